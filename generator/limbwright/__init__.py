@@ -1,0 +1,1 @@
+"""Limbwright generates finite-field arithmetic and proves it."""

@@ -1,0 +1,90 @@
+"""The targets: what each can multiply, how many lanes it has and what it is printed as."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Multiplier(Enum):
+    """How a target forms the product of two limbs."""
+
+    WIDENING = "widening"  # word x word -> a value of twice the width
+    LOW_32 = "low32"  # the low halves of two 64-bit lanes -> a 64-bit lane
+    FUSED_52 = "fused52"  # 52 x 52 bits; either half of the product is added to a 64-bit lane
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    summary: str
+    isa: str  # portable, x86, arm64, sse2, avx2, avx512 or neon
+    word: int  # bits in a stored limb
+    lanes: int
+    multiplier: Multiplier
+    assembly: bool = False
+    two_carry_flags: bool = False
+    features: tuple[str, ...] = ()  # as the compiler's `target` attribute spells them
+    scalar_partner: str | None = None  # finishes a vector ladder, and inverts
+
+    @property
+    def operand_bits(self) -> int:
+        """How many bits of each operand the multiplier reads."""
+        fixed = {Multiplier.LOW_32: 32, Multiplier.FUSED_52: 52}
+        return fixed.get(self.multiplier, self.word)
+
+    @property
+    def column_bits(self) -> int:
+        """The width of a sum of products."""
+        return 2 * self.word if self.multiplier is Multiplier.WIDENING else self.word
+
+
+def _scalar(name: str, summary: str, isa: str, word: int, *features: str) -> Target:
+    return Target(
+        name,
+        summary,
+        isa,
+        word,
+        lanes=1,
+        multiplier=Multiplier.WIDENING,
+        assembly=isa != "portable",
+        two_carry_flags="adx" in features,
+        features=features,
+    )
+
+
+def _vector(name: str, title: str, isa: str, lanes: int, partner: str, *features: str) -> Target:
+    assembly = name.endswith("_asm")
+    return Target(
+        name,
+        f"{title} {'assembly' if assembly else 'intrinsics'}",
+        isa,
+        32 if isa == "neon" else 64,
+        lanes,
+        Multiplier.WIDENING
+        if isa == "neon"
+        else (Multiplier.FUSED_52 if "avx512ifma" in features else Multiplier.LOW_32),
+        assembly,
+        features=features,
+        scalar_partner=partner,
+    )
+
+
+_AVX512 = ("avx512f", "avx512vl", "bmi2", "adx")
+
+TARGETS = {
+    target.name: target
+    for target in (
+        _scalar("c64", "portable C, 64-bit words", "portable", 64),
+        _scalar("c32", "portable C, 32-bit words", "portable", 32),
+        _scalar("bmi2_asm", "x86-64 assembly with BMI2", "x86", 64, "bmi2"),
+        _scalar("adx_asm", "x86-64 assembly with BMI2 and ADX", "x86", 64, "bmi2", "adx"),
+        _scalar("arm64_asm", "AArch64 assembly", "arm64", 64),
+        _vector("sse2", "SSE2", "sse2", 2, "c64", "sse2"),
+        _vector("neon", "NEON", "neon", 2, "c64"),
+        _vector("avx2", "AVX2", "avx2", 4, "c64", "avx2", "bmi2"),
+        _vector("avx2_asm", "AVX2", "avx2", 4, "bmi2_asm", "avx2", "bmi2"),
+        _vector("avx512", "AVX-512", "avx512", 8, "c64", *_AVX512),
+        _vector("avx512_asm", "AVX-512", "avx512", 8, "adx_asm", *_AVX512),
+        _vector("ifma", "AVX-512 IFMA", "avx512", 8, "c64", *_AVX512, "avx512ifma"),
+        _vector("ifma_asm", "AVX-512 IFMA", "avx512", 8, "adx_asm", *_AVX512, "avx512ifma"),
+    )
+}
