@@ -1,0 +1,151 @@
+"""Builds the raw tree from YAML's event stream, with limits on its depth and expanded size."""
+
+from collections.abc import Iterator
+
+import yaml
+
+from limbwright.errors import InputError, Origin
+from limbwright.spec.nodes import Node, comma_advice
+from limbwright.spec.source import MAX_BYTES
+from limbwright.spec.wording import printable, quoted
+
+MAX_DEPTH = 16
+MAX_VALUES = 250_000
+
+# Only the parser is used: nothing is ever constructed from a tag.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PLAIN_TAGS = {None, "!", *(f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "map", "seq"))}
+_MERGE_KEY = "<<"
+
+
+def parse_document(text: str, source: str) -> Node:
+    if text.lstrip().startswith("{"):
+        text = text.replace("\t", " ")  # JSON allows tabs wherever it allows spaces
+    try:
+        return _Builder(yaml.parse(text, Loader=_LOADER), source).document()
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text, source) from None
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputError:
+    lines = text.rstrip("\n").split("\n")
+    line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
+    cause = f"not valid YAML: {error.problem}"
+    if error.context and error.context_mark and error.context_mark.line + 1 < line:
+        cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+    content = lines[line - 1]
+    if "\t" in content.removesuffix(content.lstrip()):
+        remedy = "Indent with spaces, not tabs."
+    elif "^{" in content:
+        remedy = 'Inside {...}, quote a value that has braces of its own: "2^{255} - 19".'
+    else:
+        remedy = "Check the indentation, colons, quotes and brackets on this line and above it."
+    return InputError(printable(cause), remedy, Origin(source, line))
+
+
+class _Builder:
+    def __init__(self, events: Iterator[yaml.Event], source: str) -> None:
+        self._events = events
+        self._source = source
+        self._anchors: dict[str, tuple[Node, int]] = {}  # each with its expanded size
+        self._size = 0  # characters so far, with aliases written out
+        self._values = 0
+
+    def document(self) -> Node:
+        root = Node("", self._source, 1)
+        for event in self._events:
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            node = self._node(event, 1)
+            if root.content == "":
+                root = node
+            elif node.content != "":
+                raise InputError(
+                    "the spec holds a second YAML document",
+                    "Remove the `---` above this line and merge the sections, or use two files.",
+                    node.origin,
+                )
+        return root
+
+    def _node(self, event: yaml.Event, depth: int) -> Node:
+        assert isinstance(event, yaml.NodeEvent) and event.start_mark is not None
+        node = Node("", self._source, event.start_mark.line + 1)
+        size_before = self._size
+        if isinstance(event, yaml.AliasEvent):
+            self._expand(node, event.anchor or "")
+            return node
+        self._check_tag(node, getattr(event, "tag", None))
+        if isinstance(event, yaml.ScalarEvent):
+            node.content = event.value
+            self._grow(node, len(event.value) + 1)
+        elif depth > MAX_DEPTH:
+            raise InputError(
+                f"the spec nests more than {MAX_DEPTH} levels deep",
+                "Check its brackets and indentation: a spec needs five levels at most.",
+                node.origin,
+            )
+        else:
+            self._grow(node, 1)
+            children = self._children(depth + 1)
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            node.content = list(children) if is_list else _mapping(children)
+        if event.anchor:
+            self._anchors[event.anchor] = node, self._size - size_before
+        return node
+
+    def _children(self, depth: int) -> Iterator[Node]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield self._node(event, depth)
+
+    def _expand(self, node: Node, anchor: str) -> None:
+        if anchor not in self._anchors:
+            raise InputError(
+                f"the alias {quoted('*' + anchor)} refers to nothing above it",
+                "Put its anchor on an earlier value, which must not contain the alias.",
+                node.origin,
+            )
+        original, size = self._anchors[anchor]
+        node.content = original.content
+        self._grow(node, size)
+
+    def _check_tag(self, node: Node, tag: str | None) -> None:
+        if tag is not None and tag not in _PLAIN_TAGS:
+            raise InputError(f"a spec cannot use the tag {quoted(tag)}", "Remove it.", node.origin)
+
+    def _grow(self, node: Node, size: int) -> None:
+        self._size += size
+        self._values += 1
+        if self._size > MAX_BYTES and self._anchors:
+            raise InputError(
+                "the spec grows past 1 MB when its aliases are written out",
+                "Use fewer aliases, or split it into several files.",
+                node.origin,
+            )
+        if self._values > MAX_VALUES:
+            raise InputError(
+                f"the spec holds more than {MAX_VALUES:,} keys and values",
+                "Check that this is the right file, or split it into several.",
+                node.origin,
+            )
+
+
+def _mapping(children: Iterator[Node]) -> dict[str, Node]:
+    entries: dict[str, Node] = {}
+    for key in children:
+        if not isinstance(key.content, str):
+            raise InputError(
+                "a key must be a word, not a list or a mapping", "Write `key: value`.", key.origin
+            )
+        if first := entries.get(key.content):
+            raise InputError(
+                f"the key {quoted(key.content)} is repeated: it is also on line {first.line}",
+                comma_advice(key.content) or "Remove or rename one of the two.",
+                key.origin,
+            )
+        value = entries[key.content] = next(children)
+        value.line = key.line
+    if merged := entries.pop(_MERGE_KEY, None):
+        for parent in merged.content if isinstance(merged.content, list) else [merged]:
+            for name, value in parent.entries(f"what `{_MERGE_KEY}` merges").items():
+                entries.setdefault(name, value)
+    return entries

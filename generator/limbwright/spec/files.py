@@ -1,0 +1,104 @@
+"""Reads a set of spec files, whose curves may use one another's primes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from limbwright.errors import InputError
+from limbwright.spec.curves import read_curve
+from limbwright.spec.document import parse_document
+from limbwright.spec.model import Curve, Prime, Subject
+from limbwright.spec.names import check_name
+from limbwright.spec.nodes import Node
+from limbwright.spec.orders import verify_orders
+from limbwright.spec.primes import read_prime, verify_prime
+from limbwright.spec.source import read_text
+from limbwright.spec.wording import printable, quoted
+
+VERSION = 1
+
+_SECTIONS = ("primes", "curves")
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One file's primes and curves, by name and in the file's order."""
+
+    primes: dict[str, Prime]
+    curves: dict[str, Curve]
+
+    def subjects(self) -> list[Subject]:
+        return [*self.primes.values(), *self.curves.values()]
+
+
+def read_specs(
+    paths: Sequence[Path], known_primes: Mapping[str, Prime], *, trusted: bool = False
+) -> list[Spec]:
+    """One spec for each path. Trusted files skip the checks of primality and group orders."""
+    files = [_sections(path) for path in paths]
+    nodes = _index_by_name(files)
+    specs = [
+        Spec({name: read_prime(name, node) for name, node in file["primes"].items()}, {})
+        for file in files
+    ]
+    own_primes = {name: prime for spec in specs for name, prime in spec.primes.items()}
+    primes = {**known_primes, **own_primes}
+    for spec, file in zip(specs, files, strict=True):
+        for name, node in file["curves"].items():
+            spec.curves[name] = read_curve(name, node, primes)
+    # The costly checks come last, so that they never delay the report of a typing slip.
+    if not trusted:
+        for name, prime in own_primes.items():
+            verify_prime(prime, nodes[name].entries(name))
+        for spec in specs:
+            for name, curve in spec.curves.items():
+                verify_orders(curve, nodes[name].entries(name))
+    return specs
+
+
+def _sections(path: Path) -> dict[str, Mapping[str, Node]]:
+    label = printable(str(path))
+    root = parse_document(read_text(path, label), label)
+    # A later version may have keys that this one would call unknown, so it is checked first.
+    if version := root.entries("the spec").get("version"):
+        _check_version(version)
+    fields = root.fields("the spec", optional=[*_SECTIONS, "version"])
+    sections = {key: fields[key].entries(key) if key in fields else {} for key in _SECTIONS}
+    if not any(sections.values()):
+        raise InputError(
+            "the spec defines no prime and no curve",
+            "Add one, such as `primes: {p127: {modulus: 2^127 - 1}}`.",
+            root.origin,
+        )
+    return sections
+
+
+def _check_version(node: Node) -> None:
+    if node.positive("version") > VERSION:
+        raise InputError(
+            f"the spec has version {quoted(node.text('version'))}, "
+            f"and this Limbwright reads version {VERSION}",
+            f"Upgrade Limbwright, or write the spec for version {VERSION}.",
+            node.origin,
+        )
+
+
+def _index_by_name(files: Sequence[Mapping[str, Mapping[str, Node]]]) -> dict[str, Node]:
+    seen: dict[str, tuple[str, Node]] = {}
+    for section in (section for file in files for section in file.values()):
+        for name, node in section.items():
+            check_name(name, node.origin)
+            # Macros are upper case, and some file systems ignore case.
+            first_name, first = seen.setdefault(name.lower(), (name, node))
+            if first is not node or first_name != name:
+                clash = (
+                    "is already defined"
+                    if first_name == name
+                    else f"differs only in case from {quoted(first_name)}"
+                )
+                raise InputError(
+                    f"the name {quoted(name)} {clash} at {first.origin}",
+                    "Rename one of the two: their generated files and symbols would collide.",
+                    node.origin,
+                )
+    return dict(seen.values())

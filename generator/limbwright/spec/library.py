@@ -1,0 +1,65 @@
+"""Finds primes and curves by name, in the catalogue and in users' spec files."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from limbwright.errors import InputError
+from limbwright.resources import SPECS
+from limbwright.spec.files import Spec, read_specs
+from limbwright.spec.model import Subject
+from limbwright.spec.wording import quoted, suggestion
+
+
+@cache
+def _catalogue() -> Spec:
+    # The test suite loads these two as a user's files, with every check.
+    primes, curves = read_specs([SPECS / "primes.yaml", SPECS / "curves.yaml"], {}, trusted=True)
+    return Spec(primes.primes, curves.curves)
+
+
+def load_spec(path: Path) -> Spec:
+    """One file, checked in full. Its curves may use the catalogue's primes."""
+    return read_specs([path], _catalogue().primes)[0]
+
+
+class Library:
+    """The catalogue and some spec files. A name in a file shadows the catalogue's."""
+
+    def __init__(self, paths: Sequence[Path] = ()) -> None:
+        distinct = _without_repeats(paths)
+        self._subjects = {subject.name: subject for subject in _catalogue().subjects()}
+        self._sources: dict[str, Path] = {}
+        for path, spec in zip(distinct, read_specs(distinct, _catalogue().primes), strict=True):
+            for subject in spec.subjects():
+                self._subjects[subject.name] = subject
+                self._sources[subject.name] = path
+
+    def find(self, name: str) -> Subject:
+        if name not in self._subjects:
+            raise InputError(
+                f"unknown prime or curve {quoted(name)}",
+                f"{suggestion(name, self._subjects)}`limbwright list` shows the known names, "
+                "and --spec FILE adds your own.",
+            )
+        return self._subjects[name]
+
+    def source(self, name: str) -> Path | None:
+        """The file that defines `name`, as it was given, or None for the catalogue."""
+        return self._sources.get(self.find(name).name)
+
+    def user_subjects(self) -> list[Subject]:
+        """What the files define: file by file, primes before curves."""
+        return [self._subjects[name] for name in self._sources]
+
+    def subjects(self) -> list[Subject]:
+        """Everything that `find` can return, the catalogue's names first."""
+        return list(self._subjects.values())
+
+
+def _without_repeats(paths: Sequence[Path]) -> list[Path]:
+    by_location: dict[str, Path] = {}
+    for path in paths:
+        by_location.setdefault(os.path.realpath(path), path)
+    return list(by_location.values())

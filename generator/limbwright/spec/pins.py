@@ -1,0 +1,46 @@
+"""Reads the `layouts`, `strategies` and `schedules` of a prime or a curve."""
+
+from collections.abc import Mapping
+
+from limbwright.spec.layouts import parse_layout
+from limbwright.spec.model import SCHEDULES, STRATEGY_CHOICES, Layout, Pins
+from limbwright.spec.nodes import Node
+from limbwright.targets import TARGETS
+
+FIELD_PINS = ("layouts", "strategies")
+CURVE_PINS = (*FIELD_PINS, "schedules")
+
+
+def read_pins(fields: Mapping[str, Node], modulus: int) -> dict[str, Pins]:
+    """Pins by target. Each has the origin of its layout, or else of its strategy or schedule."""
+    layouts, strategies, schedules = (
+        fields[key].fields(key, optional=TARGETS) if key in fields else {} for key in CURVE_PINS
+    )
+    return {
+        target: Pins(
+            _layout(layouts[target], modulus) if target in layouts else None,
+            _strategy(strategies[target], target) if target in strategies else {},
+            schedules[target].word("schedule", SCHEDULES) if target in schedules else None,
+            node.origin,
+        )
+        for target, node in sorted({**schedules, **strategies, **layouts}.items())
+    }
+
+
+def _layout(node: Node, modulus: int) -> Layout:
+    if isinstance(node.content, list):
+        text = ",".join(width.text("a limb's width") for width in node.content)
+    else:
+        text = node.text("a layout")
+    return parse_layout(text, modulus, node.origin)
+
+
+def _strategy(node: Node, target: str) -> dict[str, str | int]:
+    given = node.fields(f"the strategy for {target}", optional=STRATEGY_CHOICES)
+    return {
+        choice: given[choice].within(choice, allowed)
+        if isinstance(allowed, range)
+        else given[choice].word(choice, allowed)
+        for choice, allowed in STRATEGY_CHOICES.items()
+        if choice in given
+    }

@@ -1,0 +1,63 @@
+"""Reads a prime, from a spec or from the command line."""
+
+from collections.abc import Mapping
+
+from limbwright.errors import InputError, Origin
+from limbwright.spec.expression import Expression, parse_expression
+from limbwright.spec.model import Prime
+from limbwright.spec.names import check_name
+from limbwright.spec.nodes import Node
+from limbwright.spec.pins import FIELD_PINS, read_pins
+from limbwright.spec.primality import require_prime
+from limbwright.spec.wording import quoted
+
+MIN_BITS = 16
+MAX_BITS = 1024
+
+
+def parse_prime(expression: str, name: str) -> Prime:
+    """The prime of `--prime EXPRESSION --name NAME`, checked in full."""
+    check_name(name, Origin("--name"))
+    origin = Origin("--prime")
+    modulus = _modulus(expression, origin)
+    prime = Prime(name, modulus.value, modulus.text, origin=origin)
+    _require_prime_modulus(prime, origin)
+    return prime
+
+
+def read_prime(name: str, node: Node) -> Prime:
+    """Everything but the primality test, which is `verify_prime`."""
+    fields = node.fields(f"prime {quoted(name)}", ["modulus"], ["extension", *FIELD_PINS])
+    modulus = _modulus(fields["modulus"].text("modulus"), fields["modulus"].origin)
+    extension = fields["extension"].within("extension", range(1, 3)) if "extension" in fields else 1
+    pins = read_pins(fields, modulus.value)
+    return Prime(name, modulus.value, modulus.text, extension, pins, node.origin)
+
+
+def verify_prime(prime: Prime, fields: Mapping[str, Node]) -> None:
+    _require_prime_modulus(prime, fields["modulus"].origin)
+
+
+def _modulus(text: str, origin: Origin) -> Expression:
+    modulus = parse_expression(text, origin)
+    bits = modulus.value.bit_length()
+    if modulus.value <= 0:
+        fault = "is not positive"
+    elif not MIN_BITS <= bits <= MAX_BITS:
+        fault = f"is too {'small' if bits < MIN_BITS else 'large'}: its bit length is {bits:,}"
+    else:
+        return modulus
+    raise InputError(
+        f"the modulus {quoted(modulus.text)} {fault}",
+        f"Use a prime of {MIN_BITS} to {MAX_BITS:,} bits.",
+        origin,
+    )
+
+
+def _require_prime_modulus(prime: Prime, origin: Origin) -> None:
+    require_prime(
+        prime.modulus,
+        f"the modulus {quoted(prime.expression)}",
+        "Check its exponents, signs and digits: a field needs a prime modulus.",
+        origin,
+    )
