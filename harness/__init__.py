@@ -1,0 +1,1 @@
+"""Builds, runs and times generated code, on this processor or under an emulator."""
