@@ -1,0 +1,21 @@
+"""The output directory: its manifest, safe writing to it, and checking it for drift."""
+
+from limbwright.output.checking import check
+from limbwright.output.file_names import MANIFEST_NAME
+from limbwright.output.findings import CheckReport, Finding, FindingKind
+from limbwright.output.request import Product, Request
+from limbwright.output.writing import WriteReport, preflight, read_requests, write
+
+__all__ = [
+    "MANIFEST_NAME",
+    "CheckReport",
+    "Finding",
+    "FindingKind",
+    "Product",
+    "Request",
+    "WriteReport",
+    "check",
+    "preflight",
+    "read_requests",
+    "write",
+]
