@@ -1,5 +1,6 @@
 """Builds the raw tree from YAML's event stream, with limits on its depth and expanded size."""
 
+import re
 from collections.abc import Iterator
 
 import yaml
@@ -16,15 +17,35 @@ MAX_VALUES = 250_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_TAGS = {None, "!", *(f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "map", "seq"))}
 _MERGE_KEY = "<<"
+_LINE_AFTER_INDENT = re.compile(r"\S.*")
 
 
 def parse_document(text: str, source: str) -> Node:
+    return _Builder(_events(_without_harmless_tabs(text), source), source).document()
+
+
+def _without_harmless_tabs(text: str) -> str:
+    """PyYAML's pure-Python parser refuses every tab. Only those that indent YAML are wrong."""
     if text.lstrip().startswith("{"):
-        text = text.replace("\t", " ")  # JSON allows tabs wherever it allows spaces
+        return text.replace("\t", " ")
+    return _LINE_AFTER_INDENT.sub(lambda match: match.group().replace("\t", " "), text)
+
+
+def _events(text: str, source: str) -> Iterator[yaml.Event]:
+    line = 1
     try:
-        return _Builder(yaml.parse(text, Loader=_LOADER), source).document()
+        for event in yaml.parse(text, Loader=_LOADER):
+            line = event.end_mark.line + 1 if event.end_mark else line
+            yield event
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, source) from None
+    except (ValueError, OverflowError):
+        # PyYAML lets these through, with no position.
+        raise InputError(
+            "not valid YAML: an escape or a directive has an impossible value",
+            "Remove it: it is on this line or soon after.",
+            Origin(source, line),
+        ) from None
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputError:
@@ -34,8 +55,12 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputE
     if error.context and error.context_mark and error.context_mark.line + 1 < line:
         cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     content = lines[line - 1]
-    if "\t" in content.removesuffix(content.lstrip()):
+    if any(above.lstrip().startswith(("//", "/*")) for above in lines[:line]):
+        remedy = "Start a comment with #, not // or /*."
+    elif "\t" in content.removesuffix(content.lstrip()):
         remedy = "Indent with spaces, not tabs."
+    elif content.lstrip().startswith("```"):
+        remedy = "Remove the Markdown fence (```) around the spec."
     elif "^{" in content:
         remedy = 'Inside {...}, quote a value that has braces of its own: "2^{255} - 19".'
     else:
