@@ -1,0 +1,17 @@
+#include "entry.h"
+#include "timer.h"
+
+typedef id(fe) element;
+
+static void load(element *r, const uint8_t *in) {
+    uint8_t lanes[ID(LANES) * ID(BYTES)];
+    for (size_t lane = 0; lane < ID(LANES); lane++)
+        memcpy(lanes + lane * ID(BYTES), in, ID(BYTES));
+    id(from_bytes)(r, lanes);
+}
+
+#define store id(to_bytes)
+#define MUL id(mul)
+#define SQR id(sqr)
+#define INV id(inv)
+#include "field.h"

@@ -1,0 +1,54 @@
+"""s2n-bignum, as the aws-lc-sys crate carries it."""
+
+import json
+from pathlib import Path
+
+from harness import processor
+from harness.tools import TIMEOUT_SECONDS, host_compiler, run_program, run_tool
+
+VERSION = "0.48.0"
+PREFIX = f"aws_lc_{VERSION.replace('.', '_')}_"
+
+_MANIFEST = f"""\
+[package]
+name = "peer"
+version = "0.0.0"
+edition = "2021"
+
+[dependencies]
+aws-lc-sys = "={VERSION}"
+
+[workspace]
+"""
+# The crate ships these, and leaves them out of its archive.
+_LEFT_OUT = ("bignum_mul_p25519", "bignum_sqr_p25519", "bignum_inv_p25519")
+
+
+def libraries(directory: Path) -> tuple[str, ...]:
+    """What to link with, or nothing if the crate has not been built in `directory`."""
+    archives = sorted(directory.glob(f"target/release/build/**/lib{PREFIX}crypto.a"))
+    left_out = directory / "libp25519.a"
+    return (str(archives[0]), str(left_out)) if archives and left_out.exists() else ()
+
+
+def build(directory: Path) -> None:
+    (directory / "src").mkdir(parents=True, exist_ok=True)
+    (directory / "src/lib.rs").touch()
+    (directory / "Cargo.toml").write_text(_MANIFEST)
+    run_tool(["cargo", "build", "--release", "--target-dir", "target"], directory)
+
+    crate = _crate_sources(directory)
+    bignum = crate / "aws-lc/third_party/s2n-bignum/s2n-bignum-imported"
+    flavour = "x86_att" if processor.architecture() == "x86_64" else "arm"
+    includes = [f"-I{bignum / 'include'}", f"-I{crate / 'aws-lc/include'}"]
+    for name in _LEFT_OUT:
+        source = bignum / flavour / "curve25519" / f"{name}.S"
+        run_tool([*host_compiler(), *includes, f"-D{name}={PREFIX}{name}", "-c", source], directory)
+    run_tool(["ar", "rcs", "libp25519.a", *(f"{name}.o" for name in _LEFT_OUT)], directory)
+
+
+def _crate_sources(directory: Path) -> Path:
+    command = ["cargo", "metadata", "--format-version=1"]
+    packages = json.loads(run_program(command, b"", directory, TIMEOUT_SECONDS))["packages"]
+    manifests = {package["name"]: package["manifest_path"] for package in packages}
+    return Path(manifests["aws-lc-sys"]).parent
