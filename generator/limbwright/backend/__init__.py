@@ -1,0 +1,1 @@
+"""Turns a kernel into C, intrinsics or assembly."""

@@ -1,0 +1,1 @@
+"""Prints units as source files, and their proofs as summaries."""

@@ -1,0 +1,1 @@
+"""Field-level formulas, and the circuit that lowers them to a kernel."""

@@ -1,0 +1,1 @@
+"""Chooses a layout, a strategy and a ladder schedule: tries them, and ranks those that fit."""

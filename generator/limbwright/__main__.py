@@ -1,0 +1,3 @@
+from limbwright.cli import main
+
+main()

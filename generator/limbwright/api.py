@@ -1,0 +1,71 @@
+"""What the commands do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from limbwright import output
+from limbwright.cache import ProofCache
+from limbwright.emit.sources import render
+from limbwright.emit.summary import proof_summary
+from limbwright.errors import InputError, Origin
+from limbwright.output import CheckReport, Product, Request, WriteReport
+from limbwright.proving import UnitProof, prove_units
+from limbwright.requests import Resolver
+from limbwright.units.unit import Unit
+
+
+@dataclass(frozen=True)
+class Generation:
+    proofs: Sequence[UnitProof]
+    report: WriteReport | None  # None if a proof failed, and so nothing was written
+
+
+def _product(resolver: Resolver, request: Request, unit: Unit, directory: Path) -> Product:
+    return Product(request, render(unit, request.command(directory)), resolver.fingerprint(request))
+
+
+def generate(
+    requests: Sequence[Request], directory: Path, force: bool = False, use_cache: bool = True, progress: bool = False
+) -> Generation:
+    """Proves, and only then writes."""
+    resolver = Resolver()
+    units = [resolver.unit(request) for request in requests]
+    products = [_product(resolver, r, unit, directory) for r, unit in zip(requests, units, strict=True)]
+    output.preflight(directory, products, (), force)
+    proofs = prove_units(units, ProofCache() if use_cache else None, progress=progress)
+    if any(proof.failures for proof in proofs):
+        return Generation(proofs, None)
+    return Generation(proofs, output.write(directory, products, force=force))
+
+
+def prove(
+    requests: Sequence[Request], smt2: Path | None = None, summaries: Path | None = None, progress: bool = False
+) -> list[UnitProof]:
+    """Always asks z3 afresh."""
+    resolver = Resolver()
+    units = [resolver.unit(request) for request in requests]
+    proofs = prove_units(units, keep_scripts=smt2 is not None, progress=progress)
+    for proof in proofs:
+        stem = proof.unit.identifier
+        if summaries:
+            _save(summaries / f"{stem}.txt", proof_summary(proof.unit, proof.verdicts))
+        for name, verdict in proof.verdicts.items():
+            if smt2 and verdict.script:
+                _save(smt2 / f"{stem}_{name}.smt2", verdict.script)
+    return proofs
+
+
+def check(directory: Path) -> CheckReport:
+    """Generates again in memory and compares. It does not prove."""
+    resolver = Resolver()
+    return output.check(directory, lambda r: _product(resolver, r, resolver.unit(r), directory))
+
+
+def _save(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        remedy = "Name a folder that can be written to."
+        raise InputError(f"cannot write: {error.strerror}", remedy, Origin(str(path))) from None

@@ -1,0 +1,52 @@
+"""A design is a prime with everything chosen: the target, the limb layout and the strategy."""
+
+from dataclasses import dataclass, fields
+
+from limbwright.spec.model import Layout
+from limbwright.targets import Multiplier, Target
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """One value for each choice that a spec can pin, or None where the choice does not arise."""
+
+    reduction: str = "fold"
+    multiply: str = "schoolbook"
+    split: int | None = None
+    depth: int | None = None
+    fold: str | None = None
+    carry: str | None = None
+    block: int | None = None
+
+    def choices(self) -> dict[str, str | int]:
+        chosen = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: value for name, value in chosen if value is not None}
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.choices().items())
+
+
+@dataclass(frozen=True)
+class Design:
+    modulus: int
+    target: Target
+    layout: Layout
+    strategy: Strategy
+
+    @property
+    def saturated(self) -> bool:
+        return is_saturated(self.layout, self.target)
+
+    @property
+    def montgomery(self) -> bool:
+        return self.strategy.reduction != "fold"
+
+    @property
+    def shift(self) -> int:
+        """The limbs of x hold x * 2^shift."""
+        return self.layout.bits if self.montgomery else 0
+
+
+def is_saturated(layout: Layout, target: Target) -> bool:
+    scalar = target.multiplier is Multiplier.WIDENING and target.lanes == 1
+    return scalar and set(layout.widths) == {target.word}

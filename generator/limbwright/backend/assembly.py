@@ -1,0 +1,73 @@
+"""The passes that take a kernel to assembly text, in order."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from limbwright.backend.allocate import Allocator
+from limbwright.backend.arm64 import Arm64
+from limbwright.backend.double_words import in_single_words
+from limbwright.backend.machine import Constant, Instruction, InstructionSet, Slot
+from limbwright.backend.order import demand_order
+from limbwright.backend.schedule import schedule
+from limbwright.backend.x86_scalar import X86Scalar
+from limbwright.backend.x86_vector import X86Vector
+from limbwright.ir.kernel import Kernel
+from limbwright.ir.operations import Value
+from limbwright.targets import Target
+
+_INSTRUCTION_SETS: Mapping[str, type[X86Scalar | X86Vector | Arm64]] = {
+    "x86": X86Scalar,
+    "avx2": X86Vector,
+    "avx512": X86Vector,
+    "arm64": Arm64,
+}
+
+
+def assembly_body(kernel: Kernel, target: Target, pool: dict[Constant, str]) -> list[str]:
+    """The function's instructions. Constants that it reads from memory are added to `pool`."""
+    isa = _INSTRUCTION_SETS[target.isa](kernel, target, pool)
+    operations = demand_order(kernel)
+    stores: Mapping[str, Sequence[Value]] = kernel.stores
+    if target.lanes == 1:
+        operations, stores = in_single_words(operations, stores)
+    isa.select_all(operations)
+    outputs = _outputs(isa, stores)
+    code = _without_dead(isa.code, outputs)
+    if target.lanes > 1:
+        code = schedule(code, len(isa.registers))
+    return Allocator(isa, _with_stores(isa, code, outputs)).run()
+
+
+def _outputs(isa: InstructionSet, stores: Mapping[str, Sequence[Value]]) -> list[tuple[Value, Slot]]:
+    outputs = []
+    for number, parameter in enumerate(isa.kernel.parameters):
+        for index, value in enumerate(stores.get(parameter.name, ())):
+            if value in isa.homes:  # an input or a constant, stored as it is
+                source, value = value, isa.temporary("copy")
+                isa.emit(Instruction("", (value,), (source,), tied=True))
+            outputs.append((value, Slot(number, index * isa.size)))
+    return outputs
+
+
+def _without_dead(code: Sequence[Instruction], outputs: Sequence[tuple[Value, Slot]]) -> list[Instruction]:
+    """Drops the shuffles that selection merged into their readers."""
+    read = {value for each in code for value in each.uses} | {value for value, _ in outputs}
+    return [each for each in code if each.unit != "shift" or each.defines[0] in read]
+
+
+def _with_stores(
+    isa: InstructionSet, code: Sequence[Instruction], outputs: Sequence[tuple[Value, Slot]]
+) -> list[Instruction]:
+    """Stores each output as soon as no input that it might alias is still to be read."""
+    defined = {value: index for index, each in enumerate(code) for value in each.defines}
+    last_read = {
+        home.offset: index
+        for index, each in enumerate(code)
+        for home in map(isa.homes.get, each.uses)
+        if isinstance(home, Slot)
+    }
+    after = defaultdict(list)
+    for value, slot in outputs:
+        safe = max(defined[value], last_read.get(slot.offset, 0))
+        after[safe].append(Instruction("", (), (value,), store=slot))
+    return [each for index, first in enumerate(code) for each in (first, *after[index])]

@@ -1,0 +1,222 @@
+"""How each operation is spelled in portable C and in each family of intrinsics."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from limbwright.backend.shuffles import pair_shuffle, quad_shuffle
+from limbwright.ir.operations import FLAG, Code, Operation
+from limbwright.targets import Target
+
+
+def literal(number: int) -> str:
+    return str(number) if number < 1024 else hex(number)
+
+
+class Dialect(ABC):
+    """Operands arrive as C expressions that need no further parentheses."""
+
+    @abstractmethod
+    def type(self, bits: int) -> str: ...
+
+    @abstractmethod
+    def constant(self, lanes: Sequence[int], bits: int) -> str: ...
+
+    @abstractmethod
+    def load(self, array: str, index: int, shared: bool) -> str: ...
+
+    @abstractmethod
+    def store(self, array: str, index: int, value: str) -> str: ...
+
+    @abstractmethod
+    def spell(self, operation: Operation, x: Sequence[str]) -> str:
+        """For an operation with two results, an expression of double width that holds both."""
+
+
+class Portable(Dialect):
+    def __init__(self, word: int) -> None:
+        self.word = word
+
+    def type(self, bits: int) -> str:
+        return "lw_uint128" if bits == 128 else f"uint{max(bits, self.word)}_t"
+
+    def constant(self, lanes: Sequence[int], bits: int) -> str:
+        upper, lower = divmod(lanes[0], 1 << 64)
+        if upper:
+            return f"((lw_uint128){literal(upper)}u << 64 | {literal(lower)}u)"
+        return f"UINT64_C({literal(lower)})" if bits == 64 and lower >> 10 else f"{literal(lower)}u"
+
+    def load(self, array: str, index: int, shared: bool) -> str:
+        return f"{array}[{index}]"
+
+    def store(self, array: str, index: int, value: str) -> str:
+        return f"{array}[{index}] = {value}"
+
+    def spell(self, operation: Operation, x: Sequence[str]) -> str:
+        code, count = operation.code, operation.imm[0] if operation.imm else 0
+        wide = f"({self.type(2 * self.word)})"
+        if x[0][0].isdigit() and code is not Code.SELECT:  # a bare literal has C's own width
+            x = [f"({self.type(operation.operands[0].bits)}){x[0]}", *x[1:]]
+        match code:
+            case Code.ADD | Code.SUB | Code.MUL | Code.AND | Code.XOR:
+                sign = {"add": "+", "sub": "-", "mul": "*", "and": "&", "xor": "^"}[code.value]
+                return f"{x[0]} {sign} {x[1]}"
+            case Code.SHL | Code.SHR:
+                return f"{x[0]} {'<<' if code is Code.SHL else '>>'} {count}"
+            case Code.FUNNEL:
+                return f"{x[0]} << {self.word - count} | {x[1]} >> {count}"
+            case Code.WIDEN | Code.NARROW:
+                return f"({self.type(operation.results[0].bits)}){x[0]}"
+            case Code.MUL_WIDE | Code.MUL_PAIR:
+                return f"{wide}{x[0]} * {x[1]}"
+            case Code.ADD_CARRY | Code.SUB_BORROW:
+                return wide + (" + " if code is Code.ADD_CARRY else " - ").join(x)
+            case Code.TEST:
+                return x[0]
+            case Code.SELECT:
+                return f"lw_select{self.word}({', '.join(x)})"
+        raise ValueError(f"{code} has no scalar form")
+
+
+class X86Intrinsics(Dialect):
+    def __init__(self, target: Target, lanes: int) -> None:
+        self.lanes = lanes
+        self.masks = target.isa == "avx512"
+        self.baseline = target.isa == "sse2"
+        self.bits = 64 * lanes
+        self.prefix = "_mm" if lanes == 2 else f"_mm{self.bits}"
+
+    def call(self, name: str, *arguments: object) -> str:
+        return f"{self.prefix}_{name}({', '.join(map(str, arguments))})"
+
+    def type(self, bits: int) -> str:
+        return "__mmask8" if bits == FLAG and self.masks else f"__m{self.bits}i"
+
+    def constant(self, lanes: Sequence[int], bits: int) -> str:
+        signed = [str(n - 2**64) if n > 2**64 - 1024 else f"{'(long long)' * (n >> 63)}{literal(n)}" for n in lanes]
+        suffix = "epi64" if self.lanes == 8 else "epi64x"
+        return self.call(f"set{'1' * (len(lanes) == 1)}_{suffix}", *reversed(signed))
+
+    def load(self, array: str, index: int, shared: bool) -> str:
+        if shared:
+            return self.call(f"set1_epi64{'x' * (self.lanes < 8)}", f"(long long){array}[{index}]")
+        return self.call(f"loadu_si{self.bits}", f"(const __m{self.bits}i *){array} + {index}")
+
+    def store(self, array: str, index: int, value: str) -> str:
+        return self.call(f"storeu_si{self.bits}", f"(__m{self.bits}i *){array} + {index}", value)
+
+    def spell(self, operation: Operation, x: Sequence[str]) -> str:
+        code, imm = operation.code, operation.imm
+        match code:
+            case Code.ADD | Code.SUB:
+                return self.call(f"{code.value}_epi64", *x)
+            case Code.AND | Code.XOR:
+                return self.call(f"{code.value}_si{self.bits}", *x)
+            case Code.SHL | Code.SHR:
+                return self.call("slli_epi64" if code is Code.SHL else "srli_epi64", x[0], imm[0])
+            case Code.MUL_LOW32:
+                return self.call("mul_epu32", *x)
+            case Code.MADD52_LOW | Code.MADD52_HIGH:
+                return self.call(f"madd52{'lo' if code is Code.MADD52_LOW else 'hi'}_epu64", *x)
+            case Code.TEST if self.masks:
+                return self.call("test_epi64_mask", x[0], x[0])
+            case Code.TEST:
+                return f"lw_hide{self.bits}({self.call('sub_epi64', self.constant([0], 64), x[0])})"
+            case Code.SELECT:
+                return self._select(*x)
+            case Code.BLEND:
+                return self._blend(imm, *x)
+            case Code.PERMUTE:
+                return self._permute(imm, x[0])
+            case Code.PERMUTE_IF:
+                return self._permute_if(imm, *x)
+        raise ValueError(f"{code} has no vector form")
+
+    def _select(self, flag: str, if_clear: str, if_set: str) -> str:
+        if self.masks:
+            return self.call("mask_blend_epi64", flag, if_clear, if_set)
+        if not self.baseline:
+            return self.call("blendv_epi8", if_clear, if_set, flag)
+        return f"_mm_or_si128(_mm_andnot_si128({flag}, {if_clear}), _mm_and_si128({flag}, {if_set}))"
+
+    def _blend(self, sides: Sequence[int], a: str, b: str) -> str:
+        if self.baseline:
+            upper, lower = (f"_mm_castsi128_pd({(a, b)[side]})" for side in reversed(sides))
+            return f"_mm_castpd_si128(_mm_move_sd({upper}, {lower}))"
+        if self.lanes == 8:
+            return self.call("mask_blend_epi64", hex(sum(s << i for i, s in enumerate(sides))), a, b)
+        return self.call("blend_epi32", a, b, hex(sum(3 * s << 2 * i for i, s in enumerate(sides))))
+
+    def _permute(self, sources: Sequence[int], a: str) -> str:
+        if (pattern := pair_shuffle(sources)) is not None:
+            return self.call("shuffle_epi32", a, f"{'(_MM_PERM_ENUM)' * (self.lanes == 8)}{pattern:#x}")
+        if (pattern := quad_shuffle(sources)) is not None:
+            return self.call("permute4x64_epi64" if self.lanes == 4 else "permutex_epi64", a, hex(pattern))
+        return self.call("permutexvar_epi64", self.constant(sources, 64), a)
+
+    def _permute_if(self, imm: Sequence[int], flag: str, a: str) -> str:
+        # Without AVX-512 the permutation moves 32-bit halves, so each lane has two indices.
+        indices = [n if self.masks else 2 * n + (2 * n + 1 << 32) for n in imm]
+        sides = (self.constant(part, 64) for part in (indices[: self.lanes], indices[self.lanes :]))
+        if self.masks:
+            return self.call("permutexvar_epi64", self._select(flag, *sides), a)
+        return self.call("permutevar8x32_epi32", a, self._select(flag, *sides))
+
+
+class Neon(Dialect):
+    """Two 32-bit limbs in a 64-bit register, and their two columns in a 128-bit one."""
+
+    def type(self, bits: int) -> str:
+        return "uint64x2_t" if bits == 64 else "uint32x2_t"
+
+    def constant(self, lanes: Sequence[int], bits: int) -> str:
+        numbers = [f"{literal(n)}u" for n in lanes]
+        if len(lanes) == 1:
+            return f"vdupq_n_u64({numbers[0]})" if bits == 64 else f"vdup_n_u32({numbers[0]})"
+        if bits == 64:
+            return f"vcombine_u64(vcreate_u64({numbers[0]}), vcreate_u64({numbers[1]}))"
+        return f"vset_lane_u32({numbers[1]}, vdup_n_u32({numbers[0]}), 1)"
+
+    def load(self, array: str, index: int, shared: bool) -> str:
+        return f"vdup_n_u32({array}[{index}])" if shared else f"vld1_u32({array} + {2 * index})"
+
+    def store(self, array: str, index: int, value: str) -> str:
+        return f"vst1_u32({array} + {2 * index}, {value})"
+
+    def spell(self, operation: Operation, x: Sequence[str]) -> str:
+        code, imm = operation.code, operation.imm
+        bits = operation.operands[-1].bits
+
+        def call(stem: str, *arguments: object, kind: str = "") -> str:
+            return f"{stem}{'q' * (bits == 64)}{kind}_u{bits}({', '.join(map(str, arguments))})"
+
+        match code:
+            case Code.ADD | Code.SUB | Code.AND | Code.MUL:
+                return call(f"v{code.value}", *x)
+            case Code.XOR:
+                return call("veor", *x)
+            case Code.SHL | Code.SHR:
+                return call(f"v{code.value}", x[0], imm[0], kind="_n")
+            case Code.WIDEN:
+                return call("vmovl", *x)
+            case Code.NARROW:
+                return f"vmovn_u64({x[0]})"
+            case Code.MUL_WIDE:
+                return call("vmull", *x)
+            case Code.TEST:
+                return f"lw_hide64(vtst_u32({x[0]}, {x[0]}))"
+            case Code.SELECT:
+                return call("vbsl", x[0], x[2], x[1])
+            case Code.PERMUTE if imm[0] == imm[1]:
+                return call("vdup", x[0], imm[0], kind="_laneq" if bits == 64 else "_lane")
+            case Code.PERMUTE:
+                return call("vext", x[0], x[0], 1)
+            case Code.BLEND:
+                kind = "_laneq" if bits == 64 else "_lane"
+                return call("vcopy", x[imm[0]], 1, x[imm[1]], 1, kind=kind)
+        raise ValueError(f"{code} has no NEON form")
+
+
+def dialect_for(target: Target, lanes: int) -> Dialect:
+    if target.lanes == 1:
+        return Portable(target.word)
+    return Neon() if target.isa == "neon" else X86Intrinsics(target, lanes)

@@ -1,0 +1,2 @@
+def schedule(code, registers):
+    return list(code)

@@ -1,0 +1,100 @@
+"""Plans a field: layouts first, with each way to multiply, and then carry chains for the best."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from limbwright.arithmetic.builder import Unworkable
+from limbwright.arithmetic.design import Design
+from limbwright.errors import InputError
+from limbwright.formulas.field_kernels import FieldKernels
+from limbwright.maths.shape import can_fold
+from limbwright.planner import space
+from limbwright.planner.plan import Candidate, Plan, assess, ranked
+from limbwright.spec.model import Layout, Pins
+from limbwright.targets import Target
+
+_COUNTS_TRIED = 3  # limb counts beyond the first that works only pay if they suit Karatsuba
+_MOST_COUNTS = 12
+_FINALISTS = 3
+
+
+@cache
+def _assess(design: Design) -> Candidate:
+    return assess(design, lambda: [(kernels := FieldKernels(design)).mul(), kernels.sqr()])
+
+
+def _on_layout(modulus: int, target: Target, pins: Pins, reduction: str, layout: Layout) -> list[Candidate]:
+    found = space.strategies(modulus, target, layout, reduction, pins.strategy)
+    return [_assess(Design(modulus, target, layout, strategy)) for strategy in found]
+
+
+def _with_reduction(modulus: int, target: Target, pins: Pins, reduction: str) -> list[Candidate]:
+    if pins.layout:
+        return _on_layout(modulus, target, pins, reduction, pins.layout)
+    candidates = []
+    if saturated := space.saturated_layout(modulus, target):
+        candidates += _on_layout(modulus, target, pins, reduction, saturated)
+    first, working = space.fewest_limbs(modulus, target), 0
+    for count in range(first, first + _MOST_COUNTS):
+        layouts = space.unsaturated_layouts(modulus, target, reduction, count)
+        tried = [c for each in layouts for c in _on_layout(modulus, target, pins, reduction, each)]
+        candidates += tried
+        working += bool(working or ranked(tried))
+        if working == _COUNTS_TRIED - (target.lanes == 1 and target.word == 64):
+            break
+    return candidates
+
+
+def field_candidates(modulus: int, target: Target, pins: Pins) -> list[Candidate]:
+    if pins.strategy.get("reduction") == "fold" and not can_fold(modulus):
+        raise InputError(
+            "this prime is not close enough to a power of two for `reduction: fold`",
+            "Pin `reduction: montgomery`, or leave the choice to the planner.",
+            pins.origin,
+        )
+    candidates: list[Candidate] = []
+    for kinds in space.reductions(modulus, pins.strategy):
+        if not ranked(candidates):
+            candidates += [c for kind in kinds for c in _with_reduction(modulus, target, pins, kind)]
+    for finalist in ranked(candidates)[:_FINALISTS]:
+        design = finalist.design
+        if design.strategy.carry and "carry" not in pins.strategy:
+            chains = (replace(design.strategy, carry=carry) for carry in ("interleaved", "parallel"))
+            candidates += [_assess(replace(design, strategy=strategy)) for strategy in chains]
+    return candidates
+
+
+def plan_field(
+    modulus: int, target: Target, pins: Pins, complete: Callable[[Design], object], title: str = "field"
+) -> Plan:
+    """`complete` builds all that the winner must provide, and raises `Unworkable` if it cannot."""
+    candidates = field_candidates(modulus, target, pins)
+    for candidate in ranked(candidates):
+        try:
+            complete(candidate.design)
+        except Unworkable as reason:
+            candidates[candidates.index(candidate)] = Candidate(candidate.design, failure=str(reason))
+        else:
+            return Plan(title, tuple(candidates))
+    raise refusal(candidates, target, pins, lambda: plan_field(modulus, target, Pins(), complete))
+
+
+def refusal(candidates: list[Candidate], target: Target, pins: Pins, unpinned: Callable[[], Plan]) -> InputError:
+    """Says why the pins cannot be met, and what the planner would choose without them."""
+    pinned = [f"layout {pins.layout.text}"] if pins.layout else []
+    pinned += [f"{choice} {value}" for choice, value in pins.strategy.items()]
+    pinned += [f"schedule {pins.schedule}"] if pins.schedule else []
+    failures = [each.failure for each in candidates if each.failure]
+    # Schoolbook columns that overflow say the most about a layout.
+    why = min(failures, key=lambda text: "`column" not in text, default="no strategy has those choices")
+    if not pinned:
+        raise RuntimeError(f"nothing works on {target.name}: {why}")
+    best = unpinned().best
+    schedule = f", schedule {best.schedule}" if best.schedule else ""
+    return InputError(
+        f"{', '.join(pinned)} cannot work on {target.name}: {why}",
+        f"Layout {best.design.layout.text} works ({best.design.strategy}{schedule}). "
+        "Pin that, or leave the choice to the planner.",
+        pins.origin,
+    )

@@ -1,0 +1,59 @@
+"""Plans a ladder: every schedule on the field's best layout, then the best on other designs."""
+
+from functools import partial
+
+from limbwright.arithmetic.design import Design
+from limbwright.errors import InputError
+from limbwright.formulas.schedules import SCHEDULES, ladder_kernel
+from limbwright.planner.fields import field_candidates, refusal
+from limbwright.planner.plan import Candidate, Plan, assess, ranked
+from limbwright.spec.model import Curve, Pins
+from limbwright.targets import Target
+
+_LAYOUTS_TRIED = 3
+_STRATEGIES_TRIED = 4
+
+
+def fitting_schedules(curve: Curve, target: Target) -> list[str]:
+    return [
+        name
+        for name, schedule in SCHEDULES.items()
+        if curve.model in schedule.formulas and schedule.lanes <= target.lanes
+    ]
+
+
+def plan_ladder(curve: Curve, target: Target, pins: Pins, title: str = "ladder") -> Plan:
+    schedules = fitting_schedules(curve, target)
+    if pins.schedule and pins.schedule not in schedules:
+        raise InputError(
+            f"the schedule {pins.schedule} does not fit a {curve.model} curve on {target.name}",
+            f"Choose from: {', '.join(schedules)}.",
+            pins.origin,
+        )
+    fields = field_candidates(curve.prime.modulus, target, pins)
+    designs = [candidate.design for candidate in ranked(fields)]
+    leaders = list({d.layout: d for d in reversed(designs)}.values())
+    leaders.sort(key=designs.index)
+    tried: dict[tuple[Design, str], Candidate] = {}
+
+    def consider(design: Design, schedule: str) -> bool:
+        if (design, schedule) not in tried:
+            build = partial(ladder_kernel, "ladder", curve, design, schedule)
+            tried[design, schedule] = assess(design, lambda: [build()], schedule)
+        return tried[design, schedule].cost is not None
+
+    def best() -> Candidate:
+        return ranked(list(tried.values()))[0]
+
+    for schedule in [pins.schedule] if pins.schedule else schedules:
+        # Some schedules need a layout whose halves are alike, which may not be the field's best.
+        any(consider(design, schedule) for design in leaders)
+    if not ranked(list(tried.values())):
+        failed = list(tried.values()) or fields
+        raise refusal(failed, target, pins, lambda: plan_ladder(curve, target, Pins()))
+    schedule = str(best().schedule)
+    for design in leaders[:_LAYOUTS_TRIED]:
+        consider(design, schedule)
+    for design in [d for d in designs if d.layout == best().design.layout][:_STRATEGIES_TRIED]:
+        consider(design, schedule)
+    return Plan(title, tuple(tried.values()))

@@ -1,0 +1,76 @@
+"""Bounds on sums of words: proved from a window of the code, then used as facts."""
+
+from collections.abc import Sequence
+
+from limbwright.ir.polynomial import Polynomial
+from limbwright.prover.ledger import Kind, Ledger, Statement, in_range
+from limbwright.prover.terms import Term, apply, atom_name, between
+
+
+def prove_range(
+    ledger: Ledger,
+    kind: Kind,
+    what: str,
+    goal: tuple[int, Term, int],
+    since: int,
+    lemmas: Sequence[Statement] = (),
+) -> None:
+    """Obliges z3 to bound the term by the definitions from `since` on and the facts near them."""
+    low, term, high = goal
+    statement = in_range(low, term, high)
+    if statement in ledger.facts:
+        return
+    window = []
+    for position, definition in reversed(ledger.definitions):
+        if position < since:
+            break
+        window.append(definition)
+    atoms = statement.atoms.union(*(definition.atoms for definition in window))
+    nearby = [fact for fact in ledger.facts if not atoms.isdisjoint(fact.atoms)]
+    ledger.oblige(kind, what, statement, [*reversed(window), *nearby, *lemmas])
+    learn_range(ledger, what, low, term, high)
+
+
+def learn_range(ledger: Ledger, what: str, low: int, term: Term, high: int) -> None:
+    """Records a range that is assumed or has been proved, and narrows the atoms within it."""
+    fact = in_range(low, term, high)
+    polynomial = term.polynomial
+    if any(len(monomial) > 1 for monomial in polynomial.terms):
+        return
+    least, most = ledger.interval(polynomial)
+    narrowed = {}
+    for atom in sorted(polynomial.variables):
+        weight, (first, last) = polynomial.terms[atom,], ledger.ranges[atom]
+        rise, fall = (high - least) // abs(weight), (most - low) // abs(weight)
+        if weight < 0:
+            rise, fall = fall, rise
+        if first + rise < last or last - fall > first:
+            narrowed[atom] = (max(first, last - fall), min(last, first + rise))
+    if narrowed:
+        ranges = (between(first, atom_name(a), last) for a, (first, last) in narrowed.items())
+        ledger.oblige(Kind.RANGE, what, Statement(apply("and", ranges, "true"), ()), [fact])
+    for atom, (first, last) in narrowed.items():
+        ledger.ranges[atom] = (first, last)
+        if first == last:
+            _learn_constant(ledger, atom, first)
+    if len(polynomial.variables) > 1:
+        ledger.facts.append(fact)
+        if low == high:
+            ledger.rules[max(polynomial.variables)] = term - Term.number(low)
+
+
+def _learn_constant(ledger: Ledger, atom: int, value: int) -> None:
+    """The atom's old rule now says something about an older atom, such as a split's quotient."""
+    constant = Term.of(Polynomial.variable(atom) - value)
+    old = ledger.rules.get(atom)
+    ledger.rules[atom] = constant
+    if old is None:
+        return
+    rest = old - constant * Term.number(old.polynomial.terms[atom,])
+    older = max(rest.polynomial.variables, default=None)
+    if older is None or older in ledger.rules:
+        return
+    if all(monomial == (older,) for monomial in rest.polynomial.terms if older in monomial):
+        ledger.rules[older] = rest
+
+

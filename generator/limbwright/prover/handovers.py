@@ -1,0 +1,20 @@
+"""Checks that what one kernel writes is valid input for the kernel that reads it."""
+
+from limbwright.ir.kernel import Element, Parameter
+
+Held = tuple[Parameter, Element]
+
+
+def handover_breach(written: Held, read: Held) -> str | None:
+    """The two may lay their limbs out in memory differently, but limb i must mean the same."""
+    (source, given), (sink, wanted) = written, read
+    positions = [[position for _, _, position in each.places] for each in (given, wanted)]
+    if positions[0] != positions[1] or given.shift != wanted.shift or source.bits != sink.bits:
+        return "the limbs have different weights"
+    for index, (have, want) in enumerate(zip(given.places, wanted.places, strict=True)):
+        if source.bounds[have[0]] > sink.bounds[want[0]]:
+            return f"limb {index} can reach {source.bounds[have[0]]:#x}, above {sink.bounds[want[0]]:#x}"
+    largest = sum(source.bounds[word] << position for word, _, position in given.places)
+    if wanted.limit is not None and min(largest, given.limit or largest) > wanted.limit:
+        return f"the value can exceed {wanted.limit:#x}"
+    return None

@@ -1,0 +1,81 @@
+"""Writes a ledger as SMT-LIB, and runs z3 on it in a process that can be killed."""
+
+import shutil
+import subprocess
+from functools import cache
+from importlib import metadata
+
+from limbwright.errors import InputError
+from limbwright.prover.ledger import Kind, Ledger, Obligation
+from limbwright.prover.terms import atom_name
+
+# A resource limit, unlike a clock, gives the same verdict on every machine.
+RESOURCE_LIMIT = 30_000_000
+_BACKSTOP_SECONDS = 600
+
+
+@cache
+def z3_program() -> str:
+    """The z3 that the z3-solver package installed, or else the one on PATH."""
+    try:
+        for file in metadata.files("z3-solver") or ():
+            if file.name in ("z3", "z3.exe") and (found := shutil.which(str(file.locate()))):
+                return found
+    except metadata.PackageNotFoundError:
+        pass
+    if found := shutil.which("z3"):
+        return found
+    raise InputError("the z3 program is missing", "Install it with `pip install z3-solver`.")
+
+
+def declarations(ledger: Ledger) -> list[str]:
+    return [
+        f"(set-option :rlimit {RESOURCE_LIMIT})",
+        "(set-option :rewriter.som_blowup 1000000)",
+        # Products are expanded and then treated as unknowns. The default solver can spin on them.
+        "(set-option :smt.arith.solver 2)",
+        "(set-option :smt.arith.nl false)",
+        *(f"(declare-const {atom_name(atom)} Int)" for atom in range(len(ledger.ranges))),
+        *ledger.abbreviations,
+    ]
+
+
+def questions(ledger: Ledger) -> list[tuple[Obligation, str]]:
+    """Each obligation with the answer that it needs. The first guards against a vacuous proof."""
+    inhabited = Obligation(Kind.INHABITED, "the input contract", tuple(ledger.contract), "false", 0)
+    return [(inhabited, "sat"), *((obligation, "unsat") for obligation in ledger.obligations)]
+
+
+def script(ledger: Ledger) -> str:
+    lines = declarations(ledger)
+    for obligation, answer in questions(ledger):
+        lines += [
+            f"; expect {answer}. {obligation.kind.value}: {' '.join(obligation.what.split())}",
+            "(push)",
+            *(f"(assert {premise})" for premise in obligation.premises),
+            f"(assert (not {obligation.goal}))",
+            "(check-sat)",
+            "(pop)",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def ask(text: str, seconds: float = _BACKSTOP_SECONDS) -> str:
+    """What z3 prints for the script, up to the point where it ends or is killed."""
+    command = [z3_program(), "-smt2", "-in"]
+    try:
+        done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired as expired:
+        return (expired.stdout or b"").decode()
+    return done.stdout.decode()
+
+
+def first_failure(ledger: Ledger) -> tuple[Obligation, str] | None:
+    """The first obligation that z3 does not confirm, with what it said instead."""
+    answers = ask(script(ledger)).splitlines()
+    asked = questions(ledger)
+    for index, (obligation, wanted) in enumerate(asked):
+        answer = answers[index] if index < len(answers) else "nothing"
+        if answer != wanted:
+            return obligation, answer
+    return (asked[-1][0], answers[-1]) if len(answers) > len(asked) else None

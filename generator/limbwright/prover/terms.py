@@ -1,0 +1,73 @@
+"""An integer in two notations: a polynomial for Python, and an SMT-LIB term for z3.
+
+The term follows the kernel operation by operation, and the polynomial is its expansion. Python
+proposes bounds and certificates from the polynomial; z3 checks them against the term.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from limbwright.ir.polynomial import Polynomial
+
+Atoms = Polynomial[int]  # variables are atom numbers, in order of creation
+
+
+def numeral(number: int) -> str:
+    return str(number) if number >= 0 else f"(- {-number})"
+
+
+def atom_name(atom: int) -> str:
+    return f"t{atom}"
+
+
+def apply(operator: str, arguments: Iterable[str], unit: str) -> str:
+    parts = list(arguments)
+    return f"({operator} {' '.join(parts)})" if len(parts) > 1 else (parts[0] if parts else unit)
+
+
+def scaled(factor: int, names: Iterable[str]) -> str:
+    return apply("*", [numeral(factor)] * (factor != 1) + list(names), "1")
+
+
+def spell(polynomial: Atoms) -> str:
+    return apply("+", (scaled(c, map(atom_name, m)) for m, c in polynomial.terms.items()), "0")
+
+
+def between(low: int, text: str, high: int) -> str:
+    return f"(<= {numeral(low)} {text} {numeral(high)})"
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    polynomial: Atoms
+    text: str
+
+    @staticmethod
+    def of(polynomial: Atoms) -> Term:
+        return Term(polynomial, spell(polynomial))
+
+    @staticmethod
+    def number(value: int) -> Term:
+        return Term.of(Polynomial({(): value}))
+
+    @staticmethod
+    def total(parts: Iterable[tuple[Term, int]]) -> Term:
+        parts = list(parts)
+        return Term(
+            Polynomial.total((term.polynomial, factor) for term, factor in parts),
+            apply("+", (scaled(factor, [term.text]) for term, factor in parts), "0"),
+        )
+
+    def __add__(self, other: Term) -> Term:
+        return Term(self.polynomial + other.polynomial, f"(+ {self.text} {other.text})")
+
+    def __sub__(self, other: Term) -> Term:
+        return Term(self.polynomial - other.polynomial, f"(- {self.text} {other.text})")
+
+    def __mul__(self, other: Term) -> Term:
+        return Term(self.polynomial * other.polynomial, f"(* {self.text} {other.text})")
+
+    def __lshift__(self, count: int) -> Term:
+        return self * Term.number(1 << count)

@@ -1,0 +1,89 @@
+"""The kernels and constants of a prime field."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import count
+
+from limbwright.arithmetic.builder import Unworkable
+from limbwright.arithmetic.design import Design
+from limbwright.arithmetic.representations import open_field
+from limbwright.formulas.field_kernels import FieldKernels
+from limbwright.formulas.forms import Form
+from limbwright.ir.kernel import Kernel
+from limbwright.maths.shape import trailing_zeros
+from limbwright.planner.fields import plan_field
+from limbwright.spec.model import Pins, Prime
+from limbwright.targets import Target
+from limbwright.units.unit import Handover, Power, Routine, Unit, held, type_handovers
+
+
+@dataclass(frozen=True)
+class FieldUnit(Unit):
+    design: Design
+    forms: Mapping[str, Form]  # by C type
+    constants: Mapping[str, Sequence[int]]  # limbs, by name
+    two_adicity: int
+    i_squared: int | None  # Fp2 is Fp[i] with this square
+
+
+def least_non_square(p: int, sign: int = 1) -> int:
+    return next(sign * n for n in count(1) if pow(sign * n, p // 2, p) == p - 1)
+
+
+def _for_tight_and_lazy(build: Callable[..., Kernel], name: str, lazy: Form) -> list[Kernel]:
+    """Where looser operands cost nothing, one kernel serves both types."""
+    tight, loose = build(), build(lazy, f"{name}_lazy")
+    if len(loose.live_operations()) <= len(tight.live_operations()):
+        return [replace(loose, name=name)]
+    return [tight, loose]
+
+
+@lru_cache(maxsize=4)
+def _kernels(design: Design, i_squared: int | None) -> list[Kernel]:
+    field = FieldKernels(design)
+    kernels = [field.from_words(), field.to_words(), field.from_limbs(), field.to_limbs()]
+    kernels += [field.add(), field.sub(), field.neg(), field.select(), field.cswap()]
+    kernels += _for_tight_and_lazy(field.mul, "mul", field.lazy)
+    kernels += _for_tight_and_lazy(field.sqr, "sqr", field.lazy)
+    kernels += [field.add_lazy(), field.sub_lazy(), field.carry(), field.mul_wide(), field.reduce()]
+    if not design.montgomery:  # otherwise it is no cheaper than a full multiplication
+        with suppress(Unworkable):
+            kernels.append(field.mul_small(32))
+    if i_squared:
+        kernels += [field.fp2_mul(i_squared), field.fp2_sqr(i_squared)]
+    return kernels
+
+
+def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
+    p = prime.modulus
+    i_squared = least_non_square(p, -1) if prime.extension == 2 else None
+    plan = plan_field(p, target, pins, lambda design: _kernels(design, i_squared))
+    design = plan.best.design
+    kernels, field = _kernels(design, i_squared), FieldKernels(design)
+    by_name = {kernel.name: kernel for kernel in kernels}
+    relaxing = Handover("an element as a lazy one", held(by_name["add"], "r"), held(by_name["carry"], "a"))
+    two_adicity = trailing_zeros(p - 1)
+    odd = p >> two_adicity
+    elements = {
+        "one": 1,
+        "root_of_unity": pow(least_non_square(p), odd, p),
+        "byte_radix": 256 ** -(-p.bit_length() // 8),
+    }
+    powers = [Power("invert", "p - 2", p - 2)]
+    if odd > 1:
+        powers.append(Power("half_odd_part", f"((p - 1) / 2^{two_adicity} - 1) / 2", odd // 2))
+    return FieldUnit(
+        prime,
+        target,
+        [plan],
+        [Routine(kernel, design) for kernel in kernels],
+        powers,
+        [*type_handovers(kernels), relaxing],
+        design,
+        {form.name: form for form in (field.tight, field.lazy, field.wide)},
+        {name: open_field(design).encode(element) for name, element in elements.items()},
+        two_adicity,
+        i_squared,
+    )
