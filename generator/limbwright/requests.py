@@ -19,7 +19,8 @@ _OPTIONS = ("layout", "schedule", "strategy")
 
 
 def _unknown(what: str, word: str, known: Sequence[str], flag: str) -> InputError:
-    return InputError(f"unknown {what} {quoted(word)}", suggestion(word, known), Origin(flag))
+    choices = f"Give a number from {known[0]} to {known[-1]}." if known[0].isdigit() else f"Choose from: {', '.join(known)}."
+    return InputError(f"unknown {what} {quoted(word)}", f"{suggestion(word, known)}{choices}", Origin(flag))
 
 
 def find_target(name: str) -> Target:

@@ -21,6 +21,7 @@ class Allocator:
         self.where: dict[Value, str] = {}
         self.free = list(isa.registers)
         self.free_slots: list[Slot] = []
+        self.emptying_slots: list[Slot] = []  # dead, but the instruction in hand may read them
         self.in_fixed: Value | None = None  # a copy of this value is in the fixed register
         self.busy: set[Value] = set()  # what the instruction in hand needs
         self.now = 0
@@ -87,6 +88,8 @@ class Allocator:
         self.lines.append(text.format(*operands, **{f"d{i}": r for i, r in enumerate(defined)}))
         for value in instruction.defines:
             self._drop_if_dead(value)
+        self.free_slots += self.emptying_slots
+        self.emptying_slots.clear()
 
     def _oriented(self, instruction: Instruction) -> tuple[list[Value], str]:
         uses = list(instruction.uses)
@@ -137,7 +140,7 @@ class Allocator:
         home = self.homes.pop(value, None)
         if isinstance(home, Slot) and home.parameter is None:
             if home not in self.frame.pointer_slots.values():
-                self.free_slots.append(home)
+                self.emptying_slots.append(home)
 
     def _claim(self, value: Value) -> str:
         if not self.free:

@@ -8,7 +8,7 @@ from limbwright.ir.operations import FLAG, Code, Operation, Value
 from limbwright.ir.polynomial import Expression
 from limbwright.prover.claims import learn_range, prove_range
 from limbwright.prover.congruence import prove_multiple
-from limbwright.prover.ledger import Gap, Kind, Ledger, Statement, excess, in_range
+from limbwright.prover.ledger import Gap, Kind, Ledger, Statement, excess
 from limbwright.prover.semantics import execute
 from limbwright.prover.terms import Term, between
 from limbwright.prover.words import Words
@@ -122,7 +122,7 @@ class Analysis:
                 left, right = self._total(each.left, lane), self._total(each.right, lane)
                 for factor, limit in ((left, each.left_limit), (right, each.right_limit)):
                     prove_range(ledger, Kind.RANGE, claim.what, (0, factor, limit), ledger.position)
-                lemmas.append(in_range(0, left * right, each.left_limit * each.right_limit))
+                lemmas.append(ledger.in_range(0, left * right, each.left_limit * each.right_limit))
             goal = (claim.low, self._total(claim.terms, lane), claim.high)
             drops_carry = any(value.bits == FLAG for value, _ in claim.terms)
             kind = Kind.FITS if drops_carry else Kind.RANGE
@@ -136,7 +136,7 @@ class Analysis:
             prove_multiple(ledger, what, term, limit + 1)
             _, quotient = ledger.fresh(0, 0, "the quotient")
             multiple = Statement(f"(= {term.text} {(quotient << hint.bits).text})", ())
-            ledger.oblige(Kind.FITS, what, in_range(0, term, 0), [multiple])
+            ledger.oblige(Kind.FITS, what, ledger.in_range(0, term, 0), [multiple])
             learn_range(ledger, what, 0, term, 0)
 
     def _ensure(self, parameter: Parameter) -> None:
@@ -149,7 +149,7 @@ class Analysis:
             bound = parameter.bounds[index]
             reached.append(max(ledger.interval(term.polynomial)[1] for term in words[-1]))
             for term in words[-1]:
-                goal, (low, high) = in_range(0, term, bound), ledger.interval(term.polynomial)
+                goal, (low, high) = ledger.in_range(0, term, bound), ledger.interval(term.polynomial)
                 if high > bound:
                     raise Gap(Kind.BOUNDS, f"{what} {excess(low, high, bound)}", goal.text)
                 ledger.oblige(Kind.BOUNDS, what, goal)

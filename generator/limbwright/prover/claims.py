@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from limbwright.ir.polynomial import Polynomial
-from limbwright.prover.ledger import Kind, Ledger, Statement, in_range
+from limbwright.prover.ledger import Kind, Ledger, Statement
 from limbwright.prover.terms import Term, apply, atom_name, between
 
 
@@ -17,7 +17,7 @@ def prove_range(
 ) -> None:
     """Obliges z3 to bound the term by the definitions from `since` on and the facts near them."""
     low, term, high = goal
-    statement = in_range(low, term, high)
+    statement = ledger.in_range(low, term, high)
     if statement in ledger.facts:
         return
     window = []
@@ -33,7 +33,7 @@ def prove_range(
 
 def learn_range(ledger: Ledger, what: str, low: int, term: Term, high: int) -> None:
     """Records a range that is assumed or has been proved, and narrows the atoms within it."""
-    fact = in_range(low, term, high)
+    fact = ledger.in_range(low, term, high)
     polynomial = term.polynomial
     if any(len(monomial) > 1 for monomial in polynomial.terms):
         return

@@ -4,7 +4,7 @@ from heapq import heappop, heappush
 from math import gcd
 
 from limbwright.ir.polynomial import Polynomial
-from limbwright.prover.ledger import Gap, Kind, Ledger, Statement
+from limbwright.prover.ledger import Gap, Kind, Ledger
 from limbwright.prover.terms import Term, apply, atom_name, numeral, spell
 
 # A wrong kernel can make the substitution run back through every earlier product.
@@ -61,8 +61,7 @@ def prove_multiple(ledger: Ledger, what: str, term: Term, modulus: int) -> None:
             quotient[monomial] = quotient.get(monomial, 0) + coefficient // modulus
     parts = [f"(* {numeral(modulus)} {spell(Polynomial(quotient))})"]
     parts += [f"(* {spell(Polynomial(f))} {ledger.rules[a].text})" for a, f in factors.items()]
-    identity = f"(= (- {term.text} {apply('+', parts, '0')}) 0)"
-    ledger.oblige(Kind.CONGRUENCE, what, Statement(identity, ()))
+    ledger.oblige_identity(Kind.CONGRUENCE, what, term.text, apply("+", parts, "0"))
 
 
 def _divide(coefficient: int, lead: int, modulus: int) -> int | None:

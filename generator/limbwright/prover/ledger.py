@@ -4,6 +4,9 @@ Atoms are unbounded integers. A premise is one of four things: the input contrac
 which gives fresh atoms a value whatever the older ones are; the goal of an earlier obligation; or
 the product of two ranges that are themselves premises. So if z3 refutes the negation of every
 goal, every goal holds, by induction on their order.
+
+z3 gets two kinds of question, and neither needs non-linear search. An identity says that two terms
+expand to the same polynomial. All others are linear, with one unknown for each product of atoms.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,13 +15,14 @@ from enum import Enum
 from math import log2
 
 from limbwright.ir.polynomial import Polynomial
-from limbwright.prover.terms import Atoms, Term, atom_name, between, scaled
+from limbwright.prover.terms import Atoms, Term, atom_name, between, monomial_name, spell, spell_linearly
 
 Interval = tuple[int, int]
 
 
 class Kind(Enum):
     INHABITED = "inputs exist"
+    EXPANSION = "expansion"
     FITS = "no lost bits"
     RANGE = "inner bounds"
     BOUNDS = "output bounds"
@@ -38,10 +42,6 @@ class Statement:
         return {atom for polynomial in self.about for atom in polynomial.variables}
 
 
-def in_range(low: int, term: Term, high: int) -> Statement:
-    return Statement(between(low, term.text, high), (term.polynomial,))
-
-
 @dataclass(frozen=True)
 class Obligation:
     kind: Kind
@@ -49,6 +49,10 @@ class Obligation:
     premises: tuple[str, ...]
     goal: str
     definitions: int  # how many definitions came before it
+
+    @property
+    def is_identity(self) -> bool:
+        return self.kind in (Kind.EXPANSION, Kind.CONGRUENCE)
 
 
 class Gap(Exception):
@@ -79,6 +83,8 @@ class Ledger:
         self.facts: list[Statement] = []  # about sums of several atoms
         self.rules: dict[int, Term] = {}  # a term that is zero, under its newest atom
         self.obligations: list[Obligation] = []
+        self.products: dict[tuple[int, ...], None] = {}  # those that have an unknown of their own
+        self._linear: dict[str, Term] = {}
         self.position = 0
         self.context = ""  # the operation in hand
 
@@ -95,6 +101,23 @@ class Ledger:
         name = f"w{len(self.abbreviations)}"
         self.abbreviations.append(f"(define-fun {name} () Int {term.text})")
         return Term(term.polynomial, name)
+
+    def linear(self, term: Term) -> Term:
+        """The term for use in a linear question. z3 confirms the expansion that this relies on."""
+        polynomial = term.polynomial
+        products = [monomial for monomial in polynomial.terms if len(monomial) > 1]
+        if products and term.text not in self._linear:
+            self.products |= dict.fromkeys(products)
+            if term.text != spell(polynomial):
+                self.oblige_identity(Kind.EXPANSION, self.context, term.text, spell(polynomial))
+            self._linear[term.text] = self.abbreviate(Term(polynomial, spell_linearly(polynomial)))
+        return self._linear.get(term.text, term)
+
+    def in_range(self, low: int, term: Term, high: int) -> Statement:
+        return Statement(between(low, self.linear(term).text, high), (term.polynomial,))
+
+    def oblige_identity(self, kind: Kind, what: str, left: str, right: str) -> None:
+        self.oblige(kind, what, Statement(f"(= (- {left} {right}) 0)", ()))
 
     def define(self, statement: Statement) -> None:
         self.definitions.append((self.position, statement))
@@ -121,7 +144,7 @@ class Ledger:
         premises = []
         for monomial in monomials:
             low, high = self.monomial_range(monomial)
-            premises.append(between(low, scaled(1, map(atom_name, monomial)), high))
+            premises.append(between(low, monomial_name(monomial), high))
         return premises
 
     def oblige(self, kind: Kind, what: str, goal: Statement, given: Sequence[Statement] = ()) -> None:

@@ -7,11 +7,12 @@ from importlib import metadata
 
 from limbwright.errors import InputError
 from limbwright.prover.ledger import Kind, Ledger, Obligation
-from limbwright.prover.terms import atom_name
+from limbwright.prover.terms import atom_name, monomial_name
 
 # A resource limit, unlike a clock, gives the same verdict on every machine.
 RESOURCE_LIMIT = 30_000_000
-_BACKSTOP_SECONDS = 600
+_BACKSTOP_SECONDS = 20
+_EXPAND = "(check-sat-using (using-params simplify :som true :som_blowup 1000000))"
 
 
 @cache
@@ -31,11 +32,8 @@ def z3_program() -> str:
 def declarations(ledger: Ledger) -> list[str]:
     return [
         f"(set-option :rlimit {RESOURCE_LIMIT})",
-        "(set-option :rewriter.som_blowup 1000000)",
-        # Products are expanded and then treated as unknowns. The default solver can spin on them.
-        "(set-option :smt.arith.solver 2)",
-        "(set-option :smt.arith.nl false)",
         *(f"(declare-const {atom_name(atom)} Int)" for atom in range(len(ledger.ranges))),
+        *(f"(declare-const {monomial_name(product)} Int)" for product in ledger.products),
         *ledger.abbreviations,
     ]
 
@@ -54,7 +52,7 @@ def script(ledger: Ledger) -> str:
             "(push)",
             *(f"(assert {premise})" for premise in obligation.premises),
             f"(assert (not {obligation.goal}))",
-            "(check-sat)",
+            _EXPAND if obligation.is_identity else "(check-sat)",
             "(pop)",
         ]
     return "\n".join(lines) + "\n"

@@ -35,6 +35,16 @@ def spell(polynomial: Atoms) -> str:
     return apply("+", (scaled(c, map(atom_name, m)) for m, c in polynomial.terms.items()), "0")
 
 
+def monomial_name(monomial: tuple[int, ...]) -> str:
+    """An atom, or the unknown that stands for a product of atoms in linear questions."""
+    return ".".join(map(atom_name, monomial))
+
+
+def spell_linearly(polynomial: Atoms) -> str:
+    terms = polynomial.terms.items()
+    return apply("+", (scaled(c, [monomial_name(m)] if m else []) for m, c in terms), "0")
+
+
 def between(low: int, text: str, high: int) -> str:
     return f"(<= {numeral(low)} {text} {numeral(high)})"
 
@@ -67,7 +77,8 @@ class Term:
         return Term(self.polynomial - other.polynomial, f"(- {self.text} {other.text})")
 
     def __mul__(self, other: Term) -> Term:
-        return Term(self.polynomial * other.polynomial, f"(* {self.text} {other.text})")
+        factors = sorted((self.text, other.text), key=lambda text: (len(text), text))
+        return Term(self.polynomial * other.polynomial, f"(* {' '.join(factors)})")
 
     def __lshift__(self, count: int) -> Term:
         return self * Term.number(1 << count)

@@ -8,6 +8,7 @@ from limbwright.ir.interpreter import Memory, contract_breach, element_sum
 from limbwright.ir.kernel import Kernel
 from limbwright.prover import solver
 from limbwright.prover.analysis import Analysis
+from limbwright.prover.terms import atom_name, monomial_name, scaled
 
 _RANDOM_TRIES = 40
 _SOLVER_SECONDS = 5
@@ -71,7 +72,8 @@ def _solve(
 ) -> Memory | None:
     ledger, inputs = analysis.ledger, analysis.inputs
     assertions = [*ledger.contract, *(each.text for _, each in ledger.definitions[:definitions])]
-    for name in corner.keys() - set(free):
+    assertions += [f"(= {monomial_name(m)} {scaled(1, map(atom_name, m))})" for m in ledger.products]
+    for name in sorted(corner.keys() - set(free)):
         for atoms, numbers in zip(inputs[name], corner[name], strict=True):
             assertions += [f"(= {atom.text} {n})" for atom, n in zip(atoms, numbers, strict=True)]
     names = " ".join(atom.text for words in inputs.values() for word in words for atom in word)

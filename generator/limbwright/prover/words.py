@@ -1,7 +1,7 @@
 """From terms that are right mod 2^bits to exact values: reading, splitting, naming and choosing."""
 
 from limbwright.ir.polynomial import Polynomial
-from limbwright.prover.ledger import Gap, Kind, Ledger, Statement, excess, in_range
+from limbwright.prover.ledger import Gap, Kind, Ledger, Statement, excess
 from limbwright.prover.terms import Atoms, Term, between
 
 
@@ -22,10 +22,10 @@ class Words:
         wraps = low >> bits
         if high >> bits != wraps:
             what = f"{ledger.context} reads a value that {excess(low, high, limit)}"
-            raise Gap(Kind.FITS, what, between(0, term.text, limit))
+            raise Gap(Kind.FITS, what, ledger.in_range(0, term, limit).text)
         value = ledger.abbreviate(term - Term.number(wraps << bits)) if wraps else term
         if not _is_plain(value):
-            ledger.oblige(Kind.FITS, f"{ledger.context} reads {bits} bits", in_range(0, value, limit))
+            ledger.oblige(Kind.FITS, f"{ledger.context} reads {bits} bits", ledger.in_range(0, value, limit))
         self._exact[term.text, bits] = value
         return value
 
@@ -46,26 +46,27 @@ class Words:
         low, high = ledger.interval(below)
         what = f"{ledger.context} splits at bit {bits}"
 
-        def relation(quotient: Term, remainder: Term) -> tuple[Term, Statement]:
-            zero = ledger.abbreviate(term - (quotient << bits) - remainder)
-            text = f"(and (= {zero.text} 0) {between(0, remainder.text, mask)})"
-            return zero, Statement(text, (below, remainder.polynomial))
+        def relation(quotient: Term, remainder: Term) -> Statement:
+            whole, upper, lower = map(ledger.linear, (term, quotient, remainder))
+            text = f"(and (= {whole.text} {((upper << bits) + lower).text}) {between(0, lower.text, mask)})"
+            return Statement(text, (below, remainder.polynomial))
 
         if low >> bits == high >> bits:
             quotient = ledger.abbreviate(Term.of(above + (low >> bits)))
             remainder = ledger.abbreviate(Term.of(below - (low >> bits << bits)))
             if not (_is_plain(term) and remainder.text == term.text and quotient.text == "0"):
-                ledger.oblige(Kind.FITS, what, relation(quotient, remainder)[1])
+                ledger.oblige(Kind.FITS, what, relation(quotient, remainder))
             return quotient, remainder
         if (below, bits) in self._low_splits:
             carry, remainder, definition = self._low_splits[below, bits]
             quotient = ledger.abbreviate(Term.of(above + carry.polynomial))
-            ledger.oblige(Kind.RANGE, what, relation(quotient, remainder)[1], [definition])
+            ledger.oblige(Kind.RANGE, what, relation(quotient, remainder), [definition])
             return quotient, remainder
         _, carry = ledger.fresh(low >> bits, high >> bits, f"the part from bit {bits} up")
         atom, remainder = ledger.fresh(0, mask, f"the part below bit {bits}")
         quotient = ledger.abbreviate(Term.of(above + carry.polynomial))
-        ledger.rules[atom], definition = relation(quotient, remainder)
+        ledger.rules[atom] = term - (quotient << bits) - remainder
+        definition = relation(quotient, remainder)
         ledger.define(Statement(definition.text, (*definition.about, carry.polynomial)))
         self._bound_fresh(what, carry, definition)
         self._low_splits[below, bits] = (carry, remainder, definition)
@@ -80,7 +81,7 @@ class Words:
         ledger = self.ledger
         atom, named = ledger.fresh(*ledger.interval(term.polynomial), "a limb")
         ledger.rules[atom] = named - term
-        text = f"(= {named.text} {term.text})"
+        text = f"(= {named.text} {ledger.linear(term).text})"
         ledger.define(Statement(text, (term.polynomial, named.polynomial)))
         self._bound_fresh(f"a limb of {ledger.context}", named, Statement(text, (term.polynomial,)))
         self._names[term.text] = named
@@ -95,7 +96,8 @@ class Words:
         ends = ledger.interval(if_clear.polynomial) + ledger.interval(if_set.polynomial)
         atom, chosen = ledger.fresh(min(ends), max(ends), "the result")
         ledger.rules[atom] = chosen - blend
-        text = f"(= {chosen.text} (ite (= {bit.text} 0) {if_clear.text} {if_set.text}))"
+        sides = " ".join(ledger.linear(side).text for side in (if_clear, if_set))
+        text = f"(= {chosen.text} (ite (= {bit.text} 0) {sides}))"
         about = (bit.polynomial, if_clear.polynomial, if_set.polynomial)
         ledger.define(Statement(text, (*about, chosen.polynomial)))
         self._bound_fresh(f"the result of {ledger.context}", chosen, Statement(text, about))
@@ -109,4 +111,4 @@ class Words:
 
 def _is_plain(term: Term) -> bool:
     """Whether the term is a numeral or an atom, whose range is a premise as it stands."""
-    return term.text[0] in "t0123456789"
+    return term.text.removeprefix("t").isdigit()
