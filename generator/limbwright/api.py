@@ -26,12 +26,18 @@ def _product(resolver: Resolver, request: Request, unit: Unit, directory: Path) 
 
 
 def generate(
-    requests: Sequence[Request], directory: Path, force: bool = False, use_cache: bool = True, progress: bool = False
+    requests: Sequence[Request],
+    directory: Path,
+    force: bool = False,
+    use_cache: bool = True,
+    progress: bool = False,
 ) -> Generation:
     """Proves, and only then writes."""
     resolver = Resolver()
     units = [resolver.unit(request) for request in requests]
-    products = [_product(resolver, r, unit, directory) for r, unit in zip(requests, units, strict=True)]
+    products = [
+        _product(resolver, r, unit, directory) for r, unit in zip(requests, units, strict=True)
+    ]
     output.preflight(directory, products, (), force)
     proofs = prove_units(units, ProofCache() if use_cache else None, progress=progress)
     if any(proof.failures for proof in proofs):
@@ -40,7 +46,10 @@ def generate(
 
 
 def prove(
-    requests: Sequence[Request], smt2: Path | None = None, summaries: Path | None = None, progress: bool = False
+    requests: Sequence[Request],
+    smt2: Path | None = None,
+    summaries: Path | None = None,
+    progress: bool = False,
 ) -> list[UnitProof]:
     """Always asks z3 afresh."""
     resolver = Resolver()

@@ -32,7 +32,9 @@ class ProofCache:
 
     def __init__(self) -> None:
         self.folder: Path | None = None
-        with suppress(OSError, RuntimeError, AttributeError):  # with no usable folder, prove everything
+        with suppress(
+            OSError, RuntimeError, AttributeError
+        ):  # with no usable folder, prove everything
             home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
             folder = Path(home, "limbwright")
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 success; 1 refuted, undecided or out of date; 2 bad input."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -22,7 +23,14 @@ from limbwright.version import VERSION
 Command = TypeVar("Command", bound=Callable[..., None])
 _PATH = click.Path(path_type=Path, readable=False)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
-_spec_option = click.option("--spec", "specs", multiple=True, type=_PATH, metavar="FILE", help="A spec file. May be repeated.")
+_spec_option = click.option(
+    "--spec",
+    "specs",
+    multiple=True,
+    type=_PATH,
+    metavar="FILE",
+    help="A spec file. May be repeated.",
+)
 
 
 def _selection(command: Command) -> Command:
@@ -32,9 +40,18 @@ def _selection(command: Command) -> Command:
             _spec_option,
             click.option("--prime", metavar="EXPR", help="A modulus, such as '2^255 - 19'."),
             click.option("--name", help="The name for --prime."),
-            click.option("-t", "--target", "targets", multiple=True, metavar="T", help="May be repeated. Default: c64."),
+            click.option(
+                "-t",
+                "--target",
+                "targets",
+                multiple=True,
+                metavar="T",
+                help="May be repeated. Default: c64.",
+            ),
             click.option("--layout", metavar="L", help="Pin the limb layout, such as 5x51."),
-            click.option("--strategy", metavar="K=V,...", help="Pin choices, such as carry=serial."),
+            click.option(
+                "--strategy", metavar="K=V,...", help="Pin choices, such as carry=serial."
+            ),
             click.option("--schedule", metavar="S", help="Pin the ladder schedule, such as 4-way."),
             _json_option,
         )
@@ -44,15 +61,25 @@ def _selection(command: Command) -> Command:
 
 
 def _requests(
-    names: Sequence[str], specs: Sequence[Path], prime: str | None, name: str | None, targets: Sequence[str], **options: str | None
+    names: Sequence[str],
+    specs: Sequence[Path],
+    prime: str | None,
+    name: str | None,
+    targets: Sequence[str],
+    **options: str | None,
 ) -> list[Request]:
     if (prime is None) != (name is None):
-        raise InputError("--prime and --name go together", "Give both, as in --prime '2^127 - 1' --name p127.")
+        raise InputError(
+            "--prime and --name go together", "Give both, as in --prime '2^127 - 1' --name p127."
+        )
     chosen = {option: text for option, text in options.items() if text is not None}
     targets = [target for listed in targets for target in listed.split(",")]
     requests = select([*names, *([] if name is None else [name])], targets, specs, prime, chosen)
     if not requests:
-        raise InputError("nothing is selected", "Give a name from `limbwright list`, --spec FILE, or --prime and --name.")
+        raise InputError(
+            "nothing is selected",
+            "Give a name from `limbwright list`, --spec FILE, or --prime and --name.",
+        )
     return requests
 
 
@@ -62,11 +89,21 @@ def _report(as_json: bool, data: object, lines: Sequence[str]) -> None:
 
 def _proof_json(proof: UnitProof) -> dict[str, Any]:
     checks = {
-        name: {"status": v.status.value, "reason": v.reason, "witness": v.witness, "obligations": v.obligations}
+        name: {
+            "status": v.status.value,
+            "reason": v.reason,
+            "witness": v.witness,
+            "obligations": v.obligations,
+        }
         for name, v in proof.verdicts.items()
     }
     unit = proof.unit
-    return {"name": unit.subject.name, "target": unit.target.name, "proved": not proof.failures, "checks": checks}
+    return {
+        "name": unit.subject.name,
+        "target": unit.target.name,
+        "proved": not proof.failures,
+        "checks": checks,
+    }
 
 
 def _proof_lines(proof: UnitProof) -> list[str]:
@@ -74,7 +111,9 @@ def _proof_lines(proof: UnitProof) -> list[str]:
     for name, verdict in proof.failures.items():
         lines.append(f"{unit.identifier}: {name}: {verdict.status.value.upper()}: {verdict.reason}")
         for parameter, words in (verdict.witness or {}).items():
-            lines.append(f"  {parameter} = {', '.join('/'.join(map(hex, lanes)) for lanes in words)}")
+            lines.append(
+                f"  {parameter} = {', '.join('/'.join(map(hex, lanes)) for lanes in words)}"
+            )
     best = unit.plans[0].best
     chosen = best.design.layout.text + (f", {best.schedule}" if best.schedule else "")
     return lines or [f"{unit.identifier}: {len(unit.routines)} kernels proved ({chosen})"]
@@ -88,11 +127,15 @@ def commands() -> None:
 
 @commands.command()
 @_selection
-@click.option("-o", "--output", "directory", required=True, type=_PATH, metavar="DIR", help="Where to write.")
+@click.option(
+    "-o", "--output", "directory", required=True, type=_PATH, metavar="DIR", help="Where to write."
+)
 @click.option("--remove", is_flag=True, help="Remove the named entries from DIR.")
 @click.option("--force", is_flag=True, help="Replace generated files that were edited since.")
 @click.option("--no-cache", is_flag=True, help="Prove every kernel afresh, and record nothing.")
-def generate(directory: Path, remove: bool, force: bool, no_cache: bool, as_json: bool, **selection: Any) -> None:
+def generate(
+    directory: Path, remove: bool, force: bool, no_cache: bool, as_json: bool, **selection: Any
+) -> None:
     """Prove NAMES, then write their sources. With no selection, bring DIR up to date."""
     proofs: Sequence[UnitProof] = []
     report: output.WriteReport | None
@@ -106,24 +149,37 @@ def generate(directory: Path, remove: bool, force: bool, no_cache: bool, as_json
     files = {key: getattr(report, key, ()) for key in ("written", "unchanged", "removed")}
     counts = ", ".join(f"{len(names)} {key}" for key, names in files.items() if names)
     lines = [line for proof in proofs for line in _proof_lines(proof)]
-    lines.append(f"{directory}: {counts}" if report else f"{directory} is unchanged, because a proof failed")
+    lines.append(
+        f"{directory}: {counts}" if report else f"{directory} is unchanged, because a proof failed"
+    )
     _report(as_json, {"ok": bool(report), "proofs": list(map(_proof_json, proofs)), **files}, lines)
     sys.exit(not report)
 
 
-def _entries(names: Sequence[str], name: str | None, targets: Sequence[str], **_: Any) -> list[tuple[str, str]]:
+def _entries(
+    names: Sequence[str], name: str | None, targets: Sequence[str], **_: Any
+) -> list[tuple[str, str]]:
     """What to remove. The spec may be gone by now, so it is not read."""
     names = [*names, *([] if name is None else [name])]
     if not names:
-        raise InputError("--remove needs a name", "Name the entry, as in `generate p448 --target c64 --remove`.")
-    return [(each, target) for each in names for listed in targets or ["c64"] for target in listed.split(",")]
+        raise InputError(
+            "--remove needs a name", "Name the entry, as in `generate p448 --target c64 --remove`."
+        )
+    return [
+        (each, target)
+        for each in names
+        for listed in targets or ["c64"]
+        for target in listed.split(",")
+    ]
 
 
 @commands.command()
 @_selection
 @click.option("--smt2", type=_PATH, metavar="DIR", help="Write each kernel's obligations for z3.")
 @click.option("--summary", type=_PATH, metavar="DIR", help="Write a summary of each proof.")
-@click.option("--no-cache", is_flag=True, expose_value=False, help="Always so: prove never reads the cache.")
+@click.option(
+    "--no-cache", is_flag=True, expose_value=False, help="Always so: prove never reads the cache."
+)
 def prove(smt2: Path | None, summary: Path | None, as_json: bool, **selection: Any) -> None:
     """Prove NAMES without writing their sources."""
     proofs = api.prove(_requests(**selection), smt2, summary, progress=True)
@@ -136,7 +192,9 @@ def prove(smt2: Path | None, summary: Path | None, as_json: bool, **selection: A
 @commands.command()
 @click.argument("directory", type=_PATH)
 @_json_option
-@click.option("--no-cache", is_flag=True, expose_value=False, help="Always so: check never reads the cache.")
+@click.option(
+    "--no-cache", is_flag=True, expose_value=False, help="Always so: check never reads the cache."
+)
 def check(directory: Path, as_json: bool) -> None:
     """Do the files in DIRECTORY still match their spec?"""
     report = api.check(directory)
@@ -153,9 +211,18 @@ def explain(as_json: bool, **selection: Any) -> None:
     for request in _requests(**selection):
         for plan in resolver.unit(request).plans:
             shape = family(plan.best.design.modulus)
-            entry = {"name": request.name, "target": request.target, "part": plan.title, "family": shape}
+            entry = {
+                "name": request.name,
+                "target": request.target,
+                "part": plan.title,
+                "family": shape,
+            }
             data.append({**entry, "candidates": plan_rows(plan)})
-            lines += [f"{request.name} for {request.target}: {plan.title} ({shape} prime)", *plan_table(plan), ""]
+            lines += [
+                f"{request.name} for {request.target}: {plan.title} ({shape} prime)",
+                *plan_table(plan),
+                "",
+            ]
     _report(as_json, data, [*lines, "Cycles are estimates from a cost table, not measurements."])
 
 
@@ -167,11 +234,17 @@ def list_names(specs: Sequence[Path], as_json: bool) -> None:
     sections: dict[str, list[dict[str, Any]]] = {"primes": [], "curves": []}
     for subject in Library(specs).subjects():
         if isinstance(subject, Curve):
-            sections["curves"].append({"name": subject.name, "model": subject.model, "prime": subject.prime.name})
+            sections["curves"].append(
+                {"name": subject.name, "model": subject.model, "prime": subject.prime.name}
+            )
         else:
             shape = {"bits": subject.modulus.bit_length(), "family": family(subject.modulus)}
-            sections["primes"].append({"name": subject.name, **shape, "modulus": subject.expression})
-    sections["targets"] = [{"name": t.name, "lanes": t.lanes, "output": t.summary} for t in TARGETS.values()]
+            sections["primes"].append(
+                {"name": subject.name, **shape, "modulus": subject.expression}
+            )
+    sections["targets"] = [
+        {"name": t.name, "lanes": t.lanes, "output": t.summary} for t in TARGETS.values()
+    ]
     lines = []
     for title, entries in sections.items():
         cells = ([str(value) for value in entry.values()] for entry in entries)
@@ -181,6 +254,7 @@ def list_names(specs: Sequence[Path], as_json: bool) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # planning makes many small objects, and almost no cycles
     try:
         commands(prog_name="limbwright")
     except InputError as error:

@@ -28,7 +28,10 @@ class UnitProof:
 
 
 def prove_units(
-    units: Sequence[Unit], cache: ProofCache | None = None, keep_scripts: bool = False, progress: bool = False
+    units: Sequence[Unit],
+    cache: ProofCache | None = None,
+    keep_scripts: bool = False,
+    progress: bool = False,
 ) -> list[UnitProof]:
     keys = [[kernel_key(routine.kernel) for routine in unit.routines] for unit in units]
     distinct = {
@@ -44,19 +47,29 @@ def prove_units(
             cache.record(key)
     proofs = []
     for unit, unit_keys in zip(units, keys, strict=True):
-        own = {r.kernel.name: verdicts[key] for r, key in zip(unit.routines, unit_keys, strict=True)}
+        own = {
+            r.kernel.name: verdicts[key] for r, key in zip(unit.routines, unit_keys, strict=True)
+        }
         proofs.append(UnitProof(unit, own | dict(_joining_facts(unit))))
     return proofs
 
 
-def _prove_kernels(kernels: Mapping[str, Kernel], keep_scripts: bool, progress: bool) -> Iterator[tuple[str, Verdict]]:
+def _prove_kernels(
+    kernels: Mapping[str, Kernel], keep_scripts: bool, progress: bool
+) -> Iterator[tuple[str, Verdict]]:
     # Threads are enough, since nearly all the time is spent in z3's own processes.
     pool = ThreadPoolExecutor(os.cpu_count())
-    longest_first = sorted(kernels, key=lambda key: -len(kernels[key].body) * kernels[key].distinct_lanes)
+    longest_first = sorted(
+        kernels, key=lambda key: -len(kernels[key].body) * kernels[key].distinct_lanes
+    )
     try:
-        futures = {pool.submit(prove_kernel, kernels[key], keep_scripts): key for key in longest_first}
+        futures = {
+            pool.submit(prove_kernel, kernels[key], keep_scripts): key for key in longest_first
+        }
         hidden = not (progress and sys.stderr.isatty())
-        for future in tqdm(as_completed(futures), "proving", len(futures), False, unit="kernel", disable=hidden):
+        for future in tqdm(
+            as_completed(futures), "proving", len(futures), False, unit="kernel", disable=hidden
+        ):
             yield futures[future], future.result()
     finally:
         pool.shutdown(cancel_futures=True)
@@ -71,6 +84,11 @@ def _joining_facts(unit: Unit) -> Iterator[tuple[str, Verdict]]:
             breach = law_breach(routine.law, routine.kernel.equations, routine.kernel.modulus)
             yield f"{routine.kernel.name} follows the group law", verdict(breach)
     for power in unit.powers:
-        yield f"{power.name} raises to {power.formula}", verdict(exponent_breach(power.chain, power.exponent))
-    breaches = (f"{h.what}: {why}" for h in unit.handovers if (why := handover_breach(h.written, h.read)))
+        yield (
+            f"{power.name} raises to {power.formula}",
+            verdict(exponent_breach(power.chain, power.exponent)),
+        )
+    breaches = (
+        f"{h.what}: {why}" for h in unit.handovers if (why := handover_breach(h.written, h.read))
+    )
     yield "every output is valid input for what reads it", verdict(next(breaches, None))

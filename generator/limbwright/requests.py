@@ -8,7 +8,16 @@ from pathlib import Path
 
 from limbwright.errors import InputError, Origin
 from limbwright.output import Request
-from limbwright.spec import SCHEDULES, STRATEGY_CHOICES, Curve, Library, Pins, Subject, parse_layout, parse_prime
+from limbwright.spec import (
+    SCHEDULES,
+    STRATEGY_CHOICES,
+    Curve,
+    Library,
+    Pins,
+    Subject,
+    parse_layout,
+    parse_prime,
+)
 from limbwright.spec.wording import quoted, suggestion
 from limbwright.targets import TARGETS, Target
 from limbwright.units.curves import curve_unit
@@ -19,8 +28,14 @@ _OPTIONS = ("layout", "schedule", "strategy")
 
 
 def _unknown(what: str, word: str, known: Sequence[str], flag: str) -> InputError:
-    choices = f"Give a number from {known[0]} to {known[-1]}." if known[0].isdigit() else f"Choose from: {', '.join(known)}."
-    return InputError(f"unknown {what} {quoted(word)}", f"{suggestion(word, known)}{choices}", Origin(flag))
+    choices = (
+        f"Give a number from {known[0]} to {known[-1]}."
+        if known[0].isdigit()
+        else f"Choose from: {', '.join(known)}."
+    )
+    return InputError(
+        f"unknown {what} {quoted(word)}", f"{suggestion(word, known)}{choices}", Origin(flag)
+    )
 
 
 def find_target(name: str) -> Target:
@@ -48,7 +63,11 @@ def select(
     for name in dict.fromkeys(names):
         library.find(name)
         bases.append(Request(name, "", tuple(specs) if library.source(name) else ()))
-    return [replace(base, target=t, options=options or {}) for base in bases for t in dict.fromkeys(chosen)]
+    return [
+        replace(base, target=t, options=options or {})
+        for base in bases
+        for t in dict.fromkeys(chosen)
+    ]
 
 
 class Resolver:
@@ -71,7 +90,11 @@ class Resolver:
         facts: list[object] = [prime.modulus, prime.extension]
         for each in (target, TARGETS[target.scalar_partner or target.name]):
             pins = _pins(request, subject, each)
-            facts += [pins.layout and pins.layout.widths, sorted(pins.strategy.items()), pins.schedule]
+            facts += [
+                pins.layout and pins.layout.widths,
+                sorted(pins.strategy.items()),
+                pins.schedule,
+            ]
         if isinstance(subject, Curve):
             facts += [subject.model, sorted(subject.constants.items()), subject.base]
             facts += [*vars(subject.scalars).values(), *vars(subject.orders).values()]
@@ -93,7 +116,9 @@ def _pins(request: Request, subject: Subject, target: Target) -> Pins:
     merged = Pins()
     for layer in layers:
         strategy = {**merged.strategy, **layer.strategy}
-        merged = Pins(layer.layout or merged.layout, strategy, layer.schedule or merged.schedule, layer.origin)
+        merged = Pins(
+            layer.layout or merged.layout, strategy, layer.schedule or merged.schedule, layer.origin
+        )
     return merged
 
 
@@ -110,7 +135,11 @@ def _flag_pins(options: Mapping[str, str], subject: Subject, modulus: int) -> li
         elif text not in SCHEDULES:
             raise _unknown("schedule", text, SCHEDULES, "--schedule")
         elif not isinstance(subject, Curve):
-            raise InputError(f"{subject.name} is a prime, and has no ladder", "Name a curve, or drop the flag.", origin)
+            raise InputError(
+                f"{subject.name} is a prime, and has no ladder",
+                "Name a curve, or drop the flag.",
+                origin,
+            )
         else:
             layers.append(Pins(schedule=text, origin=origin))
     return layers

@@ -254,7 +254,9 @@ class Builder:
         )
         return total, carry
 
-    def sub_borrow(self, a: Value, b: Value, borrow: Value | None, name: str) -> tuple[Value, Value]:
+    def sub_borrow(
+        self, a: Value, b: Value, borrow: Value | None, name: str
+    ) -> tuple[Value, Value]:
         difference, borrow = self._append(
             Code.SUB_BORROW,
             (a, b, borrow) if borrow else (a, b),

@@ -1,31 +1,20 @@
 """Carry chains for unsaturated limbs. A limb is carried only while its bound is above its goal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from limbwright.arithmetic.builder import Unworkable
 from limbwright.arithmetic.columns import Columns
 from limbwright.ir.operations import Value
+from limbwright.maths.digits import sparse_power
 
 _MOST_ROUNDS = 12
 
 
-def residue_digits(columns: Columns, position: int, signed: bool) -> dict[int, int]:
+def residue_digits(columns: Columns, position: int, signed: bool) -> Mapping[int, int]:
     """2^position mod p as the sparsest digits, by column."""
-    field = columns.field
-    residue = pow(2, position, field.modulus)
-    spellings = [field.digits(residue)]
-    if signed:
-        for multiple in (0, -1, 1, -2, 2, -3, 3):
-            digits = field.digits(residue + multiple * field.modulus)
-            for index in range(field.limbs - 1):
-                radix = 1 << (field.position(index + 1) - field.position(index))
-                if 2 * digits[index] > radix:
-                    digits[index] -= radix
-                    digits[index + 1] += 1
-            spellings.append(digits)
-    sparsest = max(spellings, key=lambda digits: digits.count(0))
-    return {index: digit for index, digit in enumerate(sparsest) if digit}
+    design = columns.field.design
+    return sparse_power(position, design.modulus, design.layout.positions, signed)
 
 
 def fold_down(columns: Columns, value: Value, position: int, signed: bool = False) -> None:
@@ -120,7 +109,9 @@ class Carrier:
 
     def _width(self, index: int) -> int:
         field = self.columns.field
-        return (self.top if index == self.last else field.position(index + 1)) - field.position(index)
+        return (self.top if index == self.last else field.position(index + 1)) - field.position(
+            index
+        )
 
     def _incoming(self, index: int) -> int:
         return self._high(index - 1) >> self._width(index - 1) if index else 0

@@ -1,7 +1,7 @@
 """Sums of products at the limb positions of an unsaturated layout."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from limbwright.arithmetic.builder import Overflow
 from limbwright.arithmetic.field import Field
@@ -147,7 +147,7 @@ class Columns:
         builder.narrow_range(total, low * factor, high * factor)
         return total
 
-    def add_times_digits(self, value: Value, digits: dict[int, int]) -> None:
+    def add_times_digits(self, value: Value, digits: Mapping[int, int]) -> None:
         """Adds value times each digit to the digit's column."""
         builder = self.builder
         with builder.on_demand():
@@ -162,7 +162,7 @@ class Columns:
     def _is_operand(self, value: Value, digit: int) -> bool:
         return not (self.builder.high(value) | digit) >> self.builder.target.operand_bits
 
-    def takes_whole(self, value: Value, digits: dict[int, int]) -> bool:
+    def takes_whole(self, value: Value, digits: Mapping[int, int]) -> bool:
         """Whether `add_times_digits` is cheap and safe without first cutting the value in two."""
         builder, target = self.builder, self.builder.target
         for index, digit in digits.items():

@@ -52,7 +52,9 @@ class Karatsuba:
             total = self._add(total, own[i], 2 * i * third)
             for j in range(i):
                 mixed = self._product(*self._sums(parts[j], parts[i]), 0)
-                total = self._add(total, self._sub(self._sub(mixed, own[i]), own[j]), (i + j) * third)
+                total = self._add(
+                    total, self._sub(self._sub(mixed, own[i]), own[j]), (i + j) * third
+                )
         return self._bounded(total, self._largest(a, b))
 
     def golden(self, a: Limbs, b: Limbs, depth: int) -> list[Value]:
@@ -115,7 +117,12 @@ class Karatsuba:
         return self._combine(self.builder.sub, x, y, offset, "column")
 
     def _combine(
-        self, combine: Callable[[Value, Value, str], Value], x: Limbs, y: Limbs, offset: int, name: str
+        self,
+        combine: Callable[[Value, Value, str], Value],
+        x: Limbs,
+        y: Limbs,
+        offset: int,
+        name: str,
     ) -> list[Value]:
         zero = self.builder.constant(0)
         pairs = zip_longest(x, [*[zero] * offset, *y], fillvalue=zero)

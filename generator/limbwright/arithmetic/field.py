@@ -8,6 +8,7 @@ from limbwright.arithmetic.builder import Builder
 from limbwright.arithmetic.design import Design
 from limbwright.ir.kernel import Claim, Product, Sum
 from limbwright.ir.operations import Value
+from limbwright.maths.digits import cut_at
 
 
 @dataclass(frozen=True)
@@ -40,17 +41,16 @@ class Field(ABC):
         self.builder = builder
         self.modulus = design.modulus
         self.limbs = len(design.layout)
+        self._starts, self._period = design.layout.positions, design.layout.bits
 
     def position(self, index: int) -> int:
         """The bit at which a limb starts. Above the last limb, the layout repeats."""
         repeats, within = divmod(index, self.limbs)
-        return repeats * self.design.layout.bits + self.design.layout.positions[within]
+        return repeats * self._period + self._starts[within]
 
     def digits(self, number: int, count: int | None = None) -> list[int]:
         """The number cut at the limb positions. The last digit takes what is left."""
-        starts = [self.position(index) for index in range(count or self.limbs)]
-        lower = [(number % (1 << end)) >> start for start, end in zip(starts, starts[1:], strict=False)]
-        return [*lower, number >> starts[-1]]
+        return cut_at(number, [self.position(index) for index in range(count or self.limbs)])
 
     def encode(self, element: int) -> list[int]:
         return self.digits((element << self.design.shift) % self.modulus)
@@ -93,7 +93,9 @@ class Field(ABC):
             return Number(tuple(words))
         above = tuple((carry, 1 << self.position(len(words))) for carry in dropped)
         what = f"the {'top carry' if dropped else 'size'} of `{words[-1].name}` in {builder.where}"
-        builder.body.append(Claim(what, self.weighted(words) + above, 0, limit, since, (*products,)))
+        builder.body.append(
+            Claim(what, self.weighted(words) + above, 0, limit, since, (*products,))
+        )
         for word, weight in self.weighted(words):
             if builder.low(word) == 0:
                 builder.narrow_range(word, 0, limit // weight)

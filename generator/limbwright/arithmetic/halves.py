@@ -112,7 +112,9 @@ class Halves(UnsaturatedFold):
 
     def split(self, x: Number, sources: list[int]) -> Number:
         """The elements in the given lanes of x, each over two lanes."""
-        spread = [self.builder.permute(w, [sources[lane // 2] for lane in self.lanes]) for w in x.words]
+        spread = [
+            self.builder.permute(w, [sources[lane // 2] for lane in self.lanes]) for w in x.words
+        ]
         return Number(tuple(map(self._paired, spread[: self.half], spread[self.half :])))
 
     def join(self, x: Number, sources: list[int]) -> Number:

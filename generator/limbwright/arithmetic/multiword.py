@@ -41,7 +41,9 @@ class Multiword:
         return max(1, -(-limit.bit_length() // self.size))
 
     def constant(self, number: int) -> Number:
-        return Number(tuple(map(self.builder.constant, self.field.digits(number, self.count(number)))))
+        return Number(
+            tuple(map(self.builder.constant, self.field.digits(number, self.count(number))))
+        )
 
     def padded(self, x: Number, count: int, offset: int = 0) -> list[Value]:
         zero = self.builder.constant(0)

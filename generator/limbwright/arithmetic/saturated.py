@@ -31,7 +31,8 @@ class Saturated(Field):
         with self.builder.phase("square" if a is b else "multiply"):
             if a is b:
                 return self.exact.square(a, exact=self.design.montgomery)
-            return self.exact.product(a if self.design.montgomery else Number(a.words), b)
+            # A row for each word of a, so that a chain of products can start on its low words.
+            return self.exact.product(b if self.design.montgomery else Number(b.words), a)
 
     def scale(self, a: Number, factor: Value) -> Number:
         return self.exact.add_row(self.exact.constant(0), a, factor)
@@ -67,7 +68,9 @@ class Saturated(Field):
         trial, borrow = exact.sub_words(x.words, exact.padded(exact.constant(multiple), len(x)))
         assert borrow is not None
         pairs = list(zip(trial, x.words, strict=True))[: exact.count(limit)]
-        words = [builder.select(borrow, new, old, f"least{i}") for i, (new, old) in enumerate(pairs)]
+        words = [
+            builder.select(borrow, new, old, f"least{i}") for i, (new, old) in enumerate(pairs)
+        ]
         result = self.claim(words, limit, since)
         balance = (*self.weighted(words), *self.weighted(x.words, -1), (borrow, -multiple))
         what = f"the amount taken off in {builder.where}"
@@ -127,7 +130,10 @@ class SaturatedFold(Saturated):
         if limit // self.radix == 1 and (flag := self._fresh_carry(x)):
             return self._fold_bit(x, self.if_set(flag, self.wrap))
         overflow = limit >> self.bits
-        if not overflow >> self.size and (1 << self.bits) + overflow * deficit(self.modulus) <= self.radix:
+        if (
+            not overflow >> self.size
+            and (1 << self.bits) + overflow * deficit(self.modulus) <= self.radix
+        ):
             return self._fold_at_prime(x)
         low, high = exact.lower(x, self.limbs), exact.upper(x, self.limbs)
         if limit // self.radix == 1:
@@ -182,7 +188,9 @@ class SaturatedFold(Saturated):
                 products.append(builder.mul(word, builder.constant(digit), "folded"))
             else:
                 shift = trailing_zeros(digit)
-                products.append(builder.shl(word, shift, "folded") if digit else builder.constant(0))
+                products.append(
+                    builder.shl(word, shift, "folded") if digit else builder.constant(0)
+                )
         return Number(tuple(products))
 
     def _fold_by_shifts(self, low: Number, high: Number) -> Number:
@@ -254,9 +262,9 @@ class SaturatedMontgomery(Saturated):
         if a is b or self.block > 1 or self.shifted:
             return super().multiply(a, b)
         total = self.exact.constant(0)
-        for index, word in enumerate(b.words):
+        for index, word in enumerate(a.words):
             with self.builder.phase(f"row {index}"):
-                total = self._cancel_word(self.exact.add_row(total, a, word))
+                total = self._cancel_word(self.exact.add_row(total, b, word))
         return self.tighten(total)
 
     def reduce(self, product: Number) -> Number:
@@ -266,7 +274,9 @@ class SaturatedMontgomery(Saturated):
             for start in range(0, self.limbs, self.block):
                 count = min(self.block, self.limbs - start)
                 whole_block = self.block > 1 or self.shifted
-                total = self._cancel_block(total, count) if whole_block else self._cancel_word(total)
+                total = (
+                    self._cancel_block(total, count) if whole_block else self._cancel_word(total)
+                )
             total = exact.add(total, high)
         return self.tighten(total)
 
@@ -286,4 +296,6 @@ class SaturatedMontgomery(Saturated):
         exact, zeros = self.exact, trailing_zeros(self.modulus + 1)
         skipped = zeros if self.shifted else self.zero_words * self.size
         product = exact.product(exact.constant(self.modulus + 1 >> skipped), exact.lower(x, count))
-        return exact.add(exact.upper(x, count), exact.shifted_left(product, skipped - count * self.size))
+        return exact.add(
+            exact.upper(x, count), exact.shifted_left(product, skipped - count * self.size)
+        )

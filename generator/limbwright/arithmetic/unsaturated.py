@@ -82,7 +82,9 @@ class Unsaturated(Field):
         if strategy.multiply == "schoolbook" or len(a) != len(b):
             return schoolbook(self, left, right, place)
         if self.design.target.multiplier is Multiplier.FUSED_52:
-            raise Unworkable("Karatsuba's terms do not cancel between the halves of 52-bit products")
+            raise Unworkable(
+                "Karatsuba's terms do not cancel between the halves of 52-bit products"
+            )
         if strategy.multiply == "golden":
             return Columns(self, karatsuba.golden(left, right, strategy.depth or 1))
         if strategy.multiply == "three-way":
@@ -116,7 +118,9 @@ class Unsaturated(Field):
         columns = Columns(self, x.words)
         with self.builder.phase("exact carry"):
             self._carry_exactly(columns)
-            while not self.design.montgomery and self.loose_limit(columns.words()) >> 2 > self.modulus:
+            while (
+                not self.design.montgomery and self.loose_limit(columns.words()) >> 2 > self.modulus
+            ):
                 Carrier(columns, self.tight.words, self.top).wrap_top()
                 self._carry_exactly(columns)
             exact = self._settled(columns)
@@ -149,7 +153,9 @@ class Unsaturated(Field):
                     break
                 index, offset = columns.locate(position)
                 count = self.position(index + 1) - position
-                columns.add(index, builder.shl(builder.low_bits(rest, count, f"limb{index}"), offset))
+                columns.add(
+                    index, builder.shl(builder.low_bits(rest, count, f"limb{index}"), offset)
+                )
                 rest, position = builder.shr(rest, count, f"rest{number}"), position + count
         return Number(columns.words(max(len(columns), self.limbs)))
 
@@ -176,7 +182,9 @@ class UnsaturatedFold(Unsaturated):
             raise Unworkable("the last limb lies wholly above the prime")
         widest = max(design.layout.widths[:-1], default=width)
         top_goal = (1 << width) + (1 << max(widest - _SLACK_BITS, 2))
-        self.tight = Bounds((*self.lower_goals(), min(top_goal, (1 << design.target.operand_bits) - 1)))
+        self.tight = Bounds(
+            (*self.lower_goals(), min(top_goal, (1 << design.target.operand_bits) - 1))
+        )
 
     def product(self, a: Number, b: Number) -> Number:
         style = self.design.strategy.fold
@@ -280,7 +288,9 @@ class UnsaturatedMontgomery(Unsaturated):
         columns.add_times_digits(factor, {i: digit for i, digit in enumerate(digits) if digit})
         column = columns.pop(index)
         if not friendly:
-            builder.body.append(Vanishes(builder.low_bits(column, width, f"cancelled{index}"), width))
+            builder.body.append(
+                Vanishes(builder.low_bits(column, width, f"cancelled{index}"), width)
+            )
         with builder.on_demand():
             columns.add(index + 1, builder.shr(column, width, f"carry{index}"))
 

@@ -78,7 +78,9 @@ class Allocator:
             elif position != instruction.memory and (position or not first_waits):
                 operands[position] = self._register(value)
         if instruction.memory is not None:
-            operands[instruction.memory] = self._operand(uses[instruction.memory], instruction.immediate)
+            operands[instruction.memory] = self._operand(
+                uses[instruction.memory], instruction.immediate
+            )
         if instruction.store:
             text = self.isa.store(operands[0], self._address(instruction.store))
         defined = [self._tie(instruction, uses[0], first_waits)] if instruction.tied else []
@@ -144,7 +146,9 @@ class Allocator:
 
     def _claim(self, value: Value) -> str:
         if not self.free:
-            self._evict(max((each for each in self.where if each not in self.busy), key=self._spareness))
+            self._evict(
+                max((each for each in self.where if each not in self.busy), key=self._spareness)
+            )
         register = min(self.free, key=self.isa.registers.index)
         self.free.remove(register)
         self.frame.used.add(register)
@@ -161,7 +165,9 @@ class Allocator:
     def _evict(self, value: Value) -> None:
         register = self.where.pop(value)
         if value not in self.homes and self.uses[value]:
-            slot = self.homes[value] = self.free_slots.pop() if self.free_slots else self._new_slot()
+            slot = self.homes[value] = (
+                self.free_slots.pop() if self.free_slots else self._new_slot()
+            )
             self.lines.append(self.isa.store(register, self._address(slot)))
         self.free.append(register)
 

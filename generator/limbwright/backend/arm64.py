@@ -29,7 +29,9 @@ class Arm64(InstructionSet):
             self._flag = flag
             self.emit(Instruction("tst {0}, #1", (), (self._tested[flag],)))
         if self._flag is not flag:
-            raise AssertionError(f"a carry flag was overwritten while it was needed, in {self.phase}")
+            raise AssertionError(
+                f"a carry flag was overwritten while it was needed, in {self.phase}"
+            )
         return self._conditions[flag]
 
     def select(self, operation: Operation) -> None:
@@ -40,7 +42,9 @@ class Arm64(InstructionSet):
             case Code.AND:
                 self._three("and", result, x[:1], f", #{self.number(x[1]):#x}")
             case Code.SHL | Code.SHR:
-                self._three("lsl" if code is Code.SHL else "lsr", result, x, f", #{operation.imm[0]}")
+                self._three(
+                    "lsl" if code is Code.SHL else "lsr", result, x, f", #{operation.imm[0]}"
+                )
             case Code.FUNNEL:
                 self._three("extr", result, x, f", #{operation.imm[0]}")
             case Code.MUL_PAIR:
@@ -90,7 +94,11 @@ class Arm64(InstructionSet):
                 enter += [f"stp {first}, {second}, [sp, #-16]!", ".cfi_adjust_cfa_offset 16"]
                 enter += [f".cfi_rel_offset {first}, 0", f".cfi_rel_offset {second}, 8"]
                 restored = [f".cfi_restore {first}", f".cfi_restore {second}"]
-                leave[:0] = [f"ldp {first}, {second}, [sp], #16", ".cfi_adjust_cfa_offset -16", *restored]
+                leave[:0] = [
+                    f"ldp {first}, {second}, [sp], #16",
+                    ".cfi_adjust_cfa_offset -16",
+                    *restored,
+                ]
         size = frame.stack_bytes + frame.stack_bytes % 16
         for step in (min(_MOST_IMMEDIATE, size - done) for done in range(0, size, _MOST_IMMEDIATE)):
             enter += [f"sub sp, sp, #{step}", f".cfi_adjust_cfa_offset {step}"]

@@ -8,7 +8,6 @@ from limbwright.backend.arm64 import Arm64
 from limbwright.backend.double_words import in_single_words
 from limbwright.backend.machine import Constant, Instruction, InstructionSet, Slot
 from limbwright.backend.order import demand_order
-from limbwright.backend.schedule import schedule
 from limbwright.backend.x86_scalar import X86Scalar
 from limbwright.backend.x86_vector import X86Vector
 from limbwright.ir.kernel import Kernel
@@ -33,12 +32,12 @@ def assembly_body(kernel: Kernel, target: Target, pool: dict[Constant, str]) -> 
     isa.select_all(operations)
     outputs = _outputs(isa, stores)
     code = _without_dead(isa.code, outputs)
-    if target.lanes > 1:
-        code = schedule(code, len(isa.registers))
     return Allocator(isa, _with_stores(isa, code, outputs)).run()
 
 
-def _outputs(isa: InstructionSet, stores: Mapping[str, Sequence[Value]]) -> list[tuple[Value, Slot]]:
+def _outputs(
+    isa: InstructionSet, stores: Mapping[str, Sequence[Value]]
+) -> list[tuple[Value, Slot]]:
     outputs = []
     for number, parameter in enumerate(isa.kernel.parameters):
         for index, value in enumerate(stores.get(parameter.name, ())):
@@ -49,10 +48,12 @@ def _outputs(isa: InstructionSet, stores: Mapping[str, Sequence[Value]]) -> list
     return outputs
 
 
-def _without_dead(code: Sequence[Instruction], outputs: Sequence[tuple[Value, Slot]]) -> list[Instruction]:
+def _without_dead(
+    code: Sequence[Instruction], outputs: Sequence[tuple[Value, Slot]]
+) -> list[Instruction]:
     """Drops the shuffles that selection merged into their readers."""
     read = {value for each in code for value in each.uses} | {value for value, _ in outputs}
-    return [each for each in code if each.unit != "shift" or each.defines[0] in read]
+    return [each for each in code if not each.optional or each.defines[0] in read]
 
 
 def _with_stores(

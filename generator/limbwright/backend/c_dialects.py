@@ -92,7 +92,10 @@ class X86Intrinsics(Dialect):
         return "__mmask8" if bits == FLAG and self.masks else f"__m{self.bits}i"
 
     def constant(self, lanes: Sequence[int], bits: int) -> str:
-        signed = [str(n - 2**64) if n > 2**64 - 1024 else f"{'(long long)' * (n >> 63)}{literal(n)}" for n in lanes]
+        signed = [
+            str(n - 2**64) if n > 2**64 - 1024 else f"{'(long long)' * (n >> 63)}{literal(n)}"
+            for n in lanes
+        ]
         suffix = "epi64" if self.lanes == 8 else "epi64x"
         return self.call(f"set{'1' * (len(lanes) == 1)}_{suffix}", *reversed(signed))
 
@@ -136,21 +139,29 @@ class X86Intrinsics(Dialect):
             return self.call("mask_blend_epi64", flag, if_clear, if_set)
         if not self.baseline:
             return self.call("blendv_epi8", if_clear, if_set, flag)
-        return f"_mm_or_si128(_mm_andnot_si128({flag}, {if_clear}), _mm_and_si128({flag}, {if_set}))"
+        return (
+            f"_mm_or_si128(_mm_andnot_si128({flag}, {if_clear}), _mm_and_si128({flag}, {if_set}))"
+        )
 
     def _blend(self, sides: Sequence[int], a: str, b: str) -> str:
         if self.baseline:
             upper, lower = (f"_mm_castsi128_pd({(a, b)[side]})" for side in reversed(sides))
             return f"_mm_castpd_si128(_mm_move_sd({upper}, {lower}))"
         if self.lanes == 8:
-            return self.call("mask_blend_epi64", hex(sum(s << i for i, s in enumerate(sides))), a, b)
+            return self.call(
+                "mask_blend_epi64", hex(sum(s << i for i, s in enumerate(sides))), a, b
+            )
         return self.call("blend_epi32", a, b, hex(sum(3 * s << 2 * i for i, s in enumerate(sides))))
 
     def _permute(self, sources: Sequence[int], a: str) -> str:
         if (pattern := pair_shuffle(sources)) is not None:
-            return self.call("shuffle_epi32", a, f"{'(_MM_PERM_ENUM)' * (self.lanes == 8)}{pattern:#x}")
+            return self.call(
+                "shuffle_epi32", a, f"{'(_MM_PERM_ENUM)' * (self.lanes == 8)}{pattern:#x}"
+            )
         if (pattern := quad_shuffle(sources)) is not None:
-            return self.call("permute4x64_epi64" if self.lanes == 4 else "permutex_epi64", a, hex(pattern))
+            return self.call(
+                "permute4x64_epi64" if self.lanes == 4 else "permutex_epi64", a, hex(pattern)
+            )
         return self.call("permutexvar_epi64", self.constant(sources, 64), a)
 
     def _permute_if(self, imm: Sequence[int], flag: str, a: str) -> str:

@@ -27,9 +27,7 @@ class _Printer:
         self.lines: list[str] = []
         self.text: dict[Value, str] = {}
         self.reads: dict[Value, list[Value]] = {}  # what an inlined expression still refers to
-        self.variables: dict[str, tuple[str, Value | None]] = {
-            name: ("", None) for name in (*(each.name for each in kernel.parameters), "count")
-        }
+        self.variables: dict[str, tuple[str, Value | None]] = dict.fromkeys((*(each.name for each in kernel.parameters), "count"), ("", None))
         self.phase = ""
 
     def body(self) -> list[str]:
@@ -37,7 +35,9 @@ class _Printer:
             self._operation(operation)
         self.lines.append("")
         for name, words in self.kernel.stores.items():
-            self.lines += [f"{self.dialect.store(name, i, self.text[w])};" for i, w in enumerate(words)]
+            self.lines += [
+                f"{self.dialect.store(name, i, self.text[w])};" for i, w in enumerate(words)
+            ]
         return self.lines
 
     def _operation(self, operation: Operation) -> None:
@@ -61,7 +61,11 @@ class _Printer:
             self.reads[result] = list(operation.operands)
             return
         self._release(operation.operands)
-        if operation.operands and result not in self.kernel.deferred and operation.phase != self.phase:
+        if (
+            operation.operands
+            and result not in self.kernel.deferred
+            and operation.phase != self.phase
+        ):
             self.phase = operation.phase
             self._head_phase()
         if len(operation.results) == 1:
@@ -74,7 +78,9 @@ class _Printer:
     settled = 0  # the lines after this one were written on behalf of the operation in hand
 
     def _head_phase(self) -> None:
-        self.lines[self.settled : self.settled] = [""] * bool(self.settled) + [f"/* {self.phase} */"]
+        self.lines[self.settled : self.settled] = [""] * bool(self.settled) + [
+            f"/* {self.phase} */"
+        ]
 
     def _release(self, values: tuple[Value, ...] | list[Value]) -> None:
         for value in values:
@@ -108,12 +114,16 @@ class _Printer:
 
     def _variable(self, value: Value, kind: str, operation: Operation) -> str:
         """A name for the value: its role, in a variable that is new or no longer needed."""
-        role = value.name + "_wide" * (value.bits > self.target.word and value.name.startswith("limb"))
+        role = value.name + "_wide" * (
+            value.bits > self.target.word and value.name.startswith("limb")
+        )
         owner = re.sub(r"\W+", "_", operation.phase.split(":")[0])
         of_phase = [f"{owner}_{role}"] if operation.operands and owner != role else []
         names = [role, *of_phase]
         for number in range(len(self.variables) + len(names) + 1):
-            name = names[number] if number < len(names) else f"{names[-1]}_{number - len(names) + 2}"
+            name = (
+                names[number] if number < len(names) else f"{names[-1]}_{number - len(names) + 2}"
+            )
             held_kind, held = self.variables.get(name, (kind, None))
             if held_kind == kind and (held is None or not self.uses[held]):
                 return name

@@ -17,7 +17,9 @@ class _Splitter:
         self.phase = ""
         self.zero = self.constant(0)
 
-    def emit(self, code: Code, operands: Sequence[Value], *imm: int, second: int = 0) -> tuple[Value, ...]:
+    def emit(
+        self, code: Code, operands: Sequence[Value], *imm: int, second: int = 0
+    ) -> tuple[Value, ...]:
         results = tuple(Value(-1, bits, "half") for bits in (_WORD, second) if bits)
         self.output.append(Operation(code, results, tuple(operands), imm, self.phase))
         return results
@@ -40,14 +42,18 @@ class _Splitter:
             self.same[result] = operands[0]
         else:
             self.output.append(
-                Operation(operation.code, operation.results, tuple(operands), operation.imm, self.phase)
+                Operation(
+                    operation.code, operation.results, tuple(operands), operation.imm, self.phase
+                )
             )
 
     def _pair(self, operation: Operation, operands: Sequence[Value]) -> tuple[Value, Value]:
         code, zero = operation.code, self.zero
         match code:
             case Code.CONST:
-                return self.constant(operation.imm[0] & _ONES), self.constant(operation.imm[0] >> _WORD)
+                return self.constant(operation.imm[0] & _ONES), self.constant(
+                    operation.imm[0] >> _WORD
+                )
             case Code.WIDEN:
                 return operands[0], zero
             case Code.MUL_WIDE:
@@ -58,7 +64,9 @@ class _Splitter:
             case Code.ADD | Code.SUB:
                 chained = Code.ADD_CARRY if code is Code.ADD else Code.SUB_BORROW
                 low, flag = self.emit(chained, (low, other_low), Chain.PLAIN, second=FLAG)
-                return low, self.emit(chained, (high, other_high, flag), Chain.PLAIN, second=FLAG)[0]
+                return low, self.emit(chained, (high, other_high, flag), Chain.PLAIN, second=FLAG)[
+                    0
+                ]
             case Code.AND:
                 return self._masked(low, other_low), self._masked(high, other_high)
             case Code.MUL:
@@ -77,7 +85,9 @@ class _Splitter:
                 count = operation.imm[0]
                 if count >= _WORD:
                     return self._shifted(Code.SHR, high, count - _WORD), zero
-                return self.emit(Code.FUNNEL, (high, low), count)[0], self._shifted(Code.SHR, high, count)
+                return self.emit(Code.FUNNEL, (high, low), count)[0], self._shifted(
+                    Code.SHR, high, count
+                )
         raise ValueError(f"{code} has no form on register pairs")
 
     def _shifted(self, code: Code, value: Value, count: int) -> Value:

@@ -35,7 +35,7 @@ class Instruction:
     tied: bool = False  # the first definition overwrites the first use
     fixed: bool = False  # the first use must be in the instruction set's fixed register
     store: Slot | None = None  # writes the only use there, in place of `text`
-    unit: str = "alu"  # for the scheduler
+    optional: bool = False  # dropped if selection merges it into all its readers
     phase: str = ""
 
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 def _repeating(sources: Sequence[int], group: int) -> Sequence[int] | None:
     pattern = sources[:group]
-    repeats = all(source == lane - lane % group + pattern[lane % group] for lane, source in enumerate(sources))
+    repeats = all(
+        source == lane - lane % group + pattern[lane % group] for lane, source in enumerate(sources)
+    )
     return pattern if repeats and len(pattern) == group and max(pattern) < group else None
 
 

@@ -17,7 +17,11 @@ def _fits_immediate(number: int) -> bool:
 
 
 def _immediate(number: int) -> str:
-    return f"${number - 2**64}" if number >= 2**64 - 2**31 else f"${number if number < 1024 else hex(number)}"
+    return (
+        f"${number - 2**64}"
+        if number >= 2**64 - 2**31
+        else f"${number if number < 1024 else hex(number)}"
+    )
 
 
 def memory_operand(base: str | None, offset: int) -> str:
@@ -52,7 +56,9 @@ class X86Scalar(InstructionSet):
             raise AssertionError(f"a carry is read from the wrong flag, in {self.phase}")
         self._reads_left[flag] -= 1
 
-    def _two_operand(self, mnemonic: str, result: Value, uses: Sequence[Value], commutes: bool) -> None:
+    def _two_operand(
+        self, mnemonic: str, result: Value, uses: Sequence[Value], commutes: bool
+    ) -> None:
         immediate = mnemonic not in ("adcx", "adox")
         swap = (0, 1) if commutes else None
         text = f"{mnemonic} {{1}}, {{d0}}"
@@ -71,8 +77,14 @@ class X86Scalar(InstructionSet):
                 self._shift("shl", result, x[0], 64 - operation.imm[0])
             case Code.FUNNEL:
                 self._overwrite_flags()
-                text, other = (f"{m} ${n}, {{1}}, {{d0}}" for m, n in self._funnels(operation.imm[0]))
-                self.emit(Instruction(text, (result,), x[::-1], swap=(0, 1), swapped_text=other, tied=True))
+                text, other = (
+                    f"{m} ${n}, {{1}}, {{d0}}" for m, n in self._funnels(operation.imm[0])
+                )
+                self.emit(
+                    Instruction(
+                        text, (result,), x[::-1], swap=(0, 1), swapped_text=other, tied=True
+                    )
+                )
             case Code.MUL_PAIR:
                 text = "mulx {1}, {d0}, {d1}"
                 self.emit(Instruction(text, operation.results, x, 1, swap=(0, 1), fixed=True))
@@ -108,11 +120,14 @@ class X86Scalar(InstructionSet):
             self._read_flag(x[2], which)
         elif not any(map(self._is_live, self._flags)) and self._flags != [_CLEAR, _CLEAR]:
             self._overwrite_flags(_CLEAR, _CLEAR)
-            self.emit(Instruction("xor {d0}, {d0}", (self.temporary("zero"),), ()))
+            self._zero = self.temporary("zero")
+            self.homes[self._zero] = (0,)
+            self.emit(Instruction("xor {d0}, {d0}", (self._zero,), ()))
         elif self._flags[which] is not _CLEAR:
             raise AssertionError(f"a carry chain starts from an unknown flag, in {self.phase}")
         self._flags[which] = carry
-        self._two_operand(("adcx", "adox")[which], result, x[:2], commutes=True)
+        addend = self._zero if self.number(x[1]) == 0 else x[1]
+        self._two_operand(("adcx", "adox")[which], result, (x[0], addend), commutes=True)
 
     def address(self, base: str | None, offset: int) -> str:
         return memory_operand(base, offset)
@@ -130,7 +145,9 @@ class X86Scalar(InstructionSet):
 
     def load_constant(self, constant: Constant, register: str) -> list[str]:
         # Never xor: a carry may be waiting in the flags.
-        return [f"{'mov' if _fits_immediate(constant[0]) else 'movabs'} {_immediate(constant[0])}, {register}"]
+        return [
+            f"{'mov' if _fits_immediate(constant[0]) else 'movabs'} {_immediate(constant[0])}, {register}"
+        ]
 
     def store(self, register: str, address: str) -> str:
         return self.copy(register, address)
@@ -139,7 +156,11 @@ class X86Scalar(InstructionSet):
         saved = [register for register in _SAVED if register in frame.used]
         enter, leave = [], ["ret"]
         for register in saved:
-            enter += [f"push {register}", ".cfi_adjust_cfa_offset 8", f".cfi_rel_offset {register}, 0"]
+            enter += [
+                f"push {register}",
+                ".cfi_adjust_cfa_offset 8",
+                f".cfi_rel_offset {register}, 0",
+            ]
             leave[:0] = [f"pop {register}", ".cfi_adjust_cfa_offset -8", f".cfi_restore {register}"]
         if size := frame.stack_bytes:
             enter += [f"sub ${size}, %rsp", f".cfi_adjust_cfa_offset {size}"]
@@ -151,8 +172,20 @@ class X86Scalar(InstructionSet):
         return enter + counted_loop(body, places, self.streams()) + leave
 
 
-def counted_loop(body: list[str], arguments: Sequence[str], streams: Sequence[tuple[int, int]]) -> list[str]:
+def counted_loop(
+    body: list[str], arguments: Sequence[str], streams: Sequence[tuple[int, int]]
+) -> list[str]:
     """Repeats the body as often as the last argument says, which may be never."""
     count = arguments[-1]
     advance = [f"addq ${stride}, {arguments[number]}" for number, stride in streams]
-    return [f"cmpq $0, {count}", "je 2f", ".p2align 5", "1:", *body, *advance, f"decq {count}", "jnz 1b", "2:"]
+    return [
+        f"cmpq $0, {count}",
+        "je 2f",
+        ".p2align 5",
+        "1:",
+        *body,
+        *advance,
+        f"decq {count}",
+        "jnz 1b",
+        "2:",
+    ]

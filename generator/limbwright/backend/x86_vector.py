@@ -40,16 +40,21 @@ class X86Vector(InstructionSet):
             return
         word = self.temporary("word")
         self.homes[word] = Slot(parameter, 8 * index)
-        self.emit(Instruction("vpbroadcastq {0}, {d0}", (value,), (word,), 0, unit="cross"))
+        self.emit(Instruction("vpbroadcastq {0}, {d0}", (value,), (word,), 0))
 
-    def _binary(self, mnemonic: str, result: Value, uses: Sequence[Value], unit: str = "alu") -> Value:
+    def _binary(self, mnemonic: str, result: Value, uses: Sequence[Value]) -> Value:
         commutes = mnemonic.startswith(("vpadd", "vpand", "vpxor", "vpmul"))
         text = f"{mnemonic} {{1}}, {{0}}, {{d0}}"
-        self.emit(Instruction(text, (result,), uses, 1, swap=(0, 1) if commutes else None, unit=unit))
+        self.emit(Instruction(text, (result,), uses, 1, swap=(0, 1) if commutes else None))
         return result
 
     def select(self, operation: Operation) -> None:
-        code, x, imm, result = operation.code, operation.operands, operation.imm, operation.results[0]
+        code, x, imm, result = (
+            operation.code,
+            operation.operands,
+            operation.imm,
+            operation.results[0],
+        )
         match code:
             case Code.ADD | Code.SUB:
                 self._binary(f"vp{code.value}q", result, x)
@@ -57,12 +62,12 @@ class X86Vector(InstructionSet):
                 self._binary(f"vp{code.value}{'q' * self.evex}", result, x)
             case Code.SHL | Code.SHR:
                 text = f"{'vpsllq' if code is Code.SHL else 'vpsrlq'} ${imm[0]}, {{0}}, {{d0}}"
-                self.emit(Instruction(text, (result,), x, 0 if self.evex else None, unit="shift"))
+                self.emit(Instruction(text, (result,), x, 0 if self.evex else None))
             case Code.MUL_LOW32:
-                self._binary("vpmuludq", result, x, "multiply")
+                self._binary("vpmuludq", result, x)
             case Code.MADD52_LOW | Code.MADD52_HIGH:
                 text = f"vpmadd52{'l' if code is Code.MADD52_LOW else 'h'}uq {{2}}, {{1}}, {{d0}}"
-                self.emit(Instruction(text, (result,), x, 2, swap=(1, 2), tied=True, unit="fused"))
+                self.emit(Instruction(text, (result,), x, 2, swap=(1, 2), tied=True))
             case Code.TEST:
                 self._tested[result] = x[0]
             case Code.SELECT:
@@ -81,23 +86,25 @@ class X86Vector(InstructionSet):
         if self.evex:
             if self._in_condition is not word:
                 self._in_condition = word
-                self.emit(Instruction(f"vptestmq {{0}}, {{0}}, {_CONDITION}", (), (word,), unit="mask"))
+                self.emit(Instruction(f"vptestmq {{0}}, {{0}}, {_CONDITION}", (), (word,)))
             text = f"vpblendmq {{1}}, {{0}}, {{d0}}{{{{{_CONDITION}}}}}"
-            self.emit(Instruction(text, (result,), (if_clear, if_set), 1, unit="mask"))
+            self.emit(Instruction(text, (result,), (if_clear, if_set), 1))
             return result
         if (word,) not in self._made:
-            self._made[word,] = self._binary("vpsubq", self.temporary("mask"), (self.constant(0), word))
+            self._made[word,] = self._binary(
+                "vpsubq", self.temporary("mask"), (self.constant(0), word)
+            )
         uses = (if_clear, if_set, self._made[word,])
-        self.emit(Instruction("vpblendvb {2}, {1}, {0}, {d0}", (result,), uses, 1, unit="select"))
+        self.emit(Instruction("vpblendvb {2}, {1}, {0}, {d0}", (result,), uses, 1))
         return result
 
     def _blend(self, result: Value, sides: Sequence[int], x: Sequence[Value]) -> None:
         even, odd = x[sides[0]], x[sides[1]]
         alternates = all(side == sides[lane % 2] for lane, side in enumerate(sides))
         if alternates and even in self._swapped:
-            self._binary("vpunpckhqdq", result, (self._swapped[even], odd), "shift")
+            self._binary("vpunpckhqdq", result, (self._swapped[even], odd))
         elif alternates and odd in self._swapped:
-            self._binary("vpunpcklqdq", result, (even, self._swapped[odd]), "shift")
+            self._binary("vpunpcklqdq", result, (even, self._swapped[odd]))
         elif self.evex:
             pattern = sum(side << lane for lane, side in enumerate(sides))
             mask = self._patterns.setdefault(pattern, f"%k{len(self._patterns) + 1}")
@@ -113,14 +120,18 @@ class X86Vector(InstructionSet):
         if (pattern := pair_shuffle(sources)) is not None:
             if sources[:2] == (1, 0):
                 self._swapped[result] = source
-            self.emit(Instruction(f"vpshufd ${pattern:#x}, {{0}}, {{d0}}", (result,), (source,), 0, unit="shift"))
+            self.emit(
+                Instruction(
+                    f"vpshufd ${pattern:#x}, {{0}}, {{d0}}", (result,), (source,), 0, optional=True
+                )
+            )
         elif tuple(sources) == (0, 1, 0, 1):
             text = f"{'vinserti32x4' if self.evex else 'vinserti128'} $1, {{0:x}}, {{0}}, {{d0}}"
-            self.emit(Instruction(text, (result,), (source,), unit="shift"))
+            self.emit(Instruction(text, (result,), (source,)))
         elif (pattern := quad_shuffle(sources)) is not None:
-            self.emit(Instruction(f"vpermq ${pattern:#x}, {{0}}, {{d0}}", (result,), (source,), 0, unit="cross"))
+            self.emit(Instruction(f"vpermq ${pattern:#x}, {{0}}, {{d0}}", (result,), (source,), 0))
         else:
-            self._binary("vpermq", result, (self.constant(*sources), source), "cross")
+            self._binary("vpermq", result, (self.constant(*sources), source))
 
     def _permute_if(self, result: Value, imm: Sequence[int], flag: Value, source: Value) -> None:
         lanes, key = self.kernel.lanes, (self._tested[flag], *imm)
@@ -129,7 +140,7 @@ class X86Vector(InstructionSet):
             indices = [n if self.evex else 2 * n + (2 * n + 1 << 32) for n in imm]
             sides = self.constant(*indices[:lanes]), self.constant(*indices[lanes:])
             self._made[key] = self._select(self.temporary("indices"), flag, *sides)
-        self._binary("vpermq" if self.evex else "vpermd", result, (self._made[key], source), "cross")
+        self._binary("vpermq" if self.evex else "vpermd", result, (self._made[key], source))
 
     def address(self, base: str | None, offset: int) -> str:
         return memory_operand(base, offset)

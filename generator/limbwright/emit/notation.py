@@ -13,7 +13,9 @@ from limbwright.maths.shape import family
 def power(most: int) -> str:
     """An upper limit that `most` is below, rounded up."""
     bits = log2(most + 1)
-    return f"2^{most.bit_length()}" if most & (most + 1) == 0 else f"2^{int(bits * 100 + 1) / 100:g}"
+    return (
+        f"2^{most.bit_length()}" if most & (most + 1) == 0 else f"2^{int(bits * 100 + 1) / 100:g}"
+    )
 
 
 def limb_bounds(bounds: Sequence[int]) -> str:
@@ -35,14 +37,19 @@ def value_bound(limit: int | None, modulus: int) -> str:
 
 
 def parameter_contract(parameter: Parameter, modulus: int) -> str:
-    role = " and ".join(word for word, does in (("read", parameter.read), ("written", parameter.written)) if does)
+    role = " and ".join(
+        word for word, does in (("read", parameter.read), ("written", parameter.written)) if does
+    )
     limit = value_bound(parameter.elements[0].limit, modulus)
     return f"{parameter.name} ({role}): words below {limb_bounds(parameter.bounds)}{limit}"
 
 
 def kernel_contract(kernel: Kernel) -> list[str]:
     repeats = ", `count` times" if kernel.loop else ""
-    return [f"{kernel.summary}{repeats}", *(parameter_contract(p, kernel.modulus) for p in kernel.parameters)]
+    return [
+        f"{kernel.summary}{repeats}",
+        *(parameter_contract(p, kernel.modulus) for p in kernel.parameters),
+    ]
 
 
 def design_text(design: Design) -> str:

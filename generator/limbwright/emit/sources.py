@@ -63,7 +63,9 @@ def _environment() -> Environment:
 def _function(unit: Unit, routine: Routine, pool: dict[Constant, str]) -> Function:
     kernel, target = routine.kernel, routine.design.target
     symbol = f"{unit.identifier}_kernel_{kernel.name}"
-    parameters = [f"{'const ' * (not p.written)}uint{p.bits}_t *{p.name}" for p in kernel.parameters]
+    parameters = [
+        f"{'const ' * (not p.written)}uint{p.bits}_t *{p.name}" for p in kernel.parameters
+    ]
     features = [feature for feature in target.features if feature not in _NARROWEST_VECTOR_FEATURES]
     return Function(
         symbol,

@@ -25,8 +25,12 @@ def proof_summary(unit: Unit, verdicts: Mapping[str, Verdict]) -> str:
             continue
         summary, *parameters = notation.kernel_contract(kernels[name])
         lines += ["", f"{name}: {verdict.status.value}: {summary}", *(f"  {p}" for p in parameters)]
-        lines += [f"  {p} reaches {notation.limb_bounds(most)}" for p, most in verdict.reached.items()]
-        lines.append("  z3: " + ", ".join(f"{n} {kind}" for kind, n in sorted(verdict.obligations.items())))
+        lines += [
+            f"  {p} reaches {notation.limb_bounds(most)}" for p, most in verdict.reached.items()
+        ]
+        lines.append(
+            "  z3: " + ", ".join(f"{n} {kind}" for kind, n in sorted(verdict.obligations.items()))
+        )
     return "\n".join(lines) + "\n"
 
 
@@ -55,7 +59,9 @@ def plan_table(plan: Plan) -> list[str]:
         layout = row["layout"]
         if len(layout) > 27:
             layout = f"{layout[:14]},... ({layout.count(',') + 1} limbs)"
-        strategy = " ".join(v if k == "multiply" else f"{k}={v}" for k, v in row["strategy"].items())
+        strategy = " ".join(
+            v if k == "multiply" else f"{k}={v}" for k, v in row["strategy"].items()
+        )
         figures = ("-" if row[key] is None else str(row[key]) for key in ("cost", "headroom"))
         rows.append([layout, row["schedule"] or "-", strategy, *figures, row["outcome"]])
     if not plan.best.schedule:

@@ -33,7 +33,9 @@ class Circuit:
     def _places(self, count: int, element: int, start: int = 0) -> list[tuple[int, int]]:
         """The word and lane of each limb of one element, in a vector of `count` words."""
         span = self.field.span
-        return [(start + word, element * span + part) for part in range(span) for word in range(count)]
+        return [
+            (start + word, element * span + part) for part in range(span) for word in range(count)
+        ]
 
     def declare(self, name: str, form: Form, elements: Sequence[str] = (), **roles: bool) -> None:
         """An array of vectors. `elements` names what they hold, lane by lane and then in order."""
@@ -52,7 +54,9 @@ class Circuit:
         interval = (0, parameter.bounds[index])
         return self.builder.emit(Code.LOAD, (), name, interval, (number, index), parameter.bits)
 
-    def read(self, name: str, form: Form, elements: Sequence[str] = (), **roles: bool) -> list[Vector]:
+    def read(
+        self, name: str, form: Form, elements: Sequence[str] = (), **roles: bool
+    ) -> list[Vector]:
         self.declare(name, form, elements, read=True, **roles)
         names, count, vectors = list(elements or [name]), len(form.bounds.words), []
         for group in range(len(names) // self.width):
@@ -77,7 +81,11 @@ class Circuit:
         self.results |= {e.name: m for e, m in zip(parameter.elements, meanings, strict=True)}
 
     def finish(
-        self, name: str, summary: str, equations: Mapping[str, Expression] | None, loop: bool = False
+        self,
+        name: str,
+        summary: str,
+        equations: Mapping[str, Expression] | None,
+        loop: bool = False,
     ) -> Kernel:
         """Without equations, the kernel claims what its steps compose to."""
         target, builder = self.builder.target, self.builder
@@ -135,7 +143,9 @@ class Circuit:
         count = self.field.limbs // span
         limbs = [self.field.encode(element) for element in elements]
         words = (
-            self.builder.constant([each[part * count + i] for each in limbs for part in range(span)])
+            self.builder.constant(
+                [each[part * count + i] for each in limbs for part in range(span)]
+            )
             for i in range(count)
         )
         return Vector(Number(tuple(words)), tuple(map(constant_expression, elements)), named=True)
@@ -237,7 +247,9 @@ class Circuit:
             number = self.field.scale(x.number, factor)
         return Vector(number, tuple(m * c for m, c in zip(x.meanings, constants, strict=True)))
 
-    def times(self, x: Vector, constants: Sequence[int], label: str, plus: Vector | None = None) -> Vector:
+    def times(
+        self, x: Vector, constants: Sequence[int], label: str, plus: Vector | None = None
+    ) -> Vector:
         """Each element times a constant of any size, plus another vector, in one reduction if it can."""
         constants = [constant % self.field.modulus for constant in constants]
         if set(constants) == {1} and plus is None:
@@ -246,13 +258,17 @@ class Circuit:
             try:
                 with self.builder.attempt():
                     scaled = self.scale(x, constants, label)
-                    return self.tighten(self.wide_add(scaled, plus, label) if plus else scaled, label)
+                    return self.tighten(
+                        self.wide_add(scaled, plus, label) if plus else scaled, label
+                    )
             except Unworkable:
                 pass
         result = self.mul(x, self.constant(*constants), label)
         return self.add(result, plus, label) if plus else result
 
-    def select(self, bit: tuple[Value, Expression], if_clear: Vector, if_set: Vector, label: str) -> Vector:
+    def select(
+        self, bit: tuple[Value, Expression], if_clear: Vector, if_set: Vector, label: str
+    ) -> Vector:
         value, meaning = bit
 
         def limbs(a: Number, b: Number) -> Number:
@@ -271,12 +287,16 @@ def _without_needless_masks(kernel: Kernel) -> Kernel:
     for operation in live:
         mask = ((1 << reads.get(operation.code, 0)) - 1,)
         needed.update(operation.operands[:-2])
-        needed.update(v for v in operation.operands if v in masked and constants[masked[v][1]] != mask)
+        needed.update(
+            v for v in operation.operands if v in masked and constants[masked[v][1]] != mask
+        )
 
     def bypass(statement: Statement) -> Statement:
         if not (isinstance(statement, Operation) and statement.code in reads):
             return statement
-        operands = (masked[v][0] if v in masked and v not in needed else v for v in statement.operands)
+        operands = (
+            masked[v][0] if v in masked and v not in needed else v for v in statement.operands
+        )
         return replace(statement, operands=tuple(operands))
 
     return replace(kernel, body=tuple(map(bypass, kernel.body)))

@@ -40,7 +40,9 @@ class FieldKernels:
         c.write("r", body(c, *(c.read(each, form)[0] for each, form in inputs.items())))
         return c.finish(name, summary, {"r": equation})
 
-    def _closed(self, name: str, summary: str, equation: Expression, body: Callable[..., Vector]) -> Kernel:
+    def _closed(
+        self, name: str, summary: str, equation: Expression, body: Callable[..., Vector]
+    ) -> Kernel:
         def tight(c: Circuit, *operands: Vector) -> Vector:
             return c.tighten(body(c, *operands), "r")
 
@@ -58,7 +60,9 @@ class FieldKernels:
 
     def mul(self, form: Form | None = None, name: str = "mul") -> Kernel:
         inputs = dict.fromkeys("ab", form or self.tight)
-        return self._kernel(name, "r = a * b", A * B, self.tight, inputs, lambda c, a, b: c.mul(a, b, "ab"))
+        return self._kernel(
+            name, "r = a * b", A * B, self.tight, inputs, lambda c, a, b: c.mul(a, b, "ab")
+        )
 
     def sqr(self, form: Form | None = None, name: str = "sqr") -> Kernel:
         inputs = {"a": form or self.tight}
@@ -101,16 +105,25 @@ class FieldKernels:
 
     def add_lazy(self) -> Kernel:
         inputs = dict.fromkeys("ab", self.tight)
-        return self._kernel("add_lazy", "r = a + b", A + B, self.lazy, inputs, lambda c, a, b: c.add(a, b, "sum"))
+        return self._kernel(
+            "add_lazy", "r = a + b", A + B, self.lazy, inputs, lambda c, a, b: c.add(a, b, "sum")
+        )
 
     def sub_lazy(self) -> Kernel:
         inputs = dict.fromkeys("ab", self.tight)
         return self._kernel(
-            "sub_lazy", "r = a - b", A - B, self.lazy, inputs, lambda c, a, b: c.sub(a, b, "difference")
+            "sub_lazy",
+            "r = a - b",
+            A - B,
+            self.lazy,
+            inputs,
+            lambda c, a, b: c.sub(a, b, "difference"),
         )
 
     def carry(self) -> Kernel:
-        return self._kernel("carry", "r = a", A, self.tight, {"a": self.lazy}, lambda c, a: c.tighten(a, "r"))
+        return self._kernel(
+            "carry", "r = a", A, self.tight, {"a": self.lazy}, lambda c, a: c.tighten(a, "r")
+        )
 
     def _stored_product(self, c: Circuit, a: Vector, b: Vector) -> tuple[Vector, Form]:
         """The unreduced product in single words: a double-width column takes two."""
@@ -164,7 +177,11 @@ class FieldKernels:
 
     def _exact_limbs(self, limit: int | None = None) -> Form:
         widths, bits = self.design.layout.widths, self.design.modulus.bit_length()
-        last = widths[-1] if self.design.montgomery or self.design.saturated else bits - sum(widths[:-1])
+        last = (
+            widths[-1]
+            if self.design.montgomery or self.design.saturated
+            else bits - sum(widths[:-1])
+        )
         bounds = tuple((1 << width) - 1 for width in (*widths[:-1], last))
         return replace(self.tight, name="limbs", bounds=Bounds(bounds, limit))
 
@@ -173,7 +190,7 @@ class FieldKernels:
         field = c.field
         if any(c.builder.high(word) >> self.design.target.operand_bits for word in x.words):
             x = field.tighten(x)
-        return Vector(field.multiply(c.constant(element).number, x), (A,))
+        return Vector(field.multiply(x, c.constant(element).number), (A,))
 
     def from_words(self, name: str = "from_words") -> Kernel:
         def body(c: Circuit, a: Vector) -> Vector:
@@ -183,7 +200,9 @@ class FieldKernels:
                 return self._scaled(c, x, 1 << self.design.shift)
             return c.tighten(Vector(x, a.meanings), "r")
 
-        return self._kernel(name, "r = a, from plain words", A, self.tight, {"a": self._words()}, body)
+        return self._kernel(
+            name, "r = a, from plain words", A, self.tight, {"a": self._words()}, body
+        )
 
     def to_words(self, form: Form | None = None, name: str = "to_words") -> Kernel:
         most = self.design.modulus - 1
@@ -194,11 +213,15 @@ class FieldKernels:
             since = len(c.builder.body)
             with c.builder.phase("pack"):
                 words = tuple(c.field.pack(x))
-            weighted = tuple((word, 1 << at) for word, at in zip(words, output.positions, strict=True))
+            weighted = tuple(
+                (word, 1 << at) for word, at in zip(words, output.positions, strict=True)
+            )
             c.builder.body.append(Claim("the packed words", weighted, 0, most, since))
             return Vector(Number(words), a.meanings)
 
-        return self._kernel(name, "r = a, as plain words below p", A, output, {"a": form or self.tight}, body)
+        return self._kernel(
+            name, "r = a, as plain words below p", A, output, {"a": form or self.tight}, body
+        )
 
     def from_limbs(self) -> Kernel:
         form = self._exact_limbs()
@@ -254,7 +277,9 @@ def _multiple(c: Circuit, x: Vector, count: int, label: str) -> Vector:
     return total
 
 
-def _fp2_mul(c: Circuit, square: int, a0: Vector, a1: Vector, b0: Vector, b1: Vector) -> list[Vector]:
+def _fp2_mul(
+    c: Circuit, square: int, a0: Vector, a1: Vector, b0: Vector, b1: Vector
+) -> list[Vector]:
     """Two reductions only. Karatsuba's three products serve for i^2 = -1."""
     real = c.product(a0, b0, "a0b0")
     if square == -1:

@@ -31,7 +31,11 @@ def sequential(c: Circuit, given: StepInputs) -> list[Vector]:
     x3, z3 = squares(c.mul(a, cc, "AC"), c.mul(b, d, "BD"), "add")
     own_a, own_b = c.select(given.swap, a, cc, "own_A"), c.select(given.swap, b, d, "own_B")
     x2, z2 = squares(c.sqr(own_a, "AA"), c.sqr(own_b, "BB"), "double")
-    z3 = c.mul(z3, given.base[0], "new_Z3") if given.base else c.times(z3, [given.curve.base], "new_Z3")
+    z3 = (
+        c.mul(z3, given.base[0], "new_Z3")
+        if given.base
+        else c.times(z3, [given.curve.base], "new_Z3")
+    )
     return [c.times(x2, [b2], "new_X2"), c.times(z2, [a2], "new_Z2"), x3, z3]
 
 
@@ -59,8 +63,12 @@ def two_way(c: LaneCircuit, given: StepInputs) -> list[Vector]:
 def four_way(c: LaneCircuit, given: StepInputs) -> list[Vector]:
     """2M + 1S + 1C, after Karati and Sarkar."""
     a2, b2, *_ = _constants(c, given)
-    left = c.permute_if(given.swap, c.hadamard(given.state[0], "A_B_C_D"), (0, 1, 2, 3), (2, 3, 0, 1))
+    left = c.permute_if(
+        given.swap, c.hadamard(given.state[0], "A_B_C_D"), (0, 1, 2, 3), (2, 3, 0, 1)
+    )
     squares = _squares(c, given, c.mul(left, c.permute(left, (0, 1, 0, 1)), "AA_BB_AC_BD"), "both")
     if not given.base:
         return [c.times(squares, (b2, a2, 1, given.curve.base), "new_state")]
-    return [c.mul(squares, c.blend(c.constant(b2, a2, 0, 0), given.base[0], (0, 0, 1, 1)), "new_state")]
+    return [
+        c.mul(squares, c.blend(c.constant(b2, a2, 0, 0), given.base[0], (0, 0, 1, 1)), "new_state")
+    ]

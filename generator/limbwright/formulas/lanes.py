@@ -67,11 +67,17 @@ class LaneCircuit(Circuit):
 
     def permute(self, x: Vector, sources: Sequence[int]) -> Vector:
         with self.builder.phase("shuffle"), self.builder.on_demand():
-            words = tuple(self.builder.permute(word, self._spread(sources)) for word in x.number.words)
+            words = tuple(
+                self.builder.permute(word, self._spread(sources)) for word in x.number.words
+            )
         return replace(x, number=Number(words), meanings=tuple(x.meanings[i] for i in sources))
 
     def permute_if(
-        self, bit: tuple[Value, Expression], x: Vector, if_clear: Sequence[int], if_set: Sequence[int]
+        self,
+        bit: tuple[Value, Expression],
+        x: Vector,
+        if_clear: Sequence[int],
+        if_set: Sequence[int],
     ) -> Vector:
         builder, (value, meaning) = self.builder, bit
         imm = (*self._spread(if_clear), *self._spread(if_set))
@@ -82,9 +88,13 @@ class LaneCircuit(Circuit):
                 for word in x.number.words
             )
         sides = [(x.meanings[i], x.meanings[j]) for i, j in zip(if_clear, if_set, strict=True)]
-        return Vector(Number(words), tuple(a + meaning * (b - a) for a, b in sides), packed=x.packed)
+        return Vector(
+            Number(words), tuple(a + meaning * (b - a) for a, b in sides), packed=x.packed
+        )
 
-    def select(self, bit: tuple[Value, Expression], if_clear: Vector, if_set: Vector, label: str) -> Vector:
+    def select(
+        self, bit: tuple[Value, Expression], if_clear: Vector, if_set: Vector, label: str
+    ) -> Vector:
         if_clear, if_set, packed = self._alike(if_clear, if_set)
         return replace(super().select(bit, if_clear, if_set, label), packed=packed)
 
@@ -138,8 +148,12 @@ class LaneCircuit(Circuit):
             split = Vector(halves.split(x.number, [2, 3]), x.meanings[2:], named=True)
         squares = spread.sqr(split, label)
         with self.builder.phase("gather"), self.builder.on_demand():
-            return Vector(halves.join(squares.number, [0, 1, 0, 1]), squares.meanings * 2, named=True)
+            return Vector(
+                halves.join(squares.number, [0, 1, 0, 1]), squares.meanings * 2, named=True
+            )
 
 
 def _paired(limbs: Sequence[int]) -> list[int]:
-    return [sum(n << _HALF * j for j, n in enumerate(limbs[i : i + 2])) for i in range(0, len(limbs), 2)]
+    return [
+        sum(n << _HALF * j for j, n in enumerate(limbs[i : i + 2])) for i in range(0, len(limbs), 2)
+    ]

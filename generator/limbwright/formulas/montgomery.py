@@ -55,7 +55,9 @@ def _opening(c: LaneCircuit, state: Vector, swap: Bit) -> tuple[Vector, Vector]:
     return products, c.hadamard(products, "S_E_U_V")
 
 
-def _closing(c: LaneCircuit, left: Vector, products: Vector, mixed: Vector, base: Vector) -> list[Vector]:
+def _closing(
+    c: LaneCircuit, left: Vector, products: Vector, mixed: Vector, base: Vector
+) -> list[Vector]:
     """(AA, F, UU, VV) * (BB, E, Z1, X1)."""
     lower = c.blend(c.permute(c.pack(products), (1, 0, 3, 2)), mixed, (0, 1, 0, 1))
     return [c.mul(left, c.blend(lower, base, _UPPER), "new_state")]

@@ -36,7 +36,9 @@ _TWO_WAY: Mapping[str, Formula] = {"montgomery": montgomery.two_way, "kummer": k
 _FOUR_WAY: Mapping[str, Formula] = {"montgomery": montgomery.four_way, "kummer": kummer.four_way}
 
 SCHEDULES = {
-    "sequential": Schedule(1, 1, {"montgomery": montgomery.sequential, "kummer": kummer.sequential}),
+    "sequential": Schedule(
+        1, 1, {"montgomery": montgomery.sequential, "kummer": kummer.sequential}
+    ),
     "2-way": Schedule(2, 1, _TWO_WAY),
     "4-way": Schedule(4, 1, _FOUR_WAY),
     "4-way-split": Schedule(4, 1, {"montgomery": montgomery.four_way_split}),
@@ -60,7 +62,9 @@ def _circuit(design: Design, schedule: Schedule, cautious: bool) -> Circuit:
         return Circuit(open_field(design), cautious=cautious)
     if schedule.span == 1:
         return LaneCircuit(open_field(design), schedule.lanes, cautious)
-    return LaneCircuit(Halves(design, Builder(design.target), schedule.lanes), schedule.lanes, cautious)
+    return LaneCircuit(
+        Halves(design, Builder(design.target), schedule.lanes), schedule.lanes, cautious
+    )
 
 
 def _loop_kernel(
@@ -80,7 +84,9 @@ def _loop_kernel(
     return with_fewest_carries(build)
 
 
-def ladder_kernel(name: str, curve: Curve, design: Design, schedule_name: str, fixed: bool = False) -> Kernel:
+def ladder_kernel(
+    name: str, curve: Curve, design: Design, schedule_name: str, fixed: bool = False
+) -> Kernel:
     """Raises `Unworkable`. With `fixed`, a Kummer line's base point is built in."""
     schedule = SCHEDULES[schedule_name]
 
@@ -101,7 +107,9 @@ def table_kernel(name: str, curve: Curve, design: Design) -> Kernel:
         swap = c.read_word("swap", 1, stream=True)
         return montgomery.table_step(c, StepInputs(curve, state, entry, swap))
 
-    return _loop_kernel(name, "one right-to-left ladder step", design, SCHEDULES["sequential"], body)
+    return _loop_kernel(
+        name, "one right-to-left ladder step", design, SCHEDULES["sequential"], body
+    )
 
 
 def double_kernel(name: str, curve: Curve, design: Design) -> Kernel:

@@ -102,7 +102,10 @@ def contract_breach(kernel: Kernel, inputs: Memory) -> str | None:
         if parameter.written:
             words = outputs[parameter.name]
             for element in parameter.elements:
-                got, wanted = residue(element, words), kernel.equations[element.name].evaluate(given)
+                got, wanted = (
+                    residue(element, words),
+                    kernel.equations[element.name].evaluate(given),
+                )
                 if got != wanted % p:
                     return f"{element.name} is {got:#x} mod p, not {wanted % p:#x}"
             if breach := bounds_breach(parameter, words):

@@ -77,7 +77,9 @@ def _uses(statement: Statement) -> list[Value]:
 
 def _check_operation(kernel: Kernel, operation: Operation) -> None:
     code, imm, lanes = operation.code, operation.imm, kernel.lanes
-    word = min((v.bits for v in operation.operands + operation.results if v.bits != FLAG), default=0)
+    word = min(
+        (v.bits for v in operation.operands + operation.results if v.bits != FLAG), default=0
+    )
     letters = {FLAG: "f", word: "w", 2 * word: "d"}
     signature = ">".join(
         "".join(letters.get(value.bits, "?") for value in side)

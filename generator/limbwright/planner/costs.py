@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 
+from limbwright.backend.order import demand_order
 from limbwright.ir.kernel import Kernel
 from limbwright.ir.operations import Code, Value
 from limbwright.targets import Target
 
 Price = tuple[float, float]  # cycles of issue, and of latency
 
-_FREE: Mapping[Code, Price] = dict.fromkeys((Code.LOAD, Code.CONST, Code.WIDEN, Code.NARROW), (0, 0))
+_FREE: Mapping[Code, Price] = dict.fromkeys(
+    (Code.LOAD, Code.CONST, Code.WIDEN, Code.NARROW), (0, 0)
+)
 _SCALAR: Mapping[Code, Price] = {
     **_FREE,
     Code.MUL: (1.0, 3),
     Code.MUL_WIDE: (0.9, 4),
     Code.MUL_PAIR: (0.65, 4),
-    Code.ADD_CARRY: (0.35, 0.7),
+    Code.ADD_CARRY: (0.42, 0.7),
     Code.SUB_BORROW: (0.35, 0.7),
     Code.FUNNEL: (1.0, 2),
 }
@@ -22,7 +25,7 @@ _SCALAR: Mapping[Code, Price] = {
 _PORTABLE: Mapping[Code, Price] = {
     **_SCALAR,
     Code.MUL_PAIR: (1.0, 4),
-    Code.ADD_CARRY: (1.3, 2),
+    Code.ADD_CARRY: (1.7, 2),
     Code.SUB_BORROW: (1.5, 3),
     Code.SELECT: (0.75, 3),
 }
@@ -34,7 +37,10 @@ _VECTOR: Mapping[Code, Price] = {
     Code.PERMUTE_IF: (1.5, 8),
 }
 _OTHER: Price = (0.27, 1)
-_LATENCY_SHARE = 0.3  # how much of the critical path the other work fails to hide
+_REGISTER_LIFETIME = 120  # a value that is needed more operations later than this is spilled
+_SPILL = 0.35
+_ONE_FLAG_PENALTY = 1.5
+_LATENCY_SHARE = 0.2  # how much of the critical path the other work fails to hide
 _FULL_WIDTH_PENALTY = 1.4  # 512-bit operations have fewer ports than narrower ones
 
 
@@ -42,11 +48,20 @@ def estimate(kernel: Kernel, target: Target) -> float:
     table = _VECTOR if target.lanes > 1 else (_SCALAR if target.assembly else _PORTABLE)
     ready: dict[Value, float] = {}
     issue = 0.0
-    for operation in kernel.live_operations():
+    born: dict[Value, int] = {}
+    for index, operation in enumerate(demand_order(kernel)):
         cost, latency = table.get(operation.code, _OTHER)
+        if operation.code is Code.ADD_CARRY and not target.two_carry_flags and target.isa == "x86":
+            cost *= _ONE_FLAG_PENALTY
         double_word = any(value.bits > target.word for value in operation.operands)
         if double_word and target.lanes == 1 and operation.code is not Code.AND:
             cost, latency = (4 if operation.code is Code.SHR else 2.4) * cost, 1.5 * latency
+        for value in operation.operands:
+            if index - born.get(value, index) > _REGISTER_LIFETIME:
+                cost += _SPILL * value.bits / target.word
+                del born[value]
+        if operation.operands:
+            born.update(dict.fromkeys(operation.results, index))
         issue += cost
         start = max((ready[value] for value in operation.operands), default=0.0)
         ready.update(dict.fromkeys(operation.results, start + latency))

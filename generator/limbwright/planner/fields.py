@@ -24,7 +24,9 @@ def _assess(design: Design) -> Candidate:
     return assess(design, lambda: [(kernels := FieldKernels(design)).mul(), kernels.sqr()])
 
 
-def _on_layout(modulus: int, target: Target, pins: Pins, reduction: str, layout: Layout) -> list[Candidate]:
+def _on_layout(
+    modulus: int, target: Target, pins: Pins, reduction: str, layout: Layout
+) -> list[Candidate]:
     found = space.strategies(modulus, target, layout, reduction, pins.strategy)
     return [_assess(Design(modulus, target, layout, strategy)) for strategy in found]
 
@@ -56,17 +58,25 @@ def field_candidates(modulus: int, target: Target, pins: Pins) -> list[Candidate
     candidates: list[Candidate] = []
     for kinds in space.reductions(modulus, pins.strategy):
         if not ranked(candidates):
-            candidates += [c for kind in kinds for c in _with_reduction(modulus, target, pins, kind)]
+            candidates += [
+                c for kind in kinds for c in _with_reduction(modulus, target, pins, kind)
+            ]
     for finalist in ranked(candidates)[:_FINALISTS]:
         design = finalist.design
         if design.strategy.carry and "carry" not in pins.strategy:
-            chains = (replace(design.strategy, carry=carry) for carry in ("interleaved", "parallel"))
+            chains = (
+                replace(design.strategy, carry=carry) for carry in ("interleaved", "parallel")
+            )
             candidates += [_assess(replace(design, strategy=strategy)) for strategy in chains]
     return candidates
 
 
 def plan_field(
-    modulus: int, target: Target, pins: Pins, complete: Callable[[Design], object], title: str = "field"
+    modulus: int,
+    target: Target,
+    pins: Pins,
+    complete: Callable[[Design], object],
+    title: str = "field",
 ) -> Plan:
     """`complete` builds all that the winner must provide, and raises `Unworkable` if it cannot."""
     candidates = field_candidates(modulus, target, pins)
@@ -74,20 +84,26 @@ def plan_field(
         try:
             complete(candidate.design)
         except Unworkable as reason:
-            candidates[candidates.index(candidate)] = Candidate(candidate.design, failure=str(reason))
+            candidates[candidates.index(candidate)] = Candidate(
+                candidate.design, failure=str(reason)
+            )
         else:
             return Plan(title, tuple(candidates))
     raise refusal(candidates, target, pins, lambda: plan_field(modulus, target, Pins(), complete))
 
 
-def refusal(candidates: list[Candidate], target: Target, pins: Pins, unpinned: Callable[[], Plan]) -> InputError:
+def refusal(
+    candidates: list[Candidate], target: Target, pins: Pins, unpinned: Callable[[], Plan]
+) -> InputError:
     """Says why the pins cannot be met, and what the planner would choose without them."""
     pinned = [f"layout {pins.layout.text}"] if pins.layout else []
     pinned += [f"{choice} {value}" for choice, value in pins.strategy.items()]
     pinned += [f"schedule {pins.schedule}"] if pins.schedule else []
     failures = [each.failure for each in candidates if each.failure]
     # Schoolbook columns that overflow say the most about a layout.
-    why = min(failures, key=lambda text: "`column" not in text, default="no strategy has those choices")
+    why = min(
+        failures, key=lambda text: "`column" not in text, default="no strategy has those choices"
+    )
     if not pinned:
         raise RuntimeError(f"nothing works on {target.name}: {why}")
     best = unpinned().best

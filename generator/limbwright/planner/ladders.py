@@ -45,7 +45,12 @@ def plan_ladder(curve: Curve, target: Target, pins: Pins, title: str = "ladder")
     def best() -> Candidate:
         return ranked(list(tried.values()))[0]
 
-    for schedule in [pins.schedule] if pins.schedule else schedules:
+    # With lanes to fill, a sequential ladder is only a last resort.
+    for schedule in (
+        [pins.schedule] if pins.schedule else sorted(schedules, key="sequential".__eq__)
+    ):
+        if schedule == "sequential" and ranked(list(tried.values())):
+            break
         # Some schedules need a layout whose halves are alike, which may not be the field's best.
         any(consider(design, schedule) for design in leaders)
     if not ranked(list(tried.values())):

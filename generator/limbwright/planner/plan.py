@@ -18,7 +18,9 @@ class Candidate:
     failure: str | None = None
 
 
-def assess(design: Design, build: Callable[[], Sequence[Kernel]], schedule: str | None = None) -> Candidate:
+def assess(
+    design: Design, build: Callable[[], Sequence[Kernel]], schedule: str | None = None
+) -> Candidate:
     try:
         kernels = build()
     except Unworkable as reason:

@@ -59,7 +59,9 @@ def unsaturated_layouts(modulus: int, target: Target, reduction: str, count: int
     return [each for each in layouts if max(each.widths) <= widest and each.positions[-1] < bits]
 
 
-def strategies(modulus: int, target: Target, layout: Layout, reduction: str, pinned: Choices) -> list[Strategy]:
+def strategies(
+    modulus: int, target: Target, layout: Layout, reduction: str, pinned: Choices
+) -> list[Strategy]:
     """All but the carry chain, which is chosen last."""
     if is_saturated(layout, target):
         found = _saturated(modulus, target, reduction, pinned)
@@ -88,13 +90,19 @@ def _saturated(modulus: int, target: Target, reduction: str, pinned: Choices) ->
     return [Strategy(reduction, block=block) for block in sorted(blocks)]
 
 
-def _multiplications(modulus: int, target: Target, count: int, pinned: Choices) -> Iterator[Strategy]:
+def _multiplications(
+    modulus: int, target: Target, count: int, pinned: Choices
+) -> Iterator[Strategy]:
     yield Strategy()
     if not pinned.keys() & {"multiply", "split", "depth"}:
         if count < 4 or target.multiplier is Multiplier.FUSED_52:
             return
     middle = (count + 1) // 2
-    depths = [int(pinned["depth"])] if "depth" in pinned else [1, 2, 3][: 1 + (count >= 12) + (count >= 28)]
+    depths = (
+        [int(pinned["depth"])]
+        if "depth" in pinned
+        else [1, 2, 3][: 1 + (count >= 12) + (count >= 28)]
+    )
     splits = [int(pinned["split"])] if "split" in pinned else [middle, middle + 1][: 1 + middle % 2]
     for depth in depths:
         if is_golden(modulus):

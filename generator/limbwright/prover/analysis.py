@@ -149,7 +149,10 @@ class Analysis:
             bound = parameter.bounds[index]
             reached.append(max(ledger.interval(term.polynomial)[1] for term in words[-1]))
             for term in words[-1]:
-                goal, (low, high) = ledger.in_range(0, term, bound), ledger.interval(term.polynomial)
+                goal, (low, high) = (
+                    ledger.in_range(0, term, bound),
+                    ledger.interval(term.polynomial),
+                )
                 if high > bound:
                     raise Gap(Kind.BOUNDS, f"{what} {excess(low, high, bound)}", goal.text)
                 ledger.oblige(Kind.BOUNDS, what, goal)

@@ -72,5 +72,3 @@ def _learn_constant(ledger: Ledger, atom: int, value: int) -> None:
         return
     if all(monomial == (older,) for monomial in rest.polynomial.terms if older in monomial):
         ledger.rules[older] = rest
-
-

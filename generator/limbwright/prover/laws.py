@@ -54,8 +54,13 @@ class _Line:
     def tangent(self, point: Pair) -> Pair:
         """x(2P) = slope^2 - a - 2x, where slope = (3x^2 + 2ax + b) / 2y."""
         n, d = self.to_curve(point)
-        rise, run_squared = 3 * n * n + 2 * self.a * n * d + self.b * d * d, 4 * self.y_squared(point)
-        return self.from_curve((rise * rise * d - (self.a * d + 2 * n) * run_squared, run_squared * d))
+        rise, run_squared = (
+            3 * n * n + 2 * self.a * n * d + self.b * d * d,
+            4 * self.y_squared(point),
+        )
+        return self.from_curve(
+            (rise * rise * d - (self.a * d + 2 * n) * run_squared, run_squared * d)
+        )
 
     def chord(self, first: Pair, second: Pair, sign: int) -> Pair:
         """x(P + sign Q) = slope^2 - a - x(P) - x(Q). `chord_y` is the product of the scaled y's."""
@@ -82,7 +87,10 @@ class _Line:
             y = self.variables["chord_y"]
             y_squared = self.y_squared(chord[0]) * self.y_squared(chord[1])
             polynomials = [
-                sum(each.coeff_wrt(y, k) * y ** (k % 2) * y_squared ** (k // 2) for k in range(each.degree(y) + 1))
+                sum(
+                    each.coeff_wrt(y, k) * y ** (k % 2) * y_squared ** (k // 2)
+                    for k in range(each.degree(y) + 1)
+                )
                 if each
                 else each
                 for each in polynomials
@@ -96,8 +104,12 @@ def law_breach(law: Law, equations: Mapping[str, Expression], p: int) -> str | N
     values = dict(line.variables)
     points = [(values["X2"], values["Z2"]), (values["X3"], values["Z3"])]
 
-    def output(number: int, given: Mapping[str, Any], formulas: Mapping[str, Expression] = equations) -> Pair:
-        return line.evaluate(formulas[f"X{number}"], given), line.evaluate(formulas[f"Z{number}"], given)
+    def output(
+        number: int, given: Mapping[str, Any], formulas: Mapping[str, Expression] = equations
+    ) -> Pair:
+        return line.evaluate(formulas[f"X{number}"], given), line.evaluate(
+            formulas[f"Z{number}"], given
+        )
 
     if law.kind == "double":
         return None if line.same(output(2, values), line.tangent(points[0])) else "2P is wrong"
@@ -106,7 +118,9 @@ def law_breach(law: Law, equations: Mapping[str, Expression], p: int) -> str | N
         own, other = points[swap], points[1 - swap]
         if law.kind == "table":
             breach = _table_breach(line, equations, values, swap)
-        elif not line.same(output(2, {**values, "X1": values["scale"], "Z1": 1}), line.tangent(own)):
+        elif not line.same(
+            output(2, {**values, "X1": values["scale"], "Z1": 1}), line.tangent(own)
+        ):
             breach = "the doubling is wrong"
         else:
             breach = _sum_breach(line, law, equations, values, (own, other), p)
@@ -116,7 +130,12 @@ def law_breach(law: Law, equations: Mapping[str, Expression], p: int) -> str | N
 
 
 def _sum_breach(
-    line: _Line, law: Law, equations: Mapping[str, Expression], values: Mapping[str, Any], points: tuple[Pair, Pair], p: int
+    line: _Line,
+    law: Law,
+    equations: Mapping[str, Expression],
+    values: Mapping[str, Any],
+    points: tuple[Pair, Pair],
+    p: int,
 ) -> str | None:
     """The sum must be (Z1 f : X1 g), with f and g free of the difference (X1 : Z1)."""
     x1, z1 = line.chord(*points, sign=-1)
@@ -124,22 +143,37 @@ def _sum_breach(
     if law.fixed_base is None:
         at_one, general = {**values, "X1": 1, "Z1": 1}, {**values, "X1": scale, "Z1": 1}
         f, g = (line.evaluate(equations[name], at_one) for name in ("X3", "Z3"))
-        if (line.evaluate(equations["X3"], general), line.evaluate(equations["Z3"], general)) != (f, scale * g):
+        if (line.evaluate(equations["X3"], general), line.evaluate(equations["Z3"], general)) != (
+            f,
+            scale * g,
+        ):
             return "the sum depends on the difference in the wrong way"
     else:
         f, g = (line.evaluate(equations[name], values) for name in ("X3", "Z3"))
         g *= pow(law.fixed_base, -1, p)
-    return None if line.same((z1 * f, x1 * g), line.chord(*points, sign=1), points) else "the sum is wrong"
+    return (
+        None
+        if line.same((z1 * f, x1 * g), line.chord(*points, sign=1), points)
+        else "the sum is wrong"
+    )
 
 
-def _table_breach(line: _Line, equations: Mapping[str, Expression], values: Mapping[str, Any], swap: int) -> str | None:
+def _table_breach(
+    line: _Line, equations: Mapping[str, Expression], values: Mapping[str, Any], swap: int
+) -> str | None:
     """The table point is x = (mu + 1) / (mu - 1), and the other point of the state the difference."""
     own, other = (("X2", "Z2"), ("X3", "Z3"))[swap], (("X3", "Z3"), ("X2", "Z2"))[swap]
     mu, point = values["scale"], (values[own[0]], values[own[1]])
     entry = (mu + 1, mu - 1)
     given = {**values, "mu": mu}
-    if [line.evaluate(equations[name], given) for name in ("X3", "Z3")] != [values[name] for name in other]:
+    if [line.evaluate(equations[name], given) for name in ("X3", "Z3")] != [
+        values[name] for name in other
+    ]:
         return "the other point changes"
     given |= dict(zip(other, line.chord(point, entry, sign=-1), strict=True))
     got = line.evaluate(equations["X2"], given), line.evaluate(equations["Z2"], given)
-    return None if line.same(got, line.chord(point, entry, sign=1), (point, entry)) else "the sum is wrong"
+    return (
+        None
+        if line.same(got, line.chord(point, entry, sign=1), (point, entry))
+        else "the sum is wrong"
+    )

@@ -15,7 +15,15 @@ from enum import Enum
 from math import log2
 
 from limbwright.ir.polynomial import Polynomial
-from limbwright.prover.terms import Atoms, Term, atom_name, between, monomial_name, spell, spell_linearly
+from limbwright.prover.terms import (
+    Atoms,
+    Term,
+    atom_name,
+    between,
+    monomial_name,
+    spell,
+    spell_linearly,
+)
 
 Interval = tuple[int, int]
 
@@ -147,7 +155,9 @@ class Ledger:
             premises.append(between(low, monomial_name(monomial), high))
         return premises
 
-    def oblige(self, kind: Kind, what: str, goal: Statement, given: Sequence[Statement] = ()) -> None:
+    def oblige(
+        self, kind: Kind, what: str, goal: Statement, given: Sequence[Statement] = ()
+    ) -> None:
         """Asks for `goal` from `given`, and from the ranges of all that they are about."""
         ranges = self.range_premises(p for each in (goal, *given) for p in each.about)
         premises = (*ranges, *(each.text for each in given))

@@ -8,7 +8,9 @@ from limbwright.prover.terms import Term
 from limbwright.prover.words import Words
 
 
-def execute(words: Words, operation: Operation, operands: Sequence[Sequence[Term]]) -> list[list[Term]]:
+def execute(
+    words: Words, operation: Operation, operands: Sequence[Sequence[Term]]
+) -> list[list[Term]]:
     """The terms of each result, by lane."""
     imm, lanes = operation.imm, range(len(operands[0]))
     match operation.code:

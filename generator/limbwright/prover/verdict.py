@@ -61,4 +61,6 @@ def prove_kernel(kernel: Kernel, keep_script: bool = False) -> Verdict:
     if witness is None:
         return replace(verdict, status=Status.UNDECIDED, reason=reason)
     inputs, breach = witness
-    return replace(verdict, status=Status.REFUTED, reason=f"{reason}; replayed, {breach}", witness=inputs)
+    return replace(
+        verdict, status=Status.REFUTED, reason=f"{reason}; replayed, {breach}", witness=inputs
+    )

@@ -44,7 +44,9 @@ def edge_biased(generator: random.Random) -> Callable[[int], int]:
     return pick
 
 
-def find_witness(analysis: Analysis, goal: str | None, definitions: int) -> tuple[Memory, str] | None:
+def find_witness(
+    analysis: Analysis, goal: str | None, definitions: int
+) -> tuple[Memory, str] | None:
     """An input and how it breaks the contract. `goal` is what could not be shown."""
     for candidate in _candidates(analysis, goal, definitions):
         if breach := contract_breach(analysis.kernel, candidate):
@@ -72,7 +74,9 @@ def _solve(
 ) -> Memory | None:
     ledger, inputs = analysis.ledger, analysis.inputs
     assertions = [*ledger.contract, *(each.text for _, each in ledger.definitions[:definitions])]
-    assertions += [f"(= {monomial_name(m)} {scaled(1, map(atom_name, m))})" for m in ledger.products]
+    assertions += [
+        f"(= {monomial_name(m)} {scaled(1, map(atom_name, m))})" for m in ledger.products
+    ]
     for name in sorted(corner.keys() - set(free)):
         for atoms, numbers in zip(inputs[name], corner[name], strict=True):
             assertions += [f"(= {atom.text} {n})" for atom, n in zip(atoms, numbers, strict=True)]

@@ -25,7 +25,9 @@ class Words:
             raise Gap(Kind.FITS, what, ledger.in_range(0, term, limit).text)
         value = ledger.abbreviate(term - Term.number(wraps << bits)) if wraps else term
         if not _is_plain(value):
-            ledger.oblige(Kind.FITS, f"{ledger.context} reads {bits} bits", ledger.in_range(0, value, limit))
+            ledger.oblige(
+                Kind.FITS, f"{ledger.context} reads {bits} bits", ledger.in_range(0, value, limit)
+            )
         self._exact[term.text, bits] = value
         return value
 
@@ -106,7 +108,9 @@ class Words:
     def _bound_fresh(self, what: str, atom: Term, definition: Statement) -> None:
         # The goal is about nothing, so that the range being proved is not among its premises.
         low, high = self.ledger.interval(atom.polynomial)
-        self.ledger.oblige(Kind.RANGE, what, Statement(between(low, atom.text, high), ()), [definition])
+        self.ledger.oblige(
+            Kind.RANGE, what, Statement(between(low, atom.text, high), ()), [definition]
+        )
 
 
 def _is_plain(term: Term) -> bool:

@@ -17,7 +17,16 @@ STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "carry": ("serial", "interleaved", "parallel"),
     "block": range(1, 17),
 }
-SCHEDULES = ("sequential", "2-way", "4-way", "4-way-split", "4-way-any", "4-way-thesis", "2x2", "4x2")
+SCHEDULES = (
+    "sequential",
+    "2-way",
+    "4-way",
+    "4-way-split",
+    "4-way-any",
+    "4-way-thesis",
+    "2x2",
+    "4x2",
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ class Layout:
         """The bit at which each limb starts."""
         return (0, *accumulate(self.widths[:-1]))
 
-    @property
+    @cached_property
     def bits(self) -> int:
         return sum(self.widths)
 

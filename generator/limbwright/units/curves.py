@@ -32,7 +32,9 @@ class Ladder:
 
     def slots(self, element: str) -> list[int]:
         """Where each limb of an element lies in its array."""
-        return [word * self.step.lanes + lane for word, lane, _ in held(self.step, element)[1].places]
+        return [
+            word * self.step.lanes + lane for word, lane, _ in held(self.step, element)[1].places
+        ]
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ class _Routines:
 
     def add(self, kernel: Kernel, design: Design, law: Law | None = None) -> Kernel:
         for known in self.routines:
-            alike = known.kernel.parameters == kernel.parameters and known.kernel.equations == kernel.equations
+            alike = (
+                known.kernel.parameters == kernel.parameters
+                and known.kernel.equations == kernel.equations
+            )
             if alike and known.design == design:
                 return known.kernel
         self.routines.append(Routine(kernel, design, law))
@@ -73,7 +78,9 @@ class _Routines:
         # Where elements are split over lanes, the state's last limb is wider than the field's.
         bounds = Bounds(tuple(state.bounds[word] for word, _, _ in element.places), element.limit)
         enter = self.add(field.from_words(f"{name}_from_words"), design)
-        leave = self.add(field.to_words(replace(field.tight, bounds=bounds), f"{name}_to_words"), design)
+        leave = self.add(
+            field.to_words(replace(field.tight, bounds=bounds), f"{name}_to_words"), design
+        )
         for each in ("X3", "X1"):
             self.hand(enter, "r", step, each)
         for each in STATE:
@@ -92,20 +99,29 @@ def curve_unit(curve: Curve, target: Target, pins_for: Callable[[Target], Pins])
         field = FieldKernels(design)
         kernels = [field.from_words(), field.to_words(), field.mul(), field.sqr()]
         if table:
-            kernels += [table_kernel("table_ladder", curve, design), double_kernel("double", curve, design)]
+            kernels += [
+                table_kernel("table_ladder", curve, design),
+                double_kernel("double", curve, design),
+            ]
         return kernels
 
     plans = [plan_ladder(curve, target, pins)]
     if target.lanes > 1:
-        plans.append(plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch ladder"))
+        plans.append(
+            plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch ladder")
+        )
     scalar_pins = replace(pins_for(partner), schedule=None)
-    plans.append(plan_field(p, partner, scalar_pins, scalar_kernels, f"scalar field, on {partner.name}"))
+    plans.append(
+        plan_field(p, partner, scalar_pins, scalar_kernels, f"scalar field, on {partner.name}")
+    )
 
     collected, scalar = _Routines(), plans[-1].best.design
     laws = {"table_ladder": "table", "double": "double"}
     kernels = {kernel.name: kernel for kernel in scalar_kernels(scalar)}
     for name, kernel in kernels.items():
-        collected.add(kernel, scalar, Law(laws[name], curve.model, curve.constants) if name in laws else None)
+        collected.add(
+            kernel, scalar, Law(laws[name], curve.model, curve.constants) if name in laws else None
+        )
     if table:
         for each in ("X2", "X3"):
             collected.hand(kernels["table_ladder"], each, kernels["double"], "X2")
@@ -116,7 +132,9 @@ def curve_unit(curve: Curve, target: Target, pins_for: Callable[[Target], Pins])
     small_base = None
     if curve.model == "kummer" and not curve.base >> 32 and not single.design.montgomery:
         kernel = ladder_kernel("base_ladder", curve, single.design, single.schedule, fixed=True)
-        small_base = collected.add(kernel, single.design, Law("ladder", curve.model, curve.constants, curve.base))
+        small_base = collected.add(
+            kernel, single.design, Law("ladder", curve.model, curve.constants, curve.base)
+        )
         collected.hand(single.step, "X2", small_base, "X2")
         collected.hand(small_base, "X2", single.step, "X2")
 

@@ -63,7 +63,9 @@ def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
     design = plan.best.design
     kernels, field = _kernels(design, i_squared), FieldKernels(design)
     by_name = {kernel.name: kernel for kernel in kernels}
-    relaxing = Handover("an element as a lazy one", held(by_name["add"], "r"), held(by_name["carry"], "a"))
+    relaxing = Handover(
+        "an element as a lazy one", held(by_name["add"], "r"), held(by_name["carry"], "a")
+    )
     two_adicity = trailing_zeros(p - 1)
     odd = p >> two_adicity
     elements = {

@@ -40,7 +40,9 @@ def base_table(curve: Curve) -> BaseTable | None:
             break
     else:
         return None
-    slope_squared = (y_squared(base) + y_squared(offset) + 2 * min(ys, p - ys)) * pow(base - offset, -2, p)
+    slope_squared = (y_squared(base) + y_squared(offset) + 2 * min(ys, p - ys)) * pow(
+        base - offset, -2, p
+    )
     entries, x = [], base
     for _ in range(curve.scalars.largest.bit_length() - doublings):
         entries.append((x + 1) * pow(x - 1, -1, p) % p)

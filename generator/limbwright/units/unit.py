@@ -64,13 +64,22 @@ def held(kernel: Kernel, element: str) -> Held:
 
 def type_handovers(kernels: Sequence[Kernel]) -> list[Handover]:
     """Callers may pass any output to any input of the same C type."""
-    parameters = [(k.name, each) for k in kernels for each in k.parameters if each.type_name.startswith("f")]
-    distinct = {(p.type_name, p.bounds, p.elements[0].places, p.elements[0].limit, p.written, p.read): (name, p) for name, p in parameters}
+    parameters = [
+        (k.name, each) for k in kernels for each in k.parameters if each.type_name.startswith("f")
+    ]
+    distinct = {
+        (p.type_name, p.bounds, p.elements[0].places, p.elements[0].limit, p.written, p.read): (
+            name,
+            p,
+        )
+        for name, p in parameters
+    }
     kinds = {"fp2": "fe"}  # a pair of elements
     return [
         Handover(f"{writer} to {reader}", (source, source.elements[0]), (sink, sink.elements[0]))
         for writer, source in distinct.values()
         for reader, sink in distinct.values()
         if source.written and sink.read
-        if kinds.get(source.type_name, source.type_name) == kinds.get(sink.type_name, sink.type_name)
+        if kinds.get(source.type_name, source.type_name)
+        == kinds.get(sink.type_name, sink.type_name)
     ]

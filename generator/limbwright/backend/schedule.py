@@ -1,2 +1,0 @@
-def schedule(code, registers):
-    return list(code)
