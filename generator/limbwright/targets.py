@@ -68,7 +68,8 @@ def _vector(name: str, title: str, isa: str, lanes: int, partner: str, *features
     )
 
 
-_AVX512 = ("avx512f", "avx512vl", "bmi2", "adx")
+# These finish in BMI2 code, not ADX: Bochs, the one emulator that runs them, gets adox's flag wrong.
+_AVX512 = ("avx512f", "avx512vl", "bmi2")
 
 TARGETS = {
     target.name: target
@@ -83,8 +84,8 @@ TARGETS = {
         _vector("avx2", "AVX2", "avx2", 4, "c64", "avx2", "bmi2"),
         _vector("avx2_asm", "AVX2", "avx2", 4, "bmi2_asm", "avx2", "bmi2"),
         _vector("avx512", "AVX-512", "avx512", 8, "c64", *_AVX512),
-        _vector("avx512_asm", "AVX-512", "avx512", 8, "adx_asm", *_AVX512),
+        _vector("avx512_asm", "AVX-512", "avx512", 8, "bmi2_asm", *_AVX512),
         _vector("ifma", "AVX-512 IFMA", "avx512", 8, "c64", *_AVX512, "avx512ifma"),
-        _vector("ifma_asm", "AVX-512 IFMA", "avx512", 8, "adx_asm", *_AVX512, "avx512ifma"),
+        _vector("ifma_asm", "AVX-512 IFMA", "avx512", 8, "bmi2_asm", *_AVX512, "avx512ifma"),
     )
 }

@@ -10,6 +10,9 @@ from limbwright.targets import Multiplier, Target
 
 Interval = tuple[int, int]
 
+# A doubled operand is kept apart from a formula's a + a, which the prover treats as a new element.
+_DOUBLING = "doubling"
+
 
 class Unworkable(Exception):
     """A layout or strategy cannot be used. The message says why."""
@@ -90,8 +93,12 @@ class Builder:
         if self.high(value) >> bits:
             raise Overflow(what, self.high(value), bits)
 
-    def has(self, code: Code, operands: Sequence[Value], imm: tuple[int, ...] = ()) -> bool:
-        return any((code, *operands, imm, bits) in self._known for bits in (32, 64))
+    def has_multiple(self, value: Value, factor: int) -> bool:
+        """Whether value * factor has been computed in a single word."""
+        if factor == 2:
+            return (Code.ADD, value, value, (), self.word, _DOUBLING) in self._known
+        keys = ((code, value, self.constant(factor)) for code in (Code.MUL, Code.MUL_LOW32))
+        return any((*key, (), self.word, "") in self._known for key in keys)
 
     def emit(
         self,
@@ -101,10 +108,11 @@ class Builder:
         interval: Interval,
         imm: tuple[int, ...] = (),
         bits: int | None = None,
+        purpose: str = "",
     ) -> Value:
         """An operation with one result. One that is already there is not written again."""
         bits = bits or operands[-1].bits
-        key = (code, *operands, imm, bits)
+        key = (code, *operands, imm, bits, purpose)
         if key not in self._known:
             self._known[key] = self._append(code, operands, imm, (name, bits, interval))
         return self._known[key][0]
@@ -162,7 +170,7 @@ class Builder:
         if count >= a.bits:
             raise Overflow(f"`{a.name}` in {self.where}", interval[1], a.bits)
         if count == 1:  # more processor ports can add than can shift
-            return self.emit(Code.ADD, (a, a), name or a.name, interval)
+            return self.emit(Code.ADD, (a, a), name or a.name, interval, purpose=_DOUBLING)
         return self.emit(Code.SHL, (a,), name or a.name, interval, (count,))
 
     def shr(self, a: Value, count: int, name: str) -> Value:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from limbwright.arithmetic.builder import Overflow
 from limbwright.arithmetic.field import Field
-from limbwright.ir.operations import Code, Value
+from limbwright.ir.operations import Value
 from limbwright.maths.shape import signed_powers
 from limbwright.targets import Multiplier
 
@@ -105,12 +105,8 @@ class Columns:
 
     def _is_new(self, value: Value, factor: int) -> bool:
         builder = self.builder
-        if factor == 1 or builder.low(value) == builder.high(value):
-            return False
-        if factor == 2:
-            return not builder.has(Code.ADD, (value, value))
-        operands = (value, builder.constant(factor))
-        return not (builder.has(Code.MUL, operands) or builder.has(Code.MUL_LOW32, operands))
+        constant = builder.low(value) == builder.high(value)
+        return not (factor == 1 or constant or builder.has_multiple(value, factor))
 
     def _multiple(self, value: Value, factor: int) -> Value:
         return self.times(value, factor, f"{value.name}_x{factor}")

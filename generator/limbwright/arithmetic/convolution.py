@@ -130,7 +130,7 @@ class Karatsuba:
             return [combine(left, right, f"{name}{i}") for i, (left, right) in enumerate(pairs)]
 
     def _largest(self, a: Limbs, b: Limbs) -> list[int]:
-        """The bounds of the schoolbook columns, which Karatsuba's equal once terms have cancelled."""
+        """The bounds of the schoolbook columns, which are Karatsuba's once terms cancel."""
         grid, largest = Columns(self.field), [0] * (2 * len(a))
         for i, left in enumerate(a):
             for j, right in enumerate(b):

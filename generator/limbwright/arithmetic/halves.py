@@ -74,7 +74,7 @@ class Halves(UnsaturatedFold):
         return [list(words[part * self.half :][: self.half]) for part in range(count)]
 
     def _fold_lanes(self, columns: Columns, value: Value, position: int) -> None:
-        """Adds a value whose even lanes stand at `position`, and whose odd lanes stand half higher."""
+        """Adds a value whose even lanes stand at `position`, and its odd ones half higher."""
         builder, cut = self.builder, self.design.target.operand_bits
         if builder.high(value) >> cut:
             self._fold_lanes(columns, builder.low_bits(value, cut), position)

@@ -97,7 +97,7 @@ class SaturatedFold(Saturated):
         return self.tighten(self.exact.add(a, b))
 
     def sub(self, a: Number, b: Number) -> Number:
-        """A borrow lent R, so take R mod p off again. That can borrow too, though less each time."""
+        """A borrow lent R, so take R mod p off again. That can borrow too, but less."""
         exact, builder, since = self.exact, self.builder, len(self.builder.body)
         words, borrow = exact.sub_words(a.words, b.words)
         depth = self.limit(b)  # how far below zero the difference can be
@@ -203,8 +203,8 @@ class SaturatedFold(Saturated):
                 rows.append(exact.padded(exact.lower(row, self.limbs), self.limbs))
                 if len(row) > self.limbs:
                     pending.append(exact.upper(row, self.limbs))
-        for row in self._merge_rows(rows):
-            low = exact.add(low, Number(tuple(row)))
+        for words in self._merge_rows(rows):
+            low = exact.add(low, Number(tuple(words)))
         return low
 
     def _merge_rows(self, rows: list[list[Value]]) -> list[list[Value]]:

@@ -251,7 +251,7 @@ class UnsaturatedMontgomery(Unsaturated):
         self.tight = Bounds((*self.lower_goals(), goal))
 
     def _closed_goal(self, top: int) -> int | None:
-        """The least bound on the last limb that one wrap at bit `top` restores after a difference."""
+        """The least bound on the last limb that a wrap at `top` restores after a difference."""
         start = self.position(self.limbs - 1)
         unit, residue = 1 << (top - start), pow(2, top, self.modulus) >> start
         goal = unit

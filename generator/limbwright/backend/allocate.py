@@ -46,7 +46,8 @@ class Allocator:
         if self.isa.pointers_compete:
             self._take_arguments()
         phase = ""
-        for self.now, instruction in enumerate(self.code):
+        for index, instruction in enumerate(self.code):
+            self.now = index
             if instruction.phase not in (phase, ""):
                 phase = instruction.phase
                 self.lines.append(f"/* {phase} */")
@@ -108,7 +109,7 @@ class Allocator:
 
         if merit(uses[second]) <= merit(uses[first]):
             return uses, instruction.text
-        # Copying the register and reading memory is no better than loading and reading the register.
+        # A copy and a memory operand are no better than a load and a register operand.
         if instruction.tied and not first and not self._dies(uses[second]):
             return uses, instruction.text
         uses[first], uses[second] = uses[second], uses[first]
@@ -140,9 +141,9 @@ class Allocator:
         if value in self.where:
             self.free.append(self.where.pop(value))
         home = self.homes.pop(value, None)
-        if isinstance(home, Slot) and home.parameter is None:
-            if home not in self.frame.pointer_slots.values():
-                self.emptying_slots.append(home)
+        reserved = home in self.frame.pointer_slots.values()
+        if isinstance(home, Slot) and home.parameter is None and not reserved:
+            self.emptying_slots.append(home)
 
     def _claim(self, value: Value) -> str:
         if not self.free:
@@ -187,8 +188,8 @@ class Allocator:
     def _fill(self, value: Value, register: str) -> None:
         home = self.homes[value]
         if isinstance(home, Slot):
-            line = self.isa.load(self._address(home), register)
-            self.lines.append(line)
+            address = self._address(home)  # this may itself reload a pointer
+            self.lines.append(self.isa.load(address, register))
         else:
             self.lines += self.isa.load_constant(home, register)
 

@@ -81,7 +81,8 @@ class Arm64(InstructionSet):
         inverted = sum(piece == 0xFFFF for piece in pieces.values()) > 1
         background = 0xFFFF * inverted
         first, *others = [shift for shift, piece in pieces.items() if piece != background] or [0]
-        start = f"{'movn' if inverted else 'movz'} {register}, #{pieces[first] ^ background:#x}, lsl #{first}"
+        mnemonic = "movn" if inverted else "movz"
+        start = f"{mnemonic} {register}, #{pieces[first] ^ background:#x}, lsl #{first}"
         return [start, *(f"movk {register}, #{pieces[shift]:#x}, lsl #{shift}" for shift in others)]
 
     def store(self, register: str, address: str) -> str:

@@ -27,8 +27,10 @@ class _Printer:
         self.lines: list[str] = []
         self.text: dict[Value, str] = {}
         self.reads: dict[Value, list[Value]] = {}  # what an inlined expression still refers to
-        self.variables: dict[str, tuple[str, Value | None]] = dict.fromkeys((*(each.name for each in kernel.parameters), "count"), ("", None))
+        reserved = [*(parameter.name for parameter in kernel.parameters), "count"]
+        self.variables: dict[str, tuple[str, Value | None]] = dict.fromkeys(reserved, ("", None))
         self.phase = ""
+        self.settled = 0  # later lines were written on behalf of the operation in hand
 
     def body(self) -> list[str]:
         for operation in self.operations:
@@ -74,8 +76,6 @@ class _Printer:
             self._assign_pair(operation, text)
         if result not in self.kernel.deferred:
             self.settled = len(self.lines)
-
-    settled = 0  # the lines after this one were written on behalf of the operation in hand
 
     def _head_phase(self) -> None:
         self.lines[self.settled : self.settled] = [""] * bool(self.settled) + [

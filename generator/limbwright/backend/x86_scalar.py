@@ -145,9 +145,8 @@ class X86Scalar(InstructionSet):
 
     def load_constant(self, constant: Constant, register: str) -> list[str]:
         # Never xor: a carry may be waiting in the flags.
-        return [
-            f"{'mov' if _fits_immediate(constant[0]) else 'movabs'} {_immediate(constant[0])}, {register}"
-        ]
+        mnemonic = "mov" if _fits_immediate(constant[0]) else "movabs"
+        return [f"{mnemonic} {_immediate(constant[0])}, {register}"]
 
     def store(self, register: str, address: str) -> str:
         return self.copy(register, address)

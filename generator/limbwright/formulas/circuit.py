@@ -250,7 +250,7 @@ class Circuit:
     def times(
         self, x: Vector, constants: Sequence[int], label: str, plus: Vector | None = None
     ) -> Vector:
-        """Each element times a constant of any size, plus another vector, in one reduction if it can."""
+        """Each element times a constant of any size, plus another vector if one is given."""
         constants = [constant % self.field.modulus for constant in constants]
         if set(constants) == {1} and plus is None:
             return x

@@ -11,6 +11,7 @@ from limbwright.formulas.circuit import Circuit
 from limbwright.formulas.forms import Form, Vector, hull
 from limbwright.formulas.schedules import with_fewest_carries
 from limbwright.ir.kernel import Claim, Kernel
+from limbwright.ir.operations import Value
 from limbwright.ir.polynomial import Expression, Polynomial
 
 A, B = Polynomial.variable("a"), Polynomial.variable("b")
@@ -153,7 +154,7 @@ class FieldKernels:
 
     def reduce(self) -> Kernel:
         def body(c: Circuit, a: Vector) -> Vector:
-            builder, columns = c.builder, []
+            builder, columns = c.builder, list[Value]()
             starts = [c.field.position(index) for index in range(len(a.number))]
             for word, position in zip(a.number.words, self.wide.positions, strict=True):
                 if position == starts[len(columns)]:

@@ -141,7 +141,7 @@ class LaneCircuit(Circuit):
         return replace(result, packed=tuple(bounds)) if packed else self.cut(result, label)
 
     def square_upper_pair(self, x: Vector, label: str) -> Vector:
-        """Squares the elements in lanes 2 and 3, each spread over two lanes. Lanes 0 and 1 repeat them."""
+        """Squares lanes 2 and 3, each spread over two lanes. Lanes 0 and 1 repeat the results."""
         halves, x = Halves(self.field.design, self.builder, 4), self.operand(x, f"{label} operand")
         spread = LaneCircuit(halves, 4, self.cautious)
         with self.builder.phase("spread"), self.builder.on_demand():

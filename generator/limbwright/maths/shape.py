@@ -5,7 +5,7 @@ from functools import cache
 
 @cache
 def signed_powers(number: int) -> tuple[tuple[int, int], ...]:
-    """The fewest signed powers of two that sum to a positive number: (sign, exponent), top first."""
+    """A positive number as the fewest signed powers of two: (sign, exponent), top first."""
     plain = [(1, bit) for bit in range(number.bit_length()) if number >> bit & 1]
     balanced, exponent = [], 0
     while number:

@@ -94,9 +94,9 @@ def _multiplications(
     modulus: int, target: Target, count: int, pinned: Choices
 ) -> Iterator[Strategy]:
     yield Strategy()
-    if not pinned.keys() & {"multiply", "split", "depth"}:
-        if count < 4 or target.multiplier is Multiplier.FUSED_52:
-            return
+    hopeless = count < 4 or target.multiplier is Multiplier.FUSED_52
+    if hopeless and not pinned.keys() & {"multiply", "split", "depth"}:
+        return
     middle = (count + 1) // 2
     depths = (
         [int(pinned["depth"])]

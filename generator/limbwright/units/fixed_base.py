@@ -1,4 +1,4 @@
-"""The table of the right-to-left ladder, after Oliveira, López, Hisil, Faz Hernández and Rodríguez."""
+"""The table of the right-to-left ladder: Faz Hernández's algorithm 4.4.21."""
 
 from dataclasses import dataclass
 
