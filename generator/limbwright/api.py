@@ -30,6 +30,7 @@ def generate(
     directory: Path,
     force: bool = False,
     use_cache: bool = True,
+    summaries: Path | None = None,
     progress: bool = False,
 ) -> Generation:
     """Proves, and only then writes."""
@@ -39,10 +40,14 @@ def generate(
         _product(resolver, r, unit, directory) for r, unit in zip(requests, units, strict=True)
     ]
     output.preflight(directory, products, (), force)
-    proofs = prove_units(units, ProofCache() if use_cache else None, progress=progress)
+    # A summary counts obligations, which the cache does not hold.
+    cache = ProofCache() if use_cache and not summaries else None
+    proofs = prove_units(units, cache, progress=progress)
     if any(proof.failures for proof in proofs):
         return Generation(proofs, None)
-    return Generation(proofs, output.write(directory, products, force=force))
+    report = output.write(directory, products, force=force)
+    _save_summaries(proofs, summaries)
+    return Generation(proofs, report)
 
 
 def prove(
@@ -55,13 +60,11 @@ def prove(
     resolver = Resolver()
     units = [resolver.unit(request) for request in requests]
     proofs = prove_units(units, keep_scripts=smt2 is not None, progress=progress)
+    _save_summaries(proofs, summaries)
     for proof in proofs:
-        stem = proof.unit.identifier
-        if summaries:
-            _save(summaries / f"{stem}.txt", proof_summary(proof.unit, proof.verdicts))
         for name, verdict in proof.verdicts.items():
             if smt2 and verdict.script:
-                _save(smt2 / f"{stem}_{name}.smt2", verdict.script)
+                _save(smt2 / f"{proof.unit.identifier}_{name}.smt2", verdict.script)
     return proofs
 
 
@@ -69,6 +72,13 @@ def check(directory: Path) -> CheckReport:
     """Generates again in memory and compares. It does not prove."""
     resolver = Resolver()
     return output.check(directory, lambda r: _product(resolver, r, resolver.unit(r), directory))
+
+
+def _save_summaries(proofs: Sequence[UnitProof], folder: Path | None) -> None:
+    if folder is None:
+        return
+    for proof in proofs:
+        _save(folder / f"{proof.unit.identifier}.txt", proof_summary(proof.unit, proof.verdicts))
 
 
 def _save(path: Path, text: str) -> None:

@@ -23,6 +23,9 @@ from limbwright.version import VERSION
 Command = TypeVar("Command", bound=Callable[..., None])
 _PATH = click.Path(path_type=Path, readable=False)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+_summary_option = click.option(
+    "--summary", type=_PATH, metavar="DIR", help="Write a summary of each proof there."
+)
 _spec_option = click.option(
     "--spec",
     "specs",
@@ -133,8 +136,15 @@ def commands() -> None:
 @click.option("--remove", is_flag=True, help="Remove the named entries from DIR.")
 @click.option("--force", is_flag=True, help="Replace generated files that were edited since.")
 @click.option("--no-cache", is_flag=True, help="Prove every kernel afresh, and record nothing.")
+@_summary_option
 def generate(
-    directory: Path, remove: bool, force: bool, no_cache: bool, as_json: bool, **selection: Any
+    directory: Path,
+    summary: Path | None,
+    remove: bool,
+    force: bool,
+    no_cache: bool,
+    as_json: bool,
+    **selection: Any,
 ) -> None:
     """Prove NAMES, then write their sources. With no selection, bring DIR up to date."""
     proofs: Sequence[UnitProof] = []
@@ -144,7 +154,7 @@ def generate(
     else:
         selected = any(value not in (None, ()) for value in selection.values())
         requests = _requests(**selection) if selected else output.read_requests(directory)
-        generation = api.generate(requests, directory, force, not no_cache, progress=True)
+        generation = api.generate(requests, directory, force, not no_cache, summary, progress=True)
         proofs, report = generation.proofs, generation.report
     files = {key: getattr(report, key, ()) for key in ("written", "unchanged", "removed")}
     counts = ", ".join(f"{len(names)} {key}" for key, names in files.items() if names)
@@ -176,7 +186,7 @@ def _entries(
 @commands.command()
 @_selection
 @click.option("--smt2", type=_PATH, metavar="DIR", help="Write each kernel's obligations for z3.")
-@click.option("--summary", type=_PATH, metavar="DIR", help="Write a summary of each proof.")
+@_summary_option
 @click.option(
     "--no-cache", is_flag=True, expose_value=False, help="Always so: prove never reads the cache."
 )

@@ -68,7 +68,7 @@ def _vector(name: str, title: str, isa: str, lanes: int, partner: str, *features
     )
 
 
-# These finish in BMI2 code, not ADX: Bochs, the one emulator that runs them, gets adox's flag wrong.
+# These finish in BMI2 code, not ADX: Bochs, the emulator that runs them, gets adox's flag wrong.
 _AVX512 = ("avx512f", "avx512vl", "bmi2")
 
 TARGETS = {
