@@ -10,6 +10,7 @@ from limbwright.ir.operations import FLAG, Code, Operation, Value
 from limbwright.targets import Target
 
 _INLINED = frozenset({Code.MUL_WIDE, Code.MUL_LOW32, Code.WIDEN, Code.NARROW, Code.LOAD})
+_PRODUCT = re.compile(r"\(\(\w+\)[\w\[\]]+ \* [\w\[\]]+\)")
 _COMPOUND = re.compile(r"(\w+) ([-+*&^]|<<|>>) ([^|]+)")
 
 
@@ -24,12 +25,14 @@ class _Printer:
         self.stored = {word for words in kernel.stores.values() for word in words}
         self.uses = Counter(value for each in self.operations for value in each.operands)
         self.uses.update(self.stored)
+        self.narrowed = {each.operands[0] for each in self.operations if each.code is Code.NARROW}
         self.lines: list[str] = []
         self.text: dict[Value, str] = {}
         self.reads: dict[Value, list[Value]] = {}  # what an inlined expression still refers to
         reserved = [*(parameter.name for parameter in kernel.parameters), "count"]
         self.variables: dict[str, tuple[str, Value | None]] = dict.fromkeys(reserved, ("", None))
         self.phase = ""
+        self.phases: dict[str, None] = {}  # those of the lines that are not settled yet
         self.settled = 0  # later lines were written on behalf of the operation in hand
 
     def body(self) -> list[str]:
@@ -52,13 +55,18 @@ class _Printer:
             text = dialect.load(parameter.name, operation.imm[1], parameter.shared)
         else:
             text = dialect.spell(operation, [self.text[value] for value in operation.operands])
+            self.phases[operation.phase] = None
         once = self.uses[result] == 1
         if code is Code.CONST:
             inline = scalar or once
+        elif result in self.stored:
+            inline = False
+        elif code is Code.LOAD and scalar and not self.kernel.loop:
+            inline = True  # a[3] is as clear as any name
         else:
-            inline = code in _INLINED and once and result not in self.stored
+            inline = once and (code in _INLINED or result in self.narrowed)
         if inline:
-            needs_brackets = scalar and code is Code.MUL_WIDE
+            needs_brackets = scalar and code not in (Code.CONST, Code.LOAD, Code.WIDEN, Code.NARROW)
             self.text[result] = f"({text})" if needs_brackets else text
             self.reads[result] = list(operation.operands)
             return
@@ -76,11 +84,14 @@ class _Printer:
             self._assign_pair(operation, text)
         if result not in self.kernel.deferred:
             self.settled = len(self.lines)
+            self.phases.clear()
 
     def _head_phase(self) -> None:
-        self.lines[self.settled : self.settled] = [""] * bool(self.settled) + [
-            f"/* {self.phase} */"
-        ]
+        """Names the phase, with those of its own that were put off until now."""
+        owner = self.phase.partition(": ")[0]
+        parts = [each.partition(": ")[2] for each in self.phases if each.startswith(f"{owner}: ")]
+        title = f"{owner}: {', '.join(parts)}" if parts else self.phase
+        self.lines[self.settled : self.settled] = [""] * bool(self.settled) + [f"/* {title} */"]
 
     def _release(self, values: tuple[Value, ...] | list[Value]) -> None:
         for value in values:
@@ -106,7 +117,7 @@ class _Printer:
             self.lines.append(f"{kind} {name} = {text};")
         elif compound and compound[1] == name:
             right = compound[3]
-            right = right[1:-1] if right.startswith("((") and " << " not in right else right
+            right = right[1:-1] if _PRODUCT.fullmatch(right) else right
             self.lines.append(f"{name} {compound[2]}= {right};")
         else:
             self.lines.append(f"{name} = {text};")
@@ -114,9 +125,7 @@ class _Printer:
 
     def _variable(self, value: Value, kind: str, operation: Operation) -> str:
         """A name for the value: its role, in a variable that is new or no longer needed."""
-        role = value.name + "_wide" * (
-            value.bits > self.target.word and value.name.startswith("limb")
-        )
+        role = value.name
         owner = re.sub(r"\W+", "_", operation.phase.split(":")[0])
         of_phase = [f"{owner}_{role}"] if operation.operands and owner != role else []
         names = [role, *of_phase]
