@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from limbwright.ir.polynomial import Polynomial
 from limbwright.prover.ledger import Kind, Ledger, Statement
-from limbwright.prover.terms import Term, apply, atom_name, between
+from limbwright.prover.terms import Term, apply, atom_name, between, spell, spell_linearly
 
 
 def prove_range(
@@ -25,10 +25,33 @@ def prove_range(
         if position < since:
             break
         window.append(definition)
+    if window and (shortcut := _across_window(ledger, what, term, since)):
+        window = [shortcut]
     atoms = statement.atoms.union(*(definition.atoms for definition in window))
     nearby = [fact for fact in ledger.facts if not atoms.isdisjoint(fact.atoms)]
     ledger.oblige(kind, what, statement, [*reversed(window), *nearby, *lemmas])
     learn_range(ledger, what, low, term, high)
+
+
+def _across_window(ledger: Ledger, what: str, term: Term, since: int) -> Statement | None:
+    """The term in atoms from before the window, where all the window's carries cancel.
+
+    z3 checks this as an identity, which spares it solving one equation for every carry.
+    """
+    rest, parts = term.polynomial, [(term, 1)]
+    while rest.variables and ledger.births[newest := max(rest.variables)] >= since:
+        rule = ledger.rules.get(newest)
+        lead = rule.polynomial.terms[newest,] if rule else 0
+        in_product = any(newest in monomial and len(monomial) > 1 for monomial in rest.terms)
+        if rule is None or abs(lead) != 1 or in_product:
+            return None
+        factor = rest.terms[newest,] * lead
+        rest -= rule.polynomial * factor
+        parts.append((rule, -factor))
+    if any(len(monomial) > 1 and monomial not in ledger.products for monomial in rest.terms):
+        return None  # a choice, which needs its cases
+    ledger.oblige_identity(Kind.EXPANSION, what, Term.total(parts).text, spell(rest))
+    return Statement(f"(= {ledger.linear(term).text} {spell_linearly(rest)})", (rest,))
 
 
 def learn_range(ledger: Ledger, what: str, low: int, term: Term, high: int) -> None:

@@ -93,13 +93,15 @@ class Ledger:
         self.obligations: list[Obligation] = []
         self.products: dict[tuple[int, ...], None] = {}  # those that have an unknown of their own
         self._linear: dict[str, Term] = {}
-        self.position = 0
+        self.births: list[int] = []  # by atom: its position in the body
+        self.position = -1  # the inputs come before the body
         self.context = ""  # the operation in hand
 
     def fresh(self, low: int, high: int, role: str) -> tuple[int, Term]:
         """A new atom. The caller must define it, and have its range assumed or proved."""
         atom = len(self.ranges)
         self.ranges.append((low, high))
+        self.births.append(self.position)
         self.origins.append(f"{role} of {self.context}")
         return atom, Term(Polynomial.variable(atom), atom_name(atom))
 
