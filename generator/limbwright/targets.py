@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 
 class Multiplier(Enum):
@@ -25,13 +26,13 @@ class Target:
     features: tuple[str, ...] = ()  # as the compiler's `target` attribute spells them
     scalar_partner: str | None = None  # finishes a vector ladder, and inverts
 
-    @property
+    @cached_property
     def operand_bits(self) -> int:
         """How many bits of each operand the multiplier reads."""
         fixed = {Multiplier.LOW_32: 32, Multiplier.FUSED_52: 52}
         return fixed.get(self.multiplier, self.word)
 
-    @property
+    @cached_property
     def column_bits(self) -> int:
         """The width of a sum of products."""
         return 2 * self.word if self.multiplier is Multiplier.WIDENING else self.word

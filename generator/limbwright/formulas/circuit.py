@@ -1,14 +1,15 @@
 """Lowers field operations to a kernel, with only the carries that the bounds call for."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 from limbwright.arithmetic.builder import Unworkable
 from limbwright.arithmetic.field import Field, Number
 from limbwright.formulas.forms import Form, Vector
-from limbwright.ir.kernel import Element, Kernel, Parameter, Statement, Step
-from limbwright.ir.operations import Code, Operation, Value
+from limbwright.formulas.masks import without_needless_masks
+from limbwright.ir.kernel import Element, Kernel, Parameter, Step
+from limbwright.ir.operations import Code, Value
 from limbwright.ir.polynomial import Expression, Polynomial, constant_expression
+from limbwright.targets import Multiplier
 
 
 class Circuit:
@@ -104,7 +105,9 @@ class Circuit:
             frozenset(builder.deferred),
             builder.headroom,
         )
-        return _without_needless_masks(kernel)
+        return (
+            kernel if target.multiplier is Multiplier.WIDENING else without_needless_masks(kernel)
+        )
 
     def _composed(self) -> dict[str, Expression]:
         known: dict[str, Expression] = {}
@@ -125,9 +128,10 @@ class Circuit:
         if x.named:
             return x
         body, names = self.builder.body, []
+        taken = {step.name for step in body if isinstance(step, Step)}
         for element, meaning in enumerate(x.meanings):
             name = label if self.width == 1 else f"{label}[{element}]"
-            while any(isinstance(step, Step) and step.name == name for step in body):
+            while name in taken:
                 name += "'"
             places = enumerate(self._places(len(x.number), element))
             limbs = [(x.number.words[w], lane, self.field.position(i)) for i, (w, lane) in places]
@@ -275,28 +279,3 @@ class Circuit:
             return self.field.select(self.builder.test(value), a, b)
 
         return self._binary(label, (if_clear, if_set), limbs, lambda a, b: a + meaning * (b - a))
-
-
-def _without_needless_masks(kernel: Kernel) -> Kernel:
-    """Drops a mask whose only readers are multipliers that ignore the upper bits anyway."""
-    reads = {Code.MUL_LOW32: 32, Code.MADD52_LOW: 52, Code.MADD52_HIGH: 52}
-    live = kernel.live_operations()
-    constants = {op.results[0]: op.imm for op in live if op.code is Code.CONST}
-    masked = {op.results[0]: op.operands for op in live if op.code is Code.AND}
-    needed = {word for words in kernel.stores.values() for word in words}
-    for operation in live:
-        mask = ((1 << reads.get(operation.code, 0)) - 1,)
-        needed.update(operation.operands[:-2])
-        needed.update(
-            v for v in operation.operands if v in masked and constants[masked[v][1]] != mask
-        )
-
-    def bypass(statement: Statement) -> Statement:
-        if not (isinstance(statement, Operation) and statement.code in reads):
-            return statement
-        operands = (
-            masked[v][0] if v in masked and v not in needed else v for v in statement.operands
-        )
-        return replace(statement, operands=tuple(operands))
-
-    return replace(kernel, body=tuple(map(bypass, kernel.body)))

@@ -1,12 +1,12 @@
 """Values and operations. `interpreter.py` gives each operation its exact meaning."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 FLAG = 1  # the width of a carry, a borrow or a condition
 
 
-class Code(Enum):
+class Code(StrEnum):
     LOAD = "load"  # word number imm[1] of parameter number imm[0]
     CONST = "const"  # imm holds one number, or one for each lane
     ADD = "add"  # ADD, SUB, MUL and SHL wrap
