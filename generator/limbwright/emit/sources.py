@@ -12,10 +12,14 @@ from limbwright.backend.c_dialects import literal
 from limbwright.backend.c_printer import c_body
 from limbwright.backend.machine import Constant
 from limbwright.emit import notation
+from limbwright.emit.bounds_checks import BoundsChecks
+from limbwright.emit.folding import folded, folded_statement, with_folded_signatures
+from limbwright.emit.stack_depths import POINTS_PER_INVERSION, STEPS_PER_CALL, stack_depths
 from limbwright.maths.shape import trailing_zeros
 from limbwright.resources import TEMPLATES
 from limbwright.spec.model import Curve
 from limbwright.targets import Target
+from limbwright.units.curves import CurveUnit
 from limbwright.units.unit import Routine, Unit
 
 _NARROWEST_VECTOR_FEATURES = ("bmi2", "adx")  # what the scalar partner uses, and no intrinsic does
@@ -48,6 +52,9 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "numbers": _numbers,
+        "folded": folded,
+        "folded_statement": folded_statement,
+        "argument_name": lambda declaration: declaration.split()[-1].lstrip("*"),
         "literal": literal,
         "limb_bounds": notation.limb_bounds,
         "value_bound": notation.value_bound,
@@ -93,11 +100,19 @@ def render(unit: Unit, command: str) -> dict[str, str]:
         "kernels": [routine.kernel.name for routine in unit.routines],
         "pool": sorted(pool.items(), key=lambda entry: -len(entry[0])),  # the widest stay aligned
         "power": pow,
+        "checks": BoundsChecks([routine.kernel for routine in unit.routines]),
     }
+    if isinstance(unit, CurveUnit) and isinstance(subject, Curve):
+        bodies = {r.kernel.name: f.body for r, f in zip(unit.routines, functions, strict=True)}
+        scalar_bytes = -(-subject.scalars.largest.bit_length() // 8)
+        context["stack_depths"] = stack_depths(unit, scalar_bytes, bodies)
+        context |= {"steps_per_call": STEPS_PER_CALL, "points_per_inversion": POINTS_PER_INVERSION}
     templates = {".h": f"{kind}.h.j2", ".c": f"{kind}.c.j2"}
     if unit.target.assembly:
         templates["_asm.S"] = "kernels.S.j2"
     return {
-        unit.identifier + suffix: _environment().get_template(template).render(context)
+        unit.identifier + suffix: with_folded_signatures(
+            _environment().get_template(template).render(context)
+        )
         for suffix, template in templates.items()
     }
