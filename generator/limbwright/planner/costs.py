@@ -1,10 +1,11 @@
 """Estimates a kernel's time in cycles. The figures rank candidates; they are not measurements."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Mapping, Sequence
 
 from limbwright.backend.order import demand_order
 from limbwright.ir.kernel import Kernel
-from limbwright.ir.operations import Code, Value
+from limbwright.ir.operations import Code, Operation, Value
 from limbwright.targets import Target
 
 Price = tuple[float, float]  # cycles of issue, and of latency
@@ -37,33 +38,62 @@ _VECTOR: Mapping[Code, Price] = {
     Code.PERMUTE_IF: (1.5, 8),
 }
 _OTHER: Price = (0.27, 1)
-_REGISTER_LIFETIME = 120  # a value that is needed more operations later than this is spilled
+# Each pair is for scalar code, then vector code.
+_REGISTER_LIFETIME = (120, 36)  # a value that is needed more operations later than this is spilled
+_LATENCY_SHARE = (0.2, 0.05)  # how much of the critical path the other work fails to hide
 _SPILL = 0.35
+_FACTORS_IN_REGISTERS = 15
 _ONE_FLAG_PENALTY = 1.5
-_LATENCY_SHARE = 0.2  # how much of the critical path the other work fails to hide
 _FULL_WIDTH_PENALTY = 1.4  # 512-bit operations have fewer ports than narrower ones
 
 
 def estimate(kernel: Kernel, target: Target) -> float:
-    table = _VECTOR if target.lanes > 1 else (_SCALAR if target.assembly else _PORTABLE)
+    operations, vector = demand_order(kernel), target.lanes > 1
     ready: dict[Value, float] = {}
-    issue = 0.0
-    born: dict[Value, int] = {}
-    for index, operation in enumerate(demand_order(kernel)):
-        cost, latency = table.get(operation.code, _OTHER)
-        if operation.code is Code.ADD_CARRY and not target.two_carry_flags and target.isa == "x86":
-            cost *= _ONE_FLAG_PENALTY
-        double_word = any(value.bits > target.word for value in operation.operands)
-        if double_word and target.lanes == 1 and operation.code is not Code.AND:
-            cost, latency = (4 if operation.code is Code.SHR else 2.4) * cost, 1.5 * latency
-        for value in operation.operands:
-            if index - born.get(value, index) > _REGISTER_LIFETIME:
-                cost += _SPILL * value.bits / target.word
-                del born[value]
-        if operation.operands:
-            born.update(dict.fromkeys(operation.results, index))
+    issue = _memory_traffic(operations, target)
+    for operation in operations:
+        cost, latency = _price(operation, target)
         issue += cost
         start = max((ready[value] for value in operation.operands), default=0.0)
         ready.update(dict.fromkeys(operation.results, start + latency))
-    total = issue + _LATENCY_SHARE * max(ready.values())
+    total = issue + _LATENCY_SHARE[vector] * max(ready.values())
     return round(total * (_FULL_WIDTH_PENALTY if kernel.lanes == 8 else 1), 1)
+
+
+def _price(operation: Operation, target: Target) -> Price:
+    if target.lanes > 1:
+        return _VECTOR.get(operation.code, _OTHER)
+    cost, latency = (_SCALAR if target.assembly else _PORTABLE).get(operation.code, _OTHER)
+    if operation.code is Code.ADD_CARRY and target.isa == "x86" and not target.two_carry_flags:
+        return _ONE_FLAG_PENALTY * cost, latency
+    double_word = any(value.bits > target.word for value in operation.operands)
+    if double_word and operation.code is not Code.AND:
+        return (4 if operation.code is Code.SHR else 2.4) * cost, 1.5 * latency
+    return cost, latency
+
+
+def _memory_traffic(operations: Sequence[Operation], target: Target) -> float:
+    """Spills of values that wait long for a use, and reloads of factors in long columns."""
+    lifetime = _REGISTER_LIFETIME[target.lanes > 1]
+    born: dict[Value, int] = {}
+    factors: deque[Value] = deque(maxlen=_FACTORS_IN_REGISTERS)
+    seen: set[Value] = set()
+    constants = {each.results[0] for each in operations if each.code is Code.CONST}
+    words = 0
+    for index, operation in enumerate(operations):
+        for value in operation.operands:
+            if index - born.get(value, index) > lifetime:
+                words += max(1, value.bits // target.word)
+                del born[value]
+        limb_product = operation.code is Code.MUL_LOW32 and operation.operands[1] not in constants
+        if limb_product and target.isa != "avx512":
+            factor = operation.operands[0]  # the other can stay in memory
+            if factor in factors:
+                factors.remove(factor)
+            else:
+                words += factor in seen
+            factors.append(factor)
+            seen.add(factor)
+        if operation.operands:
+            born.update(dict.fromkeys(operation.results, index))
+    return _SPILL * words

@@ -105,7 +105,8 @@ def refusal(
         failures, key=lambda text: "`column" not in text, default="no strategy has those choices"
     )
     if not pinned:
-        raise RuntimeError(f"nothing works on {target.name}: {why}")
+        remedy = "Try another target, and report this prime: every one should work."
+        return InputError(f"no layout works on {target.name}: {why}", remedy)
     best = unpinned().best
     schedule = f", schedule {best.schedule}" if best.schedule else ""
     return InputError(

@@ -131,6 +131,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: Callable[[Target], Pins])
     batch = collected.ladder("batch_ladder", curve, plans[1]) if target.lanes > 1 else None
     small_base = None
     if curve.model == "kummer" and not curve.base >> 32 and not single.design.montgomery:
+        # Where the small constant does not fit, the step multiplies in full, as `single` can.
         kernel = ladder_kernel("base_ladder", curve, single.design, single.schedule, fixed=True)
         small_base = collected.add(
             kernel, single.design, Law("ladder", curve.model, curve.constants, curve.base)
