@@ -3,6 +3,8 @@ import pytest
 from harness.calls import Buffer, Call, Caller, Function, Integer, Same
 from harness.errors import OverrunError
 from harness.runner import PLATFORMS
+from support.builds import installed
+from support.cases import on_platforms
 
 SOURCE = r"""
 #include <stddef.h>
@@ -29,10 +31,9 @@ FUNCTIONS = [
 
 
 def build(name, work):
-    if reason := PLATFORMS[name].missing():
-        pytest.skip(reason)
+    platform = installed(PLATFORMS[name])
     (work / "sample.c").write_text(SOURCE)
-    return Caller(PLATFORMS[name], ["sample.c"], FUNCTIONS, [work / "sample.c"], [work], work)
+    return Caller(platform, ["sample.c"], FUNCTIONS, [work / "sample.c"], [work], work)
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def native(tmp_path_factory):
     return build("native", tmp_path_factory.mktemp("calls"))
 
 
-@pytest.mark.parametrize("name", ["native", "arm32", "s390x", "bochs"])
+@pytest.mark.parametrize("name", on_platforms(["native", "arm32", "s390x", "bochs"]))
 def test_a_batch_means_the_same_everywhere(name, tmp_path):
     caller = build(name, tmp_path)
     a, b = bytes([1, 2, 3, 4]), bytes([10, 20])

@@ -6,6 +6,8 @@ import pytest
 from harness import processor
 from harness.errors import BuildError, RunError
 from harness.runner import PLATFORMS, compilers, platform_for
+from support.builds import installed
+from support.cases import on_platforms
 
 # The first byte of the input picks the behaviour, so that one build serves every test.
 DRIVER = r"""
@@ -52,13 +54,11 @@ void run(const uint8_t *in, size_t size, uint8_t *out) {
 
 
 def build(platform, text, work, **options):
-    if reason := platform.missing():
-        pytest.skip(reason)
     (work / "driver.c").write_text(text)
-    return platform.build([work / "driver.c"], [], work, **options)
+    return installed(platform).build([work / "driver.c"], [], work, **options)
 
 
-@pytest.fixture(scope="module", params=PLATFORMS)
+@pytest.fixture(scope="module", params=on_platforms(PLATFORMS))
 def name(request):
     return request.param
 
@@ -98,6 +98,7 @@ def test_stopping_early_is_an_error(tmp_path):
         build(PLATFORMS["native"], text, tmp_path).run(b"", 1)
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("cc", compilers())
 def test_bochs_runs_ifma(cc, tmp_path):
     lanes = [2**52 - 1 - 3**i for i in range(8)]

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+from limbwright.prover import solver
+from support.command_line import TINY, contents, succeed
+
+
+def test_prove_writes_nothing_unasked():
+    assert "kernels proved" in succeed("prove", *TINY).out
+    assert list(Path().iterdir()) == [Path("spec.yaml")]
+
+
+def test_scripts_replay_and_the_summary_names_every_check():
+    flags = ("--smt2", "scripts", "--summary", "summaries", "--json")
+    [proof] = succeed("prove", "line", "--spec", "spec.yaml", *flags).json()["proofs"]
+    kernels = {name: check for name, check in proof["checks"].items() if check["obligations"]}
+    assert "ladder" in kernels
+    assert contents(Path("scripts")).keys() == {f"line_c64_{name}.smt2" for name in kernels}
+    for name in kernels:
+        answers = solver.ask(Path(f"scripts/line_c64_{name}.smt2").read_text()).split()
+        assert "unsat" in answers
+        assert not {"unknown", "(error"} & set(answers)
+        assert answers.count("sat") == kernels[name]["obligations"]["inputs exist"]
+
+    summary = Path("summaries/line_c64.txt").read_text()
+    assert all(f"{name}: proved" in summary for name in proof["checks"])
