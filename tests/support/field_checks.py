@@ -128,7 +128,7 @@ def _raw_limbs(f):
         yield from f.gives("from_limbs", [canonical], a.values)
     design = f.build.unit.design
     masks = [2**width - 1 for width in design.layout.widths]
-    if not design.montgomery:  # the last limb takes what is left of the prime
+    if not (design.montgomery or design.saturated):  # the last limb takes what is left
         masks[-1] = 2 ** (f.p.bit_length() - design.layout.positions[-1]) - 1
     for pick in (lambda bound: bound, edge_biased(f.random)):
         lanes = [[pick(2**design.target.word - 1) for _ in masks] for _ in range(f.lanes)]
