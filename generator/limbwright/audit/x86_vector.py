@@ -1,0 +1,144 @@
+"""What AVX2 and AVX-512 instructions mean, on 64-bit lanes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import iced_x86 as iced
+from iced_x86 import Instruction, OpKind, RegisterExt
+
+from limbwright.audit.findings import Refusal
+from limbwright.audit.graph import Node
+from limbwright.audit.machine import Lanes
+from limbwright.audit.x86 import REGISTERS, UNKNOWN, X86
+
+_MOST_LANES = 8
+
+
+class X86Vector(X86):
+    """A vector register is eight lanes, and a mask register its eight low bits."""
+
+    def execute(self, name: str, code: Instruction) -> None:
+        graph = self.graph
+        if not name.startswith(("v", "k")):
+            super().execute(name, code)
+        elif code.zeroing_masking or bool(code.op_mask) != (name == "vpblendmq"):
+            raise Refusal("uses a mask in a way that the audit does not know")
+        elif name == "vzeroupper":
+            for register in self.cells.keys() & {f"zmm{number}" for number in range(16)}:
+                self.cells[register] = self.cells[register][:2] + (graph.zero,) * 6
+        elif code.code == iced.Code.VEX_KMOVW_KR_R32:
+            word = self.read(code, 1, allow_32=True)
+            bits = (graph.truncate(graph.shr(word, lane), 1) for lane in range(_MOST_LANES))
+            self.cells[REGISTERS[code.op0_register]] = tuple(bits)
+        elif name == "vptestmq":
+            both = map(graph.and_, self._vector(code, 1), self._vector(code, 2))
+            self._fill(REGISTERS[code.op0_register], list(map(graph.nonzero, both)))
+        elif name in ("vmovdqu", "vmovdqu64", "vmovdqa", "vmovdqa64"):
+            self._move(code, aligned=name.startswith("vmovdqa"))
+        elif code.op_count > 1 and _is_vector(code, 0):
+            size = RegisterExt.size(code.op0_register) // 8
+            self._fill(_whole(code.op0_register), self._compute(name, code, size))
+        else:
+            raise Refusal(UNKNOWN)
+
+    def _fill(self, register: str, lanes: Sequence[Node]) -> None:
+        self.cells[register] = (*lanes, *[self.graph.zero] * (_MOST_LANES - len(lanes)))
+
+    def _vector(self, code: Instruction, operand: int, aligned: bool = False) -> Lanes:
+        if _is_vector(code, operand):
+            register = code.op_register(operand)
+            return self.lanes(_whole(register), _MOST_LANES)[: RegisterExt.size(register) // 8]
+        size = iced.MemorySizeExt.size(code.memory_size)
+        if code.op_kind(operand) != OpKind.MEMORY or code.is_broadcast or size % 8:
+            raise Refusal(UNKNOWN)
+        return self.load(self.address(code), size // 8, size if aligned else 1)
+
+    def _move(self, code: Instruction, aligned: bool) -> None:
+        lanes = self._vector(code, 1, aligned)
+        if _is_vector(code, 0):
+            self._fill(_whole(code.op0_register), lanes)
+        else:
+            self.store(self.address(code), lanes, 8 * len(lanes) if aligned else 1)
+
+    def _compute(self, name: str, code: Instruction, size: int) -> Sequence[Node]:
+        graph, x = self.graph, partial(self._vector, code)
+        last = code.op_count - 1
+        number = code.immediate(last) if code.op_kind(last) == OpKind.IMMEDIATE8 else None
+        match name:
+            case "vpaddq":
+                return list(map(graph.add, x(1), x(2)))
+            case "vpsubq":
+                return list(map(graph.sub, x(1), x(2)))
+            case "vpand" | "vpandq":
+                return list(map(graph.and_, x(1), x(2)))
+            case "vpxor" | "vpxorq":
+                return list(map(graph.xor, x(1), x(2)))
+            case "vpmuludq":
+                return list(map(graph.mul_low32, x(1), x(2)))
+            case "vpmadd52luq" | "vpmadd52huq":
+                fused = partial(graph.madd52, high=name == "vpmadd52huq")
+                return list(map(fused, x(0), x(1), x(2)))
+            case "vpsllq" if number is not None:
+                return [graph.shl(lane, number) for lane in x(1)]
+            case "vpsrlq" if number is not None:
+                return [graph.shr(lane, number) for lane in x(1)]
+            case "vpbroadcastq":
+                return [x(1)[0]] * size
+            case "vpblendmq":
+                mask = self.lanes(REGISTERS[code.op_mask], _MOST_LANES, bits=1)
+                return list(map(graph.select, mask, x(1), x(2)))
+            case "vpblendvb":
+                bits = [_known(graph.mask_bit(lane)) for lane in x(3)]
+                return list(map(graph.select, bits, x(1), x(2)))
+            case "vpunpcklqdq" | "vpunpckhqdq":
+                sides, upper = (x(1), x(2)), name == "vpunpckhqdq"
+                return [sides[lane % 2][lane - lane % 2 + upper] for lane in range(size)]
+            case "vpermq" if number is None:
+                source = x(2)
+                return [_known(graph.by_cases(each, lambda n: source[n % size])) for each in x(1)]
+            case "vpermd":
+                pick = partial(self._indexed_halves, x(2))
+                return [_known(graph.by_cases(each, pick)) for each in x(1)]
+        if number is None:
+            raise Refusal(UNKNOWN)
+        return self._shuffle(name, x, number, size)
+
+    def _indexed_halves(self, source: Lanes, indices: int) -> Node:
+        halves = 2 * len(source)
+        return self.graph.half_pair(source, indices % halves, (indices >> 32) % halves)
+
+    def _shuffle(
+        self, name: str, x: Callable[[int], Lanes], number: int, size: int
+    ) -> Sequence[Node]:
+        fields = [number >> 2 * position & 3 for position in range(4)]
+        source = x(1)
+        match name:
+            case "vpermq":
+                return [source[lane - lane % 4 + fields[lane % 4]] for lane in range(size)]
+            case "vinserti128" | "vinserti32x4":
+                start = 2 * (number % (size // 2))
+                return source[:start] + x(2) + source[start + 2 :]
+            case "vpshufd":
+                halves = [half - half % 4 + fields[half % 4] for half in range(2 * size)]
+            case "vpblendd":
+                source += x(2)
+                halves = [half + 2 * size * (number >> half & 1) for half in range(2 * size)]
+            case _:
+                raise Refusal(UNKNOWN)
+        return list(map(partial(self.graph.half_pair, source), halves[::2], halves[1::2]))
+
+
+def _is_vector(code: Instruction, operand: int) -> bool:
+    is_register = code.op_kind(operand) == OpKind.REGISTER
+    return is_register and RegisterExt.is_vector_register(code.op_register(operand))
+
+
+def _whole(register: Any) -> str:
+    return f"zmm{RegisterExt.number(register)}"
+
+
+def _known(node: Node | None) -> Node:
+    if node is None:
+        raise Refusal("has a selector that is neither a constant nor a choice on one bit")
+    return node
