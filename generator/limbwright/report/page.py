@@ -1,0 +1,87 @@
+"""Fills the report's template."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from limbwright.emit import notation
+from limbwright.ir.kernel import Kernel
+from limbwright.prover.verdict import Verdict
+from limbwright.report import charts
+from limbwright.report.findings import Entry, Findings
+from limbwright.report.formulas import formula
+from limbwright.report.lanes import Diagram, lane_diagram
+from limbwright.report.links import Links, anchor, source_lines
+from limbwright.report.measures import Margin, Measures
+from limbwright.resources import TEMPLATES
+from limbwright.spec.model import Curve
+from limbwright.version import VERSION
+
+
+@dataclass(frozen=True)
+class Card:
+    """All that the page shows of one kernel."""
+
+    kernel: Kernel
+    verdict: Verdict
+    links: Links
+    equations: Mapping[str, str]
+    layouts: Sequence[charts.Layout]
+    chart: charts.Chart | None
+    tightest: Sequence[Margin]
+    diagram: Diagram | None
+
+
+def _card(entry: Entry, kernel: Kernel) -> Card:
+    measures = Measures(kernel)
+    return Card(
+        kernel,
+        entry.proof.verdicts[kernel.name],
+        Links(entry.files, f"{entry.proof.unit.identifier}_kernel_{kernel.name}"),
+        {name: formula(value, kernel.modulus) for name, value in kernel.equations.items()},
+        charts.layouts(kernel),
+        charts.chart(measures.usage),
+        measures.tightest(),
+        lane_diagram(kernel) if kernel.loop else None,
+    )
+
+
+def _section(entry: Entry) -> dict[str, object]:
+    unit = entry.proof.unit
+    kernels = {routine.kernel.name: routine.kernel for routine in unit.routines}
+    # A reader comes for the ladder, or else for the multiplication.
+    first = ("ladder", "batch_ladder", "mul", "sqr")
+    names = dict.fromkeys([*(name for name in first if name in kernels), *kernels])
+    return {
+        "entry": entry,
+        "unit": unit,
+        "prime": unit.subject.prime if isinstance(unit.subject, Curve) else unit.subject,
+        "cards": [_card(entry, kernels[name]) for name in names],
+        "facts": {name: v for name, v in entry.proof.verdicts.items() if name not in kernels},
+    }
+
+
+def render_page(findings: Findings) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        autoescape=True,
+    )
+    environment.filters |= {
+        "contract": notation.kernel_contract,
+        "design": notation.design_text,
+        "power": notation.power,
+        "source_lines": source_lines,
+    }
+    return environment.get_template("report.html.j2").render(
+        findings=findings,
+        sections=list(map(_section, findings.entries)),
+        anchor=anchor,
+        version=VERSION,
+        WIDTH=charts.WIDTH,
+        CHART_HEIGHT=charts.CHART_HEIGHT,
+    )
