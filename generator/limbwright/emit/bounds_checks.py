@@ -84,7 +84,8 @@ class BoundsChecks:
         places = self._table(f"{name}_places", 16, pairs)
         table = self._table(f"{name}_limit", _DIGIT_BITS, digits)
         words = f"x + {first}" if first else "x"
-        return f"lw_check_value({words}, sizeof *x, {copies}, {places}, {len(slots)}, {table}, {count})"
+        arguments = (words, "sizeof *x", copies, places, len(slots), table, count)
+        return f"lw_check_value({', '.join(map(str, arguments))})"
 
     def _table(self, name: str, bits: int, values: Sequence[int]) -> str:
         while name in self.tables.values():

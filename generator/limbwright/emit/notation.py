@@ -33,7 +33,8 @@ def value_bound(limit: int | None, modulus: int) -> str:
     if limit is None:
         return ""
     multiple = -(-(limit + 1) // modulus)
-    return f"; value below {power(limit) if multiple > 99 else f'{multiple}p'.removeprefix('1' * (multiple == 1))}"
+    in_moduli = "p" if multiple == 1 else f"{multiple}p"
+    return f"; value below {power(limit) if multiple > 99 else in_moduli}"
 
 
 def parameter_contract(parameter: Parameter, modulus: int) -> str:
