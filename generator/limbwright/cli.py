@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from limbwright import api, output
+from limbwright import api, audit_command, output, report_command
 from limbwright.emit.summary import aligned, plan_rows, plan_table
 from limbwright.errors import InputError
 from limbwright.maths.shape import family
@@ -261,6 +261,10 @@ def list_names(specs: Sequence[Path], as_json: bool) -> None:
         rows = [[text if len(text) < 52 else f"{text[:48]}..." for text in row] for row in cells]
         lines += [*aligned([[title, *list(entries[0])[1:]], *rows]), ""]
     _report(as_json, sections, lines[:-1])
+
+
+commands.add_command(audit_command.audit)
+commands.add_command(report_command.report)
 
 
 def main() -> None:
