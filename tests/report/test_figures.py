@@ -1,5 +1,6 @@
 from functools import cache
 from math import log2
+from pathlib import Path
 
 import pytest
 
@@ -59,3 +60,13 @@ def test_formulas_read_naturally():
     assert formula(a * a * 3 + b * 100, 101) == "3·a² − b"
     assert formula(a + swap * (b - a), 101) == "swap ? b : a"
     assert formula(a - a, 101) == "0"
+
+
+def test_a_carried_operand_keeps_a_short_name():
+    spec = Path(__file__).parents[1] / "constant_time" / "small.yaml"
+    [request] = select(["small_line"], ["avx2"], [spec], options={"schedule": "4-way"})
+    texts = [
+        node.text for node in lane_diagram(Resolver().unit(request).single.step).nodes.values()
+    ]
+    assert not any(side in text for text in texts for side in ("left", "right", "operand"))
+    assert "new X2" in " ".join(texts)

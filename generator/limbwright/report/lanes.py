@@ -8,7 +8,7 @@ from limbwright.ir.kernel import Kernel, Step
 from limbwright.ir.polynomial import Expression
 from limbwright.report.formulas import SWAP, formula
 
-_STEP_NAME = re.compile(r"(.*?)(?: (left|right))?(?:\[(\d+)\])?")
+_STEP_NAME = re.compile(r"(.*?)(?: (left|right|operand))?(?:\[(\d+)\])?('*)")
 
 
 @dataclass(frozen=True)
@@ -50,27 +50,28 @@ def lane_diagram(kernel: Kernel) -> Diagram:
         role = "product" if _multiplies(step.expression) else "linear"
         sources = sorted(step.expression.variables - {SWAP})
         node = Node(step.name, role, text, _parts(step.name)[0], sources, *_extent(step.limbs))
-        stages.setdefault(step.name.partition("[")[0], []).append(node)
+        stages.setdefault(re.sub(r"\[\d+\]", "", step.name), []).append(node)
     nodes = (_by_depth if kernel.distinct_lanes == 1 else _by_lane)(list(stages.values()))
     columns = max(node.column + node.span for node in nodes.values())
     return Diagram(columns, kernel.distinct_lanes > 1, nodes)
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    """The operation, the side of it if the step is an operand, and the index among its lanes."""
+    """The operation, which operand of it if any, the index among its lanes, and any primes."""
     match = _STEP_NAME.fullmatch(name)
-    return match.groups("") if match else (name, "", "")
+    return match.groups("") if match else (name, "", "", "")
 
 
 def _labels(kernel: Kernel, steps: Sequence[Step]) -> dict[str, str]:
     """`AA_BB[1]` becomes `BB`, and the step that is stored as X2 becomes `new X2`."""
     labels, names = {}, [_parts(step.name) for step in steps]
-    for step, (owner, side, index) in zip(steps, names, strict=True):
-        pieces, siblings = owner.split("_"), sum(name[:2] == (owner, side) for name in names)
+    for step, (owner, side, index, primes) in zip(steps, names, strict=True):
+        pieces = owner.split("_")
+        siblings = sum((*name[:2], name[3]) == (owner, side, primes) for name in names)
         if index and side:
-            labels[step.name] = f"{side[0]}{index}"
+            labels[step.name] = f"{side[0]}{index}{primes}"
         elif index and len(pieces) == siblings and pieces[0] != "new":
-            labels[step.name] = pieces[int(index)]
+            labels[step.name] = pieces[int(index)] + primes
         else:
             labels[step.name] = step.name.replace(" ", "_")
     for element, result in kernel.results.items():
