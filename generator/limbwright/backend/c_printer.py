@@ -89,8 +89,8 @@ class _Printer:
     def _head_phase(self) -> None:
         """Names the phase, with those of its own that were put off until now."""
         owner = self.phase.partition(": ")[0]
-        parts = [each.partition(": ")[2] for each in self.phases if each.startswith(f"{owner}: ")]
-        title = f"{owner}: {', '.join(parts)}" if parts else self.phase
+        parts = [each.rpartition(": ")[2] for each in self.phases if each.startswith(f"{owner}: ")]
+        title = f"{owner}: {', '.join(dict.fromkeys(parts))}" if parts else self.phase
         self.lines[self.settled : self.settled] = [""] * bool(self.settled) + [f"/* {title} */"]
 
     def _release(self, values: tuple[Value, ...] | list[Value]) -> None:

@@ -34,7 +34,7 @@ class Links:
 
     def phase(self, phase: str) -> str | None:
         """Its comment, which may list it among others; or else its owner's, or the kernel."""
-        owner, _, part = phase.partition(": ")
+        owner, part = phase.partition(": ")[0], phase.rpartition(": ")[2]
         owned = [
             (text.partition(": ")[2].split(", "), place)
             for text, place in self._comments
