@@ -31,7 +31,7 @@ def audit(directory: Path, jobs: int | None, as_json: bool) -> None:
     """Prove the files in DIRECTORY as they stand on disk."""
     if missing := [package for module, package in _PACKAGES.items() if not find_spec(module)]:
         raise InputError(
-            f"audit needs {', '.join(missing)}", "Install with `pip install 'limbwright[audit]'`."
+            f"audit needs {', '.join(missing)}", "In a clone, run `pip install '.[audit]'`."
         )
     from limbwright import auditing
 
@@ -56,7 +56,7 @@ def audit(directory: Path, jobs: int | None, as_json: bool) -> None:
         click.echo(f"{directory}: the audit fails for {', '.join(failed)}")
     else:
         click.echo(f"{directory}: every function that does limb arithmetic is proved")
-    sys.exit(bool(failed))
+    sys.exit(1 if failed else 0)
 
 
 def _lines(identifier: str, results: Sequence[FunctionResult]) -> Iterator[str]:
@@ -75,4 +75,5 @@ def _lines(identifier: str, results: Sequence[FunctionResult]) -> Iterator[str]:
             yield f"    {result.name}" + f" ({result.reason})" * bool(result.reason)
     for result in results:
         if not result.passed:
-            yield f"  {result.status.value.upper()}: {result.name} in {result.file}: {result.reason}"
+            verdict = result.status.value.upper()
+            yield f"  {verdict}: {result.name} in {result.file}: {result.reason}"

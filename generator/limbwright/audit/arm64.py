@@ -6,7 +6,7 @@ The flags are C, and `result`, which is zero exactly when Z is set.
 import re
 from collections.abc import Sequence
 
-import capstone
+import capstone  # type: ignore[import-untyped, unused-ignore]
 
 from limbwright.audit.findings import Refusal
 from limbwright.audit.graph import Node

@@ -40,7 +40,7 @@ class Node:
 
 
 def _cover(largest: int) -> int:
-    return (1 << largest.bit_length()) - 1 & ONES
+    return (1 << min(largest.bit_length(), WORD)) - 1
 
 
 def _ordered(a: Node, b: Node) -> tuple[Node, Node]:

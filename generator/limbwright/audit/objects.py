@@ -103,8 +103,9 @@ def _read(elf: Any) -> Object:
                     where = owner if section["sh_info"] == text else "a table"
                     raise Refusal(f"{where} refers to something outside the read-only tables")
                 references[at] = symbol["st_value"] + entry["r_addend"]
-    data = (b"", 1) if table is None else (sections[table].data(), sections[table]["sh_addralign"])
-    return Object(code, functions, frozenset(exported), *data, references)
+    data = b"" if table is None else sections[table].data()
+    alignment = 1 if table is None else sections[table]["sh_addralign"]
+    return Object(code, functions, frozenset(exported), data, alignment, references)
 
 
 def _find(sections: list[Any], name: str) -> int | None:
