@@ -100,6 +100,7 @@ START, END = r"\A", r"\tret"
         ("avx2_asm", "ladder", START, "vpaddq %ymm16, %ymm0, %ymm0\n", "needs AVX512"),
         ("avx2_asm", "ladder", r"vmovdqu (\d*\(%rdi)", r"vmovdqa \1", "aligned"),
         ("avx2_asm", "ladder", r"vpsrlq \$\d+", "vpsrlq $7", "not computed"),
+        ("avx2_asm", "ladder", r"vpsrlq \$\d+", "vpsrlq $64", "not an instruction"),
         ("avx2_asm", "ladder", r"sub \$\d+, %rsp", "sub $32, %rsp", "outside the frame"),
         ("avx2_asm", "ladder", r"\tje 2f", "", "outside the loop"),
         ("avx2_asm", "ladder", r"cmpq \$0", "cmpq $1", "first branch"),

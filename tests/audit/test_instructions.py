@@ -64,7 +64,7 @@ VECTOR = [
         for name in ("vpaddq", "vpsubq", "vpmuludq", "vpunpcklqdq", "vpunpckhqdq")
         for source in ("V2", "64(%rsi)")
     ),
-    *(f"{name} ${n}, V1, V0" for name in ("vpsllq", "vpsrlq") for n in (0, 29, 63, 64)),
+    *(f"{name} ${n}, V1, V0" for name in ("vpsllq", "vpsrlq") for n in (0, 29, 63)),
     *(f"{name} ${n}, V1, V0" for name in ("vpshufd", "vpermq") for n in (0x4E, 0xEE, 0x1B, 0x93)),
     "vpbroadcastq 8(%rsi), V0; vpbroadcastq %xmm2, V1",
     "vpaddq %xmm2, %xmm1, %xmm0; vmovdqu %xmm2, %xmm1",

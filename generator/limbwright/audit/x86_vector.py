@@ -79,9 +79,9 @@ class X86Vector(X86):
             case "vpmadd52luq" | "vpmadd52huq":
                 fused = partial(graph.madd52, high=name == "vpmadd52huq")
                 return list(map(fused, x(0), x(1), x(2)))
-            case "vpsllq" if number is not None:
+            case "vpsllq" if number is not None and number < 64:
                 return [graph.shl(lane, number) for lane in x(1)]
-            case "vpsrlq" if number is not None:
+            case "vpsrlq" if number is not None and number < 64:
                 return [graph.shr(lane, number) for lane in x(1)]
             case "vpbroadcastq":
                 return [x(1)[0]] * size
