@@ -87,7 +87,7 @@ def bounds_breach(parameter: Parameter, words: Words) -> str | None:
 
 
 def contract_breach(kernel: Kernel, inputs: Memory) -> str | None:
-    """Runs the kernel, and says how its outputs break the contract. Invalid inputs break nothing."""
+    """Runs the kernel, and says how it breaks the contract. Invalid inputs break nothing."""
     p = kernel.modulus
 
     def residue(element: Element, words: Words) -> int:
@@ -102,12 +102,9 @@ def contract_breach(kernel: Kernel, inputs: Memory) -> str | None:
         if parameter.written:
             words = outputs[parameter.name]
             for element in parameter.elements:
-                got, wanted = (
-                    residue(element, words),
-                    kernel.equations[element.name].evaluate(given),
-                )
-                if got != wanted % p:
-                    return f"{element.name} is {got:#x} mod p, not {wanted % p:#x}"
+                wanted = kernel.equations[element.name].evaluate(given) % p
+                if (got := residue(element, words)) != wanted:
+                    return f"{element.name} is {got:#x} mod p, not {wanted:#x}"
             if breach := bounds_breach(parameter, words):
                 return breach
     return None

@@ -1,7 +1,12 @@
 """Checks a kernel's types and shape, on which the meaning of its operations rests."""
 
+from collections.abc import Iterable
+
 from limbwright.ir.kernel import Claim, Kernel, Parameter, Statement, Step, Vanishes
 from limbwright.ir.operations import FLAG, LANE_CROSSING, Code, Operation, Value
+from limbwright.ir.polynomial import Expression
+
+_BIT_POSITIONS = 1 << 13  # far beyond the product of two of the largest elements
 
 
 class Malformed(Exception):
@@ -39,6 +44,7 @@ _SIGNATURES = {
 
 def check_shape(kernel: Kernel) -> None:
     """Raises `Malformed` unless the kernel is well typed, in SSA form and fully specified."""
+    _check_contract(kernel)
     defined: set[Value] = set()
     for statement in kernel.body:
         _require(defined.issuperset(_uses(statement)), "a value is used before it is defined")
@@ -47,19 +53,79 @@ def check_shape(kernel: Kernel) -> None:
             for result in statement.results:
                 _require(result not in defined, f"{result.name} is defined twice")
                 defined.add(result)
+        else:
+            _require(_is_readable(kernel, statement), "a hint holds a number out of range")
     _require(len({value.number for value in defined}) == len(defined), "values share a number")
-    _require(kernel.modulus % 2 == 1, "the modulus is even")
-    names = [element.name for each in kernel.parameters for element in each.elements]
-    _require(len(set(names)) == len(names), "two elements share a name")
-    for parameter in kernel.parameters:
-        _check_parameter(kernel, parameter, defined)
-    written = {each.name for each in kernel.parameters if each.written}
-    _require(written == set(kernel.stores), "the stores are not those of the written parameters")
+    written = {each.name: each for each in kernel.parameters if each.written}
+    _require(written.keys() == kernel.stores.keys(), "the stores do not match the outputs")
+    for name, words in kernel.stores.items():
+        _require(
+            len(words) == len(written[name].bounds)
+            and all(word in defined and word.bits == written[name].bits for word in words),
+            f"the stores to {name} do not match its type",
+        )
 
 
 def _require(condition: bool, otherwise: str) -> None:
     if not condition:
         raise Malformed(otherwise)
+
+
+def _integers(numbers: Iterable[int]) -> bool:
+    """A float would reach z3 as a real number, and would round in Python."""
+    return all(type(number) is int for number in numbers)
+
+
+def _below(limit: int, *numbers: int) -> bool:
+    return all(type(number) is int and 0 <= number < limit for number in numbers)
+
+
+def _is_integral(expression: Expression) -> bool:
+    return _integers(expression.terms.values())
+
+
+def _check_contract(kernel: Kernel) -> None:
+    p, parameters = kernel.modulus, kernel.parameters
+    _require(_integers([p]) and p > 2 and p % 2 == 1, "the modulus is not an odd number above 2")
+    _require(_below(64, kernel.lanes - 1), "the number of lanes is out of range")
+    _require(len({each.name for each in parameters}) == len(parameters), "parameters share a name")
+    names = [element.name for each in parameters for element in each.elements]
+    _require(len(set(names)) == len(names), "two elements share a name")
+    for parameter in parameters:
+        _check_parameter(kernel, parameter)
+    inputs = {element.name for each in parameters if each.read for element in each.elements}
+    outputs = {element.name for each in parameters if each.written for element in each.elements}
+    _require(bool(outputs), "nothing is written")
+    _require(outputs == kernel.equations.keys(), "the equations do not match the outputs")
+    _require(outputs == kernel.results.keys(), "the results do not match the outputs")
+    for name, equation in kernel.equations.items():
+        _require(equation.variables <= inputs, f"the equation of {name} names what is not read")
+        _require(
+            _is_integral(equation) and _is_integral(kernel.results[name]), f"{name} is inexact"
+        )
+
+
+def _check_parameter(kernel: Kernel, parameter: Parameter) -> None:
+    name, bounds = parameter.name, parameter.bounds
+    _require(bool(bounds and parameter.elements), f"{name} is empty")
+    _require(
+        parameter.bits in (32, 64, 128) and _below(1 << parameter.bits, *bounds),
+        f"the bounds of {name} do not fit its words",
+    )
+    _require(
+        not (parameter.written and (parameter.shared or parameter.stream)),
+        f"{name} cannot be written",
+    )
+    for element in parameter.elements:
+        placed = all(
+            _below(len(bounds), word)
+            and _below(kernel.distinct_lanes, lane)
+            and _below(_BIT_POSITIONS, position)
+            for word, lane, position in element.places
+        )
+        scaled = _below(_BIT_POSITIONS, element.shift)
+        limited = element.limit is None or _below(1 << _BIT_POSITIONS, element.limit)
+        _require(placed and scaled and limited, f"{element.name} holds a number out of range")
 
 
 def _uses(statement: Statement) -> list[Value]:
@@ -75,6 +141,23 @@ def _uses(statement: Statement) -> list[Value]:
             return [statement.value]
 
 
+def _is_readable(kernel: Kernel, hint: Step | Claim | Vanishes) -> bool:
+    """Whether the hint states anything at all. Whether that is true is the prover's business."""
+    match hint:
+        case Step():
+            lanes = _below(kernel.distinct_lanes, *(lane for _, lane, _ in hint.limbs))
+            positions = _below(_BIT_POSITIONS, hint.shift, *(at for _, _, at in hint.limbs))
+            return lanes and positions and _is_integral(hint.expression)
+        case Claim():
+            numbers = [hint.low, hint.high, hint.since, *(weight for _, weight in hint.terms)]
+            for each in hint.products:
+                numbers += [each.left_limit, each.right_limit]
+                numbers += [weight for _, weight in each.left + each.right]
+            return _integers(numbers)
+        case Vanishes():
+            return _below(_BIT_POSITIONS, hint.bits)
+
+
 def _check_operation(kernel: Kernel, operation: Operation) -> None:
     code, imm, lanes = operation.code, operation.imm, kernel.lanes
     word = min(
@@ -85,34 +168,20 @@ def _check_operation(kernel: Kernel, operation: Operation) -> None:
         "".join(letters.get(value.bits, "?") for value in side)
         for side in (operation.operands, operation.results)
     )
-    valid = signature in _SIGNATURES[code] and word in (32, 64, 128)
+    valid = signature in _SIGNATURES[code] and word in (32, 64, 128) and _integers(imm)
     if code is Code.LOAD:
-        source = kernel.parameters[imm[0]]
-        valid &= source.read and source.bits == word and 0 <= imm[1] < len(source.bounds)
+        valid &= len(imm) == 2 and any(
+            imm[0] == number and each.read and each.bits == word and 0 <= imm[1] < len(each.bounds)
+            for number, each in enumerate(kernel.parameters)
+        )
     elif code is Code.CONST:
-        valid &= len(imm) in (1, kernel.distinct_lanes) and all(0 <= n < 1 << word for n in imm)
+        valid &= len(imm) in (1, kernel.distinct_lanes) and _below(1 << word, *imm)
     elif code in (Code.SHL, Code.SHR, Code.FUNNEL):
-        valid &= 0 < imm[0] < word
+        valid &= len(imm) == 1 and 0 < imm[0] < word
     elif code in (Code.MUL_LOW32, Code.MADD52_LOW, Code.MADD52_HIGH):
         valid &= word == 64
     elif code in LANE_CROSSING:
         choices = 2 if code is Code.BLEND else lanes
-        valid &= not kernel.lanewise and all(0 <= choice < choices for choice in imm)
+        valid &= not kernel.lanewise and _below(choices, *imm)
         valid &= len(imm) == lanes * (2 if code is Code.PERMUTE_IF else 1)
     _require(valid, f"bad types or immediates in a {code.value} of {operation.phase}")
-
-
-def _check_parameter(kernel: Kernel, parameter: Parameter, defined: set[Value]) -> None:
-    name = parameter.name
-    _require(all(bound < 1 << parameter.bits for bound in parameter.bounds), f"{name} is too wide")
-    if not parameter.written:
-        return
-    _require(not (parameter.shared or parameter.stream), f"{name} cannot be written")
-    words = kernel.stores.get(name, ())
-    _require(
-        len(words) == len(parameter.bounds)
-        and all(word in defined and word.bits == parameter.bits for word in words),
-        f"the stores to {name} do not match its type",
-    )
-    for element in parameter.elements:
-        _require(element.name in kernel.equations, f"{element.name} has no equation")

@@ -14,6 +14,7 @@ from limbwright.prover.terms import Term, between
 from limbwright.prover.words import Words
 
 _Scaled = tuple[Term, int]  # a term, and the power of two that it is divided by
+_MOST_BITS = 4  # further input bits are treated as arbitrary elements
 
 
 class Analysis:
@@ -33,7 +34,8 @@ class Analysis:
         for parameter in self.kernel.parameters:
             if parameter.read:
                 self._assume(parameter)
-        for self.ledger.position, statement in enumerate(self.kernel.body):
+        for position, statement in enumerate(self.kernel.body):
+            self.ledger.position = position
             match statement:
                 case Operation():
                     self._operation(statement)
@@ -149,10 +151,8 @@ class Analysis:
             bound = parameter.bounds[index]
             reached.append(max(ledger.interval(term.polynomial)[1] for term in words[-1]))
             for term in words[-1]:
-                goal, (low, high) = (
-                    ledger.in_range(0, term, bound),
-                    ledger.interval(term.polynomial),
-                )
+                goal = ledger.in_range(0, term, bound)
+                low, high = ledger.interval(term.polynomial)
                 if high > bound:
                     raise Gap(Kind.BOUNDS, f"{what} {excess(low, high, bound)}", goal.text)
                 ledger.oblige(Kind.BOUNDS, what, goal)
@@ -173,7 +173,7 @@ class Analysis:
             for parameter, element in read
             if parameter.bounds == (1,) and len(element.places) == 1
             if element.places[0][2] == element.shift == 0
-        ]
+        ][:_MOST_BITS]
         for case in product((0, 1), repeat=len(bits)):
             ledger.context = "the formula"
             given = {element.name: ledger.fresh(0, 0, element.name)[1] for _, element in read}

@@ -9,6 +9,8 @@ def exponent_breach(chain: Chain, exponent: int) -> str | None:
     for step in chain.steps:
         if step.source not in powers or not 0 <= step.target < chain.slots:
             return f"slot {step.source} or {step.target} is not there"
+        if not 0 <= step.squarings <= exponent.bit_length():
+            return f"a step squares {step.squarings} times"
         source = powers[step.source]
         if step.squarings:
             powers[step.target] = source = source << step.squarings
@@ -16,5 +18,7 @@ def exponent_breach(chain: Chain, exponent: int) -> str | None:
             if step.factor not in powers:
                 return f"slot {step.factor} is read before it is written"
             powers[step.target] = source + powers[step.factor]
-    reached = powers.get(chain.result, 0)
+    if chain.result not in powers:
+        return f"slot {chain.result} is never written"
+    reached = powers[chain.result]
     return None if reached == exponent else f"it raises to {reached:#x}, not {exponent:#x}"

@@ -12,9 +12,12 @@ def handover_breach(written: Held, read: Held) -> str | None:
     if positions[0] != positions[1] or given.shift != wanted.shift or source.bits != sink.bits:
         return "the limbs have different weights"
     for index, (have, want) in enumerate(zip(given.places, wanted.places, strict=True)):
-        if source.bounds[have[0]] > sink.bounds[want[0]]:
-            return f"limb {index} can reach {source.bounds[have[0]]:#x}, above {sink.bounds[want[0]]:#x}"
+        reach, room = source.bounds[have[0]], sink.bounds[want[0]]
+        if reach > room:
+            return f"limb {index} can reach {reach:#x}, above {room:#x}"
     largest = sum(source.bounds[word] << position for word, _, position in given.places)
-    if wanted.limit is not None and min(largest, given.limit or largest) > wanted.limit:
+    if given.limit is not None:
+        largest = min(largest, given.limit)
+    if wanted.limit is not None and largest > wanted.limit:
         return f"the value can exceed {wanted.limit:#x}"
     return None

@@ -11,6 +11,11 @@ from limbwright.ir.polynomial import Expression
 
 Pair = tuple[Any, Any]  # polynomials of a sympy ring, as a point of the projective line
 
+# In lowest terms, x(2P) and x(P + Q) x(P - Q) both have this degree. Equations of a higher one
+# have a common factor, and give (0 : 0) wherever it vanishes.
+_DEGREE = 4
+_NAMES = ("X2", "Z2", "X3", "Z3", "X1", "mu", "idle0", "idle1")
+
 
 @dataclass(frozen=True)
 class Law:
@@ -26,17 +31,22 @@ class _Line:
     def __init__(self, law: Law, p: int) -> None:
         from sympy import GF, ring  # slow to import, and only curves need it
 
-        names = "X2 Z2 X3 Z3 scale chord_y idle0 idle1"
-        self.ring, *generators = ring(names, GF(p))
-        self.variables = dict(zip(names.split(), generators, strict=True))
+        self.p = p
+        # `ys` is the product of the scaled y's of the two points on a chord.
+        self.ring, self.ys, *generators = ring(("ys", *_NAMES), GF(p))
+        self.variables = dict(zip(_NAMES, generators, strict=True))
         if law.model == "montgomery":
             self.a, self.b, self.matrix = law.constants["A"], 1, (1, 0, 0, 1)
         else:
             # On the Legendre curve of mu, u = a2 X / (a2 X - b2 Z) is the point plus (mu, 0),
             # and adding (mu, 0) takes u to mu (u - 1) / (u - mu).
             a2, b2 = law.constants["a2"], law.constants["b2"]
-            mu = a2 * a2 * pow(a2 * a2 - b2 * b2, -1, p) % p
+            mu = a2 * a2 * pow(a2 * a2 - b2 * b2, p - 2, p) % p
             self.a, self.b, self.matrix = -1 - mu, mu, (0, mu * b2, a2 * (1 - mu), mu * b2)
+
+    @property
+    def is_singular(self) -> bool:
+        return self.b * (self.a * self.a - 4 * self.b) % self.p == 0
 
     def to_curve(self, point: Pair) -> Pair:
         a, b, c, d = self.matrix
@@ -54,19 +64,16 @@ class _Line:
     def tangent(self, point: Pair) -> Pair:
         """x(2P) = slope^2 - a - 2x, where slope = (3x^2 + 2ax + b) / 2y."""
         n, d = self.to_curve(point)
-        rise, run_squared = (
-            3 * n * n + 2 * self.a * n * d + self.b * d * d,
-            4 * self.y_squared(point),
-        )
-        return self.from_curve(
-            (rise * rise * d - (self.a * d + 2 * n) * run_squared, run_squared * d)
-        )
+        rise = 3 * n * n + 2 * self.a * n * d + self.b * d * d
+        run_squared = 4 * self.y_squared(point)
+        others = self.a * d + 2 * n
+        return self.from_curve((rise * rise * d - others * run_squared, run_squared * d))
 
     def chord(self, first: Pair, second: Pair, sign: int) -> Pair:
-        """x(P + sign Q) = slope^2 - a - x(P) - x(Q). `chord_y` is the product of the scaled y's."""
+        """x(P + sign Q) = slope^2 - a - x(P) - x(Q)."""
         (n, d), (m, e) = self.to_curve(first), self.to_curve(second)
         rise_squared = self.y_squared(first) * e**4 + self.y_squared(second) * d**4
-        rise_squared -= 2 * sign * self.variables["chord_y"] * (d * e) ** 2
+        rise_squared -= 2 * sign * self.ys * (d * e) ** 2
         run_squared = (n * e - m * d) ** 2 * d * e
         others = self.a * d * e + n * e + m * d
         return self.from_curve((rise_squared - others * run_squared, run_squared * d * e))
@@ -80,100 +87,91 @@ class _Line:
             total += term
         return total
 
-    def same(self, got: Pair, wanted: Pair, chord: tuple[Pair, Pair] | None = None) -> bool:
-        """Whether two points agree, and the first is not (0 : 0)."""
-        polynomials = [got[0] * wanted[1] - got[1] * wanted[0], *got]
-        if chord:
-            y = self.variables["chord_y"]
-            y_squared = self.y_squared(chord[0]) * self.y_squared(chord[1])
-            polynomials = [
-                sum(
-                    each.coeff_wrt(y, k) * y ** (k % 2) * y_squared ** (k // 2)
-                    for k in range(each.degree(y) + 1)
-                )
-                if each
-                else each
-                for each in polynomials
-            ]
-        return not polynomials[0] and all(polynomials[1:])
+    def is_double(self, got: Pair, point: Pair) -> bool:
+        x, z = self.tangent(point)
+        return _in_lowest_terms(got) and got[0] * z == got[1] * x
+
+    def is_sum_times_difference(self, got: Pair, first: Pair, second: Pair) -> bool:
+        (x, z), (x1, z1) = self.chord(first, second, 1), self.chord(first, second, -1)
+        ys_squared = self.y_squared(first) * self.y_squared(second)
+        # The two chords differ in the sign of `ys` alone, so only its square is left.
+        numerator, denominator = (
+            each.coeff_wrt(self.ys, 0) + each.coeff_wrt(self.ys, 2) * ys_squared
+            for each in (x * x1, z * z1)
+        )
+        return _in_lowest_terms(got) and got[0] * denominator == got[1] * numerator
+
+
+def _in_lowest_terms(point: Pair) -> bool:
+    return all(each and max(map(sum, each.monoms())) <= _DEGREE for each in point)
+
+
+class _Step:
+    """The equations of a step, for one value of the swap bit. The glue always sets Z1 to 1."""
+
+    def __init__(self, line: _Line, equations: Mapping[str, Expression], swap: int) -> None:
+        self.line = line
+        self.equations = equations
+        self.values = {**line.variables, "Z1": 1, "swap": swap}
+        self.own, self.other = ("3", "2") if swap else ("2", "3")
+
+    def before(self, point: str) -> Pair:
+        return self.values[f"X{point}"], self.values[f"Z{point}"]
+
+    def after(self, point: str, **fixed: int) -> Pair:
+        values = {**self.values, **fixed}
+        x, z = (self.line.evaluate(self.equations[f"{name}{point}"], values) for name in "XZ")
+        return x, z
+
+    def doubling_breach(self, point: str) -> str | None:
+        doubles = self.line.is_double(self.after("2"), self.before(point))
+        return None if doubles else "the doubling is wrong"
+
+    def sum_breach(self, fixed_base: int | None) -> str | None:
+        """The sum must be (f : X1 g), where f / g is x(P + Q) x(P - Q)."""
+        x, z = self.after("3")
+        if fixed_base is None:
+            f, g = self.after("3", X1=1)
+            if (x, z) != (f, self.values["X1"] * g):
+                return "the sum depends on the difference in the wrong way"
+        else:
+            f, g = fixed_base * x, z
+        adds = self.line.is_sum_times_difference((f, g), self.before("2"), self.before("3"))
+        return None if adds else "the sum is wrong"
+
+    def table_breach(self) -> str | None:
+        """The table point is (mu + 1 : mu - 1), and the state's other point is the difference."""
+        x1, z1 = self.before(self.other)
+        if self.after("3") != (x1, z1):
+            return "the other point changes"
+        f, g = self.after("2", **{f"X{self.other}": 1, f"Z{self.other}": 1})
+        if self.after("2") != (z1 * f, x1 * g):
+            return "the sum depends on the difference in the wrong way"
+        entry = (self.values["mu"] + 1, self.values["mu"] - 1)
+        adds = self.line.is_sum_times_difference((f, g), self.before(self.own), entry)
+        return None if adds else "the sum is wrong"
 
 
 def law_breach(law: Law, equations: Mapping[str, Expression], p: int) -> str | None:
     """Says which output does not follow the law, if one does not."""
+    if law.kind not in ("ladder", "table", "double") or law.model not in ("montgomery", "kummer"):
+        return f"there is no {law.kind} law for a {law.model} curve"
+    if equations.keys() != set(_NAMES[: 2 if law.kind == "double" else 4]):
+        return "the outputs are not those of the step"
+    used = {name for equation in equations.values() for name in equation.variables}
+    if unknown := used - {*_NAMES, "Z1", "swap"}:
+        return f"{min(unknown)} has no meaning in the law"
     line = _Line(law, p)
-    values = dict(line.variables)
-    points = [(values["X2"], values["Z2"]), (values["X3"], values["Z3"])]
-
-    def output(
-        number: int, given: Mapping[str, Any], formulas: Mapping[str, Expression] = equations
-    ) -> Pair:
-        return line.evaluate(formulas[f"X{number}"], given), line.evaluate(
-            formulas[f"Z{number}"], given
-        )
-
-    if law.kind == "double":
-        return None if line.same(output(2, values), line.tangent(points[0])) else "2P is wrong"
+    if line.is_singular:
+        return "the curve is singular"
     for swap in (0, 1):
-        values["swap"] = line.ring(swap)
-        own, other = points[swap], points[1 - swap]
-        if law.kind == "table":
-            breach = _table_breach(line, equations, values, swap)
-        elif not line.same(
-            output(2, {**values, "X1": values["scale"], "Z1": 1}), line.tangent(own)
-        ):
-            breach = "the doubling is wrong"
+        step = _Step(line, equations, swap)
+        if law.kind == "double":
+            breach = step.doubling_breach("2")
+        elif law.kind == "table":
+            breach = step.table_breach()
         else:
-            breach = _sum_breach(line, law, equations, values, (own, other), p)
+            breach = step.doubling_breach(step.own) or step.sum_breach(law.fixed_base)
         if breach:
-            return f"{breach} when the swap bit is {swap}"
+            return breach if law.kind == "double" else f"{breach} when the swap bit is {swap}"
     return None
-
-
-def _sum_breach(
-    line: _Line,
-    law: Law,
-    equations: Mapping[str, Expression],
-    values: Mapping[str, Any],
-    points: tuple[Pair, Pair],
-    p: int,
-) -> str | None:
-    """The sum must be (Z1 f : X1 g), with f and g free of the difference (X1 : Z1)."""
-    x1, z1 = line.chord(*points, sign=-1)
-    scale = values["scale"]
-    if law.fixed_base is None:
-        at_one, general = {**values, "X1": 1, "Z1": 1}, {**values, "X1": scale, "Z1": 1}
-        f, g = (line.evaluate(equations[name], at_one) for name in ("X3", "Z3"))
-        if (line.evaluate(equations["X3"], general), line.evaluate(equations["Z3"], general)) != (
-            f,
-            scale * g,
-        ):
-            return "the sum depends on the difference in the wrong way"
-    else:
-        f, g = (line.evaluate(equations[name], values) for name in ("X3", "Z3"))
-        g *= pow(law.fixed_base, -1, p)
-    return (
-        None
-        if line.same((z1 * f, x1 * g), line.chord(*points, sign=1), points)
-        else "the sum is wrong"
-    )
-
-
-def _table_breach(
-    line: _Line, equations: Mapping[str, Expression], values: Mapping[str, Any], swap: int
-) -> str | None:
-    """The table point is x = (mu + 1) / (mu - 1), and the other point of the state the difference."""
-    own, other = (("X2", "Z2"), ("X3", "Z3"))[swap], (("X3", "Z3"), ("X2", "Z2"))[swap]
-    mu, point = values["scale"], (values[own[0]], values[own[1]])
-    entry = (mu + 1, mu - 1)
-    given = {**values, "mu": mu}
-    if [line.evaluate(equations[name], given) for name in ("X3", "Z3")] != [
-        values[name] for name in other
-    ]:
-        return "the other point changes"
-    given |= dict(zip(other, line.chord(point, entry, sign=-1), strict=True))
-    got = line.evaluate(equations["X2"], given), line.evaluate(equations["Z2"], given)
-    return (
-        None
-        if line.same(got, line.chord(point, entry, sign=1), (point, entry))
-        else "the sum is wrong"
-    )

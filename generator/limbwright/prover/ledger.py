@@ -75,7 +75,7 @@ class Gap(Exception):
 
 def excess(low: int, high: int, limit: int) -> str:
     """Says how an interval leaves [0, limit]."""
-    if high <= limit:
+    if high <= limit and low < 0:
         return f"can fall to -2^{log2(-low):.2f}"
     reach, room = log2(high + 1), log2(limit + 1)
     return f"can reach 2^{reach:.2f}, {max(reach - room, 0.01):.2f} bits above 2^{room:.2f}"

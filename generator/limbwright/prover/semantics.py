@@ -77,8 +77,11 @@ def _lane(words: Words, operation: Operation, a: Term, *rest: Term) -> tuple[Ter
             quotient, remainder = words.split(read(a) - sum(rest[1:], read(b)), bits)
             return remainder, Term.number(0) - quotient
         case Code.TEST:
-            if not set(words.ledger.interval(read(a).polynomial)) <= {0, 1}:
-                raise Gap(Kind.FITS, f"{words.ledger.context} reads a condition above 1")
+            ledger = words.ledger
+            is_bit = ledger.in_range(0, read(a), 1)
+            if ledger.interval(read(a).polynomial)[1] > 1:
+                raise Gap(Kind.FITS, f"{ledger.context} reads a condition above 1", is_bit.text)
+            ledger.oblige(Kind.FITS, f"{ledger.context} reads one bit", is_bit)
             return (read(a),)
         case Code.SELECT:
             return (_choose(words, operation, a, rest),)

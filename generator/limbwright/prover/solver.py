@@ -1,5 +1,6 @@
 """Writes a ledger as SMT-LIB, and runs z3 on it in a process that can be killed."""
 
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -11,7 +12,7 @@ from limbwright.prover.terms import atom_name, monomial_name
 
 # A resource limit, unlike a clock, gives the same verdict on every machine.
 RESOURCE_LIMIT = 30_000_000
-_BACKSTOP_SECONDS = 20
+_BACKSTOP_SECONDS = 600
 _EXPAND = "(check-sat-using (using-params simplify :som true :som_blowup 1000000))"
 
 
@@ -29,9 +30,14 @@ def z3_program() -> str:
     raise InputError("the z3 program is missing", "Install it with `pip install z3-solver`.")
 
 
-def declarations(ledger: Ledger) -> list[str]:
+def comment(text: str) -> str:
+    """Names from the kernel reach z3 only through here, where they cannot end the line."""
+    return f"; {re.sub('[^ -~]+', ' ', text)}"
+
+
+def declarations(ledger: Ledger, resources: int = RESOURCE_LIMIT) -> list[str]:
     return [
-        f"(set-option :rlimit {RESOURCE_LIMIT})",
+        f"(set-option :rlimit {resources})",
         *(f"(declare-const {atom_name(atom)} Int)" for atom in range(len(ledger.ranges))),
         *(f"(declare-const {monomial_name(product)} Int)" for product in ledger.products),
         *ledger.abbreviations,
@@ -48,7 +54,7 @@ def script(ledger: Ledger) -> str:
     lines = declarations(ledger)
     for obligation, answer in questions(ledger):
         lines += [
-            f"; expect {answer}. {obligation.kind.value}: {' '.join(obligation.what.split())}",
+            comment(f"expect {answer}. {obligation.kind.value}: {obligation.what}"),
             "(push)",
             *(f"(assert {premise})" for premise in obligation.premises),
             f"(assert (not {obligation.goal}))",
@@ -64,8 +70,8 @@ def ask(text: str, seconds: float = _BACKSTOP_SECONDS) -> str:
     try:
         done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired as expired:
-        return (expired.stdout or b"").decode()
-    return done.stdout.decode()
+        return (expired.stdout or b"").decode(errors="replace")
+    return done.stdout.decode(errors="replace")
 
 
 def first_failure(ledger: Ledger) -> tuple[Obligation, str] | None:

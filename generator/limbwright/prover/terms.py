@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from limbwright.ir.polynomial import Polynomial
 
 Atoms = Polynomial[int]  # variables are atom numbers, in order of creation
+_MOST_WORK = 10_000_000  # a wrong kernel can square its polynomials again and again
 
 
 def numeral(number: int) -> str:
@@ -77,8 +78,14 @@ class Term:
         return Term(self.polynomial - other.polynomial, f"(- {self.text} {other.text})")
 
     def __mul__(self, other: Term) -> Term:
+        if self._bulk() * other._bulk() > _MOST_WORK:
+            raise OverflowError("a product is too large to expand")
         factors = sorted((self.text, other.text), key=lambda text: (len(text), text))
         return Term(self.polynomial * other.polynomial, f"(* {' '.join(factors)})")
+
+    def _bulk(self) -> int:
+        """Grows with the number of monomials, their degrees and the size of their coefficients."""
+        return sum(1 + len(m) + c.bit_length() // 64 for m, c in self.polynomial.terms.items())
 
     def __lshift__(self, count: int) -> Term:
         return self * Term.number(1 << count)

@@ -10,8 +10,8 @@ from limbwright.ir.kernel import Kernel
 from limbwright.ir.wellformed import Malformed, check_shape
 from limbwright.prover import solver
 from limbwright.prover.analysis import Analysis
-from limbwright.prover.ledger import Gap
-from limbwright.prover.witness import find_witness
+from limbwright.prover.ledger import Gap, Kind, Ledger
+from limbwright.prover.witness import SOLVER_TRIES, find_witness
 
 
 class Status(Enum):
@@ -30,7 +30,10 @@ class Verdict:
     script: str | None = None  # SMT-LIB, on request
 
 
-def prove_kernel(kernel: Kernel, keep_script: bool = False) -> Verdict:
+def prove_kernel(
+    kernel: Kernel, keep_script: bool = False, solver_tries: int = SOLVER_TRIES
+) -> Verdict:
+    """`solver_tries` is how often z3 may be asked for a witness. It cannot affect a proof."""
     try:
         check_shape(kernel)
     except Malformed as flaw:
@@ -42,20 +45,22 @@ def prove_kernel(kernel: Kernel, keep_script: bool = False) -> Verdict:
         analysis.run()
     except Gap as found:
         gap = found
+    except (OverflowError, ValueError) as error:  # numbers too large to expand or to print
+        gap = Gap(Kind.EXPANSION, f"{ledger.context} is beyond the analysis: {error}")
     verdict = Verdict(
         Status.PROVED,
         obligations=Counter(obligation.kind.value for obligation, _ in solver.questions(ledger)),
         reached=analysis.reached,
-        script=solver.script(ledger) if keep_script else None,
+        script=_script(ledger, gap) if keep_script else None,
     )
     # A false hint can be the cause of a later gap, so z3's answers come first.
     if failure := solver.first_failure(ledger):
         obligation, answer = failure
         reason = f"{obligation.kind.value}: {obligation.what} is not confirmed (z3: {answer})"
-        witness = find_witness(analysis, obligation.goal, obligation.definitions)
+        witness = find_witness(analysis, obligation.goal, obligation.definitions, solver_tries)
     elif gap:
         reason = f"{gap.kind.value}: {gap.what}"
-        witness = find_witness(analysis, gap.goal, len(ledger.definitions))
+        witness = find_witness(analysis, gap.goal, len(ledger.definitions), solver_tries)
     else:
         return verdict
     if witness is None:
@@ -64,3 +69,9 @@ def prove_kernel(kernel: Kernel, keep_script: bool = False) -> Verdict:
     return replace(
         verdict, status=Status.REFUTED, reason=f"{reason}; replayed, {breach}", witness=inputs
     )
+
+
+def _script(ledger: Ledger, gap: Gap | None) -> str:
+    """The obligations before a gap may all hold, and must not pass for a whole proof."""
+    ending = f'{solver.comment(gap.what)}\n(echo "incomplete")\n' if gap else ""
+    return solver.script(ledger) + ending

@@ -50,7 +50,8 @@ class Words:
 
         def relation(quotient: Term, remainder: Term) -> Statement:
             whole, upper, lower = map(ledger.linear, (term, quotient, remainder))
-            text = f"(and (= {whole.text} {((upper << bits) + lower).text}) {between(0, lower.text, mask)})"
+            joined = (upper << bits) + lower
+            text = f"(and (= {whole.text} {joined.text}) {between(0, lower.text, mask)})"
             return Statement(text, (below, remainder.polynomial))
 
         if low >> bits == high >> bits:
