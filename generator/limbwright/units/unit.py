@@ -1,7 +1,7 @@
 """What fields and curves have in common."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from limbwright.arithmetic.design import Design
 from limbwright.ir.kernel import Kernel
@@ -53,6 +53,11 @@ class Unit:
     powers: Sequence[Power]
     handovers: Sequence[Handover]
 
+    def __post_init__(self) -> None:
+        names = [routine.kernel.name for routine in self.routines]
+        if len(set(names)) != len(names):  # verdicts go by name, so one could hide another
+            raise ValueError(f"two kernels of {self.identifier} share a name")
+
     @property
     def identifier(self) -> str:
         return f"{self.subject.name}_{self.target.name}"
@@ -63,23 +68,19 @@ def held(kernel: Kernel, element: str) -> Held:
 
 
 def type_handovers(kernels: Sequence[Kernel]) -> list[Handover]:
-    """Callers may pass any output to any input of the same C type."""
-    parameters = [
-        (k.name, each) for k in kernels for each in k.parameters if each.type_name.startswith("f")
-    ]
+    """Callers may pass any output to any input of the same C type. An Fp2 is a pair of elements."""
+    types = {"fe": "fe", "fp2": "fe", "fe_lazy": "fe_lazy", "fe_wide": "fe_wide"}
+    # Parameters that differ only in their names need checking only once.
     distinct = {
-        (p.type_name, p.bounds, p.elements[0].places, p.elements[0].limit, p.written, p.read): (
-            name,
-            p,
-        )
-        for name, p in parameters
+        (replace(each, name="", elements=()), replace(element, name="")): (k.name, each, element)
+        for k in kernels
+        for each in k.parameters
+        if each.type_name in types
+        for element in each.elements
     }
-    kinds = {"fp2": "fe"}  # a pair of elements
     return [
-        Handover(f"{writer} to {reader}", (source, source.elements[0]), (sink, sink.elements[0]))
-        for writer, source in distinct.values()
-        for reader, sink in distinct.values()
-        if source.written and sink.read
-        if kinds.get(source.type_name, source.type_name)
-        == kinds.get(sink.type_name, sink.type_name)
+        Handover(f"{writer} to {reader}", (source, given), (sink, wanted))
+        for writer, source, given in distinct.values()
+        for reader, sink, wanted in distinct.values()
+        if source.written and sink.read and types[source.type_name] == types[sink.type_name]
     ]
