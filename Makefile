@@ -8,13 +8,15 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 LIMBWRIGHT := $(BIN)/limbwright
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup $(PYTEST_FLAGS)
 
+ALL_TARGETS = $(shell $(BIN)/python -c 'from limbwright.targets import TARGETS; print(*TARGETS, sep=",")')
+
 ifneq ($(filter aarch64 arm64,$(shell uname -m)),)
 NATIVE_TARGETS := c64,arm64_asm,neon
 else
 NATIVE_TARGETS := c64,adx_asm,avx2,avx2_asm
 endif
 
-.PHONY: all test test-matrix test-all lint bench generated check clean
+.PHONY: all test test-matrix test-all audit-sample lint bench generated check clean
 
 all: $(INSTALLED)
 	$(LIMBWRIGHT) generate curve25519 curve448 --target $(NATIVE_TARGETS) -o build/rfc7748
@@ -40,6 +42,12 @@ test-matrix: $(EXTRAS)
 test-all: $(EXTRAS)
 	$(PYTEST) --exhaustive
 	$(LIMBWRIGHT) audit generated
+
+# A field and a curve on every target.
+audit-sample: $(EXTRAS)
+	$(LIMBWRIGHT) generate poly1305 curve25519 --target $(ALL_TARGETS) -o build/audit
+	$(LIMBWRIGHT) audit build/audit > build/audit.txt || { cat build/audit.txt; exit 1; }
+	tail -n 1 build/audit.txt
 
 lint: $(EXTRAS)
 	$(BIN)/ruff check
