@@ -23,3 +23,12 @@ def test_scripts_replay_and_the_summary_names_every_check():
 
     summary = Path("summaries/line_c64.txt").read_text()
     assert all(f"{name}: proved" in summary for name in proof["checks"])
+
+
+def test_generate_writes_the_summary_that_prove_does_even_with_a_warm_cache():
+    succeed("generate", *TINY, "-o", "out")
+    succeed("generate", *TINY, "-o", "out", "--summary", "by_generate")
+    succeed("prove", *TINY, "--summary", "by_prove")
+    summaries = contents(Path("by_generate"))
+    assert summaries
+    assert summaries == contents(Path("by_prove"))
