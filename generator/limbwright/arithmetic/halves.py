@@ -23,7 +23,8 @@ class Halves(UnsaturatedFold):
         if self.limbs % 2 or not is_periodic(self, self.half):
             raise Unworkable("the two halves of the layout differ")
         self.lanes = range(lanes)
-        self.tight = Bounds(tuple(self.lower_goals()[: self.half]))
+        goals = self.tight.words
+        self.tight = Bounds(tuple(map(max, goals[: self.half], goals[self.half :])))
 
     def _swapped(self, value: Value) -> Value:
         return self.builder.permute(value, [lane ^ 1 for lane in self.lanes])
