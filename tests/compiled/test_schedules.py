@@ -18,7 +18,7 @@ QUICK = [
     *every_schedule("own_kummer", "avx2_asm", layout="4x24"),
 ]
 MATRIX = [
-    *every_schedule("curve25519", "avx2", layout="10x25.5"),
+    *every_schedule("curve25519", "avx2", layout="10x26"),
     Case("curve25519", "avx512_asm", {"schedule": "4x2"}),
     Case("own_kummer", "avx512", {"schedule": "4x2"}),
 ]
