@@ -22,7 +22,7 @@ from limbwright.targets import Target
 from limbwright.units.curves import CurveUnit
 from limbwright.units.unit import Routine, Unit
 
-_NARROWEST_VECTOR_FEATURES = ("bmi2", "adx")  # what the scalar partner uses, and no intrinsic does
+_SCALAR_FEATURES = ("bmi2", "adx")  # no intrinsic needs these
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _function(unit: Unit, routine: Routine, pool: dict[Constant, str]) -> Functi
     parameters = [
         f"{'const ' * (not p.written)}uint{p.bits}_t *{p.name}" for p in kernel.parameters
     ]
-    features = [feature for feature in target.features if feature not in _NARROWEST_VECTOR_FEATURES]
+    features = [feature for feature in target.features if feature not in _SCALAR_FEATURES]
     return Function(
         symbol,
         f"void {symbol}({', '.join(parameters + ['size_t count'] * kernel.loop)})",
