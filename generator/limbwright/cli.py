@@ -16,7 +16,7 @@ from limbwright.maths.shape import family
 from limbwright.output import Request
 from limbwright.proving import UnitProof
 from limbwright.requests import Resolver, select
-from limbwright.spec import Curve, Library
+from limbwright.spec import Library
 from limbwright.targets import TARGETS
 from limbwright.version import VERSION
 
@@ -243,15 +243,8 @@ def list_names(specs: Sequence[Path], as_json: bool) -> None:
     """List the primes, curves and targets."""
     sections: dict[str, list[dict[str, Any]]] = {"primes": [], "curves": []}
     for subject in Library(specs).subjects():
-        if isinstance(subject, Curve):
-            sections["curves"].append(
-                {"name": subject.name, "model": subject.model, "prime": subject.prime.name}
-            )
-        else:
-            shape = {"bits": subject.modulus.bit_length(), "family": family(subject.modulus)}
-            sections["primes"].append(
-                {"name": subject.name, **shape, "modulus": subject.expression}
-            )
+        section, details = subject.listing()
+        sections.setdefault(section, []).append({"name": subject.name, **details})
     sections["targets"] = [
         {"name": t.name, "lanes": t.lanes, "output": t.summary} for t in TARGETS.values()
     ]

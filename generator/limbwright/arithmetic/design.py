@@ -17,6 +17,7 @@ class Strategy:
     fold: str | None = None
     carry: str | None = None
     block: int | None = None
+    order: int | None = None  # the seed of the instruction order
 
     def choices(self) -> dict[str, str | int]:
         chosen = ((field.name, getattr(self, field.name)) for field in fields(self))

@@ -57,7 +57,7 @@ class Arm64(Machine):
                 return Branch(value, *(ways if name in ("cbz", "b.eq") else ways[::-1]))
             case "ldr" | "ldur" | "ldp" | "str" | "stur" | "stp":
                 self._access(name.startswith("ld"), text)
-            case "nop":
+            case "nop" | "bti":
                 pass
             case _:
                 if name in _ALIASES:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from limbwright.arithmetic.design import Strategy
 from limbwright.backend.allocate import Allocator
 from limbwright.backend.arm64 import Arm64
 from limbwright.backend.double_words import in_single_words
@@ -14,6 +15,7 @@ from limbwright.ir.kernel import Kernel
 from limbwright.ir.operations import Value
 from limbwright.targets import Target
 
+_PLAIN = Strategy()
 _INSTRUCTION_SETS: Mapping[str, type[X86Scalar | X86Vector | Arm64]] = {
     "x86": X86Scalar,
     "avx2": X86Vector,
@@ -22,7 +24,9 @@ _INSTRUCTION_SETS: Mapping[str, type[X86Scalar | X86Vector | Arm64]] = {
 }
 
 
-def assembly_body(kernel: Kernel, target: Target, pool: dict[Constant, str]) -> list[str]:
+def assembly_body(
+    kernel: Kernel, target: Target, pool: dict[Constant, str], strategy: Strategy = _PLAIN
+) -> list[str]:
     """The function's instructions. Constants that it reads from memory are added to `pool`."""
     isa = _INSTRUCTION_SETS[target.isa](kernel, target, pool)
     operations = demand_order(kernel)

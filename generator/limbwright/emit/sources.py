@@ -14,7 +14,12 @@ from limbwright.backend.machine import Constant
 from limbwright.emit import notation
 from limbwright.emit.bounds_checks import BoundsChecks
 from limbwright.emit.folding import folded, folded_statement, with_folded_signatures
-from limbwright.emit.stack_depths import POINTS_PER_INVERSION, STEPS_PER_CALL, stack_depths
+from limbwright.emit.stack_depths import (
+    POINTS_PER_INVERSION,
+    STEPS_PER_CALL,
+    spill_bytes,
+    stack_depths,
+)
 from limbwright.maths.shape import trailing_zeros
 from limbwright.resources import TEMPLATES
 from limbwright.spec.model import Curve
@@ -33,6 +38,7 @@ class Function:
     target: Target
     attribute: str  # for the compiler, where the body has intrinsics
     body: list[str]
+    stack_bytes: int  # exact for assembly, and an estimate for C
 
 
 def _numbers(values: Iterable[int], indent: int = 2) -> str:
@@ -74,20 +80,26 @@ def _function(unit: Unit, routine: Routine, pool: dict[Constant, str]) -> Functi
         f"{'const ' * (not p.written)}uint{p.bits}_t *{p.name}" for p in kernel.parameters
     ]
     features = [feature for feature in target.features if feature not in _SCALAR_FEATURES]
+    body = (
+        assembly_body(kernel, target, pool, routine.design.strategy)
+        if target.assembly
+        else c_body(kernel, target)
+    )
     return Function(
         symbol,
         f"void {symbol}({', '.join(parameters + ['size_t count'] * kernel.loop)})",
         notation.kernel_contract(kernel),
         target,
         f'__attribute__((target("{",".join(features)}")))' if features else "",
-        assembly_body(kernel, target, pool) if target.assembly else c_body(kernel, target),
+        body,
+        spill_bytes(kernel, target, body),
     )
 
 
 def render(unit: Unit, command: str) -> dict[str, str]:
     """The text of each file, by name. `command` is the one that regenerates them."""
     subject, pool = unit.subject, dict[Constant, str]()
-    kind, prime = ("curve", subject.prime) if isinstance(subject, Curve) else ("field", subject)
+    kind, prime = unit.kind, subject.prime
     functions = [_function(unit, routine, pool) for routine in unit.routines]
     context = {
         "unit": unit,
@@ -103,9 +115,11 @@ def render(unit: Unit, command: str) -> dict[str, str]:
         "checks": BoundsChecks([routine.kernel for routine in unit.routines]),
     }
     if isinstance(unit, CurveUnit) and isinstance(subject, Curve):
-        bodies = {r.kernel.name: f.body for r, f in zip(unit.routines, functions, strict=True)}
+        spills = {
+            r.kernel.name: f.stack_bytes for r, f in zip(unit.routines, functions, strict=True)
+        }
         scalar_bytes = -(-subject.scalars.largest.bit_length() // 8)
-        context["stack_depths"] = stack_depths(unit, scalar_bytes, bodies)
+        context["stack_depths"] = stack_depths(unit, scalar_bytes, spills)
         context |= {"steps_per_call": STEPS_PER_CALL, "points_per_inversion": POINTS_PER_INVERSION}
     templates = {".h": f"{kind}.h.j2", ".c": f"{kind}.c.j2"}
     if unit.target.assembly:

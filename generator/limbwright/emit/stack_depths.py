@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from limbwright.ir.kernel import Kernel
+from limbwright.targets import Target
 from limbwright.units.curves import CurveUnit, Ladder
 
 STEPS_PER_CALL = 64
@@ -18,16 +19,18 @@ _GLUE_FRAMES = 4
 _RESERVATION = re.compile(r"sub (?:\$(\d+), %rsp|sp, sp, #(\d+))")
 
 
-def stack_depths(
-    unit: CurveUnit, scalar_bytes: int, bodies: Mapping[str, Sequence[str]]
-) -> dict[str, int]:
-    """`bodies` holds the text of each kernel, by name."""
+def spill_bytes(kernel: Kernel, target: Target, body: Sequence[str]) -> int:
+    """The stack that a kernel's body uses, besides saved registers and alignment."""
+    if target.assembly:
+        return sum(int(x86 or arm) for x86, arm in _RESERVATION.findall("\n".join(body)))
+    return len(kernel.live_operations()) * max(4, 2 * kernel.lanes)
+
+
+def stack_depths(unit: CurveUnit, scalar_bytes: int, frames: Mapping[str, int]) -> dict[str, int]:
+    """`frames` holds each kernel's `spill_bytes`, by name."""
 
     def spills(kernel: Kernel) -> int:
-        if unit.target.assembly:
-            found = _RESERVATION.findall("\n".join(bodies[kernel.name]))
-            return sum(int(x86 or arm) for x86, arm in found)
-        return len(kernel.live_operations()) * max(4, 2 * kernel.lanes)
+        return frames[kernel.name]
 
     def ladder(each: Ladder, *others: Kernel | None) -> int:
         steps = [kernel for kernel in (each.step, *others) if kernel]

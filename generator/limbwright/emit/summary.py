@@ -6,15 +6,12 @@ from typing import Any
 from limbwright.emit import notation
 from limbwright.planner.plan import Plan
 from limbwright.prover.verdict import Verdict
-from limbwright.spec.model import Curve
 from limbwright.units.unit import Unit
 
 
 def proof_summary(unit: Unit, verdicts: Mapping[str, Verdict]) -> str:
     """Holds no time and no version, so that it changes only when the proof does."""
-    subject = unit.subject
-    prime = subject.prime if isinstance(subject, Curve) else subject
-    lines = [f"{unit.identifier}: p = {prime.expression}"]
+    lines = [f"{unit.identifier}: p = {unit.subject.prime.expression}"]
     for plan in unit.plans:
         schedule = f", schedule {plan.best.schedule}" if plan.best.schedule else ""
         lines.append(f"{plan.title}: {notation.design_text(plan.best.design)}{schedule}")

@@ -75,6 +75,9 @@ def strategies(
             for fold in _folds(reduction, each.multiply)
             if reduction == "fold" or each.multiply != "golden"
         ]
+    found = [
+        replace(each, order=int(pinned["order"])) if "order" in pinned else each for each in found
+    ]
     return [each for each in found if pinned.items() <= each.choices().items()]
 
 

@@ -15,7 +15,6 @@ from limbwright.report.lanes import Diagram, lane_diagram
 from limbwright.report.links import Links, anchor, source_lines
 from limbwright.report.measures import Margin, Measures
 from limbwright.resources import TEMPLATES
-from limbwright.spec.model import Curve
 from limbwright.version import VERSION
 
 
@@ -56,7 +55,7 @@ def _section(entry: Entry) -> dict[str, object]:
     return {
         "entry": entry,
         "unit": unit,
-        "prime": unit.subject.prime if isinstance(unit.subject, Curve) else unit.subject,
+        "prime": unit.subject.prime,
         "cards": [_card(entry, kernels[name]) for name in names],
         "facts": {name: v for name, v in entry.proof.verdicts.items() if name not in kernels},
     }

@@ -1,12 +1,11 @@
 """Reads and checks specs: the built-in catalogue, users' files and command-line flags."""
 
+from limbwright.spec.choices import SCHEDULES, STRATEGY_CHOICES
 from limbwright.spec.expression import parse_integer
 from limbwright.spec.files import Spec
 from limbwright.spec.layouts import parse_layout
 from limbwright.spec.library import Library, load_spec
 from limbwright.spec.model import (
-    SCHEDULES,
-    STRATEGY_CHOICES,
     Curve,
     Layout,
     Orders,

@@ -1,7 +1,7 @@
 """Reads a set of spec files, whose curves may use one another's primes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from limbwright.errors import InputError
@@ -17,7 +17,7 @@ from limbwright.spec.wording import printable, quoted
 
 VERSION = 1
 
-_SECTIONS = ("primes", "curves")
+_SECTIONS = ("primes", "curves", "tuned")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Spec:
 
     primes: dict[str, Prime]
     curves: dict[str, Curve]
+    tuned: Mapping[str, Node] = field(default_factory=dict)  # read once the names are known
 
     def subjects(self) -> list[Subject]:
         return [*self.primes.values(), *self.curves.values()]
@@ -38,7 +39,11 @@ def read_specs(
     files = [_sections(path) for path in paths]
     nodes = _index_by_name(files)
     specs = [
-        Spec({name: read_prime(name, node) for name, node in file["primes"].items()}, {})
+        Spec(
+            {name: read_prime(name, node) for name, node in file["primes"].items()},
+            {},
+            file["tuned"],
+        )
         for file in files
     ]
     own_primes = {name: prime for spec in specs for name, prime in spec.primes.items()}
@@ -85,7 +90,7 @@ def _check_version(node: Node) -> None:
 
 def _index_by_name(files: Sequence[Mapping[str, Mapping[str, Node]]]) -> dict[str, Node]:
     seen: dict[str, tuple[str, Node]] = {}
-    for section in (section for file in files for section in file.values()):
+    for section in (file[key] for file in files for key in _SECTIONS if key != "tuned"):
         for name, node in section.items():
             check_name(name, node.origin)
             # Macros are upper case, and some file systems ignore case.

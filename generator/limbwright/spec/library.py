@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from limbwright.errors import InputError
+from limbwright.errors import InputError, Origin
 from limbwright.resources import SPECS
 from limbwright.spec.files import Spec, read_specs
 from limbwright.spec.model import Subject
+from limbwright.spec.pins import with_tuning
 from limbwright.spec.wording import quoted, suggestion
 
 
@@ -17,6 +18,14 @@ def _catalogue() -> Spec:
     # The test suite loads these two as a user's files, with every check.
     primes, curves = read_specs([SPECS / "primes.yaml", SPECS / "curves.yaml"], {}, trusted=True)
     return Spec(primes.primes, curves.curves)
+
+
+@cache
+def _catalogue_subjects() -> dict[str, Subject]:
+    subjects = {subject.name: subject for subject in _catalogue().subjects()}
+    for spec in read_specs(sorted(SPECS.glob("tuned*.yaml")), {}):
+        subjects |= {name: with_tuning(subjects[name], node) for name, node in spec.tuned.items()}
+    return subjects
 
 
 def load_spec(path: Path) -> Spec:
@@ -29,24 +38,30 @@ class Library:
 
     def __init__(self, paths: Sequence[Path] = ()) -> None:
         distinct = _without_repeats(paths)
-        self._subjects = {subject.name: subject for subject in _catalogue().subjects()}
+        self._subjects = dict(_catalogue_subjects())
         self._sources: dict[str, Path] = {}
-        for path, spec in zip(distinct, read_specs(distinct, _catalogue().primes), strict=True):
+        specs = list(zip(distinct, read_specs(distinct, _catalogue().primes), strict=True))
+        for path, spec in specs:
             for subject in spec.subjects():
                 self._subjects[subject.name] = subject
                 self._sources[subject.name] = path
+        for path, spec in specs:
+            for name, node in spec.tuned.items():
+                self._subjects[name] = with_tuning(self.find(name, node.origin), node)
+                self._sources.setdefault(name, path)
 
-    def find(self, name: str) -> Subject:
+    def find(self, name: str, origin: Origin | None = None) -> Subject:
         if name not in self._subjects:
             raise InputError(
                 f"unknown prime or curve {quoted(name)}",
                 f"{suggestion(name, self._subjects)}`limbwright list` shows the known names, "
                 "and --spec FILE adds your own.",
+                origin,
             )
         return self._subjects[name]
 
     def source(self, name: str) -> Path | None:
-        """The file that defines `name`, as it was given, or None for the catalogue."""
+        """The file that defines or tunes `name`, as it was given, or None for the catalogue."""
         return self._sources.get(self.find(name).name)
 
     def user_subjects(self) -> list[Subject]:

@@ -6,27 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from limbwright.errors import Origin
-
-# What `strategies:` may pin: the words that a choice takes, or the range of its number.
-STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
-    "reduction": ("fold", "montgomery", "montgomery-shifted"),
-    "multiply": ("schoolbook", "karatsuba", "golden", "three-way"),
-    "split": range(1, 64),
-    "depth": range(1, 4),
-    "fold": ("before", "after", "expand"),
-    "carry": ("serial", "interleaved", "parallel"),
-    "block": range(1, 17),
-}
-SCHEDULES = (
-    "sequential",
-    "2-way",
-    "4-way",
-    "4-way-split",
-    "4-way-any",
-    "4-way-thesis",
-    "2x2",
-    "4x2",
-)
+from limbwright.maths.shape import family
 
 
 @dataclass(frozen=True)
@@ -57,6 +37,19 @@ class Pins:
     strategy: Mapping[str, str | int] = field(default_factory=dict)
     schedule: str | None = None
     origin: Origin | None = field(default=None, compare=False)
+    tuned: Mapping[str, "Pins"] = field(default_factory=dict)  # what `tune` chose, by part
+
+    def for_part(self, part: str) -> "Pins":
+        """The tuned choices with these pins, unless the two disagree."""
+        record = self.tuned.get(part)
+        if record is None:
+            return self
+        same_layout = not self.layout or (
+            record.layout is not None and record.layout.widths == self.layout.widths
+        )
+        same_strategy = all(record.strategy.get(k) == v for k, v in self.strategy.items())
+        agrees = same_layout and same_strategy and self.schedule in (None, record.schedule)
+        return record if agrees else self
 
 
 @dataclass(frozen=True)
@@ -67,6 +60,20 @@ class Prime:
     extension: int = 1
     pins: Mapping[str, Pins] = field(default_factory=dict)  # by target
     origin: Origin | None = field(default=None, compare=False)
+
+    @property
+    def prime(self) -> "Prime":
+        """Every subject has one."""
+        return self
+
+    def facts(self) -> list[object]:
+        """All that bears on the output, besides the prime and the pins."""
+        return []
+
+    def listing(self) -> tuple[str, dict[str, object]]:
+        """Its section in `limbwright list`, and its columns there."""
+        shape = {"bits": self.modulus.bit_length(), "family": family(self.modulus)}
+        return "primes", {**shape, "modulus": self.expression}
 
 
 @dataclass(frozen=True)
@@ -107,6 +114,13 @@ class Curve:
     orders: Orders = Orders()
     pins: Mapping[str, Pins] = field(default_factory=dict)  # by target; these override the prime's
     origin: Origin | None = field(default=None, compare=False)
+
+    def facts(self) -> list[object]:
+        numbers = (*vars(self.scalars).values(), *vars(self.orders).values())
+        return [self.model, sorted(self.constants.items()), self.base, *numbers]
+
+    def listing(self) -> tuple[str, dict[str, object]]:
+        return "curves", {"model": self.model, "prime": self.prime.name}
 
 
 Subject = Prime | Curve

@@ -1,9 +1,11 @@
-"""Reads the `layouts`, `strategies` and `schedules` of a prime or a curve."""
+"""Reads the `layouts`, `strategies` and `schedules` of a prime or a curve, and tuning records."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
+from limbwright.spec.choices import PARTS, SCHEDULES, STRATEGY_CHOICES
 from limbwright.spec.layouts import parse_layout
-from limbwright.spec.model import SCHEDULES, STRATEGY_CHOICES, Layout, Pins
+from limbwright.spec.model import Layout, Pins, Subject
 from limbwright.spec.nodes import Node
 from limbwright.targets import TARGETS
 
@@ -25,6 +27,30 @@ def read_pins(fields: Mapping[str, Node], modulus: int) -> dict[str, Pins]:
         )
         for target, node in sorted({**schedules, **strategies, **layouts}.items())
     }
+
+
+def with_tuning(subject: Subject, node: Node) -> Subject:
+    """The subject with its entry in `tuned:`, which replaces older records target by target."""
+    pins = dict(subject.pins)
+    for target, record in node.fields(f"the tuning of {subject.name}", optional=TARGETS).items():
+        parts = record.fields(f"the tuning for {target}", optional=("processor", *PARTS))
+        tuned = {
+            part: _tuned_part(parts[part], subject.prime.modulus, target)
+            for part in PARTS
+            if part in parts
+        }
+        pins[target] = replace(pins.get(target, Pins()), tuned=tuned)
+    return replace(subject, pins=pins)
+
+
+def _tuned_part(node: Node, modulus: int, target: str) -> Pins:
+    given = node.fields("a tuned part", ("layout", "strategy"), ("schedule",))
+    return Pins(
+        _layout(given["layout"], modulus),
+        _strategy(given["strategy"], target),
+        given["schedule"].word("schedule", SCHEDULES) if "schedule" in given else None,
+        node.origin,
+    )
 
 
 def _layout(node: Node, modulus: int) -> Layout:

@@ -1,6 +1,6 @@
 """The kernels and constants of a curve: its ladders, and the scalar field that finishes them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from limbwright.arithmetic.design import Design
@@ -13,10 +13,10 @@ from limbwright.planner.fields import plan_field
 from limbwright.planner.ladders import plan_ladder
 from limbwright.planner.plan import Plan
 from limbwright.prover.laws import Law
-from limbwright.spec.model import Curve, Pins
+from limbwright.spec.model import Curve
 from limbwright.targets import TARGETS, Target
 from limbwright.units.fixed_base import BaseTable, base_table
-from limbwright.units.unit import Handover, Power, Routine, Unit, held, type_handovers
+from limbwright.units.unit import Handover, PinsFor, Power, Routine, Unit, held, type_handovers
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Ladder:
 
 @dataclass(frozen=True)
 class CurveUnit(Unit):
+    kind = "curve"
+
     single: Ladder
     batch: Ladder | None  # one ladder in each lane, on a vector target
     scalar: Design
@@ -91,7 +93,7 @@ class _Routines:
         return Ladder(design, schedule, step, enter, leave, constants)
 
 
-def curve_unit(curve: Curve, target: Target, pins_for: Callable[[Target], Pins]) -> CurveUnit:
+def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
     p, pins, table = curve.prime.modulus, pins_for(target), base_table(curve)
     partner = TARGETS[target.scalar_partner or target.name]
 
@@ -105,12 +107,17 @@ def curve_unit(curve: Curve, target: Target, pins_for: Callable[[Target], Pins])
             ]
         return kernels
 
-    plans = [plan_ladder(curve, target, pins)]
+    plans = [plan_ladder(curve, target, pins.for_part("ladder"))]
     if target.lanes > 1:
         plans.append(
-            plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch ladder")
+            plan_ladder(
+                curve,
+                target,
+                replace(pins, schedule="sequential").for_part("batch"),
+                "batch ladder",
+            )
         )
-    scalar_pins = replace(pins_for(partner), schedule=None)
+    scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
     plans.append(
         plan_field(p, partner, scalar_pins, scalar_kernels, f"scalar field, on {partner.name}")
     )

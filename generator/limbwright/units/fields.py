@@ -21,6 +21,8 @@ from limbwright.units.unit import Handover, Power, Routine, Unit, held, type_han
 
 @dataclass(frozen=True)
 class FieldUnit(Unit):
+    kind = "field"
+
     design: Design
     forms: Mapping[str, Form]  # by C type
     constants: Mapping[str, Sequence[int]]  # limbs, by name
@@ -59,7 +61,7 @@ def _kernels(design: Design, i_squared: int | None) -> list[Kernel]:
 def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
     p = prime.modulus
     i_squared = least_non_square(p, -1) if prime.extension == 2 else None
-    plan = plan_field(p, target, pins, lambda design: _kernels(design, i_squared))
+    plan = plan_field(p, target, pins.for_part("field"), lambda design: _kernels(design, i_squared))
     design = plan.best.design
     kernels, field = _kernels(design, i_squared), FieldKernels(design)
     by_name = {kernel.name: kernel for kernel in kernels}

@@ -1,7 +1,8 @@
 """What fields and curves have in common."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from limbwright.arithmetic.design import Design
 from limbwright.ir.kernel import Kernel
@@ -9,8 +10,10 @@ from limbwright.maths.chains import Chain, find_chain
 from limbwright.planner.plan import Plan
 from limbwright.prover.handovers import Held
 from limbwright.prover.laws import Law
-from limbwright.spec.model import Subject
+from limbwright.spec.model import Pins, Subject
 from limbwright.targets import Target
+
+PinsFor = Callable[[Target], Pins]
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,15 @@ class Handover:
 
 @dataclass(frozen=True)
 class Unit:
+    kind: ClassVar[str]  # the stem of its templates
+
     subject: Subject
     target: Target
     plans: Sequence[Plan]
     routines: Sequence[Routine]
     powers: Sequence[Power]
     handovers: Sequence[Handover]
+    prefix: str = field(default="", kw_only=True)  # of every symbol and file name
 
     def __post_init__(self) -> None:
         names = [routine.kernel.name for routine in self.routines]
@@ -60,7 +66,7 @@ class Unit:
 
     @property
     def identifier(self) -> str:
-        return f"{self.subject.name}_{self.target.name}"
+        return f"{self.prefix}{self.subject.name}_{self.target.name}"
 
 
 def held(kernel: Kernel, element: str) -> Held:

@@ -8,7 +8,7 @@ from limbwright.audit.c import bits
 from limbwright.audit.c.bits import ONE, ZERO, Bit, Bits
 from limbwright.audit.c.elements import Element
 from limbwright.audit.c.glue import Call, Glue, Held
-from limbwright.audit.c.powers import check_power
+from limbwright.audit.c.powers import check_powers
 from limbwright.audit.c.values import BYTE, SIZE, Object, require
 from limbwright.audit.findings import Refusal
 from limbwright.spec.model import Curve
@@ -36,8 +36,7 @@ class _CurveChecks:
 
     def check(self) -> None:
         glue, mul = self.glue, self.unit.scalar_kernels["mul"]
-        for power in self.unit.powers:
-            check_power(glue, power, glue.shape(mul, mul.parameters[0]))
+        check_powers(glue, self.unit, glue.shape(mul, mul.parameters[0]))
         how = "for every scalar" if self.exact else f"on {_CLAMP_SAMPLES + 2} scalars"
         with glue.checking("clamp", f"gives the clamped scalar, {how}", proves=self.exact):
             self._check_clamp()

@@ -7,7 +7,7 @@ from typing import Any
 from limbwright.audit.c import bits
 from limbwright.audit.c.elements import Shape
 from limbwright.audit.c.glue import Glue, Held
-from limbwright.audit.c.powers import check_power
+from limbwright.audit.c.powers import check_powers
 from limbwright.audit.c.values import (
     BYTE,
     SIZE,
@@ -95,8 +95,7 @@ class _FieldChecks:
                     self._wrapper(name, kinds.split())
         with glue.checking(f"{self.id}_cswap", "passes its arguments to its kernel", proves=True):
             self._cswap()
-        for power in self.unit.powers:
-            check_power(glue, power, self.fe)
+        check_powers(glue, self.unit, self.fe)
         with glue.checking(f"{self.id}_inv", "raises to p - 2", "r may be a", proves=True):
             self._inverse()
         self._constants()

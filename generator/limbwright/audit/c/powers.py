@@ -6,10 +6,15 @@ from typing import Any
 from limbwright.audit.c.elements import Element, Shape
 from limbwright.audit.c.glue import Glue
 from limbwright.audit.c.values import VOID, Integer, Object, Typed, require
-from limbwright.units.unit import Power
+from limbwright.units.unit import Power, Unit
 
 
-def check_power(glue: Glue, power: Power, shape: Shape) -> None:
+def check_powers(glue: Glue, unit: Unit, shape: Shape) -> None:
+    for power in unit.powers:
+        _check_power(glue, power, shape)
+
+
+def _check_power(glue: Glue, power: Power, shape: Shape) -> None:
     """Once a chain is proved, its callers are run with the result in its place."""
     facts = f"raises to {power.formula}, by the kernels that it calls", "r may be a"
     with glue.checking(power.name, *facts, proves=True):

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from pycparser import c_ast
 
-from limbwright.audit.c.curve_glue import check_curve
-from limbwright.audit.c.field_glue import check_field
 from limbwright.audit.c.glue import Glue
+from limbwright.audit.c.interfaces import check_interface
 from limbwright.audit.c.interpreter import Function, Program
 from limbwright.audit.c.kernels import Lifter, check_prototype, prove_kernel
 from limbwright.audit.c.parsing import parse, walk
@@ -16,8 +15,6 @@ from limbwright.audit.c.values import Node, require
 from limbwright.audit.findings import FunctionResult, Refusal, Status
 from limbwright.audit.graph import Graph
 from limbwright.ir.kernel import Kernel
-from limbwright.units.curves import CurveUnit
-from limbwright.units.fields import FieldUnit
 from limbwright.units.unit import Unit
 
 _KERNEL_FACTS = (
@@ -105,13 +102,7 @@ def audit_glue(unit: Unit, program: Program, settled: set[str]) -> list[Function
     """Every function that is not `settled`, and the constants."""
     kernels = kernel_symbols(unit)
     glue = Glue(program, kernels, unit.routines[0].kernel.modulus)
-    if isinstance(unit, CurveUnit):
-        check_curve(glue, unit)
-    else:
-        assert isinstance(unit, FieldUnit)
-        check_field(glue, unit)
-    with glue.checking("zero_bytes", "holds zeros", proves=True):
-        require(not any(glue.table("zero_bytes")), "a byte is not zero")
+    check_interface(glue, unit)
     results = []
     for name in dict.fromkeys([*program.functions, *glue.proved, *glue.failures]):
         function = program.functions.get(name)

@@ -1,0 +1,27 @@
+"""What a spec or a flag can pin."""
+
+from collections.abc import Mapping
+
+# What `strategies:` may pin: the words that a choice takes, or the range of its number.
+STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
+    "reduction": ("fold", "montgomery", "montgomery-shifted"),
+    "multiply": ("schoolbook", "karatsuba", "golden", "three-way"),
+    "split": range(1, 64),
+    "depth": range(1, 4),
+    "fold": ("before", "after", "expand"),
+    "carry": ("serial", "interleaved", "parallel"),
+    "block": range(1, 17),
+    "order": range(1000),
+}
+SCHEDULES = (
+    "sequential",
+    "2-way",
+    "4-way",
+    "4-way-split",
+    "4-way-any",
+    "4-way-thesis",
+    "2x2",
+    "4x2",
+)
+# What is planned separately: a field, or a curve's ladders and the field that finishes them.
+PARTS = ("field", "ladder", "batch", "base", "scalar")

@@ -1,0 +1,13 @@
+"""Builds the unit that a subject calls for."""
+
+from limbwright.spec.model import Curve, Subject
+from limbwright.targets import Target
+from limbwright.units.curve_models import unit_of_curve
+from limbwright.units.fields import field_unit
+from limbwright.units.unit import PinsFor, Unit
+
+
+def build_unit(subject: Subject, target: Target, pins_for: PinsFor) -> Unit:
+    if isinstance(subject, Curve):
+        return unit_of_curve(subject, target, pins_for)
+    return field_unit(subject, target, pins_for(target))
