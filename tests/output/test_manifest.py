@@ -78,7 +78,7 @@ DAMAGE = [
     (b'{"format": 1, "entries": {}}', "must be a list", 1),
     (b'{"format": 1, "entries": [3]}', "entry 1 must be an object", None),
     (b'{"format": 1}', 'lacks "entries"', None),
-    (b'{\n"format": 2, "other": 0}', "format 2.*\n.*Upgrade", 2),
+    (b'{\n"format": 3, "other": 0}', "format 3.*\n.*Upgrade", 2),
     (replaced('"format": 1', '"format": true'), '"format"', 2),
     (replaced('"c64",', '"c64"'), "not JSON", 7),
     (replaced("    {\n", "<<<<<<< HEAD\n"), "merge conflict", 4),

@@ -16,12 +16,12 @@ from limbwright.output.locking import locked_for_writing
 from limbwright.output.transaction import STAGING_NAME
 from output.samples import product, snapshot
 
-OLD = [product(), product("gone")]
-NEW = [product(body="two", suffixes=(".c", "_asm.S"))]
+OLD = [product(suffixes=(".h", ".c", "_kept/p.txt")), product("gone", suffixes=(".c", "_a/g.c"))]
+NEW = [product(body="two", suffixes=(".c", "_asm.S", "_kept/p.txt", "_new/n.c"))]
 
 
 def update(out):
-    """Replaces, adds and removes files."""
+    """Replaces, adds and removes files and subfolders."""
     write(out, NEW, remove=[("gone", "c64")])
 
 
@@ -94,7 +94,7 @@ def half_written(tmp_path, monkeypatch, states):
     """A directory as left by a kill just before the manifest was replaced."""
     out = tmp_path / "out"
     write(out, OLD)
-    wanted = states[1] | {MANIFEST_NAME: states[0][MANIFEST_NAME]}
+    wanted = states[1] | {MANIFEST_NAME: states[0][MANIFEST_NAME], "gone_c64_a": None}
     restore(out, next(i for i in images_of(update, out, monkeypatch) if visible(i) == wanted))
     return out
 

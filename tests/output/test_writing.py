@@ -137,7 +137,7 @@ def test_a_file_can_pass_to_another_entry(out):
     assert (out / "p_c64.c").read_text() == "new"
 
 
-@pytest.mark.parametrize("name", ["../x.c", "a/x.c", MANIFEST_NAME, "x" * 300])
+@pytest.mark.parametrize("name", ["../x.c", "a/b/x.c", MANIFEST_NAME, "x" * 300])
 def test_an_unsafe_product_is_refused_and_leaves_no_directory(tmp_path, name):
     unsafe = Product(Request("x", "c64"), {name: ""}, "v1")
     assert_refused(tmp_path / "out", "cannot be the name", [unsafe])

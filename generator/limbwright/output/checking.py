@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from limbwright.errors import InputError, Origin
-from limbwright.output.contents import digest, read_file
+from limbwright.output.contents import digest, read_file, read_inside
 from limbwright.output.file_names import MANIFEST_NAME
 from limbwright.output.findings import CheckReport, Finding, FindingKind, short_diff
 from limbwright.output.locking import locked_for_reading
@@ -29,7 +29,8 @@ def check(directory: Path, produce: Callable[[Request], Product]) -> CheckReport
                 Origin(str(directory)),
             )
         entries = parse_manifest(read_file(directory / MANIFEST_NAME), directory).values()
-        on_disk = {name: read_file(directory / name) for entry in entries for name in entry.digests}
+        listed = [name for entry in entries for name in entry.digests]
+        on_disk = {name: read_inside(directory, name) for name in listed}
     findings: list[Finding] = []
     for entry in entries:
         findings += _compare(entry, produce(entry.request), on_disk, update)

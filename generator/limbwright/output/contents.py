@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from limbwright.errors import InputError, Origin
+from limbwright.output.file_names import subfolders
 
 
 def read_file(path: Path) -> bytes | None:
@@ -17,6 +18,16 @@ def read_file(path: Path) -> bytes | None:
     if not stat.S_ISREG(mode):
         raise InputError("this is not a regular file", "Move it away.", Origin(os.fspath(path)))
     return path.read_bytes()
+
+
+def read_inside(directory: Path, name: str) -> bytes | None:
+    """Like `read_file`, but refuses a subfolder that could lead out of the directory."""
+    for folder in subfolders([name]):
+        path = directory / folder
+        if path.is_symlink() or (path.exists() and not path.is_dir()):
+            cause = "a link or a file is in the place of this folder"
+            raise InputError(cause, "Move it away.", Origin(os.fspath(path)))
+    return read_file(directory / name)
 
 
 def with_unix_line_ends(data: bytes) -> bytes:

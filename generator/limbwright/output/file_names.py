@@ -1,7 +1,7 @@
 """Which file names an entry may hold."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePosixPath
 
 from limbwright.output.request import Key, describe
@@ -17,8 +17,17 @@ def is_plain(name: str) -> bool:
     return len(name) <= _LONGEST and _PLAIN.fullmatch(name) is not None
 
 
+def is_inside(name: str) -> bool:
+    """Is this a plain name, in the directory or in a plainly named subfolder of it?"""
+    return name.count("/") <= 1 and all(map(is_plain, name.split("/")))
+
+
 def can_be_listed(name: str) -> bool:
-    return is_plain(name) and name.lower() != MANIFEST_NAME
+    return is_inside(name) and name.split("/")[0].lower() != MANIFEST_NAME
+
+
+def subfolders(names: Iterable[str]) -> list[str]:
+    return sorted({name.split("/")[0] for name in names if "/" in name})
 
 
 def find_clash(claims: Mapping[Key, Collection[str]]) -> str | None:
@@ -36,4 +45,8 @@ def find_clash(claims: Mapping[Key, Collection[str]]) -> str | None:
             other = spellings.setdefault(name.lower(), name)
             if other != name:
                 return f"{name} and {other} of {describe(key)} differ only in case"
+    for folder in subfolders(spellings.values()):
+        if folder.lower() in spellings:
+            return f"the folder {folder} clashes with {spellings[folder.lower()]}"
+        spellings[folder.lower()] = f"the folder {folder}"
     return None

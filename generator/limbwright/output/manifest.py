@@ -9,11 +9,11 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from limbwright.errors import InputError, Origin
-from limbwright.output.file_names import MANIFEST_NAME, can_be_listed, find_clash
+from limbwright.output.file_names import MANIFEST_NAME, can_be_listed, find_clash, subfolders
 from limbwright.output.request import Key, Request, describe
 from limbwright.version import VERSION
 
-FORMAT = 1
+FORMAT = 2  # the newest; it adds files in subfolders
 
 _ENTRY_KEYS = ("name", "target", "specs", "prime", "options", "generator", "fingerprint", "files")
 _RELEASE = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})*")
@@ -49,7 +49,9 @@ def render_manifest(entries: Mapping[Key, Entry], directory: Path) -> bytes:
         }
         for _, entry in sorted(entries.items())
     ]
-    return (json.dumps({"format": FORMAT, "entries": records}, indent=2) + "\n").encode()
+    # The oldest format that will do, so that older versions can still read it.
+    number = 2 if any(subfolders(entry.digests) for entry in entries.values()) else 1
+    return (json.dumps({"format": number, "entries": records}, indent=2) + "\n").encode()
 
 
 def parse_manifest(data: bytes | None, directory: Path) -> dict[Key, Entry]:
@@ -78,6 +80,10 @@ class _Parser:
         entries: dict[Key, Entry] = {}
         for number, record in enumerate(document["entries"], 1):
             entry = self._entry(record, f"entry {number}")
+            if document["format"] == 1 and subfolders(entry.digests):
+                name = next(name for name in entry.digests if "/" in name)
+                cause = f"entry {number} lists the unsafe file name {json.dumps(name)}"
+                raise self._damaged(f"{cause}; subfolders need format 2", self._line_of(name))
             if entries.setdefault(entry.request.key, entry) is not entry:
                 raise self._damaged(f"{describe(entry.request.key)} is listed twice")
         if clash := find_clash({key: entry.digests for key, entry in entries.items()}):
@@ -114,7 +120,7 @@ class _Parser:
             raise self._damaged('it has no valid "format" number', self._line_of("format"))
         if number > FORMAT:
             raise InputError(
-                f"the manifest has format {number}; Limbwright {VERSION} reads format {FORMAT}",
+                f"the manifest has format {number}; Limbwright {VERSION} reads up to {FORMAT}",
                 "Upgrade Limbwright.",
                 Origin(self.source, self._line_of("format")),
             )

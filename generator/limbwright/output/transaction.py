@@ -10,13 +10,13 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from limbwright.errors import InputError, Origin
-from limbwright.output.contents import digest_if_present, read_file
-from limbwright.output.file_names import is_plain
+from limbwright.output.contents import digest_if_present, read_file, read_inside
+from limbwright.output.file_names import is_inside, subfolders
 
 STAGING_NAME = ".limbwright-staging"
 
@@ -34,12 +34,14 @@ class Transaction:
         with _signals_deferred():
             try:
                 self._stage(changes)
+                for folder in subfolders(n for n, data in changes.items() if data is not None):
+                    (self._directory / folder).mkdir(exist_ok=True)
                 for name, data in changes.items():
                     if data is None:
                         (self._directory / name).unlink()
                     else:
                         (self._new / name).replace(self._directory / name)
-                _flush_directory(self._directory)
+                self._settle(changes)
                 self._journal.unlink()
             finally:
                 # Rolls back if the journal is still there. If that fails, the next run does it.
@@ -48,14 +50,14 @@ class Transaction:
 
     def recover(self) -> None:
         """Undoes an unfinished commit and removes the staging directory. Safe to repeat."""
-        undoable = self._undoable()
-        for name in undoable:
-            if (self._old / name).exists():
+        for name in self._undoable():
+            if read_inside(self._old, name) is not None:
+                (self._directory / name).parent.mkdir(exist_ok=True)
                 (self._old / name).replace(self._directory / name)
             else:
                 (self._directory / name).unlink(missing_ok=True)
-        if undoable:
-            _flush_directory(self._directory)
+        if journal := self._read_journal():
+            self._settle(journal)
         if self._staging.exists():
             # Without the copies, the journal would mean "these files did not exist".
             self._journal.unlink(missing_ok=True)
@@ -66,20 +68,24 @@ class Transaction:
 
     def files_before(self) -> dict[str, bytes | None]:
         """What `recover` would put back, for those who may not write."""
-        return {name: read_file(self._old / name) for name in self._undoable()}
+        return {name: read_inside(self._old, name) for name in self._undoable()}
 
     def _stage(self, changes: Mapping[str, bytes | None]) -> None:
         for folder in (self._staging, self._new, self._old):
             folder.mkdir()
+        for subfolder in subfolders(changes):
+            (self._new / subfolder).mkdir()
+            (self._old / subfolder).mkdir()
         for name, data in changes.items():
             if data is not None:
                 _write_durably(self._new / name, data)
-            if (before := read_file(self._directory / name)) is not None:
+            if (before := read_inside(self._directory, name)) is not None:
                 _write_durably(self._old / name, before)
                 # Not every file system keeps modes and times, and they are not worth a failure.
                 with suppress(OSError):
                     shutil.copystat(self._directory / name, self._old / name)
-        _flush_directory(self._old)
+        for subfolder in (*subfolders(changes), "."):
+            _flush_directory(self._old / subfolder)
         draft = self._journal.with_suffix(".draft")
         digests = {name: digest_if_present(data) for name, data in changes.items()}
         _write_durably(draft, json.dumps(digests).encode())
@@ -87,12 +93,21 @@ class Transaction:
         _flush_directory(self._staging)
         _flush_directory(self._directory)
 
+    def _settle(self, names: Iterable[str]) -> None:
+        """Removes the subfolders that these files left empty, and makes the renames last."""
+        for folder in subfolders(names):
+            path = self._directory / folder
+            if path.is_dir() and not any(path.iterdir()):
+                path.rmdir()
+            _flush_directory(path)
+        _flush_directory(self._directory)
+
     def _undoable(self) -> list[str]:
         """The files that are as the unfinished commit left them. One edited since is the user's."""
         return [
             name
             for name, promised in self._read_journal().items()
-            if digest_if_present(read_file(self._directory / name)) == promised
+            if digest_if_present(read_inside(self._directory, name)) == promised
         ]
 
     def _read_journal(self) -> dict[str, str | None]:
@@ -100,7 +115,7 @@ class Transaction:
             with suppress(ValueError, RecursionError, NotADirectoryError):
                 data = read_file(self._journal)
                 journal = {} if data is None else json.loads(data)
-                if isinstance(journal, dict) and all(map(is_plain, journal)):
+                if isinstance(journal, dict) and all(map(is_inside, journal)):
                     return journal
         raise InputError(
             "this is not a staging directory that Limbwright can recover from",

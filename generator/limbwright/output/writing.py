@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from limbwright.output.contents import read_file
+from limbwright.output.contents import read_inside
 from limbwright.output.file_names import MANIFEST_NAME
 from limbwright.output.locking import absent_directories, locked_for_reading, locked_for_writing
 from limbwright.output.manifest import parse_manifest
@@ -61,7 +61,7 @@ def write(
 def _reader(directory: Path) -> Callable[[str], bytes | None]:
     """Reads files as they will be once a killed run has been undone."""
     undone = Transaction(directory).files_before()
-    return lambda name: undone[name] if name in undone else read_file(directory / name)
+    return lambda name: undone[name] if name in undone else read_inside(directory, name)
 
 
 def _require_writable(directory: Path) -> None:
