@@ -21,7 +21,7 @@ _LINE_AFTER_INDENT = re.compile(r"\S.*")
 
 
 def parse_document(text: str, source: str) -> Node:
-    return _Builder(_events(_without_harmless_tabs(text), source), source).document()
+    return _Builder(_events(_without_harmless_tabs(text), source), source, text).document()
 
 
 def _without_harmless_tabs(text: str) -> str:
@@ -69,8 +69,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> InputE
 
 
 class _Builder:
-    def __init__(self, events: Iterator[yaml.Event], source: str) -> None:
+    def __init__(self, events: Iterator[yaml.Event], source: str, text: str) -> None:
         self._events = events
+        self._lines = text.split("\n")
         self._source = source
         self._anchors: dict[str, tuple[Node, int]] = {}  # each with its expanded size
         self._size = 0  # characters so far, with aliases written out
@@ -101,7 +102,7 @@ class _Builder:
             return node
         self._check_tag(node, getattr(event, "tag", None))
         if isinstance(event, yaml.ScalarEvent):
-            node.content = event.value
+            node.content, node.text_start = event.value, self._text_start(event)
             self._grow(node, len(event.value) + 1)
         elif depth > MAX_DEPTH:
             raise InputError(
@@ -118,6 +119,15 @@ class _Builder:
             self._anchors[event.anchor] = node, self._size - size_before
         return node
 
+    def _text_start(self, event: yaml.ScalarEvent) -> tuple[int, int]:
+        assert event.start_mark is not None
+        line, column = event.start_mark.line, event.start_mark.column
+        if event.style not in ("|", ">"):
+            return line + 1, column + 1 + bool(event.style)
+        blank = len(event.value) - len(event.value.lstrip("\n"))
+        first = "".join(self._lines[line + 1 + blank : line + 2 + blank])
+        return line + 2, len(first) - len(first.lstrip(" ")) + 1
+
     def _children(self, depth: int) -> Iterator[Node]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield self._node(event, depth)
@@ -130,7 +140,7 @@ class _Builder:
                 node.origin,
             )
         original, size = self._anchors[anchor]
-        node.content = original.content
+        node.content, node.text_start = original.content, original.text_start
         self._grow(node, size)
 
     def _check_tag(self, node: Node, tag: str | None) -> None:

@@ -17,6 +17,11 @@ class Node:
     content: "str | list[Node] | dict[str, Node]"
     source: str
     line: int  # of its key, where it has one
+    text_start: tuple[int, int] = (0, 1)  # the line and column of a scalar's first character
+
+    @property
+    def text_origin(self) -> Origin:
+        return Origin(self.source, self.text_start[0] or self.line)
 
     @property
     def origin(self) -> Origin:

@@ -1,0 +1,128 @@
+"""What a program means: each output as a polynomial mod p, straight from the parse tree.
+
+These become a kernel's equations, so nothing here may depend on how a program is lowered.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from limbwright.errors import InputError
+from limbwright.ir.polynomial import Expression, Polynomial, constant_expression
+from limbwright.spec.formula_text import Place, Tree
+from limbwright.spec.program import Program, Scalar
+
+MAX_TERMS = 4000
+MAX_DEGREE = 64
+_MAX_PRODUCTS = 400_000  # of one term by another, in a whole program
+
+_Value = tuple[Expression, ...]  # one part over Fp, and two over Fp2
+
+
+def meaning(
+    program: Program, given: Mapping[str, Expression] | None = None
+) -> dict[str, Expression]:
+    """By the parts of the outputs. `given` replaces parts of inputs, and bits, by polynomials."""
+
+    def variables(names: Sequence[str]) -> _Value:
+        return tuple((given or {}).get(name, Polynomial.variable(name)) for name in names)
+
+    algebra = _Algebra(program.modulus, program.i_squared, program.constants)
+    algebra.values |= {name: variables(program.parts([name])) for name in program.inputs}
+    algebra.values |= {name: variables([name]) for name in program.bits}
+    algebra.bits = {name for name in program.bits if name not in (given or {})}
+    for assignment in program.assignments:
+        algebra.values[assignment.name] = algebra.evaluate(assignment.value)
+    parts = (part for name in program.outputs for part in algebra.values[name])
+    return dict(zip(program.parts(program.outputs), parts, strict=True))
+
+
+def constant_value(
+    tree: Tree, modulus: int, i_squared: int | None, constants: Mapping[str, Scalar]
+) -> Scalar:
+    return tuple(part.constant for part in _Algebra(modulus, i_squared, constants).evaluate(tree))
+
+
+def _too_large(place: Place, how: str) -> InputError:
+    return place.error(
+        f"the formula is too large to prove: written out in its inputs, {how}",
+        "Split it into two formulas, or write one round and repeat it with `feedback:`.",
+    )
+
+
+class _Algebra:
+    def __init__(self, p: int, i_squared: int | None, constants: Mapping[str, Scalar]) -> None:
+        self.p = p
+        self.i_squared = i_squared
+        self.values = {name: self._constant(*parts) for name, parts in constants.items()}
+        self.bits: set[str] = set()
+        self._products = 0
+
+    def _constant(self, real: int, imaginary: int = 0) -> _Value:
+        parts = (real,) if self.i_squared is None else (real, imaginary)
+        return tuple(map(constant_expression, parts))
+
+    def evaluate(self, tree: Tree) -> _Value:
+        operands = [self.evaluate(operand) for operand in tree.operands]
+        return self._reduced(self._apply(tree, operands), tree.place)
+
+    def _apply(self, tree: Tree, operands: Sequence[_Value]) -> _Value:
+        match tree.kind:
+            case "number":
+                return self._constant(tree.number)
+            case "name":
+                return self.values[tree.name]
+            case "negate":
+                return tuple(-part for part in operands[0])
+            case "+":
+                return tuple(a + b for a, b in zip(*operands, strict=True))
+            case "-":
+                return tuple(a - b for a, b in zip(*operands, strict=True))
+            case "*":
+                return self._product(operands[0], operands[1], tree.place)
+            case "/":
+                return self._product(operands[0], self._inverse(operands[1], tree), tree.place)
+            case "^":
+                return self._power(operands[0], tree)
+        (bit,) = self.values[tree.name]
+        return tuple(a + bit * (b - a) for a, b in zip(*operands, strict=True))
+
+    def _product(self, a: _Value, b: _Value, place: Place) -> _Value:
+        self._products += sum(len(x.terms) * len(y.terms) for x in a for y in b)
+        if self._products > _MAX_PRODUCTS:
+            raise _too_large(place, f"it takes over {_MAX_PRODUCTS:,} products of terms")
+        if self.i_squared is None:
+            return (a[0] * b[0],)
+        return a[0] * b[0] + a[1] * b[1] * self.i_squared, a[0] * b[1] + a[1] * b[0]
+
+    def _power(self, base: _Value, tree: Tree) -> _Value:
+        result = self._constant(1)
+        for digit in bin(tree.number)[2:]:
+            result = self._reduced(self._product(result, result, tree.place), tree.place)
+            if digit == "1":
+                result = self._reduced(self._product(result, base, tree.place), tree.place)
+        return result
+
+    def _inverse(self, divisor: _Value, tree: Tree) -> _Value:
+        assert not any(part.variables for part in divisor)  # `check_names` has refused those
+        real, imaginary = (*(part.constant for part in divisor), 0)[:2]
+        norm = real * real - (self.i_squared or 0) * imaginary * imaginary
+        try:
+            inverse = pow(norm, -1, self.p)
+        except ValueError:
+            raise tree.place.error("division by 0 mod p", "Check the divisor.") from None
+        return self._constant(real * inverse, -imaginary * inverse)
+
+    def _reduced(self, value: _Value, place: Place) -> _Value:
+        """With the coefficients that are nearest to zero, and each bit as its own square."""
+        parts, half = [], self.p // 2
+        for part in value:
+            terms: dict[tuple[str, ...], int] = {}
+            for monomial, coefficient in part.terms.items():
+                once = self.bits.intersection(monomial)
+                key = tuple(sorted((*once, *(name for name in monomial if name not in once))))
+                terms[key] = (terms.get(key, 0) + coefficient + half) % self.p - half
+            parts.append(Polynomial(terms))
+            if len(parts[-1].terms) > MAX_TERMS:
+                raise _too_large(place, f"this value has over {MAX_TERMS:,} terms")
+            if max(map(len, parts[-1].terms), default=0) > MAX_DEGREE:
+                raise _too_large(place, f"this value has a degree above {MAX_DEGREE}")
+        return tuple(parts)
