@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from support.checkout import clone_to
 from support.command_line import contents, run_process, succeed
 
-CHECKOUT = Path(__file__).resolve().parents[2]
 SELECTION = ("poly1305", "curve25519", "--target", "adx_asm")
 
 pytestmark = pytest.mark.matrix
@@ -16,18 +16,7 @@ pytestmark = pytest.mark.matrix
 
 @pytest.fixture
 def clone(tmp_path):
-    """A repository of the tracked files as they stand, so that no build soils the checkout."""
-    if not (shutil.which("git") and (CHECKOUT / ".git").exists()):
-        pytest.skip("needs git and a checkout")
-    clone = tmp_path / "clone"
-    for name in run_process("git", "ls-files", "-z", cwd=CHECKOUT).split("\0"):
-        if (CHECKOUT / name).is_file():
-            (clone / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, clone / name)
-    author = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
-    for step in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Snapshot"]):
-        run_process("git", *step, cwd=clone)
-    return clone
+    return clone_to(tmp_path / "clone")
 
 
 def as_wheel(clone):
@@ -48,3 +37,4 @@ def test_an_installed_command_generates_what_the_checkout_does(package, clone):
     run_process("venv/bin/limbwright", "generate", *SELECTION, "-o", "installed", PYTHONPATH="")
     succeed("generate", *SELECTION, "-o", "checkout")
     assert contents(Path("installed")) == contents(Path("checkout"))
+    assert list(Path("venv").glob("lib/*/site-packages/limbwright/specs/spec.schema.json"))

@@ -114,7 +114,8 @@ def test_an_input_error_from_produce_propagates(out):
 
     with pytest.raises(InputError) as caught:
         check(out, produce)
-    assert caught.value is error
+    assert caught.value.cause == error.cause
+    assert caught.value.remedy.startswith("Restore it.\n  The manifest needs this for p for c64.")
 
 
 def test_a_file_in_place_of_the_directory_is_refused(out):

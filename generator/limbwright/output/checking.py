@@ -33,8 +33,31 @@ def check(directory: Path, produce: Callable[[Request], Product]) -> CheckReport
         on_disk = {name: read_inside(directory, name) for name in listed}
     findings: list[Finding] = []
     for entry in entries:
-        findings += _compare(entry, produce(entry.request), on_disk, update)
+        try:
+            findings += _compare(entry, produce(entry.request), on_disk, update)
+        except InputError as error:
+            if release(entry.generator) <= release(VERSION):
+                raise about_entry(error, entry.request, directory) from None
+            # It may have a target, an option or a spec that this version does not know.
+            message = f"{error.cause}: {_versions(entry)}; upgrade Limbwright"
+            findings.append(Finding(MANIFEST_NAME, FindingKind.NEWER_GENERATOR, message, ""))
     return CheckReport(tuple(on_disk), tuple(findings))
+
+
+def about_entry(error: InputError, request: Request, directory: Path) -> InputError:
+    """The error, for a user who named only the directory and not the entry that failed."""
+    words = [request.name, "--target", request.target, "--remove", "-o", str(directory)]
+    remedy = (
+        f"{error.remedy}\n  The manifest needs this for {describe(request.key)}. "
+        f"To drop that entry, run `limbwright generate {shlex.join(words)}`."
+    )
+    return InputError(error.cause, remedy, error.origin or Origin(str(directory / MANIFEST_NAME)))
+
+
+def _versions(entry: Entry) -> str:
+    return (
+        f"Limbwright {entry.generator} wrote {describe(entry.request.key)}, and this is {VERSION}"
+    )
 
 
 def _compare(
@@ -67,7 +90,7 @@ def _compare(
 def _reason_for_change(entry: Entry, fresh: Entry, update: str) -> tuple[FindingKind, str]:
     """The likeliest reason why an entry would yield something else now, and the remedy."""
     label = describe(entry.request.key)
-    versions = f"Limbwright {entry.generator} wrote {label}, and this is {VERSION}"
+    versions = _versions(entry)
     # First, because another version may also fingerprint the same spec differently.
     if release(entry.generator) > release(VERSION):
         return FindingKind.NEWER_GENERATOR, f"{versions}; upgrade Limbwright"

@@ -8,15 +8,14 @@ the journal commits them. While a journal exists, this run or the next can undo 
 import json
 import os
 import shutil
-import signal
-import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from limbwright.errors import InputError, Origin
 from limbwright.output.contents import digest_if_present, read_file, read_inside
 from limbwright.output.file_names import is_inside, subfolders
+from limbwright.output.signals import signals_deferred
 
 STAGING_NAME = ".limbwright-staging"
 
@@ -31,7 +30,7 @@ class Transaction:
 
     def commit(self, changes: Mapping[str, bytes | None]) -> None:
         """Gives each file its new contents, in order. None removes the file."""
-        with _signals_deferred():
+        with signals_deferred():
             try:
                 self._stage(changes)
                 for folder in subfolders(n for n, data in changes.items() if data is not None):
@@ -139,18 +138,3 @@ def _flush_directory(path: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-@contextmanager
-def _signals_deferred() -> Iterator[None]:
-    """Makes a request to stop wait, since SIGTERM and SIGHUP would allow no cleaning up."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(
-        signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-    )
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,0 +1,168 @@
+"""The JSON Schema of specs, built from the reader's own tables. `make schema` writes it to specs/.
+
+It knows keys and shapes. Only the reader evaluates expressions and checks the mathematics.
+"""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from limbwright.spec import curves, files, names
+from limbwright.spec.choices import PARTS, SCHEDULES, STRATEGY_CHOICES
+from limbwright.spec.layouts import MAX_LIMBS, MAX_WIDTH
+from limbwright.spec.pins import CURVE_PINS, FIELD_PINS
+from limbwright.spec.primes import MAX_BITS, MIN_BITS
+from limbwright.targets import TARGETS
+
+Schema = dict[str, Any]
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _number(description: str, least: int | None = None, most: int | None = None) -> Schema:
+    """An integer, or an expression for one."""
+    limits = {k: v for k, v in (("minimum", least), ("maximum", most)) if v is not None}
+    return {"description": description, "type": ["integer", "string"], "minLength": 1, **limits}
+
+
+def _record(keys: Mapping[str, Schema], required: Collection[str] = ()) -> Schema:
+    """A key with nothing under it counts as an empty mapping."""
+    shape = (
+        {"type": "object", "required": [*required]} if required else {"type": ["object", "null"]}
+    )
+    return {**shape, "properties": dict(keys), "additionalProperties": False}
+
+
+def _by_name(entry: Schema) -> Schema:
+    return {
+        "type": ["object", "null"],
+        "propertyNames": _ref("name"),
+        "additionalProperties": entry,
+    }
+
+
+def _by_target(entry: Schema) -> Schema:
+    return {
+        "type": ["object", "null"],
+        "propertyNames": _ref("target"),
+        "additionalProperties": entry,
+    }
+
+
+def _pins(keys: Collection[str]) -> dict[str, Schema]:
+    entries = {"layouts": "layout", "strategies": "strategy", "schedules": "schedule"}
+    return {key: _by_target(_ref(entries[key])) for key in keys}
+
+
+def _layout() -> Schema:
+    return {
+        "description": "Limbs x bits, such as 5x51 or 10x25.5, or each limb's width, lowest first.",
+        "type": ["string", "integer", "array"],
+        "pattern": r"^\s*[0-9]+\s*([xX×*]\s*[0-9]+(\.[0-9]+)?\s*|(,\s*[0-9]+\s*)*)$",
+        "minimum": 1,
+        "maximum": MAX_WIDTH,
+        "items": _number("A limb's width in bits.", 1, MAX_WIDTH),
+        "minItems": 1,
+        "maxItems": MAX_LIMBS,
+    }
+
+
+def _strategy() -> Schema:
+    return _record(
+        {
+            choice: _number(f"From {allowed[0]} to {allowed[-1]}.", allowed[0], allowed[-1])
+            if isinstance(allowed, range)
+            else {"enum": [*allowed]}
+            for choice, allowed in STRATEGY_CHOICES.items()
+        }
+    )
+
+
+def _prime() -> Schema:
+    bits = f"{MIN_BITS} to {MAX_BITS} bits"
+    keys = {
+        "modulus": _number(f"A prime of {bits}, such as 2^255 - 19.", 2 ** (MIN_BITS - 1)),
+        "extension": _number("2 generates Fp2 as well.", 1, 2),
+    }
+    return _record(keys | _pins(FIELD_PINS), ["modulus"])
+
+
+def _x_only_curve(model: str) -> Schema:
+    most = curves.MAX_SCALAR_BITS - 1
+    scalars = {
+        "multiple": _number("A scalar is multiple * (2^top + x).", 1),
+        "top": _number("A scalar is multiple * (2^top + x).", 0, most),
+        "free": _number("x is below 2^free, and free is at most top.", 0, most),
+    }
+    required = {
+        "model": {"enum": [model]},
+        "prime": _ref("name"),
+        **{key: _number("A constant of the curve, mod p.") for key in curves._CONSTANTS[model]},
+        "base": _number("The x-coordinate of the base point."),
+        "scalars": _record(scalars, scalars),
+    }
+    orders = {key: _number("A group has cofactor * order points.", 1) for key in curves._ORDER_KEYS}
+    return _record(required | orders | _pins(CURVE_PINS), required)
+
+
+def _curve(models: Collection[str]) -> Schema:
+    return {
+        "type": "object",
+        "required": ["model"],
+        "properties": {"model": {"enum": [*models]}},
+        "allOf": [
+            {
+                "if": {"required": ["model"], "properties": {"model": {"const": model}}},
+                "then": _ref(model),
+            }
+            for model in models
+        ],
+    }
+
+
+def _tuning() -> Schema:
+    processor = {"description": "Where this was measured.", "type": "string"}
+    return _record({"processor": processor, **dict.fromkeys(PARTS, _ref("tuned_part"))})
+
+
+def spec_schema() -> Schema:
+    models = {model: _x_only_curve(model) for model in curves._CONSTANTS}
+    sections = {
+        "primes": _by_name(_ref("prime")),
+        "curves": _by_name(_ref("curve")),
+        "tuned": _by_name(_by_target(_ref("tuning"))),
+    }
+    choices = {key: _ref(key) for key in ("layout", "strategy", "schedule")}
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A Limbwright spec",
+        **_record({"version": _number("The format's version.", 1, files.VERSION), **sections}),
+        "type": "object",
+        "anyOf": [{"required": [section]} for section in sections],
+        "definitions": {
+            "name": {
+                "type": "string",
+                "pattern": f"^{names._IDENTIFIER.pattern}$",
+                "maxLength": names.MAX_LENGTH,
+            },
+            "target": {"enum": [*TARGETS]},
+            "layout": _layout(),
+            "strategy": _strategy(),
+            "schedule": {"enum": [*SCHEDULES]},
+            "prime": _prime(),
+            "curve": _curve(models),
+            **models,
+            "tuning": _tuning(),
+            "tuned_part": _record(choices, ["layout", "strategy"]),
+        },
+    }
+
+
+def schema_text() -> str:
+    return json.dumps(spec_schema(), indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    print(schema_text(), end="")

@@ -1,0 +1,144 @@
+"""The JSON Schema of specs, held against the reader."""
+
+import json
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+import yaml
+
+from limbwright.errors import InputError
+from limbwright.resources import SPECS
+from limbwright.spec import Library, files
+from limbwright.spec.nodes import Node
+from limbwright.spec.schema import schema_text, spec_schema
+from support.checkout import CHECKOUT
+
+jsonschema = pytest.importorskip("jsonschema")
+
+SCHEMA = spec_schema()
+VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
+EVERY_KEY = Path(__file__).with_name("every_key.yaml")
+
+
+def complaints(text):
+    return [error.message for error in VALIDATOR.iter_errors(yaml.safe_load(text))]
+
+
+def test_the_shipped_file_is_a_schema_and_is_up_to_date():
+    shipped = (SPECS / "spec.schema.json").read_text()
+    jsonschema.Draft7Validator.check_schema(json.loads(shipped))
+    assert shipped == schema_text(), "run `make schema`"
+
+
+def known_specs():
+    """The catalogue, the examples' specs, and those that the docs show."""
+    for path in (*SPECS.glob("*.yaml"), *CHECKOUT.glob("examples/*/*.yaml"), EVERY_KEY):
+        yield pytest.param(path.read_text(), id=path.name)
+    for page in CHECKOUT.glob("docs/*.md"):
+        for block in re.findall(r"(?ms)^```yaml\n(.*?)^```", page.read_text()):
+            if re.search(rf"(?m)^({'|'.join(SCHEMA['properties'])}):", block):
+                yield pytest.param(block, id=page.name)
+
+
+@pytest.mark.parametrize("text", sorted(known_specs(), key=lambda spec: spec.id))
+def test_it_accepts_known_specs(text):
+    assert complaints(text) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("version: 1", "version: 2"),
+        ("primes:", "prime:"),
+        ("  curve:", "  2curve:"),
+        ("    modulus: 2^31 - 1\n", ""),
+        ("modulus: 2^31 - 1", "modulus: 251"),
+        ("modulus: 2^31 - 1", "modulus: [2, 31]"),
+        ("extension: 2", "extension: 3"),
+        ("extension: 2", "schedules: {}"),
+        ("c64: 31", "auto: 31"),
+        ("c32: 2x16", "c32: two"),
+        ("[16, 15]", "[16, 65]"),
+        ("karatsuba", "toom"),
+        ("depth: 1", "depth: 0"),
+        ("order: 7", "seed: 7"),
+        ("model: kummer", "model: hessian"),
+        ("model: kummer", "model: montgomery"),
+        ("    a2: 5\n", ""),
+        ("top: 9, ", ""),
+        ("avx2: 4-way", "avx2: 5-way"),
+        ("cofactor: 8", "cofactor: 0"),
+        ("ladder: {layout: 2x16, ", "ladder: {"),
+        ("ladder:", "stairs:"),
+    ],
+)
+def test_it_and_the_reader_reject_a_mistake(tmp_path, old, new):
+    text = EVERY_KEY.read_text()
+    assert old in text
+    (tmp_path / "bad.yaml").write_text(text.replace(old, new))
+    with pytest.raises(InputError):
+        Library([tmp_path / "bad.yaml"])
+    assert complaints(text.replace(old, new))
+
+
+@pytest.mark.parametrize("text", ["", "[]", "version: 1"])
+def test_it_rejects_a_spec_with_nothing_in_it(text):
+    assert complaints(text)
+
+
+def resolved(schema):
+    return SCHEMA["definitions"][schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
+
+
+def walk(node, schema):
+    """Each node of a spec, with the part of the schema that governs it."""
+    schema = resolved(schema)
+    if "allOf" in schema:
+        model = node.content["model"]
+        yield model, schema["properties"]["model"]
+        schema = SCHEMA["definitions"][model.content]
+    yield node, schema
+    for key, child in node.content.items() if isinstance(node.content, dict) else ():
+        if key != "model":
+            below = schema.get("properties", {}).get(key) or schema["additionalProperties"]
+            yield from walk(child, below)
+
+
+def rules_of(schema):
+    keys = schema.get("properties") or resolved(schema.get("propertyNames", {})).get("enum", ())
+    return {
+        "fields": (set(schema.get("required", ())), set(keys)),
+        "word": set(schema.get("enum", ())),
+        "within": (schema.get("minimum"), schema.get("maximum")),
+    }
+
+
+def test_it_has_the_keys_words_and_ranges_that_the_reader_asks_for(monkeypatch):
+    asked, roots = defaultdict(dict), []
+
+    def listen(method, rule):
+        def listening(node, what, *args, **kwargs):
+            asked[id(node)][method] = rule(*args, **kwargs)
+            return original(node, what, *args, **kwargs)
+
+        original = getattr(Node, method)
+        monkeypatch.setattr(Node, method, listening)
+
+    Library()  # reads the catalogue first
+    listen("fields", lambda required=(), optional=(): ({*required}, {*required, *optional}))
+    listen("word", lambda known: {*known})
+    listen("within", lambda allowed: (allowed[0], allowed[-1]))
+    parse = files.parse_document
+    monkeypatch.setattr(files, "parse_document", lambda *a: roots.append(parse(*a)) or roots[-1])
+    Library([EVERY_KEY])
+
+    reached = []
+    for node, schema in walk(roots[0], SCHEMA):
+        reached.append(schema)
+        for method, rule in asked.pop(id(node), {}).items():
+            assert rules_of(schema)[method] == rule, node.origin
+    assert not asked
+    unreached = {name for name, schema in SCHEMA["definitions"].items() if schema not in reached}
+    assert unreached <= {"target", "curve"}, f"add these to {EVERY_KEY.name}"
