@@ -1,48 +1,104 @@
-"""What the commands do."""
+"""The Python interface, on which the commands are built. docs/api.md describes it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from limbwright import output
 from limbwright.cache import ProofCache
-from limbwright.emit.sources import render
+from limbwright.emit.entries import Entry
 from limbwright.emit.summary import proof_summary
 from limbwright.errors import InputError, Origin
 from limbwright.output import CheckReport, Product, Request, WriteReport
+from limbwright.output.request import SWITCHED_ON
 from limbwright.proving import UnitProof, prove_units
-from limbwright.requests import Resolver
-from limbwright.units.unit import Unit
+from limbwright.requests import Resolver, Selection, resolver_for, select
+
+AnyPath = str | PathLike[str]
 
 
 @dataclass(frozen=True)
 class Generation:
-    proofs: Sequence[UnitProof]
+    proofs: Sequence[UnitProof]  # one for each request, or for each variant of `auto`
     report: WriteReport | None  # None if a proof failed, and so nothing was written
 
+    @property
+    def ok(self) -> bool:
+        return self.report is not None
 
-def _product(resolver: Resolver, request: Request, unit: Unit, directory: Path) -> Product:
-    return Product(request, render(unit, request.command(directory)), resolver.fingerprint(request))
+
+def load(
+    *names: str,
+    targets: str | Sequence[str] = (),
+    specs: AnyPath | Sequence[AnyPath] = (),
+    prime: str | None = None,
+    name: str | None = None,
+    layout: str | None = None,
+    strategy: str | None = None,
+    schedule: str | None = None,
+    prefix: str | None = None,
+    functions: str | Sequence[str] = (),
+    licence: str | None = None,
+    header_only: bool = False,
+    cmake: bool = False,
+    self_test: bool = False,
+) -> Selection:
+    """Reads the specs, and gives a request for each name and target. Keywords are as the flags."""
+    if (prime is None) != (name is None):
+        raise InputError(
+            "--prime and --name go together", "Give both, as in --prime '2^127 - 1' --name p127."
+        )
+    switches = {"header-only": header_only, "cmake": cmake, "self-test": self_test}
+    options = {
+        "layout": layout,
+        "strategy": strategy,
+        "schedule": schedule,
+        "prefix": prefix,
+        "functions": ",".join(_words(functions)) if functions else None,
+        "licence": licence,
+        **{switch: SWITCHED_ON for switch, on in switches.items() if on},
+    }
+    requests = select(
+        [*names, *([] if name is None else [name])],
+        _words(targets),
+        [Path(specs)] if isinstance(specs, str | PathLike) else list(map(Path, specs)),
+        prime,
+        {option: text for option, text in options.items() if text is not None},
+    )
+    if not requests:
+        raise InputError(
+            "nothing is selected",
+            "Give a name from `limbwright list`, --spec FILE, or --prime and --name.",
+        )
+    return requests
+
+
+def _words(given: str | Sequence[str]) -> list[str]:
+    lists = [given] if isinstance(given, str) else given
+    return [word for listed in lists for word in listed.split(",")]
+
+
+def product(resolver: Resolver, request: Request, entry: Entry, directory: Path) -> Product:
+    return Product(request, entry.files(request.command(directory)), resolver.fingerprint(request))
 
 
 def generate(
     requests: Sequence[Request],
-    directory: Path,
+    directory: AnyPath,
     force: bool = False,
     use_cache: bool = True,
-    summaries: Path | None = None,
+    summaries: AnyPath | None = None,
     progress: bool = False,
 ) -> Generation:
     """Proves, and only then writes."""
-    resolver = Resolver()
-    units = [resolver.unit(request) for request in requests]
-    products = [
-        _product(resolver, r, unit, directory) for r, unit in zip(requests, units, strict=True)
-    ]
+    resolver, directory = resolver_for(requests), Path(directory)
+    entries = [resolver.entry(request) for request in requests]
+    products = [product(resolver, r, e, directory) for r, e in zip(requests, entries, strict=True)]
     output.preflight(directory, products, (), force)
     # A summary counts obligations, which the cache does not hold.
     cache = ProofCache() if use_cache and not summaries else None
-    proofs = prove_units(units, cache, progress=progress)
+    proofs = prove_units([u for entry in entries for u in entry.units], cache, progress=progress)
     if any(proof.failures for proof in proofs):
         return Generation(proofs, None)
     report = output.write(directory, products, force=force)
@@ -52,33 +108,34 @@ def generate(
 
 def prove(
     requests: Sequence[Request],
-    smt2: Path | None = None,
-    summaries: Path | None = None,
+    smt2: AnyPath | None = None,
+    summaries: AnyPath | None = None,
     progress: bool = False,
 ) -> list[UnitProof]:
     """Always asks z3 afresh."""
-    resolver = Resolver()
-    units = [resolver.unit(request) for request in requests]
+    resolver = resolver_for(requests)
+    units = [unit for request in requests for unit in resolver.entry(request).units]
     proofs = prove_units(units, keep_scripts=smt2 is not None, progress=progress)
     _save_summaries(proofs, summaries)
     for proof in proofs:
         for name, verdict in proof.verdicts.items():
             if smt2 and verdict.script:
-                _save(smt2 / f"{proof.unit.identifier}_{name}.smt2", verdict.script)
+                _save(Path(smt2, f"{proof.unit.identifier}_{name}.smt2"), verdict.script)
     return proofs
 
 
-def check(directory: Path) -> CheckReport:
+def check(directory: AnyPath) -> CheckReport:
     """Generates again in memory and compares. It does not prove."""
-    resolver = Resolver()
-    return output.check(directory, lambda r: _product(resolver, r, resolver.unit(r), directory))
+    resolver, folder = Resolver(), Path(directory)
+    return output.check(folder, lambda r: product(resolver, r, resolver.entry(r), folder))
 
 
-def _save_summaries(proofs: Sequence[UnitProof], folder: Path | None) -> None:
+def _save_summaries(proofs: Sequence[UnitProof], folder: AnyPath | None) -> None:
     if folder is None:
         return
     for proof in proofs:
-        _save(folder / f"{proof.unit.identifier}.txt", proof_summary(proof.unit, proof.verdicts))
+        summary = proof_summary(proof.unit, proof.verdicts)
+        _save(Path(folder, f"{proof.unit.identifier}.txt"), summary)
 
 
 def _save(path: Path, text: str) -> None:

@@ -39,8 +39,8 @@ def audit(directory: Path, jobs: int | None, as_json: bool) -> None:
     for entry in auditing.audit(directory, jobs):
         entries.append(entry)
         if not as_json:
-            click.echo("\n".join(_lines(f"{entry.name}_{entry.target}", entry.results)))
-    failed = [f"{entry.name}_{entry.target}" for entry in entries if not entry.ok]
+            click.echo("\n".join(_lines(entry.identifier, entry.results)))
+    failed = [entry.identifier for entry in entries if not entry.ok]
     if as_json:
         records = [
             {

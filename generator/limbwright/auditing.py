@@ -12,13 +12,16 @@ from pathlib import Path
 from limbwright import output
 from limbwright.audit.assembly import Kernels, architecture, audit_assembly
 from limbwright.audit.c import audit_c
+from limbwright.audit.c.dispatcher import audit_dispatcher
+from limbwright.audit.c.file_shape import WHOLE, FileShape
 from limbwright.audit.findings import FunctionResult, Status
 from limbwright.audit.objects import assembler
+from limbwright.emit.sources import left_out
 from limbwright.errors import InputError, Origin
 from limbwright.output import Request
 from limbwright.prover import verdict
 from limbwright.proving import UnitProof, prove_units
-from limbwright.requests import Resolver, find_target
+from limbwright.requests import Resolver, targets_of
 from limbwright.units.unit import Unit
 
 
@@ -27,6 +30,7 @@ class EntryAudit:
     name: str
     target: str
     results: Sequence[FunctionResult]
+    identifier: str
 
     @property
     def ok(self) -> bool:
@@ -43,11 +47,12 @@ def audit(directory: Path, jobs: int | None = None) -> Iterator[EntryAudit]:
     resolver, by_name = Resolver(), defaultdict(list)
     for request in requests:  # bad input should show before the long work starts
         resolver.subject(request)
-        if (target := find_target(request.target)).assembly:
-            assembler(architecture(target))
+        for target in targets_of(request):
+            if target.assembly:
+                assembler(architecture(target))
         by_name[request.name].append(request)
     # The targets of one name share kernels, which one batch proves only once.
-    batches, work = list(by_name.values()), partial(_audit_batch, directory)
+    batches, work = list(by_name.values()), partial(_audit_batch, resolver, directory)
     workers = min(jobs or os.cpu_count() or 1, len(batches))
     if workers == 1:
         for batch in batches:
@@ -61,13 +66,21 @@ def audit(directory: Path, jobs: int | None = None) -> Iterator[EntryAudit]:
         pool.shutdown(cancel_futures=True)
 
 
-def _audit_batch(directory: Path, requests: Sequence[Request]) -> list[EntryAudit]:
-    resolver = Resolver()
-    proofs = prove_units([resolver.unit(request) for request in requests])
-    return [
-        EntryAudit(request.name, request.target, audit_unit(proof, directory))
-        for request, proof in zip(requests, proofs, strict=True)
-    ]
+def _audit_batch(
+    resolver: Resolver, directory: Path, requests: Sequence[Request]
+) -> list[EntryAudit]:
+    entries, audits = list(map(resolver.entry, requests)), []
+    proofs = iter(prove_units([unit for entry in entries for unit in entry.units]))
+    for request, entry in zip(requests, entries, strict=True):
+        results, options = (
+            list(audit_dispatcher(entry.dispatcher(""), directory)),
+            entry.unit_options,
+        )
+        for unit in entry.units:
+            shape = FileShape(options.header_only, *left_out(unit, options))
+            results += audit_unit(next(proofs), directory, shape)
+        audits.append(EntryAudit(request.name, request.target, results, entry.identifier))
+    return audits
 
 
 def kernels_by_symbol(unit: Unit) -> Kernels:
@@ -77,19 +90,20 @@ def kernels_by_symbol(unit: Unit) -> Kernels:
     }
 
 
-def audit_unit(proof: UnitProof, directory: Path) -> list[FunctionResult]:
+def audit_unit(proof: UnitProof, directory: Path, shape: FileShape = WHOLE) -> list[FunctionResult]:
     unit, results = proof.unit, list[FunctionResult]()
-    kernels, source = kernels_by_symbol(unit), f"{unit.identifier}.c"
+    every_kernel, source = kernels_by_symbol(unit), shape.file(unit.identifier)
+    kernels = {symbol: each for symbol, each in every_kernel.items() if symbol not in shape.absent}
     if unit.target.assembly:
         results += audit_assembly(directory / f"{unit.identifier}_asm.S", kernels, unit.target)
-    results += audit_c(unit, directory)
+    results += audit_c(unit, directory, shape)
     lifted = {result.name for result in results if result.arithmetic}
     for symbol in kernels:
         if symbol not in lifted:
             results.append(FunctionResult(symbol, source, Status.UNDECIDED, "it was not lifted"))
     # Equal to the IR means nothing until the IR is proved.
     facts = dict(proof.verdicts)
-    of_kernels = {symbol: facts.pop(kernel.name) for symbol, (kernel, _) in kernels.items()}
+    of_kernels = {symbol: facts.pop(kernel.name) for symbol, (kernel, _) in every_kernel.items()}
     results = [_given(result, of_kernels.get(result.name)) for result in results]
     for fact, outcome in facts.items():
         results.append(_given(FunctionResult(fact, "the spec", Status.PROVED), outcome))

@@ -13,11 +13,10 @@ from limbwright import api, audit_command, output, report_command
 from limbwright.emit.summary import aligned, plan_rows, plan_table
 from limbwright.errors import InputError
 from limbwright.maths.shape import family
-from limbwright.output import Request
 from limbwright.proving import UnitProof
-from limbwright.requests import Resolver, select
+from limbwright.requests import Selection
 from limbwright.spec import Library
-from limbwright.targets import TARGETS
+from limbwright.targets import AUTO, AUTO_SUMMARY, TARGETS
 from limbwright.version import VERSION
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -63,27 +62,30 @@ def _selection(command: Command) -> Command:
     return command
 
 
-def _requests(
-    names: Sequence[str],
-    specs: Sequence[Path],
-    prime: str | None,
-    name: str | None,
-    targets: Sequence[str],
-    **options: str | None,
-) -> list[Request]:
-    if (prime is None) != (name is None):
-        raise InputError(
-            "--prime and --name go together", "Give both, as in --prime '2^127 - 1' --name p127."
+def _file_options(command: Command) -> Command:
+    for decorate in reversed(
+        (
+            click.option("--prefix", metavar="P", help="Start every symbol and file name with P."),
+            click.option(
+                "--functions",
+                multiple=True,
+                metavar="F,...",
+                help="Keep only these, such as mul,inv, and what they call.",
+            ),
+            click.option("--header-only", is_flag=True, help="Write one header and no source."),
+            click.option(
+                "--licence", "--license", "licence", metavar="LINE", help="Put this in each file."
+            ),
+            click.option("--cmake", is_flag=True, help="Also write a CMake file."),
+            click.option("--self-test", is_flag=True, help="Also write a test, in a subfolder."),
         )
-    chosen = {option: text for option, text in options.items() if text is not None}
-    targets = [target for listed in targets for target in listed.split(",")]
-    requests = select([*names, *([] if name is None else [name])], targets, specs, prime, chosen)
-    if not requests:
-        raise InputError(
-            "nothing is selected",
-            "Give a name from `limbwright list`, --spec FILE, or --prime and --name.",
-        )
-    return requests
+    ):
+        command = decorate(command)
+    return command
+
+
+def _requests(names: Sequence[str], **selection: Any) -> Selection:
+    return api.load(*names, **selection)
 
 
 def _report(as_json: bool, data: object, lines: Sequence[str]) -> None:
@@ -104,6 +106,7 @@ def _proof_json(proof: UnitProof) -> dict[str, Any]:
     return {
         "name": unit.subject.name,
         "target": unit.target.name,
+        "identifier": unit.identifier,
         "proved": not proof.failures,
         "checks": checks,
     }
@@ -133,6 +136,7 @@ def commands() -> None:
 @click.option(
     "-o", "--output", "directory", required=True, type=_PATH, metavar="DIR", help="Where to write."
 )
+@_file_options
 @click.option("--remove", is_flag=True, help="Remove the named entries from DIR.")
 @click.option("--force", is_flag=True, help="Replace generated files that were edited since.")
 @click.option("--no-cache", is_flag=True, help="Prove every kernel afresh, and record nothing.")
@@ -152,7 +156,7 @@ def generate(
     if remove:
         report = output.write(directory, [], remove=_entries(**selection), force=force)
     else:
-        selected = any(value not in (None, ()) for value in selection.values())
+        selected = any(value not in (None, (), False) for value in selection.values())
         requests = _requests(**selection) if selected else output.read_requests(directory)
         generation = api.generate(requests, directory, force, not no_cache, summary, progress=True)
         proofs, report = generation.proofs, generation.report
@@ -217,19 +221,19 @@ def check(directory: Path, as_json: bool) -> None:
 @_selection
 def explain(as_json: bool, **selection: Any) -> None:
     """Show what the planner tried for NAMES, and why each loser lost."""
-    resolver, data, lines = Resolver(), [], []
-    for request in _requests(**selection):
-        for plan in resolver.unit(request).plans:
+    requests, data, lines = _requests(**selection), [], []
+    for unit in (unit for request in requests for unit in requests.resolver.entry(request).units):
+        for plan in unit.plans:
             shape = family(plan.best.design.modulus)
             entry = {
-                "name": request.name,
-                "target": request.target,
+                "name": unit.subject.name,
+                "target": unit.target.name,
                 "part": plan.title,
                 "family": shape,
             }
             data.append({**entry, "candidates": plan_rows(plan)})
             lines += [
-                f"{request.name} for {request.target}: {plan.title} ({shape} prime)",
+                f"{unit.subject.name} for {unit.target.name}: {plan.title} ({shape} prime)",
                 *plan_table(plan),
                 "",
             ]
@@ -248,6 +252,7 @@ def list_names(specs: Sequence[Path], as_json: bool) -> None:
     sections["targets"] = [
         {"name": t.name, "lanes": t.lanes, "output": t.summary} for t in TARGETS.values()
     ]
+    sections["targets"].append({"name": AUTO, "lanes": 1, "output": AUTO_SUMMARY})
     lines = []
     for title, entries in sections.items():
         cells = ([str(value) for value in entry.values()] for entry in entries)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+AUTO = "auto"  # no target of its own: several of these, and a choice among them at run time
+AUTO_SUMMARY = "curves only: several targets, chosen at run time"
+
 
 class Multiplier(Enum):
     """How a target forms the product of two limbs."""
@@ -25,6 +28,18 @@ class Target:
     two_carry_flags: bool = False
     features: tuple[str, ...] = ()  # as the compiler's `target` attribute spells them
     scalar_partner: str | None = None  # finishes a vector ladder, and inverts
+
+    @cached_property
+    def architecture(self) -> str | None:
+        """None for portable C."""
+        return {"portable": None, "arm64": "aarch64", "neon": "aarch64"}.get(self.isa, "x86_64")
+
+    @cached_property
+    def condition(self) -> str | None:
+        """The preprocessor's test for a compiler that can build this target. None if any can."""
+        if self.architecture:
+            return f"defined(__{self.architecture}__) && !defined(__ILP32__)"
+        return "defined(__SIZEOF_INT128__)" if self.word == 64 else None
 
     @cached_property
     def operand_bits(self) -> int:

@@ -37,6 +37,7 @@ def _public_functions(header):
     return [
         Function(name, [Buffer() if "*" in p else Integer() for p in each.split(",")], to != "void")
         for to, name, each in _PROTOTYPE.findall(header.read_text())
+        if each != "void"  # supported(), which tests/drop_in runs
     ]
 
 

@@ -1,27 +1,35 @@
 """Checks that a .S file holds the same instructions under every compiler and flag.
 
 Only the ELF variant is assembled. So conditionals may choose how symbols and sections are
-spelled, and nothing else.
+spelled, and put a fixed entry for Windows before each function, and nothing else.
 """
 
 import re
+from dataclasses import dataclass
 
+from limbwright.audit.asm_boilerplate import NOTES, SYMBOLS, WINDOWS_ENTRY
 from limbwright.audit.findings import Refusal, Status
+from limbwright.targets import Target
 
-VARIANTS = ("ELF, assembled", "others differ only in how symbols and sections are spelled")
+VARIANTS = (
+    "ELF, assembled",
+    "others differ only in how symbols and sections are spelled, and in a fixed entry for Windows",
+)
 
 _PREPROCESSOR = re.compile(
     r"#\s*(if\w*|el\w+|endif|define|undef|include\w*|import|embed|pragma|error|(un)?assert)\b"
 )
 # Each conditional that is allowed, as a whole, with what it amounts to in every variant.
 _CONDITIONALS = {
-    r"#if defined\(__APPLE__\)\n#define SYMBOL\(name\) _##name\n#define LOCAL\(name\) L##name\n"
-    r"#else\n#define SYMBOL\(name\) name\n#define LOCAL\(name\) \.L##name\n#endif": "",
-    r"#if defined\(__ELF__\)\n"
-    r"((\.hidden \w+|\.type \w+, %function|\.size \w+, \. - \w+)\n)*#endif": "",
-    r"#if defined\(__APPLE__\)\n\.const\n#else\n\.section \.rodata\n#endif": ".section .rodata",
-    r'#if defined\(__ELF__\)\n\.section \.note\.GNU-stack, "", %progbits\n#endif\Z': "",
+    r"#if defined\(__ELF__\)\n((\.hidden \w+|\.type \w+, %function|\.size \w+, \. - \w+)\n)*"
+    r"(#elif defined\(__APPLE__\)\n\.private_extern SYMBOL\(\w+\)\n)?#endif": "",
+    r"#if defined\(__APPLE__\)\n\.const\n#elif defined\(__ELF__\)\n\.section \.rodata\n"
+    r'#else\n\.section \.rdata, "dr"\n#endif': ".section .rodata",
+    r'#if defined\(_WIN32\)\n#error "[\w ,.]*"\n#endif': "",
+    r"SEH\(\.seh_(pushreg %\w+|stackalloc \d+|endprologue|endproc)\)": "",
+    r"SEH2\(\.seh_setframe %rbp, 0\)": "",
 }
+_ENTRY = re.compile(r"^(SYMBOL\((\w+)\):)\nENTER\(\2, (0|[1-9]\d{0,8}), ([01])\)$", re.MULTILINE)
 # Any other directive might test the assembler, define a macro or read a file.
 _DIRECTIVES = re.compile(
     r"L\w*|cfi_\w+|text|section|rodata|globl|global|hidden|type|size|p2align|balign"
@@ -30,14 +38,33 @@ _DIRECTIVES = re.compile(
 _COMMENT_OR_QUOTE = re.compile(r"""/\*.*?\*/|//[^\n]*|["'][^\n]*""", re.DOTALL)
 
 
-def check_variants(source: str, x86: bool) -> None:
-    """Raises `Refusal` if another build might assemble other instructions or constants."""
-    text = "\n".join(filter(None, _lines(source)))
+@dataclass(frozen=True)
+class WindowsEntry:
+    frame: int  # bytes to probe
+    vectors: bool  # whether xmm6 to xmm15 are saved
+
+
+def check_variants(source: str, target: Target) -> dict[str, WindowsEntry]:
+    """Raises `Refusal` if another build might assemble other instructions or constants.
+
+    Gives each function's Windows entry, by symbol, for the caller to check.
+    """
+    text, x86 = "".join(f"{line}\n" for line in _lines(source) if line), target.isa != "arm64"
+    opening, closing = (
+        f"#if {target.condition}\n{SYMBOLS}{WINDOWS_ENTRY * x86}",
+        f"\n#endif\n{NOTES}",
+    )
+    if not text.startswith(opening) or not text.endswith(closing):
+        raise _uncovered("the text before or after the kernels")
+    text = text.removeprefix(opening).removesuffix(closing)
+    entries = {m[2]: WindowsEntry(int(m[3]), m[4] == "1") for m in _ENTRY.finditer(text)}
+    text = _ENTRY.sub(r"\1", text)
     for pattern, meaning in _CONDITIONALS.items():
         text = re.sub(f"^{pattern}$", meaning, text, flags=re.MULTILINE)
     for line in text.split("\n"):
         if not _is_plain(line, x86):
             raise _uncovered(line)
+    return entries
 
 
 def _is_plain(line: str, x86: bool) -> bool:
@@ -45,7 +72,9 @@ def _is_plain(line: str, x86: bool) -> bool:
         return False
     code = line.partition("#")[0] if x86 or line.startswith("#") else line
     directives = re.findall(r"(?<![\w.])\.(\w+)", code)
-    predefined = re.search(r"""(?<!\w)(_|linux\b|unix\b)|%:|["'\\]""", code)
+    predefined = re.search(
+        r"""(?<!\w)(_|(linux|unix|SEH2?|ENTER|WIN\w*|from_windows)\b)|%:|["'\\]""", code
+    )
     return not predefined and all(map(_DIRECTIVES.fullmatch, directives))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from limbwright.audit.arm64 import Arm64
+from limbwright.audit.asm_frames import windows_flaw
 from limbwright.audit.asm_text import VARIANTS, check_variants
 from limbwright.audit.control import lift
 from limbwright.audit.findings import FunctionResult, Refusal, Status
@@ -60,7 +61,7 @@ def audit_assembly(path: Path, kernels: Kernels, target: Target) -> Sequence[Fun
 
     try:
         source = path.read_bytes()
-        check_variants(source.decode("latin-1"), architecture(target) == "x86_64")
+        entries = check_variants(source.decode("latin-1"), target)
         image = assemble(source, architecture(target))
     except OSError as error:
         return [refused(name, f"the file cannot be read: {error.strerror}") for name in kernels]
@@ -70,6 +71,8 @@ def audit_assembly(path: Path, kernels: Kernels, target: Target) -> Sequence[Fun
     for symbol, (kernel, own_target) in kernels.items():
         checked = _CHECKED + _CHECKED_IN_LOOPS * kernel.loop
         flaw = function_flaw(image, symbol, kernel, own_target)
+        if not flaw and architecture(target) == "x86_64":
+            flaw = windows_flaw(image, symbol, entries.get(symbol))
         proved = FunctionResult(symbol, path.name, Status.PROVED, "", checked, VARIANTS)
         results.append(refused(symbol, flaw) if flaw else proved)
     extra = sorted(image.functions.keys() - kernels.keys())

@@ -11,6 +11,9 @@ from limbwright.errors import InputError, Origin
 Key = tuple[str, str]
 """A name and a target. A directory holds one entry for each."""
 
+SWITCHES = ("cmake", "header-only", "self-test")  # the options that take no value
+SWITCHED_ON = "yes"  # what a request holds for one of those
+
 
 def describe(key: Key) -> str:
     return f"{key[0]} for {key[1]}"
@@ -41,7 +44,7 @@ class Request:
             words += ["--spec", spec]
         words += ["--target", self.target]
         for option, value in sorted(self.options.items()):
-            words += [f"--{option}", value]
+            words += [f"--{option}"] if option in SWITCHES else [f"--{option}", value]
         return shlex.join([*words, "-o", "."])
 
 

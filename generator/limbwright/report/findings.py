@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from limbwright import output
-from limbwright.emit.sources import render
+from limbwright.api import product
 from limbwright.output import Finding, Product, Request
 from limbwright.output.contents import read_file
 from limbwright.proving import UnitProof, prove_units
 from limbwright.requests import Resolver
+from limbwright.units.unit import Unit
 
 
 @dataclass(frozen=True)
@@ -35,21 +36,27 @@ class Findings:
 
 
 def examine(directory: Path, progress: bool = False) -> Findings:
-    resolver, units, products = Resolver(), [], []
+    """Each variant of `auto` is an entry here, and the first also shows the dispatcher."""
+    resolver, units, shown = Resolver(), list[Unit](), list[tuple[str, list[str]]]()
 
     def produce(request: Request) -> Product:
-        units.append(resolver.unit(request))
-        files = render(units[-1], request.command(directory))
-        products.append(Product(request, files, resolver.fingerprint(request)))
-        return products[-1]
+        entry = resolver.entry(request)
+        made = product(resolver, request, entry, directory)
+        names: list[list[str]] = [[] for _ in entry.units]
+        for name in made.files:
+            owners = (i for i, unit in enumerate(entry.units) if name.startswith(unit.identifier))
+            names[next(owners, 0)].append(name)
+        units.extend(entry.units)
+        shown.extend((request.command(directory), own) for own in names)
+        return made
 
     differences = output.check(directory, produce).findings
     entries = []
-    for product, proof in zip(products, prove_units(units, progress=progress), strict=True):
-        on_disk = {name: read_file(directory / name) for name in product.files}
+    for (command, names), proof in zip(shown, prove_units(units, progress=progress), strict=True):
+        on_disk = {name: read_file(directory / name) for name in names}
         files = {
             n: data.decode(errors="replace") for n, data in on_disk.items() if data is not None
         }
-        differing = [each.file for each in differences if each.file in product.files]
-        entries.append(Entry(proof, product.request.command(directory), files, differing))
+        differing = [each.file for each in differences if each.file in names]
+        entries.append(Entry(proof, command, files, differing))
     return Findings(entries, differences)

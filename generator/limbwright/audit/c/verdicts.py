@@ -1,16 +1,19 @@
 """Gives every function of a source file its verdict."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from pycparser import c_ast
 
+from limbwright.audit.c.file_shape import WHOLE, FileShape
 from limbwright.audit.c.glue import Glue
 from limbwright.audit.c.interfaces import check_interface
 from limbwright.audit.c.interpreter import Function, Program
 from limbwright.audit.c.kernels import Lifter, check_prototype, prove_kernel
 from limbwright.audit.c.parsing import parse, walk
 from limbwright.audit.c.preprocess import VARIANT, preprocess
+from limbwright.audit.c.support import SUPPORT_FACT
 from limbwright.audit.c.values import Node, require
 from limbwright.audit.findings import FunctionResult, Refusal, Status
 from limbwright.audit.graph import Graph
@@ -27,12 +30,20 @@ _LOOP_FACT = "runs count rounds, and its streams advance by their strides"
 _HELPER_FACTS = ("where it is called: limbs are only copied, and no branch depends on a secret",)
 
 
-def load_program(unit: Unit, directory: Path) -> Program:
-    header, source = preprocess(directory, unit.identifier, unit.target.features)
+def load_program(unit: Unit, directory: Path, shape: FileShape = WHOLE) -> Program:
+    own, completion = preprocess(directory, unit.identifier, unit.target, shape)
     program = Program()
     reader = Lifter(program, Graph())
-    for node in parse(f"{header}\n{source}"):
+    nodes = parse(own)
+    for node in nodes:
         reader.define(node)
+    if shape.absent:
+        calls = (part.name for n in nodes for part in walk(n) if isinstance(part, c_ast.FuncCall))
+        used = {*program.functions, *program.names, *(getattr(each, "name", "") for each in calls)}
+        for name in sorted(shape.absent & used):
+            raise Refusal(f"it has {name}, which its subset leaves out")
+        for node in parse(f"{own}\n{completion}")[len(nodes) :]:
+            reader.define(node)
     return program
 
 
@@ -103,6 +114,8 @@ def audit_glue(unit: Unit, program: Program, settled: set[str]) -> list[Function
     kernels = kernel_symbols(unit)
     glue = Glue(program, kernels, unit.routines[0].kernel.modulus)
     check_interface(glue, unit)
+    with glue.checking(f"{unit.identifier}_supported", SUPPORT_FACT):
+        glue.run(f"{unit.identifier}_supported")
     results = []
     for name in dict.fromkeys([*program.functions, *glue.proved, *glue.failures]):
         function = program.functions.get(name)
@@ -125,11 +138,14 @@ def audit_glue(unit: Unit, program: Program, settled: set[str]) -> list[Function
     return results
 
 
-def audit_c(unit: Unit, directory: Path) -> list[FunctionResult]:
+def audit_c(unit: Unit, directory: Path, shape: FileShape = WHOLE) -> list[FunctionResult]:
     """A result for each function of the unit's C source, as it stands on disk."""
+    file = shape.file(unit.identifier)
     try:
-        program = load_program(unit, directory)
+        program = load_program(unit, directory, shape)
     except Refusal as refusal:
-        return [_result(unit, f"{unit.identifier}.c", refusal.status, refusal.reason)]
-    results = audit_kernels(unit, program, kernel_symbols(unit))
-    return results + audit_glue(unit, program, {result.name for result in results})
+        return [replace(_result(unit, file, refusal.status, refusal.reason), file=file)]
+    kernels = {s: kernel for s, kernel in kernel_symbols(unit).items() if s not in shape.absent}
+    results = audit_kernels(unit, program, kernels)
+    results += audit_glue(unit, program, {result.name for result in results})
+    return [replace(r, file=file) for r in results if r.name not in shape.absent or not r.passed]
