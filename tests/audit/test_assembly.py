@@ -19,6 +19,12 @@ def _failures(code, text, folder):
     return {result.name: result for result in results if not result.passed}
 
 
+def _in_kernels(text, old, new, count=-1):
+    """Spares the fixed text before the kernels, any change to which is refused."""
+    fixed, start, kernels = text.partition("\t.text")
+    return fixed + (start + kernels).replace(old, new, count)
+
+
 def _flaw(name, target, kernel_name, pattern, replacement, count=1):
     require_assembler(target)
     code, symbol = listing(name, target), f"{name}_{target}_kernel_{kernel_name}"
@@ -56,7 +62,7 @@ def test_comments_and_register_names_do_not_matter(tmp_path):
     exchanged = {"%r10": "%r11", "%r11": "%r10", "%r12": "%r15", "%r15": "%r12"}
     text = re.sub(r"%r1[0125]", lambda match: exchanged[match[0]], code.text)
     text = re.sub(r"/\*.*?\*/", "/* it's #if changed */", text, flags=re.DOTALL)
-    assert _failures(code, text.replace("\tret", "\tret # done\n// gone"), tmp_path) == {}
+    assert _failures(code, _in_kernels(text, "\tret", "\tret # done\n// gone"), tmp_path) == {}
 
 
 def test_independent_instructions_may_change_places():
@@ -144,11 +150,17 @@ def test_a_broken_rule_is_refused(target, kernel, pattern, replacement, reason):
         '#include "other.h"',
         ".ifdef other; xor %rax, %rax; .endif",
         "mov $__GNUC__, %r11",
+        "SEH(xor %rax, %rax)",
+        "SEH(.seh_endproc; xor %rax, %rax)",
+        "SEH2(xor %rax, %rax)",
+        "ENTER(other, 0, 0)",
+        "#else\nxor %rax, %rax",
+        "#endif\n#if 1",
     ],
 )
 def test_code_cannot_hide_in_another_variant(addition, tmp_path):
     code = listing("curve25519", "adx_asm")
-    failures = _failures(code, code.text.replace("\tret", f"{addition}\n\tret", 1), tmp_path)
+    failures = _failures(code, _in_kernels(code.text, "\tret", f"{addition}\n\tret", 1), tmp_path)
     assert {result.status for result in failures.values()} == {Status.UNDECIDED}
 
 
@@ -165,8 +177,29 @@ def test_code_cannot_hide_in_another_variant(addition, tmp_path):
 )
 def test_flaws_of_the_whole_file_are_refused(old, new, name, reason, tmp_path):
     code = listing("curve25519", "avx2_asm")
-    failures = _failures(code, code.text.replace(old, new), tmp_path)
+    failures = _failures(code, _in_kernels(code.text, old, new), tmp_path)
     assert any(key.endswith(name) and reason in each.reason for key, each in failures.items())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "reason"),
+    [
+        (r"mov %rcx, %rdi", "mov %rdx, %rdi", "before or after the kernels"),
+        (r"define SEH\(a\) a", "define SEH(a) ret", "before or after the kernels"),
+        (r"0xc0000002, 4, 3, 0", "0xc0000002, 4, 3, 0; .text; ret", "before or after the kernels"),
+        (r"#if defined\(__x86_64__\) &&", "#if defined(__linux__) &&", "before or after"),
+        (r'\.section \.rdata, "dr"', '.section .rdata, "dr"; .quad 0', "could give other code"),
+        (r"\tENTER\(\w+_kernel_ladder,.*", "", "no entry for the Windows convention"),
+        (r"(ENTER\(\w+_kernel_ladder, \d+), 1", r"\1, 0", "does not save"),
+        (r"(ENTER\(\w+)_kernel_ladder,", r"\1_kernel_mul,", "could give other code"),
+        (r"\tendbr64\n(?=\tpush %rbp)", "sub $8192, %rsp; add $8192, %rsp\n", "deeper than"),
+    ],
+)
+def test_the_variant_for_windows_cannot_be_changed(pattern, replacement, reason, tmp_path):
+    code = listing("curve25519", "avx2_asm")
+    text, changes = re.subn(pattern, replacement, code.text)
+    assert changes
+    assert any(reason in each.reason for each in _failures(code, text, tmp_path).values())
 
 
 def test_a_writable_table_is_refused():
