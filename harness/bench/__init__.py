@@ -1,1 +1,1 @@
-"""Times generated code and its installed peers, interleaved in one pinned process."""
+"""The project's own benchmarks, on top of `limbwright.bench`: the face-off, and aws-lc-sys."""

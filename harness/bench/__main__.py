@@ -1,19 +1,17 @@
-"""Times generated code against its installed peers. $LIMBWRIGHT and $CC name the tools."""
+"""Times generated code against its installed peers. $CC names the compiler."""
 
 import argparse
 import json
-import platform
-import shlex
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
-from harness import processor
-from harness.bench import aws_lc, comparison, faceoff, plot, sections
-from harness.bench.timing import Timing
+from harness.bench import aws_lc, faceoff, plot, sections
 from harness.errors import HarnessError
-from harness.tools import host_compiler
+from limbwright.bench import comparison, processor
+from limbwright.bench.running import Results
+from limbwright.bench.toolchain import BenchError
+from limbwright.errors import InputError
 from limbwright.spec import Curve
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -34,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(str(error))
     try:
         _run(plans, args)
-    except (HarnessError, OSError) as error:
+    except (BenchError, HarnessError, InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     return 0
@@ -56,39 +54,28 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(plans: Sequence[sections.Plan], args: argparse.Namespace) -> None:
     build = args.build.resolve()
-    if args.aws_lc and not aws_lc.libraries(build / "aws-lc"):
+    if args.aws_lc and not aws_lc.archives(build / "aws-lc").paths:
         _progress("Building aws-lc-sys, which takes a few minutes")
         aws_lc.build(build / "aws-lc")
 
-    compiler = shlex.join(host_compiler())
-    pinning = "pinned" if platform.system() == "Linux" else "unpinned"
-    print(f"Processor: {processor.name()}. Compiler: {compiler}.")
-    print(f"Each time is the least of {args.rounds} batches, shuffled in one {pinning} process.")
-    results = {}
+    print(comparison.method(args.rounds))
+    figures = comparison.setting(args.rounds)
     for plan in plans:
         print(f"\n## {plan.section.capitalize()}\n", flush=True)
         _progress(f"Generating, building and timing {', '.join(plan.targets)}")
-        timings, left_out = sections.run(plan, build, args.rounds)
-        _present(plan, timings, args.plot)
-        if left_out:
-            print("\nLeft out:", *(f"- {line}" for line in left_out), sep="\n")
-        rows = [asdict(each) | {"ratio": comparison.ratio(each, timings)} for each in timings]
-        results[plan.section] = {"timings": rows, "left_out": left_out}
+        results = sections.run(plan, build, args.rounds)
+        tables = [_faceoff(results, args.plot)] if plan.section == "faceoff" else results.tables()
+        print(*tables, *results.notes(), sep="\n\n")
+        figures[plan.section] = results.to_json()
     if args.json:
-        setting = {"processor": processor.name(), "compiler": compiler, "rounds": args.rounds}
-        args.json.write_text(json.dumps(setting | results, indent=2) + "\n")
+        args.json.write_text(json.dumps(figures, indent=2) + "\n")
 
 
-def _present(plan: sections.Plan, timings: Sequence[Timing], plot_file: Path | None) -> None:
-    if plan.section == "curves":
-        print(comparison.curve_table(timings))
-    elif plan.section == "fields":
-        print(comparison.field_table(timings))
-    else:
-        result = faceoff.arrange([s for s in plan.subjects if isinstance(s, Curve)], timings)
-        print(faceoff.table(result))
-        if plot_file:
-            plot_file.write_text(plot.svg(result, processor.name()), encoding="utf-8")
+def _faceoff(results: Results, plot_file: Path | None) -> str:
+    result = faceoff.arrange([s for s in results.subjects if isinstance(s, Curve)], results.timings)
+    if plot_file:
+        plot_file.write_text(plot.svg(result, processor.name()), encoding="utf-8")
+    return faceoff.table(result)
 
 
 def _progress(message: str) -> None:

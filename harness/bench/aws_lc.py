@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-from harness import processor
 from harness.tools import TIMEOUT_SECONDS, host_compiler, run_program, run_tool
+from limbwright.bench import processor
+from limbwright.bench.s2n_bignum import Archives, locate
 
 VERSION = "0.48.0"
 PREFIX = f"aws_lc_{VERSION.replace('.', '_')}_"
@@ -24,11 +25,9 @@ aws-lc-sys = "={VERSION}"
 _LEFT_OUT = ("bignum_mul_p25519", "bignum_sqr_p25519", "bignum_inv_p25519")
 
 
-def libraries(directory: Path) -> tuple[str, ...]:
-    """What to link with, or nothing if the crate has not been built in `directory`."""
-    archives = sorted(directory.glob(f"target/release/build/**/lib{PREFIX}crypto.a"))
-    left_out = directory / "libp25519.a"
-    return (str(archives[0]), str(left_out)) if archives and left_out.exists() else ()
+def archives(directory: Path) -> Archives:
+    """Empty if the crate has not been built in `directory`."""
+    return locate([directory] if (directory / "libp25519.a").exists() else [])
 
 
 def build(directory: Path) -> None:

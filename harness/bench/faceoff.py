@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness import processor
-from harness.bench.comparison import TITLES
-from harness.bench.timing import Timing
-from harness.table import markdown
+from limbwright.bench import processor
+from limbwright.bench.comparison import TITLES
+from limbwright.bench.table import markdown
+from limbwright.bench.timing import Timing
 from limbwright.spec import Curve
 
 OPERATIONS = ("variable", "fixed")

@@ -3,14 +3,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import processor
-from harness.bench import aws_lc, comparison, faceoff, peers, plot, sections
+from harness.bench import aws_lc, faceoff, plot, sections
 from harness.bench.__main__ import BUILD, main
-from harness.bench.groups import curve_groups, field_groups
-from harness.bench.implementation import CURVE_OPERATIONS, Implementation
-from harness.bench.timing import Timing, measure
-from harness.errors import WrongResultError
-from limbwright.spec import Curve, Library
+from limbwright.bench import comparison, peers
+from limbwright.bench.groups import field_groups
+from limbwright.bench.implementation import Implementation
+from limbwright.bench.kinds import kind_of
+from limbwright.bench.timing import Timing, measure
+from limbwright.bench.toolchain import WrongResultError
+from limbwright.spec import Library
 
 ADAPTER = """
 #include "timer.h"
@@ -51,12 +52,12 @@ def test_contenders_that_disagree_are_refused(toy, tmp_path):
 @pytest.mark.parametrize("name", ["curve25519", "p25519", "p448", "p384"])
 def test_every_installed_peer_gives_the_right_bytes(name, tmp_path):
     subject = Library([]).find(name)
-    found, missing = peers.find([subject], aws_lc.libraries(BUILD / "aws-lc"), tmp_path)
+    known = list(kind_of(subject).peers(subject, aws_lc.archives(BUILD / "aws-lc")))
+    assert len(known) > 2
+    found = [peer for peer in known if not peers.obstacle(peer, tmp_path)]
     if len(found) < 2:
-        pytest.skip("; ".join(missing))
-    is_curve = isinstance(subject, Curve)
-    groups = curve_groups(subject, CURVE_OPERATIONS) if is_curve else field_groups(subject)
-    timings = measure(groups, found, tmp_path, rounds=1)
+        pytest.skip(f"needs two of {', '.join(peer.label for peer in known)}")
+    timings = measure(kind_of(subject).groups(subject), found, tmp_path, rounds=1)
     assert {(t.contender, t.operation) for t in timings} == {
         (peer.label, operation) for peer in found for operation in peer.operations
     }
@@ -66,7 +67,7 @@ def test_an_absent_peer_is_named_with_its_reason(toy, tmp_path):
     assert peers.obstacle(toy("here"), tmp_path) is None
     assert "library" in peers.obstacle(replace(toy("a"), libraries=("-labsent",)), tmp_path)
     assert "headers" in peers.obstacle(replace(toy("b"), flags=("-includeabsent.h",)), tmp_path)
-    assert aws_lc.libraries(tmp_path) == ()
+    assert aws_lc.archives(tmp_path).paths == ()
 
 
 def cells(table):
@@ -105,13 +106,6 @@ def test_the_faceoff_shows_every_curve_at_its_level():
     assert words >= {"224-bit level", "260.5", *(curve.name for curve in curves)}
 
 
-def test_only_native_targets_are_planned():
-    foreign = "neon" if processor.obstacle("neon") else "avx2"
-    plan = sections.plan("fields", ["p448"], ["c64", foreign])
-    assert plan.targets == ["c64"]
-    assert plan.skipped == [f"{foreign}: {processor.obstacle(foreign)}"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -127,7 +121,7 @@ def test_bad_usage_is_refused(arguments, message, capsys):
     assert message in capsys.readouterr().err
 
 
-def test_a_failed_generator_fails_the_benchmark(monkeypatch, tmp_path, capsys):
-    monkeypatch.setenv("LIMBWRIGHT", "false")
+def test_a_missing_compiler_fails_the_benchmark(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("CC", "absent-cc")
     assert main(["fields", "p448", "--targets", "c64", "--build", str(tmp_path)]) == 1
-    assert "false generate p448 --target c64 -o" in capsys.readouterr().err
+    assert "absent-cc was not found" in capsys.readouterr().err

@@ -1,18 +1,18 @@
 /* Between the timer and the adapters, each of which wraps one implementation. */
-#ifndef HARNESS_TIMER_H
-#define HARNESS_TIMER_H
+#ifndef LIMBWRIGHT_TIMER_H
+#define LIMBWRIGHT_TIMER_H
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-#define MAX_OUTPUT 4096
+#define MAX_OUTPUT 65536
 
 struct job {
     const uint8_t *a, *b; /* field elements; or scalars and points */
     size_t items;         /* how many scalar multiplications make one call */
     size_t calls;
-    uint8_t *out;         /* MAX_OUTPUT bytes, which start as zeros */
+    uint8_t *out;         /* MAX_OUTPUT bytes; those that are printed start as zeros */
     double nanoseconds;   /* for all calls */
 };
 
@@ -22,7 +22,7 @@ struct row {
     size_t items, output_size;
 };
 
-/* Written by timing.py. */
+/* Written by timer.py. */
 extern const struct row rows[];
 extern const size_t row_count;
 

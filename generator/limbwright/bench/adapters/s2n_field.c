@@ -1,4 +1,4 @@
-/* PRIME is 25519, 384 or 521. PREFIX is what aws-lc-sys puts before each symbol. */
+/* PRIME is 25519, 384 or 521. PREFIX is what the archive has before each symbol. */
 #include "timer.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "entry.h"
+#include "generated.h"
 
 #define SIZE ID(BYTES)
 #define SCALAR_SIZE ID(SCALAR_BYTES)

@@ -1,4 +1,4 @@
-/* PREFIX is what aws-lc-sys puts before each symbol. */
+/* PREFIX is what the archive has before each symbol. */
 #include "timer.h"
 
 #define SIZE 32

@@ -1,5 +1,4 @@
-#include "entry.h"
-#include "timer.h"
+#include "generated.h"
 
 typedef id(fe) element;
 

@@ -43,7 +43,7 @@ static void pin(void) {
 static double run_batch(const struct row *row, size_t calls) {
     const uint8_t *a = (const uint8_t *)row->a, *b = (const uint8_t *)row->b;
     struct job job = {a, b, row->items, calls, output, 0};
-    memset(output, 0, sizeof output);
+    memset(output, 0, row->output_size);
     row->operation(&job);
     return job.nanoseconds;
 }

@@ -1,0 +1,1 @@
+"""Times generated code and its installed peers, interleaved in one pinned process."""

@@ -1,0 +1,125 @@
+"""Times single kernels, without the units around them."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from limbwright.arithmetic.design import Design
+from limbwright.backend.assembly import assembly_body
+from limbwright.backend.c_printer import c_body
+from limbwright.backend.machine import Constant
+from limbwright.bench import processor
+from limbwright.bench.timer import Row, Timer
+from limbwright.bench.toolchain import BenchError, WrongResultError, compile_c
+from limbwright.ir.kernel import Kernel
+from limbwright.tuning.calls import Call, call_of
+
+_PRELUDE = Path(__file__).with_name("prelude.h")
+_ASSEMBLY = """\
+#ifdef __APPLE__
+#define LOCAL(name) L##name
+#define SYMBOL(name) _##name
+#else
+#define LOCAL(name) .L##name
+#define SYMBOL(name) name
+#endif
+#define EXPANDED(name) SYMBOL(name)
+.text
+.globl EXPANDED(KERNEL)
+.p2align 6
+EXPANDED(KERNEL):
+.cfi_startproc
+{body}
+.cfi_endproc
+.data
+.p2align 6
+{pool}
+#ifdef __ELF__
+.section .note.GNU-stack, "", %progbits
+#endif
+"""
+
+
+@dataclass(frozen=True)
+class Compiled:
+    symbol: str  # holds a digest of the text, so kernels that read the same share it
+    path: Path
+    call: Call
+
+
+def time_kernels(
+    entries: Sequence[tuple[str, Kernel, Design]], rounds: int = 200
+) -> dict[str, float]:
+    """Nanoseconds for each label: a call in a dependent chain, or a round of a loop kernel."""
+    if len({label for label, _, _ in entries}) < len(entries):
+        raise ValueError("two kernels share a label")
+    with tempfile.TemporaryDirectory(prefix="limbwright-") as folder:
+        work = Path(folder)
+        compiled = {
+            label: compile_kernel(kernel, design, work) for label, kernel, design in entries
+        }
+        return stopwatch(compiled, work)(rounds)
+
+
+def compile_kernel(
+    kernel: Kernel, design: Design, work: Path, call: Call | None = None
+) -> Compiled:
+    """Several processes may share `work`."""
+    if reason := processor.obstacle(design.target.name):
+        raise BenchError(f"cannot time {design.target.name}: {reason}")
+    call = call or call_of(kernel)
+    text = _assembly(kernel, design) if design.target.assembly else _c(kernel, design)
+    symbol = "kernel_" + hashlib.sha256(text.encode() + call.memory).hexdigest()[:20]
+    path = work / f"{symbol}.o"
+    if not path.exists():
+        source = work / f"{symbol}_{os.getpid()}.{'S' if design.target.assembly else 'c'}"
+        source.write_text(text, encoding="utf-8")
+        prelude = [] if design.target.assembly else ["-include", str(_PRELUDE)]
+        flags = [f"-DKERNEL={symbol}", f"-DISA_{design.target.isa}", *prelude]
+        compile_c(*flags, "-c", source, "-o", source.with_suffix(".o"))
+        source.with_suffix(".o").replace(path)
+        source.unlink()
+    return Compiled(symbol, path, call)
+
+
+def stopwatch(kernels: Mapping[str, Compiled], work: Path) -> Callable[[int], dict[str, float]]:
+    """Links and checks the kernels. The result times them for some rounds, in a new process."""
+    distinct = {each.symbol: each for each in kernels.values()}
+    calls = {symbol: each.call for symbol, each in distinct.items()}
+    rows = [Row(f"time_{s}", c.memory, b"", c.rounds, len(c.expected)) for s, c in calls.items()]
+    source = "\n".join(call.wrapper(f"time_{symbol}", symbol) for symbol, call in calls.items())
+    timer = Timer(rows, [each.path for each in distinct.values()], work, source)
+
+    # The proof is of the IR. A slip in the back end could be fast, and must not win for that.
+    results = dict(zip(distinct, timer.results(1), strict=True))
+    for label, each in kernels.items():
+        if results[each.symbol] != each.call.expected:
+            raise WrongResultError(f"{label}: the compiled kernel differs from its IR; report this")
+
+    def nanoseconds(rounds: int) -> dict[str, float]:
+        times = dict(zip(distinct, timer.nanoseconds(rounds), strict=True))
+        return {label: times[each.symbol] for label, each in kernels.items()}
+
+    return nanoseconds
+
+
+def _assembly(kernel: Kernel, design: Design) -> str:
+    pool: dict[Constant, str] = {}
+    body = assembly_body(kernel, design.target, pool, design.strategy)
+    widest_first = sorted(pool, key=len, reverse=True)  # so that they stay aligned
+    table = (f"{pool[each]}: .quad {', '.join(map(hex, each))}" for each in widest_first)
+    return _ASSEMBLY.format(body="\n".join(body), pool="\n".join(table))
+
+
+def _c(kernel: Kernel, design: Design) -> str:
+    target = design.target
+    parameters = [
+        f"{'const ' * (not p.written)}uint{p.bits}_t *{p.name}" for p in kernel.parameters
+    ]
+    features = ",".join(each for each in target.features if each not in ("bmi2", "adx"))
+    lines = [f'__attribute__((target("{features}")))'] if features else []
+    lines.append(f"void KERNEL({', '.join(parameters + ['size_t count'] * kernel.loop)}) {{")
+    return "\n".join([*lines, *c_body(kernel, target), "}", ""])

@@ -1,0 +1,130 @@
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from limbwright.bench import processor
+from limbwright.bench.toolchain import WrongResultError
+from limbwright.errors import InputError
+from limbwright.ir.interpreter import bounds_breach
+from limbwright.output import Request
+from limbwright.requests import Resolver
+from limbwright.targets import TARGETS
+from limbwright.tune_command import tune
+from limbwright.tuning import calls, measuring
+from support.command_line import TINY, contents, succeed
+
+FOREIGN = "neon" if processor.obstacle("neon") else "avx2"
+SPEC = """\
+primes:
+  small: {modulus: 2^61 - 1}  # ours
+curves:
+  line:
+    {model: kummer, prime: small, a2: 5, b2: 3, base: 2, scalars: {multiple: 4, top: 9, free: 9}}
+"""
+
+pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_a_spec(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("spec.yaml").write_text(SPEC)
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(tune, list(map(str, arguments)), catch_exceptions=False)
+
+
+def assert_reproduced(report, name, target, spec):
+    (entry,) = report["entries"]
+    assert entry["command"].startswith(
+        f"limbwright generate {name} --target {target} --spec {spec}"
+    )
+    plans = Resolver().unit(Request(name, target, (Path(spec),))).plans
+    for plan, part in zip(plans, entry["parts"].values(), strict=True):
+        design, tuned = plan.best.design, part["tuned"]
+        assert (design.layout.text, plan.best.schedule) == (tuned["layout"], tuned["schedule"])
+        assert design.strategy.choices() == tuned["strategy"]
+
+
+def test_generate_reproduces_a_tuned_prime_without_a_compiler(monkeypatch):
+    flags = ("--layout", "2x16", "--budget", 0.5, "-o", "new/tuned.yaml", "--json")
+    report = json.loads(invoke(*TINY, *flags).stdout)
+    assert report["entries"][0]["parts"]["field"]["tuned"]["layout"] == "2x16"
+    assert_reproduced(report, "tiny", "c64", "new/tuned.yaml")
+    monkeypatch.setenv("CC", "absent-cc")
+    for folder in ("one", "two"):
+        assert "2x16" in succeed("generate", "tiny", "--spec", "new/tuned.yaml", "-o", folder).out
+    assert contents(Path("one")) == contents(Path("two"))
+
+
+@pytest.mark.matrix
+def test_a_curve_is_tuned_in_its_own_spec():
+    target = "c64" if processor.obstacle("avx2_asm") else "avx2_asm"
+    result = invoke("line", "-t", target, "--budget", 3, "-o", "spec.yaml", "--json")
+    assert_reproduced(json.loads(result.stdout), "line", target, "spec.yaml")
+    assert Path("spec.yaml").read_text().startswith(SPEC)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("small", "-t", FOREIGN), "nothing to time"),
+        (("line", "-t", "auto"), "no code of its own"),
+        (("small", "--budget", "nan"), "above 0"),
+        (("small", "--parts", "laddr"), "unknown part"),
+        (("small", "--parts", "ladder"), "no part called ladder"),
+        (("small", "--strategy", "carry=up"), "unknown value"),
+        (("--prime", "2^31 - 1", "--name", "small"), "already names something else"),
+        (("p448", "-o", "."), "not a regular file"),
+        (("p448", "-o", "spec.yaml/tuned.yaml"), "cannot write"),
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(arguments, message):
+    with pytest.raises(InputError, match=message):
+        invoke("-o", "spec.yaml", *arguments)
+    assert contents(Path()) == {"spec.yaml": SPEC.encode()}
+
+
+def test_a_missing_compiler_is_named(monkeypatch):
+    monkeypatch.setenv("CC", "absent-cc")
+    with pytest.raises(InputError, match="absent-cc was not found"):
+        invoke(*TINY, "-o", "tuned.yaml")
+
+
+def routines(name, target):
+    return Resolver().unit(Request(name, target, (Path("spec.yaml"),))).routines
+
+
+@pytest.mark.parametrize(
+    "target", [t if t == "c64" else pytest.param(t, marks=pytest.mark.matrix) for t in TARGETS]
+)
+def test_every_kernel_of_a_curve_can_be_timed(target):
+    if reason := processor.obstacle(target):
+        pytest.skip(reason)
+    entries = [(r.kernel.name, r.kernel, r.design) for r in routines("line", target)]
+    times = measuring.time_kernels(entries, rounds=1)
+    assert list(times) == [label for label, _, _ in entries] and "ladder" in times
+
+
+def test_a_kernel_that_is_compiled_wrongly_gets_no_time(monkeypatch):
+    mul = next(each for each in routines("small", "c64") if each.kernel.name == "mul")
+    printer = measuring.c_body
+    monkeypatch.setattr(measuring, "c_body", lambda *a: [*printer(*a), "r[0] ^= 1;"])
+    with pytest.raises(WrongResultError, match="slip: the compiled kernel differs"):
+        measuring.time_kernels([("slip", mul.kernel, mul.design)])
+
+
+def test_calls_form_a_chain_on_valid_input():
+    kernel = next(each.kernel for each in routines("small", "c64") if each.kernel.name == "mul")
+    r, a, b = kernel.parameters
+    b = replace(b, elements=(replace(b.elements[0], limit=1000),))
+    call = calls.call_of(replace(kernel, parameters=(r, a, b)))
+    assert call.offsets[0] == call.offsets[1] != call.offsets[2]
+    starts = range(call.offsets[2], len(call.memory), 8)[: len(b.bounds)]
+    words = [[int.from_bytes(call.memory[at : at + 8], "little")] for at in starts]
+    assert bounds_breach(b, words) is None and words[0] != [0]
