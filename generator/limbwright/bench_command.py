@@ -9,11 +9,12 @@ from typing import Any
 
 import click
 
+from limbwright import api
 from limbwright.bench import comparison, plot, processor, s2n_bignum
 from limbwright.bench.running import benchmark
 from limbwright.bench.toolchain import BenchError
 from limbwright.errors import InputError, Origin
-from limbwright.selection import PATH, selected_requests, selection_options
+from limbwright.selection import PATH, selection_options
 
 
 @click.command()
@@ -32,6 +33,7 @@ from limbwright.selection import PATH, selected_requests, selection_options
 )
 @click.option("--no-peers", is_flag=True, help="Time only the generated code.")
 def bench(
+    names: Sequence[str],
     picture: Path | None,
     rounds: int,
     archives: Sequence[Path],
@@ -40,7 +42,7 @@ def bench(
     **selection: Any,
 ) -> None:
     """Time NAMES on this processor, beside the installed peers. $CC names the compiler."""
-    requests, s2n = selected_requests(**selection), s2n_bignum.locate(archives)
+    requests, s2n = api.load(*names, **selection), s2n_bignum.locate(archives)
     if picture and (picture.suffix.lower() != ".svg" or not picture.parent.is_dir()):
         remedy = "Name a file that ends in .svg, in a folder that exists."
         raise InputError("cannot draw the plot there", remedy, Origin(str(picture)))

@@ -1,14 +1,10 @@
 """The arguments by which a command selects names, targets and pins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import click
-
-from limbwright.errors import InputError
-from limbwright.output import Request
-from limbwright.requests import select
 
 Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path, readable=False)
@@ -44,26 +40,3 @@ def selection_options(command: Command) -> Command:
     for decorate in reversed(_DECORATORS):
         command = decorate(command)
     return command
-
-
-def selected_requests(
-    names: Sequence[str],
-    specs: Sequence[Path],
-    prime: str | None,
-    name: str | None,
-    targets: Sequence[str],
-    **options: str | None,
-) -> list[Request]:
-    if (prime is None) != (name is None):
-        raise InputError(
-            "--prime and --name go together", "Give both, as in --prime '2^127 - 1' --name p127."
-        )
-    chosen = {option: text for option, text in options.items() if text is not None}
-    targets = [target for listed in targets for target in listed.split(",")]
-    requests = select([*names, *([] if name is None else [name])], targets, specs, prime, chosen)
-    if not requests:
-        raise InputError(
-            "nothing is selected",
-            "Give a name from `limbwright list`, --spec FILE, or --prime and --name.",
-        )
-    return requests

@@ -18,6 +18,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
+from limbwright import api
 from limbwright.bench import processor
 from limbwright.bench.kinds import FIELD, X_ONLY_CURVE
 from limbwright.bench.running import runnable
@@ -26,10 +27,10 @@ from limbwright.emit.summary import aligned
 from limbwright.errors import InputError, Origin
 from limbwright.output import Request
 from limbwright.pinning import pins_for, unknown_word
-from limbwright.selection import PATH, selected_requests, selection_options
+from limbwright.selection import PATH, selection_options
 from limbwright.spec import Library, Prime, Subject, parse_prime
 from limbwright.spec.choices import PARTS
-from limbwright.targets import TARGETS
+from limbwright.targets import AUTO, TARGETS
 from limbwright.tuning import records
 from limbwright.tuning.lab import Processor
 from limbwright.tuning.standings import Finish
@@ -103,16 +104,18 @@ def tune(
     sys.exit(1 if failures else 0)
 
 
-def _jobs(output: Path, specs: Sequence[Path], **selection: Any) -> tuple[list[_Job], list[str]]:
+def _jobs(
+    output: Path, names: Sequence[str], specs: Sequence[Path], **selection: Any
+) -> tuple[list[_Job], list[str]]:
     """The output is read as the last spec, so that its names, pins and records count."""
-    if "auto" in ",".join(selection["targets"]).split(","):
+    if AUTO in ",".join(selection["targets"]).split(","):
         remedy = "Tune the targets that it chooses among, such as adx_asm and avx2_asm."
         raise InputError("auto has no code of its own to tune", remedy, Origin("--target"))
     others = [spec for spec in specs if os.path.realpath(spec) != os.path.realpath(output)]
     every = [*others, output] if records.has_entries(output) else others
-    requests = selected_requests(specs=every if selection["names"] else specs, **selection)
-    requests, skipped = runnable(requests)
-    library, jobs = Library(every), []
+    selected = api.load(*names, specs=every if names else specs, **selection)
+    requests, skipped = runnable(selected)
+    library, jobs = selected.resolver.library(every), []
     for request in requests:
         subject, definition = _subject(request, library)
         if not (FIELD.covers(subject) or X_ONLY_CURVE.covers(subject)):

@@ -12,9 +12,11 @@ from limbwright.errors import InputError
 from limbwright.ir.interpreter import bounds_breach
 from limbwright.output import Request
 from limbwright.requests import Resolver
+from limbwright.spec import Library
 from limbwright.targets import TARGETS
 from limbwright.tune_command import tune
 from limbwright.tuning import calls, measuring
+from limbwright.tuning.parts import Variant, Workload
 from support.command_line import TINY, contents, succeed
 
 FOREIGN = "neon" if processor.obstacle("neon") else "avx2"
@@ -109,6 +111,13 @@ def test_every_kernel_of_a_curve_can_be_timed(target):
     entries = [(r.kernel.name, r.kernel, r.design) for r in routines("line", target)]
     times = measuring.time_kernels(entries, rounds=1)
     assert list(times) == [label for label, _, _ in entries] and "ladder" in times
+
+
+def test_the_base_part_is_judged_by_the_step_with_the_point_built_in():
+    step = next(each for each in routines("line", "c64") if each.kernel.name == "base_ladder")
+    workload = Workload("base", Library([Path("spec.yaml")]).find("line"))
+    (kernel,) = workload.kernels(Variant(step.design, "sequential"))
+    assert (kernel.parameters, kernel.equations) == (step.kernel.parameters, step.kernel.equations)
 
 
 def test_a_kernel_that_is_compiled_wrongly_gets_no_time(monkeypatch):

@@ -12,7 +12,7 @@ from limbwright.bench.timing import Timing, measure
 from limbwright.bench.toolchain import BenchError, host_compiler
 from limbwright.errors import InputError
 from limbwright.output import Request
-from limbwright.requests import Resolver
+from limbwright.requests import resolver_for
 from limbwright.spec import Subject
 
 
@@ -56,7 +56,7 @@ def benchmark(
     with_peers: bool = True,
     operations: Collection[str] | None = None,
 ) -> Results:
-    resolver = Resolver()
+    resolver = resolver_for(requests)
     subjects = {request.name: resolver.subject(request) for request in requests}
     kinds = {name: kind_of(subject) for name, subject in subjects.items()}
     requests, left_out = runnable(requests)
