@@ -3,11 +3,13 @@
 Both models are images of the x-line of y^2 = x^3 + a x^2 + b x under a linear map of (X : Z).
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from limbwright.ir.polynomial import Expression
+from limbwright.prover.curve_algebra import kummer_curve
+from limbwright.prover.point_laws import PointLaw, point_law_breach
 
 Pair = tuple[Any, Any]  # polynomials of a sympy ring, as a point of the projective line
 
@@ -25,6 +27,26 @@ class Law:
     model: str
     constants: Mapping[str, int]
     fixed_base: int | None = None  # the difference that a step has built in
+    points: PointLaw | None = None  # what `point_law` was given
+
+
+def point_law(
+    name: str,
+    constants: Mapping[str, int | tuple[int, ...]],
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    bit: str | None = None,
+    i_squared: int | None = None,
+) -> Law:
+    """A law of `point_laws.LAWS`, for `Routine.law`.
+
+    `inputs` and `outputs` name the kernel's elements in the law's order, as in
+    `point_law("edwards-double", {"a": -1, "d": d}, ("X", "Y", "Z"), ("X", "Y", "Z", "T"))`.
+    Over Fp2, each value is its real part and then its imaginary part.
+    """
+    values = {key: (v,) if isinstance(v, int) else v for key, v in constants.items()}
+    points = PointLaw(name, values, tuple(inputs), tuple(outputs), bit, i_squared)
+    return Law(name, "formula", {}, points=points)
 
 
 class _Line:
@@ -38,11 +60,8 @@ class _Line:
         if law.model == "montgomery":
             self.a, self.b, self.matrix = law.constants["A"], 1, (1, 0, 0, 1)
         else:
-            # On the Legendre curve of mu, u = a2 X / (a2 X - b2 Z) is the point plus (mu, 0),
-            # and adding (mu, 0) takes u to mu (u - 1) / (u - mu).
-            a2, b2 = law.constants["a2"], law.constants["b2"]
-            mu = a2 * a2 * pow(a2 * a2 - b2 * b2, p - 2, p) % p
-            self.a, self.b, self.matrix = -1 - mu, mu, (0, mu * b2, a2 * (1 - mu), mu * b2)
+            mu, self.matrix = kummer_curve(law.constants["a2"], law.constants["b2"], p)
+            self.a, self.b = -1 - mu, mu
 
     @property
     def is_singular(self) -> bool:
@@ -154,6 +173,8 @@ class _Step:
 
 def law_breach(law: Law, equations: Mapping[str, Expression], p: int) -> str | None:
     """Says which output does not follow the law, if one does not."""
+    if law.points:
+        return point_law_breach(law.points, equations, p)
     if law.kind not in ("ladder", "table", "double") or law.model not in ("montgomery", "kummer"):
         return f"there is no {law.kind} law for a {law.model} curve"
     if equations.keys() != set(_NAMES[: 2 if law.kind == "double" else 4]):

@@ -66,7 +66,7 @@ def _is_constant(tree: Tree, fixed: set[str]) -> bool:
 def _check_use(tree: Tree, known: set[str], fixed: set[str], bits: Sequence[str]) -> None:
     name = quoted(tree.name)
     if tree.kind == "select" and tree.name not in bits:
-        raise tree.place.error(f"{name} is not a bit", "List it under `bits:`.")
+        raise tree.place.error(f"{name} is not a bit", "Name it under `bit:`.")
     if tree.kind == "name" and tree.name in bits:
         raise tree.place.error(
             f"{name} is a bit, not a field element", f"Write select({tree.name}, if_0, if_1)."

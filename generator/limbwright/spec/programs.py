@@ -14,10 +14,9 @@ from limbwright.spec.source import read_text
 from limbwright.spec.wording import quoted, suggestion
 
 MAX_VALUES = 32  # inputs, outputs or constants
-MAX_BITS = 4  # the prover tries each value of each
 
 TEXT_KEYS = ("inputs", "outputs", "code")
-OPTIONAL_TEXT_KEYS = ("bits", "law")
+OPTIONAL_TEXT_KEYS = ("bit", "law")
 
 
 @dataclass(frozen=True)
@@ -91,8 +90,8 @@ def read_program(name: str, node: Node) -> Template:
 
 def read_template(fields: Mapping[str, Node], constants: tuple[str, ...]) -> Template:
     inputs, outputs = (read_names(fields[key], key) for key in ("inputs", "outputs"))
-    bits = read_names(fields["bits"], "bits", MAX_BITS) if "bits" in fields else ()
-    for key, names, others in (("inputs", inputs, constants), ("bits", bits, inputs + constants)):
+    bits = read_names(fields["bit"], "bit", 1) if "bit" in fields else ()
+    for key, names, others in (("inputs", inputs, constants), ("bit", bits, inputs + constants)):
         if both := [name for name in names if name in others]:
             raise InputError(
                 f"{quoted(both[0])} is listed under `{key}:` and has another meaning too",
@@ -124,7 +123,8 @@ def read_names(node: Node, what: str, most: int = MAX_VALUES) -> tuple[str, ...]
     else:
         names = tuple(node.text(what).replace(",", " ").split())
     if not 1 <= len(names) <= most:
-        raise InputError(f"{what} has {len(names)} names", f"List from 1 to {most}.", node.origin)
+        remedy = f"List from 1 to {most}." if most > 1 else "Give one."
+        raise InputError(f"{what} has {len(names)} names", remedy, node.origin)
     for index, name in enumerate(names):
         check_value_name(name, node)
         if name in names[:index]:
