@@ -16,7 +16,7 @@ else
 NATIVE_TARGETS := c64,adx_asm,avx2,avx2_asm
 endif
 
-.PHONY: all test test-matrix test-all audit-sample lint bench generated check clean
+.PHONY: all test test-matrix test-all audit-sample lint bench generated schema examples check clean
 
 all: $(INSTALLED)
 	$(LIMBWRIGHT) generate curve25519 curve448 --target $(NATIVE_TARGETS) -o build/rfc7748
@@ -59,11 +59,18 @@ bench: $(INSTALLED)
 	$(BIN)/python -m harness.bench $(BENCH)
 
 # The manifest lists the entries. Add one with `limbwright generate NAME --target T -o generated`.
-generated: $(INSTALLED)
+generated: $(INSTALLED) schema examples
 	$(LIMBWRIGHT) generate -o generated --summary proofs
+
+schema: $(INSTALLED)
+	$(BIN)/python -m limbwright.spec.schema > specs/spec.schema.json
+
+examples: $(INSTALLED)
+	$(MAKE) -C examples/new_prime regenerate LIMBWRIGHT=$(abspath $(LIMBWRIGHT))
 
 check: $(INSTALLED)
 	$(LIMBWRIGHT) check generated
+	$(LIMBWRIGHT) check examples/new_prime/vendor
 
 clean:
 	rm -rf build

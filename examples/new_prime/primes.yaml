@@ -1,0 +1,3 @@
+primes:
+  p107:
+    modulus: 2^107 - 1
