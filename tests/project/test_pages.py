@@ -11,7 +11,11 @@ from support.checkout import CHECKOUT, commit_all
 from support.command_line import TINY, run_process, succeed
 from support.pages import follow
 
-TUTORIALS = sorted([*CHECKOUT.glob("docs/tutorial*.md"), CHECKOUT / "docs/vendoring.md"])
+TUTORIALS = [
+    page
+    for name in ("tutorial*", "vendoring", "extending")
+    for page in sorted(CHECKOUT.glob(f"docs/{name}.md"))
+]
 EXAMPLES = [
     page for page in sorted(CHECKOUT.glob("examples/*/README.md")) if "```sh" in page.read_text()
 ]
