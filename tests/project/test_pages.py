@@ -60,6 +60,8 @@ def test_an_example(page, clone, user_environment):
 
 @pytest.fixture
 def project(tmp_path):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     succeed("generate", *TINY, "-o", tmp_path / "vendor")
     commit_all(tmp_path)
     return tmp_path
@@ -69,7 +71,8 @@ def project(tmp_path):
 def test_the_workflow_passes_until_a_file_is_edited(project, clone, user_environment):
     workflow = yaml.safe_load((CHECKOUT / "examples/ci/workflow.yml").read_text())
     commit = run_process("git", "rev-parse", "HEAD", cwd=clone).strip()
-    filled_in = workflow["env"] | {"LIMBWRIGHT_URL": clone.as_uri(), "LIMBWRIGHT_COMMIT": commit}
+    url = f"file://localhost{clone}"  # older versions of pip insist on a host
+    filled_in = workflow["env"] | {"LIMBWRIGHT_URL": url, "LIMBWRIGHT_COMMIT": commit}
     steps = workflow["jobs"]["limbwright"]["steps"]
     install, *checks = [f"```sh\n{step['run']}\n```\n" for step in steps if "run" in step]
     follow("".join([install, *checks]), project, user_environment | filled_in)
@@ -78,7 +81,17 @@ def test_the_workflow_passes_until_a_file_is_edited(project, clone, user_environ
         follow("".join(checks), project, user_environment | filled_in)
 
 
-@pytest.mark.matrix
+def test_the_pre_commit_hook_is_valid_and_runs_the_check(project, monkeypatch):
+    clientlib = pytest.importorskip("pre_commit.clientlib")
+    [hook] = clientlib.load_manifest(CHECKOUT / ".pre-commit-hooks.yaml")
+    [used] = clientlib.load_config(CHECKOUT / "examples/ci/pre-commit-config.yaml")["repos"]
+    assert used["hooks"] == [{"id": hook["id"], "args": ["GENERATED_FOLDER"]}]
+    assert hook["always_run"] and not hook["pass_filenames"]
+    monkeypatch.chdir(project)
+    assert "up to date" in succeed(*hook["entry"].removeprefix("limbwright ").split(), "vendor").out
+
+
+@pytest.mark.exhaustive  # pre-commit installs every dependency afresh
 def test_the_pre_commit_hook_stops_the_removal_of_a_file(project, clone, user_environment):
     pytest.importorskip("pre_commit")
     config = (CHECKOUT / "examples/ci/pre-commit-config.yaml").read_text()
@@ -89,8 +102,7 @@ def test_the_pre_commit_hook_stops_the_removal_of_a_file(project, clone, user_en
     ):
         config = config.replace(blank, value)
     (project / ".pre-commit-config.yaml").write_text(config)
-    # Compiling the hook's dependencies would take longer than all the rest.
-    settings = {"PRE_COMMIT_HOME": str(clone.parent / "hooks"), "PIP_NO_COMPILE": "0"}
+    settings = {"PRE_COMMIT_HOME": str(clone.parent / "hooks")}
 
     def commit():
         script = "python -m pre_commit install && git add . && git commit --no-gpg-sign -m Change"
