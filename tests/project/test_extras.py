@@ -1,5 +1,6 @@
 """The CMake file and the self-test, built and run."""
 
+import platform
 import re
 import shutil
 import subprocess
@@ -16,7 +17,7 @@ from limbwright.emit.sources import render
 from limbwright.errors import InputError
 from limbwright.output import Product, Request
 from limbwright.requests import Resolver
-from support.command_line import run_process
+from support.command_line import TINY, run_process, succeed
 
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror")
 FIELD = Request("tiny", "c64", prime="2^89 - 1")
@@ -153,3 +154,31 @@ def test_a_cpp_project_includes_the_cmake_file_twice_and_links_a_shared_library(
     run_process("cmake", "-S", ".", "-B", "build", cwd=tmp_path)
     run_process("cmake", "--build", "build", cwd=tmp_path)
     assert "0 tests failed out of 1" in run_process("ctest", cwd=tmp_path / "build")
+
+
+@pytest.mark.matrix
+@pytest.mark.skipif(not shutil.which("cmake"), reason="cmake is not installed")
+def test_the_flags_serve_a_prefix_a_subset_and_a_header_only_entry(tmp_path):
+    extras = ("--cmake", "--self-test", "-o", tmp_path / "out")
+    succeed("generate", *TINY, "--header-only", "--prefix", "my_", *extras)
+    succeed("generate", *TINY, "-t", "c32", "--functions", "from_bytes,to_bytes,mul", *extras)
+    succeed("generate", "kl2519_81_20", "--functions", "scalarmult_base", *extras)
+    succeed("check", tmp_path / "out")
+    includes = "".join(f"include(out/{path.name})\n" for path in tmp_path.glob("out/*.cmake"))
+    (tmp_path / "CMakeLists.txt").write_text(
+        f"cmake_minimum_required(VERSION 3.16)\nproject(user C)\nenable_testing()\n{includes}"
+    )
+    run_process("cmake", "-B", "build", f"-DCMAKE_C_FLAGS={' '.join(STRICT)}", cwd=tmp_path)
+    run_process("cmake", "--build", "build", cwd=tmp_path)
+    assert "0 tests failed out of 3" in run_process("ctest", cwd=tmp_path / "build")
+
+
+@pytest.mark.matrix
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"),
+    reason="needs x86-64 and qemu-x86_64",
+)
+def test_the_self_test_is_skipped_on_a_processor_that_lacks_the_target(tmp_path):
+    outcome(tmp_path, written(tmp_path, replace(FIELD, target="bmi2_asm")))
+    done = subprocess.run(["qemu-x86_64", "-cpu", "Nehalem", tmp_path / "test"], timeout=60)
+    assert done.returncode == 77
