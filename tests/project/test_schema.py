@@ -34,15 +34,16 @@ def test_the_shipped_file_is_a_schema_and_is_up_to_date():
 
 def known_specs():
     """The catalogue, the examples' specs, and those that the docs show."""
-    for path in (*SPECS.glob("*.yaml"), *CHECKOUT.glob("examples/*/*.yaml"), EVERY_KEY):
-        yield pytest.param(path.read_text(), id=path.name)
+    paths = (*SPECS.glob("*.yaml"), *CHECKOUT.glob("examples/*/*.yaml"), EVERY_KEY)
+    texts = [(path.name, path.read_text()) for path in paths]
     for page in CHECKOUT.glob("docs/*.md"):
-        for block in re.findall(r"(?ms)^```yaml\n(.*?)^```", page.read_text()):
-            if re.search(rf"(?m)^({'|'.join(SCHEMA['properties'])}):", block):
-                yield pytest.param(block, id=page.name)
+        blocks = re.findall(r"(?ms)^```yaml\n(.*?)^```", page.read_text())
+        texts += [(page.name, block) for block in blocks]
+    section = re.compile(rf"(?m)^({'|'.join(files._SECTIONS)}):")
+    return [pytest.param(text, id=name) for name, text in sorted(texts) if section.search(text)]
 
 
-@pytest.mark.parametrize("text", sorted(known_specs(), key=lambda spec: spec.id))
+@pytest.mark.parametrize("text", known_specs())
 def test_it_accepts_known_specs(text):
     assert complaints(text) == []
 
