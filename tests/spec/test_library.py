@@ -9,15 +9,16 @@ from limbwright.errors import InputError
 from limbwright.maths import xline
 from limbwright.resources import SPECS
 from limbwright.spec import Curve, Library, Prime
+from limbwright.spec.library import CATALOGUE
 
 MINE = "primes:\n  mine: {modulus: 2^127 - 1}\n"
 
 
 def test_the_catalogue_passes_every_check_as_a_users_files():
-    checked = Library([SPECS / "primes.yaml", SPECS / "curves.yaml"]).user_subjects()
-    assert checked == Library().subjects()
+    checked = Library([SPECS / name for name in CATALOGUE]).user_subjects()
+    assert {s.name: s for s in checked} == {s.name: s for s in Library().subjects()}
     curves = [subject for subject in checked if isinstance(subject, Curve)]
-    assert (len(checked) - len(curves), len(curves)) == (23, 18)
+    assert (sum(isinstance(subject, Prime) for subject in checked), len(curves)) == (23, 18)
     assert all(None not in vars(curve.orders).values() for curve in curves)
 
 

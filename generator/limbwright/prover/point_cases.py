@@ -169,9 +169,10 @@ def kummer_recover_y(case: Case) -> bool:
 
 def kummer_check(case: Case) -> bool:
     curve, line, mu = _kummer(case)
-    p, q = curve.P, curve.Q
-    moved = curve.add(p, tuple(map(case.algebra.ring, (mu, 0, 1))))
+    sums = [curve.add(curve.P, curve.Q, sign) for sign in (1, -1)]
+    # Adding (mu, 0) takes x to mu (x - 1) / (x - mu).
+    moved = [(mu * (x - z), None, x - mu * z) for x, _, z in sums]
     return all(
-        _is_check(case, (line(p), line(q)), [line(curve.add(r, q, s)) for s in (1, -1)], output)
-        for output, r in enumerate((p, moved))
+        _is_check(case, (line(curve.P), line(curve.Q)), list(map(line, roots)), output)
+        for output, roots in enumerate((sums, moved))
     )

@@ -7,6 +7,7 @@ from limbwright.spec.layouts import parse_layout
 from limbwright.spec.library import Library, load_spec
 from limbwright.spec.model import (
     Curve,
+    Formula,
     Layout,
     Orders,
     Pins,
@@ -20,6 +21,7 @@ __all__ = [
     "SCHEDULES",
     "STRATEGY_CHOICES",
     "Curve",
+    "Formula",
     "Layout",
     "Library",
     "Orders",

@@ -1,43 +1,51 @@
-"""Reads a set of spec files, whose curves may use one another's primes."""
+"""Reads a set of spec files, which may use one another's primes and programs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 
 from limbwright.errors import InputError
 from limbwright.spec.curves import read_curve
 from limbwright.spec.document import parse_document
-from limbwright.spec.model import Curve, Prime, Subject
+from limbwright.spec.formula_meaning import meaning
+from limbwright.spec.formulas import read_formula
+from limbwright.spec.model import Curve, Formula, Prime, Subject
 from limbwright.spec.names import check_name
 from limbwright.spec.nodes import Node
 from limbwright.spec.orders import verify_orders
 from limbwright.spec.primes import read_prime, verify_prime
+from limbwright.spec.programs import builtin_names, builtin_template, read_program
 from limbwright.spec.source import read_text
 from limbwright.spec.wording import printable, quoted
 
 VERSION = 1
 
-_SECTIONS = ("primes", "curves", "tuned")
+_SECTIONS = ("primes", "curves", "programs", "formulas", "tuned")
+_SUBJECTS = ("primes", "curves", "formulas")
+
+_File = Mapping[str, Mapping[str, Node]]  # by section, then by name
 
 
 @dataclass(frozen=True)
 class Spec:
-    """One file's primes and curves, by name and in the file's order."""
+    """One file's primes, curves and formulas, by name and in the file's order."""
 
     primes: dict[str, Prime]
     curves: dict[str, Curve]
     tuned: Mapping[str, Node] = field(default_factory=dict)  # read once the names are known
+    formulas: dict[str, Formula] = field(default_factory=dict)
 
     def subjects(self) -> list[Subject]:
-        return [*self.primes.values(), *self.curves.values()]
+        return [*self.primes.values(), *self.curves.values(), *self.formulas.values()]
 
 
 def read_specs(
     paths: Sequence[Path], known_primes: Mapping[str, Prime], *, trusted: bool = False
 ) -> list[Spec]:
-    """One spec for each path. Trusted files skip the checks of primality and group orders."""
+    """One spec for each path. Trusted files skip the checks of primality, orders and size."""
     files = [_sections(path) for path in paths]
-    nodes = _index_by_name(files)
+    nodes = _index_by_name([file[key] for file in files for key in _SUBJECTS])
     specs = [
         Spec(
             {name: read_prime(name, node) for name, node in file["primes"].items()},
@@ -58,7 +66,25 @@ def read_specs(
         for spec in specs:
             for name, curve in spec.curves.items():
                 verify_orders(curve, nodes[name].entries(name))
+    if any(file["programs"] or file["formulas"] for file in files):
+        _read_formulas(specs, files, primes, trusted)
     return specs
+
+
+def _read_formulas(
+    specs: Sequence[Spec], files: Sequence[_File], primes: Mapping[str, Prime], trusted: bool
+) -> None:
+    """After the primes are verified, since constants are computed in their fields."""
+    templates = {name: partial(builtin_template, name) for name in builtin_names()}
+    own = _index_by_name([file["programs"] for file in files])
+    readers = {name: cache(partial(read_program, name, node)) for name, node in own.items()}
+    for read in readers.values():
+        read()
+    for spec, file in zip(specs, files, strict=True):
+        for name, node in file["formulas"].items():
+            spec.formulas[name] = read_formula(name, node, primes, {**templates, **readers})
+            if not trusted:
+                meaning(spec.formulas[name].program)
 
 
 def _sections(path: Path) -> dict[str, Mapping[str, Node]]:
@@ -88,9 +114,9 @@ def _check_version(node: Node) -> None:
         )
 
 
-def _index_by_name(files: Sequence[Mapping[str, Mapping[str, Node]]]) -> dict[str, Node]:
+def _index_by_name(sections: Sequence[Mapping[str, Node]]) -> dict[str, Node]:
     seen: dict[str, tuple[str, Node]] = {}
-    for section in (file[key] for file in files for key in _SECTIONS if key != "tuned"):
+    for section in sections:
         for name, node in section.items():
             check_name(name, node.origin)
             # Macros are upper case, and some file systems ignore case.

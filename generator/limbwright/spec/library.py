@@ -1,4 +1,4 @@
-"""Finds primes and curves by name, in the catalogue and in users' spec files."""
+"""Finds primes, curves and formulas by name, in the catalogue and in users' spec files."""
 
 import os
 from collections.abc import Sequence
@@ -12,12 +12,18 @@ from limbwright.spec.model import Subject
 from limbwright.spec.pins import with_tuning
 from limbwright.spec.wording import quoted, suggestion
 
+CATALOGUE = ("primes.yaml", "curves.yaml", "formulas.yaml")
+
 
 @cache
 def _catalogue() -> Spec:
-    # The test suite loads these two as a user's files, with every check.
-    primes, curves = read_specs([SPECS / "primes.yaml", SPECS / "curves.yaml"], {}, trusted=True)
-    return Spec(primes.primes, curves.curves)
+    # The test suite loads these as a user's files, with every check.
+    specs = read_specs([SPECS / name for name in CATALOGUE], {}, trusted=True)
+    return Spec(
+        {name: prime for spec in specs for name, prime in spec.primes.items()},
+        {name: curve for spec in specs for name, curve in spec.curves.items()},
+        formulas={name: formula for spec in specs for name, formula in spec.formulas.items()},
+    )
 
 
 @cache
@@ -65,7 +71,7 @@ class Library:
         return self._sources.get(self.find(name).name)
 
     def user_subjects(self) -> list[Subject]:
-        """What the files define: file by file, primes before curves."""
+        """What the files define: file by file, primes, then curves, then formulas."""
         return [self._subjects[name] for name in self._sources]
 
     def subjects(self) -> list[Subject]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from limbwright.errors import Origin
 from limbwright.maths.shape import family
+from limbwright.spec.program import Program
 
 
 @dataclass(frozen=True)
@@ -123,4 +124,37 @@ class Curve:
         return "curves", {"model": self.model, "prime": self.prime.name}
 
 
-Subject = Prime | Curve
+@dataclass(frozen=True)
+class Formula:
+    name: str
+    prime: Prime
+    program: Program
+    feedback: Mapping[str, str]  # the output that replaces each input of the state
+    pack: int | None  # the most lanes that one instance may fill; None for one in each lane
+    pins: Mapping[str, Pins] = field(default_factory=dict)  # by target; these override the prime's
+    origin: Origin | None = field(default=None, compare=False)
+
+    def facts(self) -> list[object]:
+        program = self.program
+        names = (program.inputs, program.outputs, program.bits, list(self.feedback.items()))
+        text = [assignment.text for assignment in program.assignments]
+        return [
+            *names,
+            text,
+            list(program.constants.items()),
+            program.degree,
+            program.law,
+            self.pack,
+        ]
+
+    def listing(self) -> tuple[str, dict[str, object]]:
+        schedule = f"{self.pack}-way" if self.pack else "sequential"
+        field_name = self.prime.name + "^2" * (self.program.degree - 1)
+        return "formulas", {
+            "law": self.program.law or "-",
+            "field": field_name,
+            "schedule": schedule,
+        }
+
+
+Subject = Prime | Curve | Formula

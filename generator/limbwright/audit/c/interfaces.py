@@ -2,15 +2,20 @@
 
 from limbwright.audit.c.curve_glue import check_curve
 from limbwright.audit.c.field_glue import check_field
+from limbwright.audit.c.formula_glue import check_formula
 from limbwright.audit.c.glue import Glue
 from limbwright.audit.c.values import require
 from limbwright.units.curves import CurveUnit
 from limbwright.units.fields import FieldUnit
+from limbwright.units.formulas import FormulaUnit
 from limbwright.units.unit import Unit
 
 
 def check_interface(glue: Glue, unit: Unit) -> None:
     """A function that nothing here reaches stays undecided."""
+    if isinstance(unit, FormulaUnit):
+        check_formula(glue, unit)
+        return
     if isinstance(unit, CurveUnit):
         check_curve(glue, unit)
     elif isinstance(unit, FieldUnit):

@@ -1,0 +1,51 @@
+"""Plans a formula: its kernel on the field's best layouts, then on the best one's strategies."""
+
+from contextlib import suppress
+
+from limbwright.arithmetic.builder import Unworkable
+from limbwright.arithmetic.design import Design
+from limbwright.formulas.field_kernels import FieldKernels
+from limbwright.formulas.program_kernel import ProgramKernel
+from limbwright.ir.kernel import Kernel
+from limbwright.planner.costs import estimate
+from limbwright.planner.fields import field_candidates, refusal
+from limbwright.planner.plan import Candidate, Plan, assess, ranked
+from limbwright.spec.model import Pins
+from limbwright.targets import Target
+
+_LAYOUTS_TRIED = 3
+_STRATEGIES_TRIED = 3
+
+
+def plan_formula(source: ProgramKernel, target: Target, pins: Pins) -> tuple[Plan, Kernel]:
+    fields = field_candidates(source.program.modulus, target, pins)
+    designs = [candidate.design for candidate in ranked(fields)]
+    schedule = "sequential" if source.width == 1 else f"{source.width}-way"
+    tried: dict[Design, Candidate] = {}
+    kernels: dict[Design, Kernel] = {}
+
+    def build(design: Design) -> list[Kernel]:
+        FieldKernels(design).from_words()
+        FieldKernels(design).to_words()
+        kernels[design] = source.build(design, merged=True)
+        return [kernels[design]]
+
+    def consider(design: Design) -> None:
+        if design not in tried:
+            tried[design] = assess(design, lambda: build(design), schedule)
+
+    for layout in dict.fromkeys(design.layout for design in designs):
+        if len(ranked([*tried.values()])) < _LAYOUTS_TRIED:
+            consider(next(design for design in designs if design.layout == layout))
+    if not ranked([*tried.values()]):
+        failed = [*tried.values()] or fields
+        raise refusal(failed, target, pins, lambda: plan_formula(source, target, Pins())[0])
+    layout = ranked([*tried.values()])[0].design.layout
+    for design in [each for each in designs if each.layout == layout][:_STRATEGIES_TRIED]:
+        consider(design)
+    best = ranked([*tried.values()])[0].design
+    with suppress(Unworkable):
+        plain = source.build(best, merged=False)
+        if estimate(plain, target) < estimate(kernels[best], target):
+            kernels[best], tried[best] = plain, assess(best, lambda: [plain], schedule)
+    return Plan("formula", tuple(tried.values())), kernels[best]
