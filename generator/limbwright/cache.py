@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from limbwright.ir.divsteps import DivstepKernel
 from limbwright.ir.kernel import Kernel
 from limbwright.prover import solver
 
@@ -23,7 +24,8 @@ def _checker_digest() -> bytes:
 
 def kernel_key(kernel: Kernel) -> str:
     contract = (kernel.modulus, kernel.lanes, kernel.lanewise, kernel.parameters, kernel.equations)
-    text = repr((contract, kernel.body, kernel.stores, kernel.results))
+    stages = kernel.stages if isinstance(kernel, DivstepKernel) else None
+    text = repr((contract, kernel.body, kernel.stores, kernel.results, stages))
     return hashlib.sha256(_checker_digest() + text.encode()).hexdigest()
 
 

@@ -12,6 +12,7 @@ from limbwright.cache import ProofCache, kernel_key
 from limbwright.ir.kernel import Kernel
 from limbwright.prover.exponents import exponent_breach
 from limbwright.prover.handovers import handover_breach
+from limbwright.prover.inversion import gcd_breach
 from limbwright.prover.laws import law_breach
 from limbwright.prover.verdict import Status, Verdict, prove_kernel
 from limbwright.units.unit import Unit
@@ -87,6 +88,11 @@ def _joining_facts(unit: Unit) -> Iterator[tuple[str, Verdict]]:
         yield (
             f"{power.name} raises to {power.formula}",
             verdict(exponent_breach(power.chain, power.exponent)),
+        )
+    if gcd := unit.inversion.gcd:
+        yield (
+            f"invert gives 1 / a, assuming the published bound by which {gcd.steps} divsteps end",
+            verdict(gcd_breach(gcd)),
         )
     breaches = (
         f"{h.what}: {why}" for h in unit.handovers if (why := handover_breach(h.written, h.read))

@@ -4,6 +4,7 @@ import random
 
 from harness.calls import Same
 from limbwright.ir import interpreter
+from limbwright.ir.divsteps import DivstepKernel
 from limbwright.prover.witness import bounded_input, edge_biased
 from support.expectations import Expectation, assert_met, stale
 
@@ -88,6 +89,9 @@ def _expect_all_in_one(build, kernel, memory, output, sources):
 
 
 def _assert_contract(kernel, before, after):
+    if isinstance(kernel, DivstepKernel):
+        assert interpreter.contract_breach(kernel, before) is None
+        return
     p = kernel.modulus
 
     def residues(memory, offset):

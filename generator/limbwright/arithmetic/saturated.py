@@ -264,7 +264,7 @@ class SaturatedMontgomery(Saturated):
         total = self.exact.constant(0)
         for index, word in enumerate(a.words):
             with self.builder.phase(f"row {index}"):
-                total = self._cancel_word(self.exact.add_row(total, b, word))
+                total = self.cancel_word(self.exact.add_row(total, b, word))
         return self.tighten(total)
 
     def reduce(self, product: Number) -> Number:
@@ -274,13 +274,11 @@ class SaturatedMontgomery(Saturated):
             for start in range(0, self.limbs, self.block):
                 count = min(self.block, self.limbs - start)
                 whole_block = self.block > 1 or self.shifted
-                total = (
-                    self._cancel_block(total, count) if whole_block else self._cancel_word(total)
-                )
+                total = self._cancel_block(total, count) if whole_block else self.cancel_word(total)
             total = exact.add(total, high)
         return self.tighten(total)
 
-    def _cancel_word(self, x: Number) -> Number:
+    def cancel_word(self, x: Number) -> Number:
         """(x + m p) / 2^word, for the m that makes the division exact."""
         exact, builder, p = self.exact, self.builder, self.modulus
         if self.zero_words:  # m is the low word itself, and x - m + m (p + 1) is cheaper

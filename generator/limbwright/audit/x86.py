@@ -168,9 +168,15 @@ class X86(Machine):
             case "bt" if code.op1_kind in _IMMEDIATES:
                 bit = graph.truncate(graph.shr(self.read(code, 0), code.immediate(1) % 64), 1)
                 self.set_flags(CF=bit, OF=None, result=None)
-            case "cmovb" | "cmovae":
-                sides = [self.read(code, 0), self.read(code, 1)][:: 1 if name == "cmovb" else -1]
-                self._write(code, 0, graph.select(self.get("CF", 1), *sides))
+            case "cmovb" | "cmovae" | "cmovne" | "cmove":
+                flag = self.get("CF", 1) if name in ("cmovb", "cmovae") else self.get("result")
+                sides = [self.read(code, 0), self.read(code, 1)]
+                moves_if_set = name in ("cmovb", "cmovne")
+                self._write(code, 0, graph.select(flag, *(sides if moves_if_set else sides[::-1])))
+            case "neg":
+                result, borrow = graph.sub_borrow(graph.zero, self.read(code, 0))
+                self.set_flags(CF=borrow, OF=None, result=result)
+                self._write(code, 0, result)
             case "push" if code.code == iced.Code.PUSH_R64:
                 word = self.read(code, 0)
                 self.put("rsp", self.offset(self.get("rsp"), -8))

@@ -10,10 +10,10 @@ _MOST_IMMEDIATE = 4080  # a multiple of 16 that add and sub can encode
 
 
 class Arm64(InstructionSet):
-    arguments = ("x0", "x1", "x2", "x3")
-    registers = (*(f"x{number}" for number in range(4, 18)), *_SAVED)  # x18 belongs to the platform
-
     def select_all(self, operations: Sequence[Operation]) -> None:
+        count = len(self.kernel.parameters) + self.kernel.loop
+        general = [f"x{number}" for number in range(18)]  # x18 belongs to the platform
+        self.arguments, self.registers = general[:count], [*general[count:], *_SAVED]
         self._flag: Value | None = None
         self._conditions: dict[Value, str] = {}  # a borrow is a clear carry flag
         self._tested: dict[Value, Value] = {}

@@ -36,6 +36,7 @@ class X86Scalar(InstructionSet):
 
     def select_all(self, operations: Sequence[Operation]) -> None:
         self._flags: list[Value | None] = [None, None]
+        self._in_zero_flag: Value | None = None  # the zero flag says whether this word is 0
         self._tested: dict[Value, Value] = {}  # a flag that can be made again from this word
         self._reads_left = Counter(value for each in operations for value in each.operands)
         super().select_all(operations)
@@ -46,7 +47,7 @@ class X86Scalar(InstructionSet):
     def _overwrite_flags(self, carry: Value | None = None, overflow: Value | None = None) -> None:
         if any(map(self._is_live, self._flags)):
             raise AssertionError(f"a carry flag is overwritten while it is needed, in {self.phase}")
-        self._flags = [carry, overflow]
+        self._flags, self._in_zero_flag = [carry, overflow], None
 
     def _read_flag(self, flag: Value, which: int) -> None:
         if self._flags[which] is not flag and flag in self._tested:
@@ -67,10 +68,14 @@ class X86Scalar(InstructionSet):
     def select(self, operation: Operation) -> None:
         code, x, result = operation.code, operation.operands, operation.results[0]
         match code:
+            case Code.SUB if self.number(x[0]) == 0:
+                self._overwrite_flags()
+                self.emit(Instruction("neg {d0}", (result,), x[1:], tied=True))
             case Code.ADD | Code.SUB | Code.AND | Code.MUL:
                 self._overwrite_flags()
                 mnemonic = "imul" if code is Code.MUL else code.value
                 self._two_operand(mnemonic, result, x, code is not Code.SUB)
+                self._in_zero_flag = None if code is Code.MUL else result
             case Code.SHL | Code.SHR:
                 self._shift(code.value, result, x[0], operation.imm[0])
             case Code.FUNNEL if self.number(x[1]) == 0:
@@ -99,8 +104,11 @@ class X86Scalar(InstructionSet):
             case Code.TEST:
                 self._tested[result] = x[0]
             case Code.SELECT:
-                self._read_flag(x[0], _CARRY)
-                text, other = "cmovc {1}, {d0}", "cmovnc {1}, {d0}"
+                if self._in_zero_flag and self._tested.get(x[0]) is self._in_zero_flag:
+                    text, other = "cmovnz {1}, {d0}", "cmovz {1}, {d0}"
+                else:
+                    self._read_flag(x[0], _CARRY)
+                    text, other = "cmovc {1}, {d0}", "cmovnc {1}, {d0}"
                 self.emit(Instruction(text, (result,), x[1:], 1, False, (0, 1), other, tied=True))
             case _:
                 raise ValueError(f"{code} has no scalar form")
@@ -112,6 +120,7 @@ class X86Scalar(InstructionSet):
     def _shift(self, mnemonic: str, result: Value, source: Value, count: int) -> None:
         self._overwrite_flags()
         self.emit(Instruction(f"{mnemonic} ${count}, {{d0}}", (result,), (source,), tied=True))
+        self._in_zero_flag = result
 
     def _add_in_chain(self, operation: Operation) -> None:
         x, (result, carry) = operation.operands, operation.results
@@ -145,8 +154,7 @@ class X86Scalar(InstructionSet):
 
     def load_constant(self, constant: Constant, register: str) -> list[str]:
         # Never xor: a carry may be waiting in the flags.
-        mnemonic = "mov" if _fits_immediate(constant[0]) else "movabs"
-        return [f"{mnemonic} {_immediate(constant[0])}, {register}"]
+        return [f"mov {self.constant_operand(constant, immediate=True)}, {register}"]
 
     def store(self, register: str, address: str) -> str:
         return self.copy(register, address)

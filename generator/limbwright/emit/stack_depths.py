@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from limbwright.ir.kernel import Kernel
 from limbwright.targets import Target
 from limbwright.units.curves import CurveUnit, Ladder
+from limbwright.units.unit import Inversion
 
 STEPS_PER_CALL = 64
 POINTS_PER_INVERSION = 64
@@ -26,6 +27,14 @@ def spill_bytes(kernel: Kernel, target: Target, body: Sequence[str]) -> int:
     return len(kernel.live_operations()) * max(4, 2 * kernel.lanes)
 
 
+def inversion_bytes(inversion: Inversion, element: int, frames: Mapping[str, int]) -> int:
+    """The stack that `invert` uses for elements of that many bytes, besides the field's kernels."""
+    if gcd := inversion.gcd:
+        spills = sum(frames[routine.kernel.name] for routine in inversion.routines)
+        return 3 * _arrays(gcd.start) + spills
+    return sum(power.chain.slots for power in inversion.powers) * element
+
+
 def stack_depths(unit: CurveUnit, scalar_bytes: int, frames: Mapping[str, int]) -> dict[str, int]:
     """`frames` holds each kernel's `spill_bytes`, by name."""
 
@@ -38,10 +47,10 @@ def stack_depths(unit: CurveUnit, scalar_bytes: int, frames: Mapping[str, int]) 
         return _arrays(each.step, STEPS_PER_CALL) + max(map(spills, steps)) + conversions
 
     scalar = unit.scalar_kernels
-    element = _arrays(scalar["sqr"]) // 2
+    element = _arrays(scalar["mul"]) // 3
     clamped = 2 * unit.target.lanes * (scalar_bytes + 1)
-    temporaries = (unit.powers[0].chain.slots + 12) * element
-    division = temporaries + sum(spills(scalar[name]) for name in ("mul", "sqr", "to_words"))
+    temporaries = 12 * element + inversion_bytes(unit.inversion, element, frames)
+    division = temporaries + sum(frames.get(name, 0) for name in ("mul", "sqr", "to_words"))
     glue = division + _GLUE_FRAMES * _FRAME_OVERHEAD + clamped
     single = base = glue + ladder(unit.single, unit.small_base)
     if unit.table:

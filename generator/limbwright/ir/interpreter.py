@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from limbwright.ir.divsteps import DivstepKernel
 from limbwright.ir.kernel import Element, Kernel, Parameter
 from limbwright.ir.operations import Code, Operation, Value
 
@@ -86,6 +87,14 @@ def bounds_breach(parameter: Parameter, words: Words) -> str | None:
     return None
 
 
+def _divstep_breach(kernel: DivstepKernel, inputs: Memory) -> str | None:
+    def flat(memory: Memory) -> dict[str, list[int]]:
+        return {name: [word[0] for word in words] for name, words in memory.items()}
+
+    wanted, got = kernel.specified(flat(inputs)), flat(run(kernel, inputs))
+    return None if wanted in (None, got) else f"it writes {got}, not {wanted}"
+
+
 def contract_breach(kernel: Kernel, inputs: Memory) -> str | None:
     """Runs the kernel, and says how it breaks the contract. Invalid inputs break nothing."""
     p = kernel.modulus
@@ -96,6 +105,8 @@ def contract_breach(kernel: Kernel, inputs: Memory) -> str | None:
     read = [parameter for parameter in kernel.parameters if parameter.read]
     if any(bounds_breach(parameter, inputs[parameter.name]) for parameter in read):
         return None
+    if isinstance(kernel, DivstepKernel):
+        return _divstep_breach(kernel, inputs)
     given = {e.name: residue(e, inputs[each.name]) for each in read for e in each.elements}
     outputs = run(kernel, inputs)
     for parameter in kernel.parameters:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from limbwright.ir.divsteps import DivstepKernel
 from limbwright.ir.kernel import Claim, Kernel, Parameter, Statement, Step, Vanishes
 from limbwright.ir.operations import FLAG, LANE_CROSSING, Code, Operation, Value
 from limbwright.ir.polynomial import Expression
@@ -44,7 +45,10 @@ _SIGNATURES = {
 
 def check_shape(kernel: Kernel) -> None:
     """Raises `Malformed` unless the kernel is well typed, in SSA form and fully specified."""
-    _check_contract(kernel)
+    if isinstance(kernel, DivstepKernel):
+        _check_divstep_contract(kernel)
+    else:
+        _check_contract(kernel)
     defined: set[Value] = set()
     for statement in kernel.body:
         _require(defined.issuperset(_uses(statement)), "a value is used before it is defined")
@@ -103,6 +107,23 @@ def _check_contract(kernel: Kernel) -> None:
         _require(
             _is_integral(equation) and _is_integral(kernel.results[name]), f"{name} is inexact"
         )
+
+
+def _check_divstep_contract(kernel: DivstepKernel) -> None:
+    _require([each.name for each in kernel.parameters] == ["low", "matrix"], "wrong parameters")
+    for parameter in kernel.parameters:
+        _check_parameter(kernel, parameter)
+    word, modulus = kernel.word, kernel.modulus
+    _require(kernel.lanes == 1 and 0 < kernel.steps < word, "the lanes or steps are out of range")
+    _require(_below(1 << word, modulus - 2) and modulus.bit_count() == 1, "a bad matrix modulus")
+    wanted = [(word, True, True, (most - 1,) * n) for most, n in ((1 << word, 3), (modulus, 4))]
+    found = [(each.bits, each.read, each.written, each.bounds) for each in kernel.parameters]
+    _require(found == wanted, "the parameters have the wrong types")
+    results = {value for each in kernel.operations for value in each.results}
+    _require(all(value.bits in (FLAG, word) for value in results), "a value has another width")
+    words = {value for value in results if value.bits == word}
+    named = all(len(stage) == len(words.intersection(stage)) == 3 for stage in kernel.stages)
+    _require(named, "a stage does not name three words")
 
 
 def _check_parameter(kernel: Kernel, parameter: Parameter) -> None:

@@ -78,7 +78,8 @@ def strategies(
     found = [
         replace(each, order=int(pinned["order"])) if "order" in pinned else each for each in found
     ]
-    return [each for each in found if pinned.items() <= each.choices().items()]
+    wanted = {choice: value for choice, value in pinned.items() if choice != "inversion"}
+    return [each for each in found if wanted.items() <= each.choices().items()]
 
 
 def _saturated(modulus: int, target: Target, reduction: str, pinned: Choices) -> list[Strategy]:

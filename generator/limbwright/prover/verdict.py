@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from limbwright.ir.divsteps import DivstepKernel
 from limbwright.ir.interpreter import Memory
 from limbwright.ir.kernel import Kernel
 from limbwright.ir.wellformed import Malformed, check_shape
 from limbwright.prover import solver
 from limbwright.prover.analysis import Analysis
+from limbwright.prover.divsteps import DivstepAnalysis
 from limbwright.prover.ledger import Gap, Kind, Ledger
 from limbwright.prover.witness import SOLVER_TRIES, find_witness
 
@@ -38,14 +40,14 @@ def prove_kernel(
         check_shape(kernel)
     except Malformed as flaw:
         return Verdict(Status.UNDECIDED, f"the kernel is malformed: {flaw}")
-    analysis = Analysis(kernel)
+    analysis = DivstepAnalysis(kernel) if isinstance(kernel, DivstepKernel) else Analysis(kernel)
     ledger = analysis.ledger
     gap = None
     try:
         analysis.run()
     except Gap as found:
         gap = found
-    except (OverflowError, ValueError) as error:  # numbers too large to expand or to print
+    except (OverflowError, RecursionError, ValueError) as error:  # too large to expand or to print
         gap = Gap(Kind.EXPANSION, f"{ledger.context} is beyond the analysis: {error}")
     verdict = Verdict(
         Status.PROVED,

@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+from limbwright.ir.divsteps import DivstepKernel
 from limbwright.ir.interpreter import Memory, contract_breach, element_sum
 from limbwright.ir.kernel import Element, Kernel, Parameter
 from limbwright.prover import solver
 from limbwright.prover.analysis import Analysis
+from limbwright.prover.divsteps import DivstepAnalysis
 from limbwright.prover.terms import atom_name, monomial_name, scaled
 
 SOLVER_TRIES = 4
@@ -80,13 +82,31 @@ def _operands(kernel: Kernel) -> list[tuple[Parameter, Element]]:
 
 
 def find_witness(
-    analysis: Analysis, goal: str | None, definitions: int, solver_tries: int = SOLVER_TRIES
+    analysis: Analysis | DivstepAnalysis,
+    goal: str | None,
+    definitions: int,
+    solver_tries: int = SOLVER_TRIES,
 ) -> tuple[Memory, str] | None:
     """An input and how it breaks the contract. `goal` is what could not be shown."""
-    for candidate in _candidates(analysis, goal, definitions, solver_tries):
+    candidates = (
+        divstep_inputs(analysis.kernel)
+        if isinstance(analysis, DivstepAnalysis)
+        else _candidates(analysis, goal, definitions, solver_tries)
+    )
+    for candidate in candidates:
         if candidate is not None and (breach := contract_breach(analysis.kernel, candidate)):
             return candidate, breach
     return None
+
+
+def divstep_inputs(kernel: DivstepKernel) -> Iterator[Memory]:
+    """Valid inputs, with a delta so small that the steps exchange f and g."""
+    generator = random.Random(0)
+    for _ in range(_MOST_TRIES):
+        memory = bounded_input(kernel, edge_biased(generator))
+        memory["low"][0] = [kernel.centre + generator.randint(-kernel.steps, kernel.steps)]
+        memory["low"][1][0] |= 1
+        yield memory
 
 
 def _candidates(

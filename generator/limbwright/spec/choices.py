@@ -11,6 +11,7 @@ STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "fold": ("before", "after", "expand"),
     "carry": ("serial", "interleaved", "parallel"),
     "block": range(1, 17),
+    "inversion": ("divsteps", "fermat"),
     "order": range(1000),
 }
 SCHEDULES = (

@@ -16,7 +16,8 @@ from limbwright.prover.laws import Law
 from limbwright.spec.model import Curve
 from limbwright.targets import TARGETS, Target
 from limbwright.units.fixed_base import BaseTable, base_table
-from limbwright.units.unit import Handover, PinsFor, Power, Routine, Unit, held, type_handovers
+from limbwright.units.inversion import plan_inversion, split_method
+from limbwright.units.unit import Handover, PinsFor, Routine, Unit, held, type_handovers
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,10 @@ class _Routines:
 
 
 def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
-    p, pins, table = curve.prime.modulus, pins_for(target), base_table(curve)
+    p, table = curve.prime.modulus, base_table(curve)
     partner = TARGETS[target.scalar_partner or target.name]
+    pins, method = split_method(pins_for(target))
+    partner_pins, _ = split_method(pins_for(partner))
 
     def scalar_kernels(design: Design) -> list[Kernel]:
         field = FieldKernels(design)
@@ -117,7 +120,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
                 "batch ladder",
             )
         )
-    scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
+    scalar_pins = replace(partner_pins, schedule=None, tuned=pins.tuned).for_part("scalar")
     plans.append(
         plan_field(p, partner, scalar_pins, scalar_kernels, f"scalar field, on {partner.name}")
     )
@@ -125,6 +128,10 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
     collected, scalar = _Routines(), plans[-1].best.design
     laws = {"table_ladder": "table", "double": "double"}
     kernels = {kernel.name: kernel for kernel in scalar_kernels(scalar)}
+    conversions = kernels["to_words"], kernels["from_words"]
+    inversion = plan_inversion(scalar, kernels["sqr"], *conversions, method)
+    if inversion.gcd:  # only a power squares
+        del kernels["sqr"]
     for name, kernel in kernels.items():
         collected.add(
             kernel, scalar, Law(laws[name], curve.model, curve.constants) if name in laws else None
@@ -151,8 +158,8 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
         curve,
         target,
         plans,
-        collected.routines,
-        [Power("invert", "p - 2", p - 2)],
+        [*collected.routines, *inversion.routines],
+        inversion.powers,
         [*type_handovers(list(kernels.values())), *collected.handovers],
         single,
         batch,
@@ -161,4 +168,5 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
         small_base,
         table,
         list(map(open_field(scalar).encode, elements)),
+        inversion=inversion,
     )

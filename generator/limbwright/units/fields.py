@@ -16,6 +16,7 @@ from limbwright.maths.shape import trailing_zeros
 from limbwright.planner.fields import plan_field
 from limbwright.spec.model import Pins, Prime
 from limbwright.targets import Target
+from limbwright.units.inversion import plan_inversion, split_method
 from limbwright.units.unit import Handover, Power, Routine, Unit, held, type_handovers
 
 
@@ -61,6 +62,7 @@ def _kernels(design: Design, i_squared: int | None) -> list[Kernel]:
 def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
     p = prime.modulus
     i_squared = least_non_square(p, -1) if prime.extension == 2 else None
+    pins, method = split_method(pins)
     plan = plan_field(p, target, pins.for_part("field"), lambda design: _kernels(design, i_squared))
     design = plan.best.design
     kernels, field = _kernels(design, i_squared), FieldKernels(design)
@@ -75,14 +77,16 @@ def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
         "root_of_unity": pow(least_non_square(p), odd, p),
         "byte_radix": 256 ** -(-p.bit_length() // 8),
     }
-    powers = [Power("invert", "p - 2", p - 2)]
+    conversions = by_name["to_words"], by_name["from_words"]
+    inversion = plan_inversion(design, by_name["sqr"], *conversions, method)
+    powers = list(inversion.powers)
     if odd > 1:
         powers.append(Power("half_odd_part", f"((p - 1) / 2^{two_adicity} - 1) / 2", odd // 2))
     return FieldUnit(
         prime,
         target,
         [plan],
-        [Routine(kernel, design) for kernel in kernels],
+        [*(Routine(kernel, design) for kernel in kernels), *inversion.routines],
         powers,
         [*type_handovers(kernels), relaxing],
         design,
@@ -90,4 +94,5 @@ def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
         {name: open_field(design).encode(element) for name, element in elements.items()},
         two_adicity,
         i_squared,
+        inversion=inversion,
     )

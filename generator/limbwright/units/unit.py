@@ -9,6 +9,7 @@ from limbwright.ir.kernel import Kernel
 from limbwright.maths.chains import Chain, find_chain
 from limbwright.planner.plan import Plan
 from limbwright.prover.handovers import Held
+from limbwright.prover.inversion import Gcd
 from limbwright.prover.laws import Law
 from limbwright.spec.model import Pins, Subject
 from limbwright.targets import Target
@@ -39,6 +40,21 @@ class Power:
 
 
 @dataclass(frozen=True)
+class Inversion:
+    """By a power, or by divsteps. Its powers and routines are also among the unit's."""
+
+    powers: Sequence[Power] = ()
+    routines: Sequence[Routine] = ()
+    gcd: Gcd | None = None
+
+    @property
+    def status(self) -> str:
+        if self.gcd is None:
+            return "proved, by Fermat's theorem"
+        return f"proved, assuming the published bound by which {self.gcd.steps} divsteps are enough"
+
+
+@dataclass(frozen=True)
 class Handover:
     """The glue passes an element from one kernel's array to another's."""
 
@@ -57,6 +73,7 @@ class Unit:
     routines: Sequence[Routine]
     powers: Sequence[Power]
     handovers: Sequence[Handover]
+    inversion: Inversion = field(default=Inversion(), kw_only=True)
     prefix: str = field(default="", kw_only=True)  # of every symbol and file name
 
     def __post_init__(self) -> None:

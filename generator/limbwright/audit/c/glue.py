@@ -166,7 +166,7 @@ class Glue(Interpreter):
             return
         source = self.convert(arguments[1], PointerTo(VOID))
         # An exact overlap, as when an output is its input, copies nothing.
-        require(source == to or not _overlap(to, span, source, source.span(cell, length)), _OVERLAP)
+        require(source == to or not overlap(to, span, source, source.span(cell, length)), _OVERLAP)
         self.write(to, cell, self.read(source, cell, length))
 
     def _move_limbs(self, arguments: list[Typed]) -> None:
@@ -177,9 +177,7 @@ class Glue(Interpreter):
         bit, *above = bits.spelled(self.convert(arguments[3], UNSIGNED), 32)
         cell, length = to.object.cell, size // to.object.cell.size
         require(not any(above) and size == length * cell.size, "move_if is misused")
-        require(
-            not _overlap(to, to.span(cell, length), source, source.span(cell, length)), _OVERLAP
-        )
+        require(not overlap(to, to.span(cell, length), source, source.span(cell, length)), _OVERLAP)
         if size not in self._moves_checked:
             self._check_move(size)
             self._moves_checked.add(size)
@@ -236,11 +234,7 @@ class Glue(Interpreter):
         rounds: list[Held] = [{} for _ in range(count)]
         for parameter, shape, at, span in arrays:
             for other, _, there, reach in arrays:
-                if (
-                    parameter.written
-                    and other is not parameter
-                    and _overlap(at, span, there, reach)
-                ):
+                if parameter.written and other is not parameter and overlap(at, span, there, reach):
                     require(span == reach and not kernel.loop, _OVERLAP)
             if parameter.read:
                 cells, plain = at.object.cells[span], parameter.type_name in _PLAIN_TYPES
@@ -274,7 +268,7 @@ class Glue(Interpreter):
 _OVERLAP = "a call's arrays overlap in a way that it does not allow"
 
 
-def _overlap(one: Pointer, span: slice, other: Pointer, reach: slice) -> bool:
+def overlap(one: Pointer, span: slice, other: Pointer, reach: slice) -> bool:
     return one.object is other.object and bool(span.start < reach.stop and reach.start < span.stop)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from limbwright.audit.c.elements import Element, Shape
 from limbwright.audit.c.glue import Glue
+from limbwright.audit.c.inversion import check_divsteps
 from limbwright.audit.c.values import VOID, Integer, Object, Typed, require
 from limbwright.units.unit import Power, Unit
 
@@ -12,6 +13,12 @@ from limbwright.units.unit import Power, Unit
 def check_powers(glue: Glue, unit: Unit, shape: Shape) -> None:
     for power in unit.powers:
         _check_power(glue, power, shape)
+    if gcd := unit.inversion.gcd:
+        facts = f"joins the kernels of {gcd.steps} divsteps as their proof expects", "r may be a"
+        with glue.checking("invert", *facts, proves=True):
+            check_divsteps(glue, gcd, shape)
+            glue.proved["invert_words"] = ("lifted as part of invert",)
+            glue.summaries["invert"] = partial(_raise, glue, glue.modulus - 2, shape)
 
 
 def _check_power(glue: Glue, power: Power, shape: Shape) -> None:

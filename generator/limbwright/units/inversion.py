@@ -1,0 +1,69 @@
+"""Chooses how a unit inverts, and builds the kernels for that."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from limbwright.arithmetic.design import Design
+from limbwright.formulas.divsteps import BATCHES_PER_ROUND, divsteps_kernel
+from limbwright.formulas.gcd_kernels import GcdKernels
+from limbwright.ir.divsteps import steps_needed
+from limbwright.ir.kernel import Kernel
+from limbwright.planner.costs import estimate
+from limbwright.prover.inversion import Gcd
+from limbwright.spec.model import Pins
+from limbwright.targets import TARGETS, Target
+from limbwright.units.unit import Inversion, Power, Routine
+
+_CHAIN_OVERHEAD = 1.1  # a power takes a squaring for each bit, and a few multiplications
+
+
+def split_method(pins: Pins) -> tuple[Pins, str | None]:
+    """The pins that bear on the design, and the pinned way to invert."""
+    strategy = dict(pins.strategy)
+    method = strategy.pop("inversion", None)
+    return replace(pins, strategy=strategy), None if method is None else str(method)
+
+
+def plan_inversion(
+    design: Design, sqr: Kernel, to_words: Kernel, from_words: Kernel, method: str | None
+) -> Inversion:
+    """The kernels are the design's. Divsteps run in scalar code, for one lane after another."""
+    p, target = design.modulus, design.target
+    fermat = Inversion(powers=[Power("invert", "p - 2", p - 2)])
+    if method == "fermat":
+        return fermat
+    scalar = TARGETS[target.scalar_partner or target.name]
+    if scalar.word != target.word:  # the glue passes words on as they are
+        scalar = TARGETS["c32"]
+    inversion = _by_divsteps(p, scalar)
+    start, divsteps, remainder, cofactor, finish = (each.kernel for each in inversion.routines)
+    batches = _batches(p, scalar)
+    updates = 2 * (estimate(remainder, scalar) + estimate(cofactor, scalar))
+    cost = batches * (estimate(divsteps, scalar) + updates / BATCHES_PER_ROUND) * target.lanes
+    if method is None and cost > p.bit_length() * estimate(sqr, target) * _CHAIN_OVERHEAD:
+        return fermat
+    gcd = Gcd(
+        to_words,
+        start,
+        divsteps_kernel(scalar),
+        remainder,
+        cofactor,
+        finish,
+        from_words,
+        GcdKernels(p, scalar).offset_bit,
+        batches,
+        BATCHES_PER_ROUND,
+    )
+    return replace(inversion, gcd=gcd)
+
+
+def _batches(p: int, target: Target) -> int:
+    return -(-steps_needed(p.bit_length()) // divsteps_kernel(target).steps)
+
+
+@lru_cache(maxsize=8)
+def _by_divsteps(p: int, target: Target) -> Inversion:
+    parts, rounds = GcdKernels(p, target), -(-_batches(p, target) // BATCHES_PER_ROUND)
+    kernels = [parts.start(rounds), divsteps_kernel(target)]
+    kernels += [parts.remainder(), parts.cofactor(), parts.finish()]
+    return Inversion(routines=[Routine(kernel, parts.design) for kernel in kernels])
