@@ -41,7 +41,12 @@ X86 = [
     *(f"{name} ${n}, %rax" for name in ("shl", "shr", "imul") for n in (1, 13, 63)),
     *(f"{name} ${n}, %rcx, %rax" for name in ("shld", "shrd", "imul") for n in (1, 13, 63)),
     *(f"{name} %rcx, %rax" for name in ("cmovc", "cmovnc", "imul")),
-    *(f"{name} %rax{FLAG}" for name in ("inc", "dec")),
+    *(f"{name} %rax{FLAG}" for name in ("inc", "dec", "neg")),
+    *(
+        f"{test}, %rdx; {name} %rcx, %rax"
+        for test in ("and $1", "shr $63", "sub %rcx")
+        for name in ("cmovz", "cmovnz")
+    ),
     *(f"btq ${n}, (%rsi){FLAG}" for n in (0, 37, 70)),
     f"mulx %rcx, %rax, %rcx{FLAG}",
     "mulx (%rsi), %rax, %rax",

@@ -62,6 +62,8 @@ class Portable(Dialect):
                 return f"{x[0]} {sign} {x[1]}"
             case Code.SHL | Code.SHR:
                 return f"{x[0]} {'<<' if code is Code.SHL else '>>'} {count}"
+            case Code.FUNNEL if x[1] == "0u":
+                return f"{x[0]} << {self.word - count}"
             case Code.FUNNEL:
                 return f"{x[0]} << {self.word - count} | {x[1]} >> {count}"
             case Code.WIDEN | Code.NARROW:

@@ -173,7 +173,6 @@ class FieldKernels:
         """Machine words that hold the element's bytes."""
         word, size = self.design.target.word, 8 * -(-self.design.modulus.bit_length() // 8)
         starts = range(0, size, word)
-        size = size if limit is None else limit.bit_length()
         bounds = tuple((1 << min(word, size - start)) - 1 for start in starts)
         return Form("words", Bounds(bounds, limit), tuple(starts))
 

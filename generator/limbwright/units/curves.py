@@ -130,7 +130,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
     kernels = {kernel.name: kernel for kernel in scalar_kernels(scalar)}
     conversions = kernels["to_words"], kernels["from_words"]
     inversion = plan_inversion(scalar, kernels["sqr"], *conversions, method)
-    if inversion.gcd:  # only a power squares
+    if inversion.gcd and not target.assembly:  # only a power squares
         del kernels["sqr"]
     for name, kernel in kernels.items():
         collected.add(
