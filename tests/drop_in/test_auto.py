@@ -1,0 +1,183 @@
+"""`auto` runs the preferred variant that the processor allows, from one set of files."""
+
+import re
+
+import pytest
+
+from drop_in.entries import (
+    SPEC,
+    assert_passes,
+    entry,
+    on_x86,
+    program_from,
+    self_test,
+    sources,
+    tool,
+    write,
+)
+from harness import processor
+from harness.runner import PLATFORMS
+from limbwright.audit.c.dispatcher import audit_dispatcher
+from limbwright.targets import TARGETS
+from support.builds import installed
+from support.command_line import limbwright, run_process, succeed
+
+OPERATIONS = ("scalarmult", "scalarmult_base", "scalarmult_batch")
+SHOW_TARGET = """#include <stdio.h>
+#include "small_curve.h"
+int main(void) { return printf("%s", small_curve_target()) < 0; }
+"""
+
+
+def _choices(directory, name, supported):
+    """The variant that each operation reaches, where variants only say who they are."""
+    write(directory, name, "auto")
+    units, lines = entry(name, "auto").units, ["#include <stdio.h>", f'#include "{name}.h"']
+    for number, unit in enumerate(units):
+        lines += [
+            f"int {unit.identifier}_{each}(void) {{ return {number}; }}" for each in OPERATIONS
+        ]
+        answer = int(unit.target.name in supported)
+        lines.append(f'int {unit.identifier}_supported(void) {{ printf("?"); return {answer}; }}')
+    arguments = ("0, 0, 0", "0, 0", "0, 0, 0, 0")
+    calls = ", ".join(f"{name}_{f}({a})" for f, a in zip(OPERATIONS, arguments, strict=True))
+    lines.append(f'int main(void) {{ return printf("%d%d%d", {calls}) < 0; }}')
+    said = run_process(program_from(directory, "\n".join(lines), [directory / f"{name}.c"]))
+    assert said.count("?") == 2  # each x86 variant is asked once
+    return [units[int(digit)].target.name for digit in said.lstrip("?")]
+
+
+@on_x86
+@pytest.mark.parametrize(
+    ("name", "supported", "chosen"),
+    [
+        ("small_curve", ["avx2_asm", "adx_asm"], ["avx2_asm", "adx_asm", "avx2_asm"]),
+        ("small_line", ["avx2_asm", "adx_asm"], ["avx2_asm"] * 3),
+        ("small_curve", ["avx2_asm"], ["avx2_asm"] * 3),
+        ("small_curve", ["adx_asm"], ["adx_asm"] * 3),
+        ("small_curve", [], ["c64"] * 3),
+    ],
+)
+def test_each_operation_takes_its_own_preference(name, supported, chosen, tmp_path):
+    assert _choices(tmp_path, name, supported) == chosen
+
+
+def test_it_builds_beside_the_same_curves_explicit_targets(tmp_path):
+    write(tmp_path, "small_curve", "auto", self_test=True)
+    for target in ("c64", "adx_asm", "arm64_asm"):
+        write(tmp_path, "small_curve", target)
+    assert_passes(self_test(tmp_path, "small_curve", "-O0"))
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize(
+    ("platform", "target"), [("aarch64", "arm64_asm"), ("arm32", "c32"), ("s390x", "c64")]
+)
+def test_the_same_files_run_on_other_architectures(platform, target, tmp_path):
+    machine = installed(PLATFORMS[platform])
+    write(tmp_path, "small_curve", "auto", self_test=True)
+    write(tmp_path, "small_curve", "avx2")
+    cc, emulator = machine.compiler()[0], machine.emulator
+    assert_passes(*emulator, self_test(tmp_path, "small_curve", "-static", cc=cc))
+    program = program_from(tmp_path, SHOW_TARGET, sources(tmp_path), "-static", "-O0", cc=cc)
+    assert run_process(*emulator, program) == target
+
+
+@on_x86
+@pytest.mark.matrix
+def test_older_processors_fall_back(tmp_path):
+    qemu = tool("qemu-x86_64")
+    write(tmp_path, "small_curve", "auto", self_test=True)
+    # The last has AVX2, but a system that does not save its registers.
+    models = {"Nehalem": "c64", "Haswell": "avx2_asm", "Broadwell,-xsave": "adx_asm"}
+    program = self_test(tmp_path, "small_curve", "-static")
+    for model in models:
+        assert_passes(qemu, "-cpu", model, program)
+    program = program_from(tmp_path, SHOW_TARGET, sources(tmp_path), "-static", "-O0")
+    assert {model: run_process(qemu, "-cpu", model, program) for model in models} == models
+
+
+@on_x86
+@pytest.mark.matrix
+def test_threads_may_race_to_make_the_first_call(tmp_path):
+    write(tmp_path, "small_curve", "auto")
+    text = """#include <pthread.h>
+#include "small_curve.h"
+static void *ask(void *answer) { *(const char **)answer = small_curve_target(); return 0; }
+int main(void) {
+  pthread_t threads[2];
+  const char *answers[2];
+  for (int i = 0; i < 2; i++) pthread_create(&threads[i], 0, ask, &answers[i]);
+  for (int i = 0; i < 2; i++) pthread_join(threads[i], 0);
+  return answers[0] != answers[1];
+}
+"""
+    flags = ("-O0", "-fsanitize=thread", "-pthread")
+    assert run_process(program_from(tmp_path, text, sources(tmp_path), *flags, cc="gcc")) == ""
+
+
+@pytest.mark.matrix
+def test_every_target_knows_whether_it_is_supported(tmp_path):
+    names = [write(tmp_path, "small_field", target, functions="zero") for target in TARGETS]
+    lines = ["#include <stdio.h>", *(f'#include "{name}.h"' for name in names), "int main(void) {"]
+    lines += [*(f'printf("%d", {name}_supported());' for name in names), "}"]
+    program = program_from(tmp_path, "\n".join(lines), sources(tmp_path))
+    assert run_process(program) == "".join(str(int(not processor.obstacle(t))) for t in TARGETS)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passes"),
+    [("Threads that race", "Callers that race", True), ("& ADX_ASM", "& ASKED", False)],
+)
+def test_the_audit_compares_the_dispatcher(old, new, passes, tmp_path):
+    write(tmp_path, "small_curve", "auto")
+    source = tmp_path / "small_curve.c"
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new))
+    results = audit_dispatcher(entry("small_curve", "auto").dispatcher(""), tmp_path)
+    statuses = {each.name: each.status.value for each in results}
+    assert statuses["small_curve.c"] == ("tested" if passes else "undecided")
+
+
+@pytest.mark.matrix
+def test_every_command_takes_auto(tmp_path):
+    selection, out = ("small_line", "--spec", SPEC, "-t", "auto"), tmp_path / "out"
+    variants = [unit.target.name for unit in entry("small_line", "auto").units]
+    succeed("generate", *selection, "-o", out)
+    succeed("check", out)
+    assert [
+        p["target"] for p in succeed("prove", *selection, "--json").json()["proofs"]
+    ] == variants
+    assert {part["target"] for part in succeed("explain", *selection, "--json").json()} == {
+        *variants
+    }
+    [audited] = succeed("audit", out, "--json").json()["entries"]
+    statuses = {each["name"]: each["status"] for each in audited["functions"]}
+    assert statuses["small_line.c"] == "tested"
+    assert all(statuses[f"auto_small_line_{each}_kernel_ladder"] == "proved" for each in variants)
+    succeed("report", out, "-o", tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert "__atomic_load_n" in page
+    identifiers = re.findall(r' id="([^"]+)"', page)
+    assert len(identifiers) == len(set(identifiers))
+    succeed("generate", "small_line", "-t", "auto", "--remove", "-o", out)
+    assert not sources(out)
+
+
+def test_it_is_listed():
+    assert "auto" in [each["name"] for each in succeed("list", "--json").json()["targets"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["p25519"], "p25519 is neither"),
+        (["curve25519", "--layout", "5x51"], "no one choice"),
+        (["curve25519", "--header-only"], "has assembly"),
+        (["small_line", "--spec", SPEC, "--functions", "ladder_step"], "has no function"),
+    ],
+)
+def test_what_it_cannot_do_is_explained(arguments, cause, tmp_path):
+    outcome = limbwright("generate", *arguments, "-t", "auto", "-o", tmp_path / "out")
+    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,115 @@
+"""Generated sources suit other people's compilers, linkers and object formats."""
+
+import re
+
+import pytest
+
+from drop_in.entries import STRICT, assert_passes, entry, on_x86, self_test, sources, tool, write
+from harness import processor
+from harness.tools import run_tool
+from limbwright.audit.c import audit_c
+from limbwright.emit.declarations import Kind, split
+from limbwright.targets import TARGETS
+from support.builds import installed_compiler
+from support.cases import tiers
+from support.command_line import run_process
+
+ASSEMBLY = [name for name, target in TARGETS.items() if target.assembly]
+LANGUAGES = (("-std=c99",), ("-std=c11", "-DLIMBWRIGHT_CHECK_BOUNDS"), ("-xc++", "-std=c++11"))
+
+
+def _compiler(family, target):
+    architecture = TARGETS[target].architecture if target in TARGETS else None
+    if architecture in (None, processor.architecture()):
+        return [installed_compiler(family)]
+    if family == "gcc":
+        return [tool(f"{architecture}-linux-gnu-gcc")]
+    return [installed_compiler("clang"), f"--target={architecture}-linux-gnu"]
+
+
+@pytest.mark.parametrize("family", ["gcc", "clang"])
+@pytest.mark.parametrize("target", tiers(["c64"], ["c32", "avx2", "neon", "ifma", "auto"], TARGETS))
+def test_no_language_warns(target, family, tmp_path):
+    for name in ("small_curve", "small_line", "small_field")[: 2 if target == "auto" else 3]:
+        write(tmp_path, name, target)
+    compiler = _compiler(family, target)
+    for language in LANGUAGES[: 2 if "-gcc" in compiler[0] else 3]:  # a cross g++ is rare
+        run_tool([*compiler, *language, *STRICT, "-fsyntax-only", *tmp_path.glob("*.c")])
+
+
+@pytest.mark.parametrize("name", ["small_field", "small_curve"])
+@pytest.mark.parametrize("target", tiers([], ["c64", "avx2_asm"], ["c32", "sse2", "avx2"]))
+def test_sanitizers_find_nothing(target, name, tmp_path):
+    if obstacle := processor.obstacle(target):
+        pytest.skip(obstacle)
+    identifier = write(tmp_path, name, target, self_test=True)
+    flags = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+    assert_passes(self_test(tmp_path, identifier, *flags, cc="gcc"))
+
+
+@pytest.mark.parametrize("target", tiers(["avx2_asm"], ["adx_asm", "arm64_asm"], ASSEMBLY))
+def test_assembly_makes_a_hardened_shared_library(target, tmp_path):
+    identifier = write(tmp_path, "small_curve", target)
+    x86 = TARGETS[target].architecture == "x86_64"
+    write(tmp_path, "small_line", "arm64_asm" if x86 else "adx_asm")  # which builds to nothing
+    protection = "-fcf-protection" if x86 else "-mbranch-protection=standard"
+    library, flags = tmp_path / "library.so", ("-shared", "-fPIC", "-nostdlib", "-Wl,-z,text")
+    run_tool([*_compiler("gcc", target), protection, *flags, *sources(tmp_path), "-o", library])
+
+    def read(option):
+        return run_process(tool("readelf"), "-W", option, library)
+
+    assert ("IBT, SHSTK" if x86 else "BTI, PAC") in read("--notes")
+    assert re.search(r"GNU_STACK .* RW ", read("--segments"))
+    assert f"{identifier}_scalarmult" in read("--dyn-syms")
+    assert "_kernel_" not in read("--dyn-syms")
+    kernels = re.findall(r": (\w+) .*_kernel_", read("--syms"))
+    assert kernels
+    assert set(kernels) <= set(re.findall(r"FDE .* pc=(\w+)", read("--debug-dump=frames")))
+
+
+@pytest.mark.parametrize("target", ["avx2_asm", "arm64_asm"])
+def test_kernels_have_landing_pads_and_leave_the_vector_registers_clean(target, tmp_path):
+    text = (tmp_path / f"{write(tmp_path, 'small_line', target)}_asm.S").read_text()
+    bodies = re.findall(r"\.cfi_startproc\n(.*?)\.cfi_endproc", text, re.DOTALL)
+    assert bodies
+    for body in bodies:
+        assert body.startswith("\thint #34" if target == "arm64_asm" else "\tendbr64")
+        assert ("vzeroupper\n\tret" in body) == ("%ymm" in body)
+
+
+@pytest.mark.parametrize(
+    ("system", "magic"),
+    [
+        ("linux-gnu", b"\x7fELF"),
+        ("apple-darwin", b"\xcf\xfa\xed\xfe"),
+        ("windows-gnu", (b"\x64\x86", b"\x64\xaa")),
+        ("windows-msvc", (b"\x64\x86", b"\x64\xaa")),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+@pytest.mark.parametrize("target", tiers(["avx2_asm"], ASSEMBLY))
+def test_assembly_suits_each_object_format(target, system, magic, tmp_path):
+    identifier = write(tmp_path, "small_curve", target)
+    triple, built = f"{TARGETS[target].architecture}-{system}", tmp_path / "built.o"
+    command = [installed_compiler("clang"), f"--target={triple}", *STRICT, "-c"]
+    run_tool([*command, tmp_path / f"{identifier}_asm.S", "-o", built])
+    content = built.read_bytes()
+    assert content.startswith(magic)
+    assert f"{identifier}_kernel_ladder".encode() in content
+    if triple.startswith("x86_64-windows"):
+        assert b".pdata" in content
+
+
+@on_x86
+@pytest.mark.parametrize("name", ["small_field", "small_curve"])
+def test_a_header_gives_each_function_the_status_that_the_audit_does(name, tmp_path):
+    identifier = write(tmp_path, name, "adx_asm")
+    results = audit_c(entry(name, "adx_asm").units[0], tmp_path)
+    statuses = {each.name: each.status.value for each in results}
+    parts = split((tmp_path / f"{identifier}.h").read_text())
+    comments = {part.names[0]: part.comment for part in parts if part.kind is Kind.FUNCTION}
+    comments.pop(f"{identifier}_inv", None)  # which states its own condition
+    assert comments
+    for function, comment in comments.items():
+        assert comment.endswith(f" {statuses[function].capitalize()}. */\n"), function
