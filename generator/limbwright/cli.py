@@ -3,63 +3,35 @@
 import gc
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from limbwright import api, audit_command, output, report_command
+from limbwright import api, audit_command, bench_command, output, report_command, tune_command
 from limbwright.emit.summary import aligned, plan_rows, plan_table
 from limbwright.errors import InputError
 from limbwright.maths.shape import family
 from limbwright.proving import UnitProof
 from limbwright.requests import Selection
+from limbwright.selection import PATH, Command, selection_options
 from limbwright.spec import Library
 from limbwright.targets import AUTO, AUTO_SUMMARY, TARGETS
 from limbwright.version import VERSION
 
-Command = TypeVar("Command", bound=Callable[..., None])
-_PATH = click.Path(path_type=Path, readable=False)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 _summary_option = click.option(
-    "--summary", type=_PATH, metavar="DIR", help="Write a summary of each proof there."
+    "--summary", type=PATH, metavar="DIR", help="Write a summary of each proof there."
 )
 _spec_option = click.option(
     "--spec",
     "specs",
     multiple=True,
-    type=_PATH,
+    type=PATH,
     metavar="FILE",
     help="A spec file. May be repeated.",
 )
-
-
-def _selection(command: Command) -> Command:
-    for decorate in reversed(
-        (
-            click.argument("names", nargs=-1),
-            _spec_option,
-            click.option("--prime", metavar="EXPR", help="A modulus, such as '2^255 - 19'."),
-            click.option("--name", help="The name for --prime."),
-            click.option(
-                "-t",
-                "--target",
-                "targets",
-                multiple=True,
-                metavar="T",
-                help="May be repeated. Default: c64.",
-            ),
-            click.option("--layout", metavar="L", help="Pin the limb layout, such as 5x51."),
-            click.option(
-                "--strategy", metavar="K=V,...", help="Pin choices, such as carry=serial."
-            ),
-            click.option("--schedule", metavar="S", help="Pin the ladder schedule, such as 4-way."),
-            _json_option,
-        )
-    ):
-        command = decorate(command)
-    return command
 
 
 def _file_options(command: Command) -> Command:
@@ -132,9 +104,9 @@ def commands() -> None:
 
 
 @commands.command()
-@_selection
+@selection_options
 @click.option(
-    "-o", "--output", "directory", required=True, type=_PATH, metavar="DIR", help="Where to write."
+    "-o", "--output", "directory", required=True, type=PATH, metavar="DIR", help="Where to write."
 )
 @_file_options
 @click.option("--remove", is_flag=True, help="Remove the named entries from DIR.")
@@ -188,8 +160,8 @@ def _entries(
 
 
 @commands.command()
-@_selection
-@click.option("--smt2", type=_PATH, metavar="DIR", help="Write each kernel's obligations for z3.")
+@selection_options
+@click.option("--smt2", type=PATH, metavar="DIR", help="Write each kernel's obligations for z3.")
 @_summary_option
 @click.option(
     "--no-cache", is_flag=True, expose_value=False, help="Always so: prove never reads the cache."
@@ -204,7 +176,7 @@ def prove(smt2: Path | None, summary: Path | None, as_json: bool, **selection: A
 
 
 @commands.command()
-@click.argument("directory", type=_PATH)
+@click.argument("directory", type=PATH)
 @_json_option
 @click.option(
     "--no-cache", is_flag=True, expose_value=False, help="Always so: check never reads the cache."
@@ -218,7 +190,7 @@ def check(directory: Path, as_json: bool) -> None:
 
 
 @commands.command()
-@_selection
+@selection_options
 def explain(as_json: bool, **selection: Any) -> None:
     """Show what the planner tried for NAMES, and why each loser lost."""
     requests, data, lines = _requests(**selection), [], []
@@ -262,7 +234,9 @@ def list_names(specs: Sequence[Path], as_json: bool) -> None:
 
 
 commands.add_command(audit_command.audit)
+commands.add_command(bench_command.bench)
 commands.add_command(report_command.report)
+commands.add_command(tune_command.tune)
 
 
 def main() -> None:

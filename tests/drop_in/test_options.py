@@ -135,7 +135,7 @@ def test_each_function_alone_builds_without_a_warning(case, tmp_path):
         ("small_field", {"functions": "add"}, ";\n\n#endif", ";\n#else\n#endif", "`#else`"),
         ("small_line", {"header_only": True}, "bit ^ above", "bit", "swap bits"),
         ("small_line", {"header_only": True}, "above", "BYTES", "could be taken for"),
-        ("small_line", {"header_only": True}, ")) static inline", ")) extern", "unknown macro"),
+        ("small_line", {"header_only": True}, "API static inline", "API extern", "unknown macro"),
     ],
 )
 def test_the_audit_accepts_a_shape_and_refuses_an_edit(name, options, old, new, reason, tmp_path):

@@ -28,7 +28,7 @@ def _compiler(family, target):
 
 
 @pytest.mark.parametrize("family", ["gcc", "clang"])
-@pytest.mark.parametrize("target", tiers(["c64"], ["c32", "avx2", "neon", "ifma", "auto"], TARGETS))
+@pytest.mark.parametrize("target", tiers(["c64"], ["avx2", "neon", "auto"], TARGETS))
 def test_no_language_warns(target, family, tmp_path):
     for name in ("small_curve", "small_line", "small_field")[: 2 if target == "auto" else 3]:
         write(tmp_path, name, target)

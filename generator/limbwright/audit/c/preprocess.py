@@ -27,7 +27,6 @@ _UNSUPPORTED = re.compile(r"""[^ -~\t\n]|['\\$@`]|%:|<%|%>|<:|:>|R"|/\*""")
 _STRING = re.compile(r'"[^"\n]*"')
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
 _LIBRARY_NAME = re.compile(r"mem(cpy|set)|UINT64_C|u?int\w*_t|size_t|v\w+_[su]\d+")
-_PUBLIC_IN_HEADER = ("static inline", "__attribute__((unused)) static inline")
 _CONDITION = re.compile(r"(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))")
 _ATTRIBUTE = re.compile(r"__attribute__\s*\(\s*\(((?:[^()]|\([^()]*\))*)\)\s*\)")
 _HARMLESS_ATTRIBUTE = re.compile(r'(?:noinline|unused|aligned\(\d+\)|target\("([\w,]+)"\))(?:,|$)')
@@ -123,7 +122,7 @@ class _Preprocessor:
             raise Refusal(f"unknown macro `{definition}`")
         body = match[2] or ""
         if self.shape.header_only and match[1] == f"{self.identifier.upper()}_API":
-            require(body in _PUBLIC_IN_HEADER, f"unknown macro `{definition}`")
+            require(body == "static inline", f"unknown macro `{definition}`")
             body = ""  # the functions that it marks are the interface
         # So one pass of expansion is all that there is.
         nested = any(word.startswith(self.prefixes) for word in _WORD.findall(body))
