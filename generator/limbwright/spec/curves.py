@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from limbwright.errors import InputError
+from limbwright.spec.groups import GROUP_CONSTANTS, GROUP_KEYS, read_group
 from limbwright.spec.model import Curve, Orders, Prime, Scalars
 from limbwright.spec.nodes import Node
-from limbwright.spec.pins import CURVE_PINS, read_pins
+from limbwright.spec.pins import CURVE_PINS, FIELD_PINS, read_pins
 from limbwright.spec.wording import quoted, suggestion
 
 MAX_SCALAR_BITS = 1100
@@ -17,6 +18,11 @@ _OPTIONAL_KEYS = (*_ORDER_KEYS, *CURVE_PINS)
 
 
 def read_curve(name: str, node: Node, primes: Mapping[str, Prime]) -> Curve:
+    given = node.content.get("model") if isinstance(node.content, dict) else None
+    if given and (model := given.word("model", [*_CONSTANTS, *GROUP_CONSTANTS])) in GROUP_CONSTANTS:
+        required = ["model", *GROUP_CONSTANTS[model], *GROUP_KEYS]
+        fields = node.fields(f"{model} curve {quoted(name)}", required, FIELD_PINS)
+        return read_group(name, node, fields, _prime(fields["prime"], primes))
     # The model decides which constants belong, so the keys are checked before and after it.
     any_constant = [key for keys in _CONSTANTS.values() for key in keys]
     fields = node.fields(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from limbwright.errors import InputError
 from limbwright.maths import xline
+from limbwright.spec.groups import GroupCurve, verify_base_point, verify_complete
 from limbwright.spec.model import Curve
 from limbwright.spec.nodes import Node
 from limbwright.spec.primality import require_prime
@@ -25,6 +26,11 @@ def verify_orders(curve: Curve, fields: Mapping[str, Node]) -> None:
     """The curve's modulus must be known to be prime."""
     given, p = curve.orders, curve.prime.modulus
     own = _Group("curve", "order", "cofactor", given.order, given.cofactor)
+    if isinstance(curve, GroupCurve):
+        verify_complete(curve, fields)
+        _count_points(p, own, fields)
+        verify_base_point(curve, fields)
+        return
     twist = _Group(
         "twist", "twist_order", "twist_cofactor", given.twist_order, given.twist_cofactor
     )

@@ -1,0 +1,56 @@
+"""Checks the formulas that change a point's coordinates, and those in Jacobian coordinates.
+
+Each must give exactly the polynomials below, scale factor included. So it is also known where that
+factor is zero: where y is, for a doubling, and where the two x are equal, for an addition.
+"""
+
+from collections.abc import Mapping
+
+from limbwright.ir.polynomial import Expression, Polynomial, constant_expression
+
+KINDS = ("cache", "jacobian_start", "jacobian_double", "jacobian_add", "jacobian_finish")
+
+_X, _Y, _Z, _X2, _Y2 = map(Polynomial.variable, ("x", "y", "z", "x2", "y2"))
+_Values = dict[str, Expression]
+
+
+def _jacobian(x: Expression, y: Expression, z: Expression, digit: str) -> _Values:
+    return {f"X{digit}": x * z * z, f"W{digit}": y * z * z * z * 2, f"Z{digit}": z}
+
+
+def _third_point(other_x: Expression, rise: Expression, run: Expression, z: Expression) -> _Values:
+    """The chord-and-tangent law from (x, y) at the slope rise / run, with the scale run * z."""
+    x = rise * rise - (_X + other_x) * run * run
+    y = rise * (_X * run * run - x) - _Y * run * run * run
+    return _jacobian(x, y, z, "3") | {"Z3": run * z}
+
+
+def _claim(kind: str, constants: Mapping[str, int]) -> tuple[_Values, _Values]:
+    """The inputs, and the outputs that they must give."""
+    if kind == "cache":
+        x, y, t = _X * _Z, _Y * _Z, _X * _Y * _Z
+        given, k = {"X1": x, "Y1": y, "Z1": _Z, "T1": t}, t * constants["d"]
+        if constants["a"] == 1:
+            return given, {"X3": x, "Y3": y, "Z3": _Z, "K3": k}
+        return given, {"M3": y - x, "P3": y + x, "D3": _Z * 2, "K3": k * 2}
+    given, cube = _jacobian(_X, _Y, _Z, "1") | {"X2": _X2, "Y2": _Y2}, _Z * _Z * _Z
+    return given, {
+        "jacobian_start": _jacobian(_X2, _Y2, constant_expression(1), "3"),
+        "jacobian_double": _third_point(_X, _X * _X * 3 + constants["a"], _Y * 2, cube * _Z),
+        "jacobian_add": _third_point(_X2, _Y2 - _Y, _X2 - _X, cube * 2),
+        "jacobian_finish": {"X3": _X * cube * 2, "Y3": _Y * cube * 2, "Z3": cube * 2},
+    }[kind]
+
+
+def coordinates_breach(
+    kind: str, constants: Mapping[str, int], equations: Mapping[str, Expression], p: int
+) -> str | None:
+    given, wanted = _claim(kind, constants)
+    used = {name for equation in equations.values() for name in equation.variables}
+    if equations.keys() != wanted.keys() or not used <= given.keys():
+        return "its coordinates are not those of the law"
+    for name, value in wanted.items():
+        difference = equations[name].substitute(given.__getitem__) - value
+        if any(coefficient % p for coefficient in difference.terms.values()):
+            return f"{name} is wrong"
+    return None
