@@ -29,6 +29,7 @@ from limbwright.resources import SPECS
 from limbwright.spec.document import parse_document
 from limbwright.spec.formula_meaning import meaning
 from limbwright.spec.groups import GroupCurve
+from limbwright.spec.program import Program
 from limbwright.spec.programs import Template, builtin_template, read_program
 from limbwright.spec.source import read_text
 from limbwright.targets import Multiplier
@@ -67,6 +68,7 @@ class PointKernels:
         self.family, self.negation = _FAMILIES[curve.model, curve.signed_a], _NEGATIONS[curve.model]
         letters = _LETTERS_IN_LANES if in_lanes else _LETTERS
         point, cached, affine = letters.get(self.family, _WEIERSTRASS_LETTERS)
+        self.programs: dict[str, Program] = {}  # the text of each kernel that has been built
         c = self._circuit()
         self.point = Storage(point, c.form("point"))
         self.cached = Storage(cached, c.form("cached point"))
@@ -107,7 +109,9 @@ class PointKernels:
     ) -> Kernel:
         template = _own_templates().get(text) or builtin_template(text)
         outputs = result.names("3")
-        program = template.bind(self.design.modulus, self.curve.constants).only(*outputs)
+        program = template.bind(self.design.modulus, self.curve.constants)
+        program = program.only(*(each for each in program.outputs if each in outputs))
+        self.programs[name] = program
 
         def build(cautious: bool) -> Kernel:
             c, vectors, names = self._circuit(cautious), list[Vector](), list[str]()

@@ -11,6 +11,7 @@ from limbwright.formulas.field_kernels import FieldKernels
 from limbwright.formulas.point_kernels import PointKernels
 from limbwright.ir.kernel import Kernel
 from limbwright.maths.combs import ROW_ENTRIES, Comb, base_comb
+from limbwright.prover.laws import Law, point_law
 from limbwright.spec.groups import GroupCurve
 from limbwright.units.unit import Handover, Routine
 
@@ -23,6 +24,7 @@ class PointCode:
     design: Design
     in_lanes: bool
     kernels: Mapping[str, Kernel]  # by name, without the prefix `point_`
+    laws: Mapping[str, Law]  # likewise
     letters: str  # the coordinates of a point, in their order in memory
     comb: Comb
     table: Sequence[Sequence[int]]  # the words of each entry, row by row
@@ -34,7 +36,7 @@ class PointCode:
         return len(found.parameters[parameter].bounds) * found.lanes
 
     def routines(self) -> list[Routine]:
-        return [Routine(kernel, self.design) for kernel in self.kernels.values()]
+        return [Routine(k, self.design, self.laws.get(name)) for name, k in self.kernels.items()]
 
 
 def point_code(
@@ -56,6 +58,11 @@ def point_code(
         design,
         in_lanes,
         {kernel.name: replace(kernel, name=f"point_{kernel.name}") for kernel in kernels},
+        {
+            name: point_law(text.law, curve.constants, text.inputs, text.outputs)
+            for name, text in points.programs.items()
+            if text.law
+        },
         points.point.letters,
         comb,
         [points.words(points.stored, entry) for row in comb.rows for entry in row],

@@ -1,0 +1,42 @@
+"""The comb, and the check of the formulas that change coordinates."""
+
+import pytest
+
+from limbwright.ir.polynomial import Polynomial
+from limbwright.maths.combs import base_comb
+from limbwright.maths.groups import Weierstrass
+from limbwright.prover.coordinates import KINDS, coordinates_breach
+from support.group_checks import SMALL, group_unit
+
+
+def test_a_comb_avoids_the_point_at_infinity():
+    group, base, order = Weierstrass(43, 0, 7), (2, 12), 31
+    assert group.multiply(order, base) is None
+    # One row of spacing 1 would do for five bits, but its last entry is 31 H.
+    comb = base_comb(group, base, order, 5, 1)
+    assert comb.spacing > 1
+    assert all(map(all, comb.rows))
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_changes_of_coordinates_hold_and_any_slip_is_refused(name):
+    unit = group_unit(name, "c64")
+    constants, p = unit.subject.constants, unit.subject.prime.modulus
+    kernels = {kind: each for kind, each in unit.points.kernels.items() if kind in KINDS}
+    assert len(kernels) == (1 if unit.subject.model == "edwards" else 4)
+    for kind, kernel in kernels.items():
+        equations = dict(kernel.equations)
+        assert coordinates_breach(kind, constants, equations, p) is None
+        for output, value in equations.items():
+            for wrong in (-value, value + 1, Polynomial.variable("other")):
+                assert coordinates_breach(kind, constants, equations | {output: wrong}, p)
+        # The same point at another scale might be (0 : 0 : 0) at other inputs.
+        scaled = {key: value * 0 for key, value in equations.items()}
+        assert coordinates_breach(kind, constants, scaled, p)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_every_addition_and_doubling_claims_a_law(name):
+    points = group_unit(name, "c64").points
+    formulas = {kind for kind in points.kernels if kind.startswith(("add", "double"))}
+    assert formulas == set(points.laws)
