@@ -73,6 +73,13 @@ def test_it_accepts_known_specs(text):
         ("cofactor: 8", "cofactor: 0"),
         ("ladder: {layout: 2x16, ", "ladder: {"),
         ("ladder:", "stairs:"),
+        ("outputs: v, ", ""),
+        ("program: scale", "program: scale, code: v = u"),
+        ("outputs: [c, d]", "outputs: []"),
+        ("pack: 2", "pack: 3"),
+        ("model: weierstrass", "model: edwards"),
+        ("    cofactor: 1\n", ""),
+        ("      y: 0x", "      z: 0x"),
     ],
 )
 def test_it_and_the_reader_reject_a_mistake(tmp_path, old, new):
@@ -100,6 +107,8 @@ def walk(node, schema):
         model = node.content["model"]
         yield model, schema["properties"]["model"]
         schema = SCHEMA["definitions"][model.content]
+    elif "if" in schema:
+        schema = resolved(schema["then" if schema["if"]["required"][0] in node.content else "else"])
     yield node, schema
     for key, child in node.content.items() if isinstance(node.content, dict) else ():
         if key != "model":
@@ -111,7 +120,7 @@ def rules_of(schema):
     keys = schema.get("properties") or resolved(schema.get("propertyNames", {})).get("enum", ())
     return {
         "fields": (set(schema.get("required", ())), set(keys)),
-        "word": set(schema.get("enum", ())),
+        "word": set(map(str, schema.get("enum", ()))),
         "within": (schema.get("minimum"), schema.get("maximum")),
     }
 
@@ -121,7 +130,9 @@ def test_it_has_the_keys_words_and_ranges_that_the_reader_asks_for(monkeypatch):
 
     def listen(method, rule):
         def listening(node, what, *args, **kwargs):
-            asked[id(node)][method] = rule(*args, **kwargs)
+            # A model is first sought among all, and its keys are last checked for that model.
+            if method != "word" or method not in asked[id(node)]:
+                asked[id(node)][method] = rule(*args, **kwargs)
             return original(node, what, *args, **kwargs)
 
         original = getattr(Node, method)
@@ -142,4 +153,4 @@ def test_it_has_the_keys_words_and_ranges_that_the_reader_asks_for(monkeypatch):
             assert rules_of(schema)[method] == rule, node.origin
     assert not asked
     unreached = {name for name, schema in SCHEMA["definitions"].items() if schema not in reached}
-    assert unreached <= {"target", "curve"}, f"add these to {EVERY_KEY.name}"
+    assert unreached <= {"target", "curve", "formula"}, f"add these to {EVERY_KEY.name}"

@@ -7,8 +7,9 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from limbwright.spec import curves, files, names
+from limbwright.spec import curves, files, formulas, names, programs
 from limbwright.spec.choices import PARTS, SCHEDULES, STRATEGY_CHOICES
+from limbwright.spec.groups import GROUP_CONSTANTS
 from limbwright.spec.layouts import MAX_LIMBS, MAX_WIDTH
 from limbwright.spec.pins import CURVE_PINS, FIELD_PINS
 from limbwright.spec.primes import MAX_BITS, MIN_BITS
@@ -107,6 +108,19 @@ def _x_only_curve(model: str) -> Schema:
     return _record(required | orders | _pins(CURVE_PINS), required)
 
 
+def _group_curve(model: str) -> Schema:
+    base = {key: _number("A coordinate of the base point.") for key in "xy"}
+    required = {
+        "model": {"enum": [model]},
+        "prime": _ref("name"),
+        **{key: _number("A constant of the curve, mod p.") for key in GROUP_CONSTANTS[model]},
+        "base": _record(base, base),
+        "order": _number("The prime order of the base point.", 1),
+        "cofactor": _number("The curve has cofactor * order points.", 1),
+    }
+    return _record(required | _pins(FIELD_PINS), required)
+
+
 def _curve(models: Collection[str]) -> Schema:
     return {
         "type": "object",
@@ -122,6 +136,61 @@ def _curve(models: Collection[str]) -> Schema:
     }
 
 
+def _program_text() -> dict[str, Schema]:
+    return {
+        "inputs": _ref("values"),
+        "outputs": _ref("values"),
+        "code": {"description": "Assignments, one to a line.", "type": "string", "minLength": 1},
+        "bit": _ref("values"),
+        "law": {"description": "What the code is checked against.", "type": "string"},
+    }
+
+
+def _values() -> Schema:
+    return {
+        "description": "Names, as a list or separated by commas or spaces.",
+        "type": ["string", "array"],
+        "items": {"type": "string"},
+        "minLength": 1,
+        "minItems": 1,
+        "maxItems": programs.MAX_VALUES,
+    }
+
+
+def _formula_binding() -> dict[str, Schema]:
+    return {
+        "prime": _ref("name"),
+        "program": _ref("name"),
+        "extension": _number("2 computes in Fp2.", 1, 2),
+        "constants": {
+            "type": ["object", "null"],
+            "additionalProperties": _number("It may use the constants above it."),
+        },
+        "feedback": {
+            "description": "The output that replaces each input in a loop.",
+            "type": ["object", "array", "string"],
+            "additionalProperties": {"type": "string"},
+        },
+        "pack": {"enum": [*formulas.PACKS, *map(int, formulas.PACKS)]},
+        **_pins(FIELD_PINS),
+    }
+
+
+def _formula_definitions() -> dict[str, Schema]:
+    text, binding = _program_text(), _formula_binding()
+    return {
+        "values": _values(),
+        "program": _record(text | {"constants": _ref("values")}, programs.TEXT_KEYS),
+        "formula": {
+            "if": {"required": ["program"]},
+            "then": _ref("formula_of_a_program"),
+            "else": _ref("formula_with_code"),
+        },
+        "formula_of_a_program": _record(binding, ["prime", "program"]),
+        "formula_with_code": _record(binding | text, ["prime", *programs.TEXT_KEYS]),
+    }
+
+
 def _tuning() -> Schema:
     processor = {"description": "Where this was measured.", "type": "string"}
     return _record({"processor": processor, **dict.fromkeys(PARTS, _ref("tuned_part"))})
@@ -129,9 +198,12 @@ def _tuning() -> Schema:
 
 def spec_schema() -> Schema:
     models = {model: _x_only_curve(model) for model in curves._CONSTANTS}
+    models |= {model: _group_curve(model) for model in GROUP_CONSTANTS}
     sections = {
         "primes": _by_name(_ref("prime")),
         "curves": _by_name(_ref("curve")),
+        "programs": _by_name(_ref("program")),
+        "formulas": _by_name(_ref("formula")),
         "tuned": _by_name(_by_target(_ref("tuning"))),
     }
     choices = {key: _ref(key) for key in ("layout", "strategy", "schedule")}
@@ -154,6 +226,7 @@ def spec_schema() -> Schema:
             "prime": _prime(),
             "curve": _curve(models),
             **models,
+            **_formula_definitions(),
             "tuning": _tuning(),
             "tuned_part": _record(choices, ["layout", "strategy"]),
         },
