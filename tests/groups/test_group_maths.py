@@ -12,9 +12,9 @@ from support.group_checks import SMALL, group_unit
 def test_a_comb_avoids_the_point_at_infinity():
     group, base, order = Weierstrass(43, 0, 7), (2, 12), 31
     assert group.multiply(order, base) is None
-    # One row of spacing 1 would do for five bits, but its last entry is 31 H.
-    comb = base_comb(group, base, order, 5, 1)
-    assert comb.spacing > 1
+    # A row of spacing 2 would do for ten bits, but its last entry is 11 * 31 H.
+    comb = base_comb(group, base, order, 10, 1)
+    assert comb.spacing > 2
     assert all(map(all, comb.rows))
 
 

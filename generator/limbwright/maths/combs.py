@@ -29,7 +29,7 @@ class Comb:
 @cache
 def base_comb(group: Group, base: Point, order: int, bits: int, most_rows: int) -> Comb:
     """The comb with the fewest additions and doublings. The base point's order must be odd."""
-    shapes = [(rows, -(-bits // (TEETH * rows))) for rows in range(1, most_rows + 1)]
+    shapes = [(rows, max(2, -(-bits // (TEETH * rows)))) for rows in range(1, most_rows + 1)]
     shapes += [(1, shapes[0][1] + extra) for extra in range(1, TEETH)]
     shapes.sort(key=lambda shape: (shape[0] + 1) * shape[1])
     half = group.multiply(pow(2, -1, order), base)

@@ -15,10 +15,12 @@ from limbwright.planner.points import plan_lanes
 from limbwright.spec.groups import GroupCurve
 from limbwright.targets import TARGETS, Target
 from limbwright.units.fields import least_non_square
+from limbwright.units.inversion import plan_inversion, split_method
 from limbwright.units.points import PointCode, point_code, point_handovers
 from limbwright.units.unit import PinsFor, Power, Routine, Unit
 
 _GLUE_BYTES = 1024  # a few frames' saved registers, alignment, digits and the red zone
+_TEMPORARIES = 48  # elements, those of divsteps among them
 _CONVERSIONS = ("to_words", "from_words", "choose")
 
 
@@ -55,7 +57,7 @@ class GroupUnit(Unit):
         of_elements = sum(n for name, n in spills.items() if not name.startswith("point_"))
         point = self.points.words("double") * self.points.design.target.word // 8
         element = len(self.scalar.layout) * self.scalar.target.word // 8
-        temporaries = max((power.chain.slots for power in self.powers), default=0) + 32
+        temporaries = _TEMPORARIES + sum(power.chain.slots for power in self.powers)
         # A compiler may inline several C kernels into one frame, and give each its own room.
         kernels = max(of_points, default=0) if self.target.assembly else sum(of_points[-3:])
         points = _GLUE_BYTES + 2 * point + kernels
@@ -66,7 +68,7 @@ class GroupUnit(Unit):
 
 
 def group_unit(curve: GroupCurve, target: Target, pins_for: PinsFor) -> GroupUnit:
-    p, pins = curve.prime.modulus, pins_for(target)
+    p, (pins, method) = curve.prime.modulus, split_method(pins_for(target))
     partner = TARGETS[target.scalar_partner or target.name]
     lanes = plan_lanes(curve, target, pins.for_part("ladder"))
 
@@ -81,15 +83,18 @@ def group_unit(curve: GroupCurve, target: Target, pins_for: PinsFor) -> GroupUni
         ]
         return kernels, point_code(curve, lanes.best.design if lanes else design, bool(lanes))
 
-    scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
+    partner_pins, _ = split_method(pins_for(partner))
+    scalar_pins = replace(partner_pins, schedule=None, tuned=pins.tuned).for_part("scalar")
     plan = plan_field(p, partner, scalar_pins, build, f"scalar field, on {partner.name}")
     scalar = plan.best.design
     kernels, points = build(scalar)
+    named = {kernel.name: kernel for kernel in kernels}
+    inversion = plan_inversion(scalar, named["sqr"], named["to_words"], named["from_words"], method)
     routines = [*(Routine(kernel, scalar) for kernel in kernels), *points.routines()]
 
     two_adicity = trailing_zeros(p - 1)
     odd = p >> two_adicity
-    powers = [Power("invert", "p - 2", p - 2)]
+    powers = list(inversion.powers)
     if odd > 1:
         powers.append(Power("half_odd_part", f"((p - 1) / 2^{two_adicity} - 1) / 2", odd // 2))
     elements = {"zero": 0, "one": 1, **{f"curve_{k}": v for k, v in curve.constants.items()}}
@@ -99,12 +104,13 @@ def group_unit(curve: GroupCurve, target: Target, pins_for: PinsFor) -> GroupUni
         curve,
         target,
         [lanes, plan] if lanes else [plan],
-        routines,
+        [*routines, *inversion.routines],
         powers,
         point_handovers(routines),
         points,
         scalar,
-        {kernel.name: kernel for kernel in kernels},
+        named,
         {name: open_field(scalar).encode(value) for name, value in elements.items()},
         two_adicity,
+        inversion=inversion,
     )

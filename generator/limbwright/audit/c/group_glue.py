@@ -111,9 +111,10 @@ class _GroupChecks:
         glue, symbol = self.glue, self._symbol(name)
         with glue.checking(symbol, fact, _SAMPLED):
             replay = Replay(glue)
-            for power in self.unit.powers:
+            exponents = {power.name: power.exponent for power in self.unit.powers}
+            for power, exponent in (exponents | {"invert": self.p - 2}).items():
                 cell = Integer(self.element.bits)
-                replay.assume_power(power.name, power.exponent, self.element.slots[0], cell)
+                replay.assume_power(power, exponent, self.element.slots[0], cell)
             yield lambda *arguments: replay.run(symbol, *arguments)[0]
             glue.run(symbol, *symbolic)
             for each in symbolic:
