@@ -91,7 +91,8 @@ def _driver(headers: Sequence[Path]) -> str:
     for header in headers:
         for returns, name, parameters in _PROTOTYPE.findall(header.read_text()):
             keep = "" if returns == "void" else "sink = "
-            calls = dict.fromkeys(_arguments([each.strip() for each in parameters.split(",")]))
+            listed = [each.strip() for each in parameters.split(",") if each != "void"]
+            calls = dict.fromkeys(_arguments(listed))
             lines += [f"    OBSERVE({name}, {keep}{name}({each}));" for each in calls]
     return "\n".join([*lines, "    return 0;", "}", ""])
 
@@ -117,15 +118,15 @@ def main(directory: Path) -> None:
     verdicts = []
     try:
         for request in read_requests(directory):
-            label = generated.identifier(request.name, request.target)
-            if reason := obstacle(request.target):
-                click.echo(f"{label}: skipped: {reason}")
+            name = request.options.get("prefix", "") + request.name
+            label = generated.identifier(name, request.target)
+            reason = obstacle(request.target)
+            if reason or "header-only" in request.options:
+                click.echo(f"{label}: skipped: {reason or 'it has no source to compile'}")
                 continue
             for cc, level in ((cc, level) for cc in compilers() for level in LEVELS):
                 with tempfile.TemporaryDirectory() as work:
-                    found = examine(
-                        directory, [request.name], request.target, cc, level, Path(work)
-                    )
+                    found = examine(directory, [name], request.target, cc, level, Path(work))
                 faults = ", ".join(sorted(found.leaking | found.divisions))
                 said = f"FAILED: {faults}" if faults else f"{len(found.called)} functions pass"
                 click.echo(f"{label}, {cc} {level}: {said}")

@@ -1,5 +1,6 @@
 """The names of the files that the generator writes."""
 
+import re
 from pathlib import Path
 
 
@@ -9,9 +10,11 @@ def identifier(name: str, target: str) -> str:
 
 def sources(directory: Path, name: str, target: str) -> list[Path]:
     """The files to compile for one entry. Its neighbours may be for other processors."""
-    stem = identifier(name, target)
-    assembly = directory / f"{stem}_asm.S"
-    return [directory / f"{stem}.c", *([assembly] if assembly.exists() else [])]
+    stems = [identifier(name, target)]
+    if target == "auto":  # its source includes its own header, and each variant's
+        stems = re.findall(r'^#include "(\w+)\.h"', (directory / f"{name}.c").read_text(), re.M)
+    assembly = [directory / f"{stem}_asm.S" for stem in stems]
+    return [*(directory / f"{stem}.c" for stem in stems), *filter(Path.exists, assembly)]
 
 
 def macros(name: str, target: str) -> list[str]:

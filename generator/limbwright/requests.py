@@ -19,7 +19,7 @@ from limbwright.units.building import build_unit
 from limbwright.units.unit import Unit
 
 _OPTIONS = (*PIN_OPTIONS, *FILE_OPTIONS)
-_FOR_ONE_TARGET = ("layout", "schedule", "strategy")
+_FOR_ONE_TARGET = ("layout", "schedule")
 _LADDER_MODELS = ("montgomery", "kummer")
 
 
@@ -55,13 +55,17 @@ class Resolver:
         facts: list[object] = [subject.prime.modulus, subject.prime.extension]
         for target in targets_of(request):
             for each in (target, TARGETS[target.scalar_partner or target.name]):
-                facts += pin_facts(pins_for(request, subject, each))
+                facts += pin_facts(pins_for(replace(request, target=target.name), subject, each))
         facts += subject.facts()
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def entry(self, request: Request) -> Entry:
         subject, options = self.subject(request), _checked_options(request)
-        build = partial(build_unit, subject, pins_for=partial(pins_for, request, subject))
+
+        def build(target: Target) -> Unit:
+            own = replace(request, target=target.name)
+            return build_unit(subject, target, partial(pins_for, own, subject))
+
         if request.target != AUTO:
             unit = replace(build(find_target(request.target)), prefix=options.prefix)
             return Entry(unit.identifier, [unit], options)

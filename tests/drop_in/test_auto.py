@@ -15,7 +15,7 @@ from drop_in.entries import (
     tool,
     write,
 )
-from harness import processor
+from harness import constant_time, processor
 from harness.runner import PLATFORMS
 from limbwright.audit.c.dispatcher import audit_dispatcher
 from limbwright.targets import TARGETS
@@ -162,6 +162,21 @@ def test_every_command_takes_auto(tmp_path):
     assert len(identifiers) == len(set(identifiers))
     succeed("generate", "small_line", "-t", "auto", "--remove", "-o", out)
     assert not sources(out)
+
+
+def test_a_strategy_reaches_every_variant():
+    units = entry("small_line", "auto", strategy="inversion=fermat").units
+    assert all("Fermat" in unit.inversion.status for unit in units)
+
+
+@pytest.mark.matrix
+def test_the_dispatcher_lets_no_secret_steer_it(tmp_path):
+    if reason := constant_time.obstacle("auto"):
+        pytest.skip(reason)
+    name = write(tmp_path, "small_curve", "auto", prefix="my_")
+    found = constant_time.examine(tmp_path, [name], "auto", "cc", "-O1", tmp_path / "work")
+    assert "my_small_curve_scalarmult" in found.called
+    assert not found.leaking
 
 
 def test_it_is_listed():

@@ -168,6 +168,15 @@ def test_single_headers_share_a_translation_unit_and_a_program(family, tmp_path)
         assert_passes(self_test(tmp_path, name, cc=cc))
 
 
+@pytest.mark.parametrize("flags", [["--functions", "apply"], ["--header-only"]])
+@pytest.mark.matrix
+def test_the_options_serve_other_kinds_of_unit(flags, tmp_path):
+    succeed("generate", "edwards25519_mixed_add", *flags, "-o", tmp_path)
+    succeed("audit", tmp_path)
+    header = (tmp_path / "edwards25519_mixed_add_c64.h").read_text()
+    assert ("_load_inputs(" in header) == (flags == ["--header-only"])
+
+
 def test_splitting_loses_nothing():
     for text in entry("small_field", "avx2").files("").values():
         assert "".join(map(str, split(text))) == text

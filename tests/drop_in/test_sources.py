@@ -69,13 +69,15 @@ def test_assembly_makes_a_hardened_shared_library(target, tmp_path):
 
 
 @pytest.mark.parametrize("target", ["avx2_asm", "arm64_asm"])
-def test_kernels_have_landing_pads_and_leave_the_vector_registers_clean(target, tmp_path):
+def test_kernels_have_landing_pads_described_frames_and_clean_exits(target, tmp_path):
     text = (tmp_path / f"{write(tmp_path, 'small_line', target)}_asm.S").read_text()
     bodies = re.findall(r"\.cfi_startproc\n(.*?)\.cfi_endproc", text, re.DOTALL)
     assert bodies
     for body in bodies:
         assert body.startswith("\thint #34" if target == "arm64_asm" else "\tendbr64")
         assert ("vzeroupper\n\tret" in body) == ("%ymm" in body)
+        assert body.count("\tpush ") == body.count(".seh_pushreg")
+        assert len(re.findall(r"sub \$\d+, %rsp", body)) == body.count(".seh_stackalloc")
 
 
 @pytest.mark.parametrize(
