@@ -97,7 +97,7 @@ def _sections(path: Path) -> dict[str, Mapping[str, Node]]:
     sections = {key: fields[key].entries(key) if key in fields else {} for key in _SECTIONS}
     if not any(sections.values()):
         raise InputError(
-            "the spec defines no prime and no curve",
+            "the spec defines no prime and no curve, and no formula",
             "Add one, such as `primes: {p127: {modulus: 2^127 - 1}}`.",
             root.origin,
         )
