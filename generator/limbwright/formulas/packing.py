@@ -12,7 +12,7 @@ from limbwright.formulas.operands import Bit
 from limbwright.formulas.programs import fitting_sum, fresh_label
 from limbwright.formulas.rounds import Rounds
 from limbwright.formulas.shuffling import Lanes, Seating, Stock, arrange, operands_of, results_of
-from limbwright.ir.kernel import Kernel, Step
+from limbwright.ir.kernel import Claim, Kernel, Step
 from limbwright.spec.program import Program
 
 Names = tuple[str | None, ...]  # what each lane of a vector holds; None for an idle lane
@@ -80,14 +80,16 @@ def lower_packed(
 def without_idle_steps(kernel: Kernel) -> Kernel:
     """Spares the prover the algebra of lanes that no result depends on. Their bounds stay."""
     used = {name for result in kernel.results.values() for name in result.variables}
-    body = []
-    for statement in reversed(kernel.body):
-        if isinstance(statement, Step):
-            if statement.name not in used:
-                continue
-            used |= statement.expression.variables
-        body.append(statement)
-    return replace(kernel, body=tuple(body[::-1]))
+    body = list(kernel.body)
+    for position, step in reversed(list(enumerate(body))):
+        if isinstance(step, Step) and step.name in used:
+            used |= step.expression.variables
+        elif isinstance(step, Step):
+            # Like the step, a claim makes the prover start afresh from these words.
+            words = tuple(dict.fromkeys((word, 1) for word, _, _ in step.limbs))
+            most = sum((1 << word.bits) - 1 for word, _ in words)
+            body[position] = Claim(f"the idle lane {step.name}", words, 0, most, position)
+    return replace(kernel, body=tuple(body))
 
 
 class _Emitter:
