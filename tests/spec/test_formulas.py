@@ -87,6 +87,8 @@ def test_a_formula_that_blows_up_is_refused(refused):
         ({"extension": 2, "constants": "{i: 1}"}, 9, "the field's own"),
         ({"bit": "[b, c]"}, 8, "Give one"),
         ({"bit": "X"}, 8, "another meaning"),
+        ({"bit": "b"}, 2, "no output depends on 'b'"),
+        ({"code": "R = X + Y - Y", "feedback": "{X: R}"}, 2, "no output depends on 'Y'"),
         ({"pack": 3}, 8, "2 or 4"),
         ({"feedback": "{R: X}"}, 8, "not an input"),
         ({"feedback": "{X: Y}"}, 8, "not an output"),
@@ -133,5 +135,6 @@ def test_fp2_is_the_fields_own(load, prime):
 
 def test_all_that_bears_on_the_output_is_among_the_facts(load):
     changes = [{}, {"code": "R = Y*X"}, {"inputs": "[Y, X]"}, {"pack": 2}, {"extension": 2}]
-    changes += [{"constants": "{k: 1}"}, {"feedback": "{X: R}"}, {"bit": "b"}, {"law": "any"}]
+    changes += [{"constants": "{k: 1}"}, {"feedback": "{X: R}"}, {"law": "any"}]
+    changes += [{"bit": "b", "code": "R = select(b, X, Y)"}]
     assert len({repr(load(spec(**each)).formulas["f"].facts()) for each in changes}) == len(changes)

@@ -73,6 +73,20 @@ class RandomFormula:
         self.outputs = list(dict.fromkeys([*(n for n, *_ in self.lines[::-1]), *self.inputs]))[
             :count
         ]
+        self._use_every_argument()
+
+    def _use_every_argument(self):
+        """A formula that ignores its bit, or all of its fixed inputs, is refused."""
+        size = len(self.inputs) * (2 if self.square else 1)
+        values, first, last = [*range(11, 11 + size)], self.outputs[0], self.inputs[-1]
+        if self.answer(values, [0]) == self.answer([*values[:-1], 99], [0]):
+            self.lines.insert(0, ("H", last, lambda v: v[last]))
+            self.lines.append(
+                (first, f"{first}+H", lambda v: (*map(operator.add, v[first], v["H"]),))
+            )
+        if self.has_bit and self.answer(values, [0]) == self.answer(values, [1]):
+            text = f"select(b, {first}, {first}+1)"
+            self.lines.append((first, text, lambda v: (v[first][0] + v["b"], v[first][1])))
 
     def _times(self, a, b):
         return a[0] * b[0] + (self.square or 0) * a[1] * b[1], a[0] * b[1] + a[1] * b[0]

@@ -8,8 +8,7 @@ from pathlib import Path
 from limbwright.errors import InputError
 from limbwright.spec.curves import read_curve
 from limbwright.spec.document import parse_document
-from limbwright.spec.formula_meaning import meaning
-from limbwright.spec.formulas import read_formula
+from limbwright.spec.formulas import read_formula, verify_formula
 from limbwright.spec.model import Curve, Formula, Prime, Subject
 from limbwright.spec.names import check_name
 from limbwright.spec.nodes import Node
@@ -84,7 +83,7 @@ def _read_formulas(
         for name, node in file["formulas"].items():
             spec.formulas[name] = read_formula(name, node, primes, {**templates, **readers})
             if not trusted:
-                meaning(spec.formulas[name].program)
+                verify_formula(spec.formulas[name])
 
 
 def _sections(path: Path) -> dict[str, Mapping[str, Node]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from itertools import count
 
 from limbwright.errors import InputError
-from limbwright.spec.formula_meaning import constant_value
+from limbwright.spec.formula_meaning import constant_value, meaning
 from limbwright.spec.formula_text import Assignment, parse_value
 from limbwright.spec.model import Formula, Prime
 from limbwright.spec.nodes import Node
@@ -64,6 +64,20 @@ def read_formula(
         read_pins(fields, p),
         node.origin,
     )
+
+
+def verify_formula(formula: Formula) -> None:
+    """Refuses one that is too large to prove, or that would ignore an argument of its function."""
+    program = formula.program
+    used = {name for equation in meaning(program).values() for name in equation.variables}
+    fixed = [name for name in program.inputs if name not in formula.feedback]
+    for names, parts in ((fixed, program.parts(fixed)), (program.bits, program.bits)):
+        if names and used.isdisjoint(parts):
+            raise InputError(
+                f"no output depends on {quoted(', '.join(names))}",
+                "Check the code and the outputs for a slip, or remove what is not needed.",
+                formula.origin,
+            )
 
 
 def _known(node: Node, what: str, known: Mapping[str, object]) -> str:
