@@ -17,6 +17,7 @@ from limbwright.emit.sources import render
 from limbwright.errors import InputError
 from limbwright.output import Product, Request
 from limbwright.requests import Resolver
+from limbwright.spec import Library
 from support.command_line import TINY, run_process, succeed
 
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror")
@@ -123,6 +124,13 @@ def test_an_unknown_kind_of_subject_has_a_cmake_file_but_no_self_test():
     assert list(render_extras(subject, "x", {"x.h": ""}, 1, "", cmake=True)) == ["x.cmake"]
     with pytest.raises(InputError, match="no self-test for curve25519"):
         render_extras(subject, "x", {"x.h": ""}, 1, "", self_test=True)
+
+
+@pytest.mark.parametrize("name", ["edwards", "koblitz", "scaled"])
+def test_groups_and_formulas_are_refused_a_self_test(name):
+    subject = Library([Path(__file__).with_name("every_key.yaml")]).find(name)
+    with pytest.raises(InputError, match=f"no self-test for {name}"):
+        render_extras(subject, "x", {"x.h": "x_scalarmult();"}, 1, "", self_test=True)
 
 
 def test_user_text_stays_in_its_comments(tmp_path):
