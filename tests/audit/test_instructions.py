@@ -81,6 +81,7 @@ AVX2 = [
     "vpand V2, V1, V0; vpxor V2, V1, V1",
     *(f"vpblendd ${n}, V2, V1, V0" for n in (0x3C, 0xC3, 0x96)),
     *(f"vinserti128 ${n}, %xmm2, V1, V0" for n in (0, 1, 2)),
+    *(f"vperm2i128 ${n}, V2, V1, V0" for n in (0x01, 0x11, 0x32, 0x64)),
     MASK + "vpblendvb V2, V1, V0, V0",
     MASK + "vmovdqa .Lfirst(%rip), V3; vpblendvb V2, .Lsecond(%rip), V3, V3; vpermd V1, V3, V0",
 ]

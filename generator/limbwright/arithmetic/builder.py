@@ -35,6 +35,7 @@ class Builder:
         self.deferred: set[Value] = set()
         self.headroom = float(target.word)  # the fewest spare bits in a column that was read
         self._ranges: dict[Value, Interval] = {}
+        self._constants: dict[Value, tuple[int, ...]] = {}
         self._known: dict[tuple[object, ...], tuple[Value, ...]] = {}
         self._phases: list[str] = []
         self._deferring = False
@@ -139,7 +140,14 @@ class Builder:
         bits = bits or self.word
         if max(lanes) >> bits:
             raise Overflow(f"a constant in {self.where}", max(lanes), bits)
-        return self.emit(Code.CONST, (), "constant", (min(lanes), max(lanes)), lanes, bits)
+        value = self.emit(Code.CONST, (), "constant", (min(lanes), max(lanes)), lanes, bits)
+        self._constants[value] = lanes
+        return value
+
+    def constant_lanes(self, value: Value) -> tuple[int, ...] | None:
+        """The value's one number, or its number in each lane, if it is a constant."""
+        low, high = self._ranges[value]
+        return (low,) if low == high else self._constants.get(value)
 
     def alike(self, a: Value, b: Value) -> tuple[Value, Value]:
         return (a, b) if a.bits == b.bits else (self.widen(a), self.widen(b))

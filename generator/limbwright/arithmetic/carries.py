@@ -1,6 +1,6 @@
 """Carry chains for unsaturated limbs. A limb is carried only while its bound is above its goal."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from limbwright.arithmetic.builder import Unworkable
@@ -76,6 +76,8 @@ class Carrier:
                 return
             if style == "parallel" or self._one_round_is_enough():
                 self._parallel_round()
+            elif style == "wrap-last":
+                self._visit([*range(self.last + 1), *range(self.last)])
             else:
                 self._chains(2 if style == "interleaved" and self.last >= 3 else 1)
         raise Unworkable(f"the carries in {self.builder.where} do not settle")
@@ -141,8 +143,11 @@ class Carrier:
         middle = (last + 1) // 2 - 2 if count == 2 else 0
         first = [*prelude, *range(middle + 1 if count == 2 else last)]
         second = range(middle, last) if count == 2 else ()
-        for index in chain.from_iterable(zip_longest(first, second)):
-            if index == last:
+        self._visit(chain.from_iterable(zip_longest(first, second)))
+
+    def _visit(self, indices: Iterable[int | None]) -> None:
+        for index in indices:
+            if index == self.last:
                 self.wrap_top()
             elif index is not None and self._is_over(index):
                 carry_up(self.columns, [index])

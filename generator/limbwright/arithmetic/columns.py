@@ -105,7 +105,7 @@ class Columns:
 
     def _is_new(self, value: Value, factor: int) -> bool:
         builder = self.builder
-        constant = builder.low(value) == builder.high(value)
+        constant = builder.constant_lanes(value)
         return not (factor == 1 or constant or builder.has_multiple(value, factor))
 
     def _multiple(self, value: Value, factor: int) -> Value:
@@ -117,9 +117,9 @@ class Columns:
         target, low, high = builder.target, builder.low(value), builder.high(value)
         if factor == 1:
             return value
-        if low == high:
-            product = low * factor
-            return builder.constant(product, target.column_bits if product >> target.word else None)
+        if lanes := builder.constant_lanes(value):
+            bits = target.column_bits if high * factor >> target.word else None
+            return builder.constant([lane * factor for lane in lanes], bits)
         powers = signed_powers(factor)
         fits = low >= 0 and not (high | factor) >> target.operand_bits
         large = high * factor >> target.word

@@ -17,6 +17,9 @@ class Strategy:
     fold: str | None = None
     carry: str | None = None
     block: int | None = None
+    small: str | None = None  # when a ladder carries, around a product's small multiple
+    swap: str | None = None  # how a ladder in four lanes exchanges its points
+    processor: str | None = None  # whose costs the scheduler goes by
     order: int | None = None  # the seed of the instruction order
 
     def choices(self) -> dict[str, str | int]:

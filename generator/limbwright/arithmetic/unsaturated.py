@@ -1,6 +1,7 @@
 """Limbs narrower than the word, so that sums need no carry flag."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import zip_longest
 
@@ -18,6 +19,7 @@ from limbwright.arithmetic.design import Design
 from limbwright.arithmetic.field import Bounds, Field, Number
 from limbwright.ir.kernel import Vanishes
 from limbwright.ir.operations import Value
+from limbwright.maths.shape import signed_powers
 from limbwright.targets import Multiplier
 
 _SLACK_BITS = 6  # a tight limb may exceed its radix by one part in 2^6
@@ -188,6 +190,21 @@ class UnsaturatedFold(Unsaturated):
 
     def product(self, a: Number, b: Number) -> Number:
         style = self.design.strategy.fold
+        if style != "mixed":
+            return self._product(a, b, style)
+        # Each product takes the cheapest fold that its operands have room for.
+        factor = abs(
+            next(iter(residue_digits(Columns(self), self.design.layout.bits, True).values()))
+        )
+        for style in ("before", "after")[: 1 + (len(signed_powers(factor)) <= 2)]:
+            with suppress(Unworkable), self.builder.attempt():
+                result = self._product(a, b, style)
+                for word in result.words:
+                    self.builder.require_fit(word, word.bits)
+                return result
+        return self._product(a, b, "expand")
+
+    def _product(self, a: Number, b: Number, style: str | None) -> Number:
         with self.builder.phase("square" if a is b else "multiply"):
             columns = self.convolve(a, b, self._merged_placement() if style == "before" else None)
         with self.builder.phase("fold"):
@@ -197,6 +214,18 @@ class UnsaturatedFold(Unsaturated):
     def scale(self, a: Number, factor: Value) -> Number:
         columns = Columns(self, super().scale(a, factor).words)
         self._fold(columns, expand=False)
+        return Number(columns.words(self.limbs))
+
+    def scale_columns(self, product: Number, factor: Value) -> Number:
+        """A small multiple of columns that were not carried: each half is multiplied on its own."""
+        builder, columns, place = self.builder, Columns(self), self._merged_placement()
+        cut = builder.target.operand_bits
+        for index, word in enumerate(product.words):
+            with builder.on_demand():
+                halves = builder.low_bits(word, cut), builder.shr(word, cut, f"{word.name}_high")
+            for offset, half in zip((0, cut), halves, strict=True):
+                for position, digit in place(self.position(index) + offset):
+                    columns.add_product(position, half, factor, digit)
         return Number(columns.words(self.limbs))
 
     def _merged_placement(self) -> Placement:

@@ -119,6 +119,9 @@ class X86Vector(X86):
             case "vinserti128" | "vinserti32x4":
                 start = 2 * (number % (size // 2))
                 return source[:start] + x(2) + source[start + 2 :]
+            case "vperm2i128" if not number & 0x88:  # those bits would clear a half
+                source += x(2)
+                return [source[2 * fields[lane - lane % 2] + lane % 2] for lane in range(size)]
             case "vpshufd":
                 halves = [half - half % 4 + fields[half % 4] for half in range(2 * size)]
             case "vpblendd":

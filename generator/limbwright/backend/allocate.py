@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import islice
 
 from limbwright.backend.machine import Frame, Instruction, InstructionSet, Slot
 from limbwright.ir.operations import Value
@@ -9,6 +10,7 @@ from limbwright.ir.operations import Value
 # An eviction is ranked by the distance to the value's next use, times these.
 _IF_USE_READS_MEMORY = 6.0
 _IF_ALREADY_IN_MEMORY = 1.5
+_NEAR = 48  # instructions
 
 
 class Allocator:
@@ -45,12 +47,12 @@ class Allocator:
     def run(self) -> list[str]:
         if self.isa.pointers_compete:
             self._take_arguments()
-        phase = ""
+        phases = {""}
         for index, instruction in enumerate(self.code):
             self.now = index
-            if instruction.phase not in (phase, ""):
-                phase = instruction.phase
-                self.lines.append(f"/* {phase} */")
+            if instruction.phase not in phases:  # phases overlap, so only the start is marked
+                phases.add(instruction.phase)
+                self.lines.append(f"/* {instruction.phase} */")
             self._instruction(instruction)
         return self.isa.function(self.lines, self.frame)
 
@@ -107,6 +109,9 @@ class Allocator:
                 return 0
             return 1 + (instruction.tied and not first and self._dies(value))
 
+        if self._worth_loading(instruction, uses[second], uses[first]):
+            uses[first], uses[second] = uses[second], uses[first]
+            return uses, instruction.swapped_text or instruction.text
         if merit(uses[second]) <= merit(uses[first]):
             return uses, instruction.text
         # A copy and a memory operand are no better than a load and a register operand.
@@ -114,6 +119,14 @@ class Allocator:
             return uses, instruction.text
         uses[first], uses[second] = uses[second], uses[first]
         return uses, instruction.swapped_text or instruction.text
+
+    def _worth_loading(self, instruction: Instruction, value: Value, other: Value) -> bool:
+        """Where one of two operands must be loaded, the one with more uses coming is the better."""
+        if instruction.tied or instruction.fixed or value in self.where or other in self.where:
+            return False
+        end = self.now + _NEAR
+        soon = [sum(at < end for at, _ in islice(self.uses[each], 8)) for each in (value, other)]
+        return soon[0] > soon[1]
 
     def _dies(self, value: Value) -> bool:
         return self.uses[value][-1][0] == self.now

@@ -9,6 +9,8 @@ from limbwright.backend.arm64 import Arm64
 from limbwright.backend.double_words import in_single_words
 from limbwright.backend.machine import Constant, Instruction, InstructionSet, Slot
 from limbwright.backend.order import demand_order
+from limbwright.backend.processors import core_for
+from limbwright.backend.schedule import USUAL, Settings, scheduled, settings_for
 from limbwright.backend.x86_scalar import X86Scalar
 from limbwright.backend.x86_vector import X86Vector
 from limbwright.ir.kernel import Kernel
@@ -33,10 +35,21 @@ def assembly_body(
     stores: Mapping[str, Sequence[Value]] = kernel.stores
     if target.lanes == 1:
         operations, stores = in_single_words(operations, stores)
+    if settings := _settings(target, strategy.order):
+        numbered = enumerate(stores.get(each.name, ()) for each in kernel.parameters)
+        stored = {(number, i): word for number, words in numbered for i, word in enumerate(words)}
+        core = core_for(target, strategy.processor)
+        operations = scheduled(operations, stored, core, settings, flags=target.lanes == 1)
     isa.select_all(operations)
     outputs = _outputs(isa, stores)
     code = _without_dead(isa.code, outputs)
     return Allocator(isa, _with_stores(isa, code, outputs)).run()
+
+
+def _settings(target: Target, seed: int | None) -> Settings | None:
+    if seed is not None:
+        return settings_for(seed)
+    return USUAL if target.lanes > 1 else None
 
 
 def _outputs(

@@ -17,6 +17,13 @@ def pair_shuffle(sources: Sequence[int]) -> int | None:
     return None if pattern is None else sum((0x4, 0xE)[n] << 4 * i for i, n in enumerate(pattern))
 
 
+def half_shuffle(sources: Sequence[int]) -> int | None:
+    """For vperm2i128, which moves whole 128-bit halves of four lanes."""
+    if len(sources) != 4 or any(sources[i] % 2 or sources[i + 1] != sources[i] + 1 for i in (0, 2)):
+        return None
+    return sources[0] // 2 | sources[2] // 2 << 4
+
+
 def quad_shuffle(sources: Sequence[int]) -> int | None:
     """For vpermq."""
     pattern = _repeating(sources, 4)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from limbwright.backend.machine import Constant, Frame, Instruction, InstructionSet, Slot
-from limbwright.backend.shuffles import pair_shuffle, quad_shuffle
+from limbwright.backend.shuffles import half_shuffle, pair_shuffle, quad_shuffle
 from limbwright.backend.x86_scalar import ARGUMENTS, counted_loop, memory_operand
 from limbwright.ir.kernel import Kernel
 from limbwright.ir.operations import Code, Operation, Value
@@ -28,6 +28,7 @@ class X86Vector(InstructionSet):
         width = {2: "x", 4: "y", 8: "z"}[kernel.lanes]
         self.registers = [Register(f"%{width}mm{n}") for n in range(32 if self.evex else 16)]
         self.move = "vmovdqu64" if self.evex else "vmovdqu"
+        self._shared: dict[Value, Slot] = {}  # not yet in any register
         self._patterns: dict[int, str] = {}
         self._tested: dict[Value, Value] = {}  # the word behind each flag
         self._in_condition: Value | None = None
@@ -38,9 +39,16 @@ class X86Vector(InstructionSet):
         if not self.kernel.parameters[parameter].shared:
             super().load_word(value, parameter, index)
             return
-        word = self.temporary("word")
-        self.homes[word] = Slot(parameter, 8 * index)
-        self.emit(Instruction("vpbroadcastq {0}, {d0}", (value,), (word,), 0))
+        self._shared[value] = Slot(parameter, 8 * index)
+
+    def emit(self, instruction: Instruction) -> None:
+        """A shared word is broadcast just before its first use."""
+        for value in instruction.uses:
+            if slot := self._shared.pop(value, None):
+                word = self.temporary("word")
+                self.homes[word] = slot
+                super().emit(Instruction("vpbroadcastq {0}, {d0}", (value,), (word,), 0))
+        super().emit(instruction)
 
     def _binary(self, mnemonic: str, result: Value, uses: Sequence[Value]) -> Value:
         commutes = mnemonic.startswith(("vpadd", "vpand", "vpxor", "vpmul"))
@@ -127,6 +135,9 @@ class X86Vector(InstructionSet):
             )
         elif tuple(sources) == (0, 1, 0, 1):
             text = f"{'vinserti32x4' if self.evex else 'vinserti128'} $1, {{0:x}}, {{0}}, {{d0}}"
+            self.emit(Instruction(text, (result,), (source,)))
+        elif not self.evex and (pattern := half_shuffle(sources)) is not None:
+            text = f"vperm2i128 ${pattern:#x}, {{0}}, {{0}}, {{d0}}"
             self.emit(Instruction(text, (result,), (source,)))
         elif (pattern := quad_shuffle(sources)) is not None:
             self.emit(Instruction(f"vpermq ${pattern:#x}, {{0}}, {{d0}}", (result,), (source,), 0))

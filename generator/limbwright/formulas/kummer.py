@@ -39,25 +39,27 @@ def sequential(c: Circuit, given: StepInputs) -> list[Vector]:
     return [c.times(x2, [b2], "new_X2"), c.times(z2, [a2], "new_Z2"), x3, z3]
 
 
-def _squares(c: LaneCircuit, given: StepInputs, products: Vector, label: str) -> Vector:
+def _mixed(c: LaneCircuit, given: StepInputs, a: Vector, b: Vector, label: str) -> Vector:
+    """The sums and differences of the scaled products, which are next squared."""
     _, _, minus, plus, exchanged = _constants(c, given)
-    scaled = c.times(products, (minus, plus) * (c.width // 2), f"{label}_s_t")
+    constants = (minus, plus) * (c.width // 2)
+    scaled = c.scaled_product(a, b, constants, f"{label}_products", f"{label}_s_t")
     mixed = c.hadamard(scaled, f"{label}_U_V")
-    if exchanged:
-        mixed = c.permute(mixed, [lane ^ 1 for lane in range(c.width)])
-    return c.sqr(mixed, f"{label}_UU_VV")
+    return c.permute(mixed, [lane ^ 1 for lane in range(c.width)]) if exchanged else mixed
 
 
 def two_way(c: LaneCircuit, given: StepInputs) -> list[Vector]:
     """2M + 3S + 3C."""
     a2, b2, *_ = _constants(c, given)
     first, second = c.hadamard(given.state[0], "A_B"), c.hadamard(given.state[1], "C_D")
-    added = _squares(c, given, c.mul(first, second, "AC_BD"), "add")
-    own = c.select(given.swap, first, second, "own")
-    doubled = c.times(_squares(c, given, c.sqr(own, "AA_BB"), "double"), (b2, a2), "new_X2_Z2")
+    added = _mixed(c, given, first, second, "add")
     if given.base:
-        return [doubled, c.mul(added, given.base[0], "new_X3_Z3")]
-    return [doubled, c.times(added, (1, given.curve.base), "new_X3_Z3")]
+        added = c.mul(c.sqr(added, "add_UU_VV"), given.base[0], "new_X3_Z3")
+    else:
+        added = c.scaled_product(added, added, (1, given.curve.base), "add_UU_VV", "new_X3_Z3")
+    own = c.select(given.swap, first, second, "own")
+    doubled = _mixed(c, given, own, own, "double")
+    return [c.scaled_product(doubled, doubled, (b2, a2), "double_UU_VV", "new_X2_Z2"), added]
 
 
 def four_way(c: LaneCircuit, given: StepInputs) -> list[Vector]:
@@ -66,9 +68,9 @@ def four_way(c: LaneCircuit, given: StepInputs) -> list[Vector]:
     left = c.permute_if(
         given.swap, c.hadamard(given.state[0], "A_B_C_D"), (0, 1, 2, 3), (2, 3, 0, 1)
     )
-    squares = _squares(c, given, c.mul(left, c.permute(left, (0, 1, 0, 1)), "AA_BB_AC_BD"), "both")
+    mixed = _mixed(c, given, left, c.permute(left, (0, 1, 0, 1)), "both")
     if not given.base:
-        return [c.times(squares, (b2, a2, 1, given.curve.base), "new_state")]
-    return [
-        c.mul(squares, c.blend(c.constant(b2, a2, 0, 0), given.base[0], (0, 0, 1, 1)), "new_state")
-    ]
+        constants = (b2, a2, 1, given.curve.base)
+        return [c.scaled_product(mixed, mixed, constants, "both_UU_VV", "new_state")]
+    factors = c.blend(c.constant(b2, a2, 0, 0), given.base[0], (0, 0, 1, 1))
+    return [c.mul(c.sqr(mixed, "both_UU_VV"), factors, "new_state")]

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from limbwright.arithmetic.builder import Unworkable
 from limbwright.arithmetic.field import Field, Number
 from limbwright.arithmetic.halves import Halves
-from limbwright.arithmetic.unsaturated import Unsaturated
+from limbwright.arithmetic.unsaturated import Unsaturated, UnsaturatedFold
 from limbwright.formulas.circuit import Circuit
 from limbwright.formulas.forms import Vector
 from limbwright.ir.operations import Code, Value
@@ -72,6 +73,12 @@ class LaneCircuit(Circuit):
             )
         return replace(x, number=Number(words), meanings=tuple(x.meanings[i] for i in sources))
 
+    def _permute_by_halves(self, x: Vector, sources: Sequence[int]) -> Vector:
+        """Exchanges whole halves, then lanes within them. Both are quick on every processor."""
+        if self.field.span > 1 or self.width != 4 or min(sources[:2]) < 2:
+            return self.permute(x, sources)
+        return self.permute(self.permute(x, (2, 3, 0, 1)), [source ^ 2 for source in sources])
+
     def permute_if(
         self,
         bit: tuple[Value, Expression],
@@ -79,6 +86,11 @@ class LaneCircuit(Circuit):
         if_clear: Sequence[int],
         if_set: Sequence[int],
     ) -> Vector:
+        if self.field.design.strategy.swap == "blend":
+            kept, exchanged = (
+                self._permute_by_halves(x, sources) for sources in (if_clear, if_set)
+            )
+            return self.select(bit, kept, exchanged, "conditional swap")
         builder, (value, meaning) = self.builder, bit
         imm = (*self._spread(if_clear), *self._spread(if_set))
         with builder.phase("conditional swap"):
@@ -112,6 +124,23 @@ class LaneCircuit(Circuit):
         x, lanes = self.pack(x), range(self.width)
         swapped = self.permute(x, [lane ^ 1 for lane in lanes])
         return self.signed_sum(swapped, x, [1 - 2 * (lane % 2) for lane in lanes], label)
+
+    def scaled_product(
+        self, a: Vector, b: Vector, constants: Sequence[int], label: str, scaled_label: str
+    ) -> Vector:
+        """a * b times a small constant in each lane. The strategy says where it is carried."""
+        field, small = self.field, self.field.design.strategy.small
+        if small in (None, "carried"):
+            return self.times(self.mul(a, b, label), constants, scaled_label)
+        if not (self.dense and type(field) is UnsaturatedFold and self.is_small(*constants)):
+            raise Unworkable("only a 32-bit multiplier, with a folding prime, scales whole columns")
+        columns = self.product(a, b, label)
+        with self.builder.phase(scaled_label):
+            number = field.scale_columns(columns.number, self.builder.constant(constants))
+        scaled = Vector(
+            number, tuple(m * c for m, c in zip(columns.meanings, constants, strict=True))
+        )
+        return (self.cut if small == "late" else self.tighten)(scaled, scaled_label)
 
     def signed_sum(self, a: Vector, b: Vector, signs: Sequence[int], label: str) -> Vector:
         """a + b or a - b by lane. A difference is a + ~b + 1, plus a multiple of p."""

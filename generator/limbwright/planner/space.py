@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from math import log2
+from typing import Any
 
 from limbwright.arithmetic.design import Strategy, is_saturated
 from limbwright.maths.shape import can_fold, family, is_golden, trailing_zeros
@@ -12,6 +13,7 @@ from limbwright.targets import Multiplier, Target
 
 Choices = Mapping[str, str | int]
 _MONTGOMERY_SPARE_BITS = 4
+_LATER = ("small", "swap", "processor", "order")  # read by a ladder, or by the back end
 
 
 def reductions(modulus: int, pinned: Choices) -> Iterator[list[str]]:
@@ -72,12 +74,11 @@ def strategies(
         found = [
             replace(each, reduction=reduction, fold=fold, carry=carry)
             for each in _multiplications(modulus, target, len(layout), pinned)
-            for fold in _folds(reduction, each.multiply)
+            for fold in _folds(reduction, each.multiply, pinned)
             if reduction == "fold" or each.multiply != "golden"
         ]
-    found = [
-        replace(each, order=int(pinned["order"])) if "order" in pinned else each for each in found
-    ]
+    passed_on: dict[str, Any] = {choice: pinned[choice] for choice in _LATER if choice in pinned}
+    found = [replace(each, **passed_on) for each in found]
     wanted = {choice: value for choice, value in pinned.items() if choice != "inversion"}
     return [each for each in found if wanted.items() <= each.choices().items()]
 
@@ -117,7 +118,10 @@ def _multiplications(
         yield Strategy(multiply="three-way")
 
 
-def _folds(reduction: str, multiply: str) -> tuple[str | None, ...]:
+def _folds(reduction: str, multiply: str, pinned: Choices) -> tuple[str | None, ...]:
     if reduction != "fold" or multiply == "golden":
         return (None,)
-    return ("before", "after", "expand") if multiply == "schoolbook" else ("after", "expand")
+    if multiply != "schoolbook":
+        return ("after", "expand")
+    # On its own, a mixed fold is one of the others. It pays in a ladder, whose operands differ.
+    return ("mixed",) if pinned.get("fold") == "mixed" else ("before", "after", "expand")
