@@ -44,6 +44,29 @@ def test_every_schedule_is_proved(case):
     assert_proved(case.unit())
 
 
+def with_strategy(name, target, schedule, strategy):
+    return Case(name, target, {"layout": "4x24", "schedule": schedule, "strategy": strategy})
+
+
+SAVINGS = [
+    with_strategy("own_kummer", "avx2_asm", "4-way", "small=late,swap=blend,fold=mixed"),
+    with_strategy("own_montgomery", "avx2_asm", "4-way", "swap=blend,carry=wrap-last"),
+    with_strategy("own_kummer", "sse2", "2-way", "small=merged,carry=wrap-last"),
+    with_strategy("own_kummer", "avx512_asm", "4-way", "small=merged,swap=blend"),
+    with_strategy("own_montgomery", "avx2", "4-way-thesis", "swap=blend,fold=mixed"),
+]
+
+
+@pytest.mark.parametrize("case", tiers(SAVINGS[:2], SAVINGS))
+def test_a_ladder_with_fewer_carries_is_proved_and_right(case, tmp_path):
+    build = Build(case, tmp_path)
+    chosen = str(build.unit.single.design.strategy).split()
+    assert set(case.options["strategy"].split(",")) <= set(chosen)
+    assert_proved(build.unit)
+    check_kernels(build)
+    check_curve(build)
+
+
 @pytest.mark.parametrize(
     ("name", "target", "expected"),
     [

@@ -77,7 +77,8 @@ def test_explain_ranks_the_candidates_and_says_why_each_lost():
 
 def test_explain_shows_each_part_of_a_curve():
     plans = succeed("explain", "kl2519_81_20", "-t", "sse2", "--layout", "9x28", "--json").json()
-    assert [plan["part"] for plan in plans] == ["ladder", "batch ladder", "scalar field, on c64"]
+    parts = ["ladder", "batch ladder", "scalar field, on c64", "base ladder"]
+    assert [plan["part"] for plan in plans] == parts
     assert [plan["candidates"][0]["schedule"] for plan in plans] == ["2-way", "sequential", None]
 
 

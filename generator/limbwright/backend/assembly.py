@@ -37,7 +37,9 @@ def assembly_body(
         operations, stores = in_single_words(operations, stores)
     if settings := _settings(target, strategy.order):
         numbered = enumerate(stores.get(each.name, ()) for each in kernel.parameters)
-        stored = {(number, i): word for number, words in numbered for i, word in enumerate(words)}
+        stored: dict[tuple[int, ...], Value] = {
+            (number, i): word for number, words in numbered for i, word in enumerate(words)
+        }
         core = core_for(target, strategy.processor)
         operations = scheduled(operations, stored, core, settings, flags=target.lanes == 1)
     isa.select_all(operations)

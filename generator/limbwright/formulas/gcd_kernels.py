@@ -53,8 +53,8 @@ class GcdKernels:
         forms = {"f": self.remainders, "g": self.remainders, "d": small, "e": small}
         for name, form in forms.items():
             c.declare(name, form, written=True)
-        words = self._form("residue", (1 << 8 * -(-self.p.bit_length() // 8)) - 1)
-        (a,) = c.read("a", replace(words, bounds=Bounds(words.bounds.words, self.p - 1)))
+        plain = self._form("residue", (1 << 8 * -(-self.p.bit_length() // 8)) - 1)
+        (a,) = c.read("a", replace(plain, bounds=Bounds(plain.bounds.words, self.p - 1)))
         numbers = {"f": self.p + offset, "d": 0, "e": first_e}
         values = {name: (exact.constant(n), constant_expression(n)) for name, n in numbers.items()}
         with c.builder.phase("offset"):

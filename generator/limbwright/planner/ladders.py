@@ -1,6 +1,9 @@
 """Plans a ladder: every schedule on the field's best layout, then the best on other designs."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from limbwright.arithmetic.design import Design
 from limbwright.errors import InputError
@@ -8,10 +11,11 @@ from limbwright.formulas.schedules import SCHEDULES, ladder_kernel
 from limbwright.planner.fields import field_candidates, refusal
 from limbwright.planner.plan import Candidate, Plan, assess, ranked
 from limbwright.spec.model import Curve, Pins
-from limbwright.targets import Target
+from limbwright.targets import Multiplier, Target
 
 _LAYOUTS_TRIED = 3
 _STRATEGIES_TRIED = 4
+_TITLES = {"ladder": "ladder", "batch": "batch ladder", "base": "base ladder"}
 
 
 def fitting_schedules(curve: Curve, target: Target) -> list[str]:
@@ -22,8 +26,22 @@ def fitting_schedules(curve: Curve, target: Target) -> list[str]:
     ]
 
 
-def plan_ladder(curve: Curve, target: Target, pins: Pins, title: str = "ladder") -> Plan:
-    schedules = fitting_schedules(curve, target)
+def ladder_choices(curve: Curve, design: Design, schedule: str) -> Mapping[str, Sequence[str]]:
+    """The values that make a difference only in a ladder step, by choice."""
+    strategy, shape = design.strategy, SCHEDULES[schedule]
+    choices: dict[str, Sequence[str]] = {}
+    if strategy.fold and strategy.multiply == "schoolbook" and shape.span == 1:
+        choices["fold"] = ["mixed"]
+    dense = design.target.multiplier is Multiplier.LOW_32 and shape.width > shape.span == 1
+    if curve.model == "kummer" and dense and not design.montgomery:
+        choices["small"] = ["merged", "late"]
+    if shape.lanes == shape.width == 4:
+        choices["swap"] = ["blend"]
+    return choices
+
+
+def plan_ladder(curve: Curve, target: Target, given: Pins, part: str = "ladder") -> Plan:
+    pins, schedules = given.for_part(part), fitting_schedules(curve, target)
     if pins.schedule and pins.schedule not in schedules:
         raise InputError(
             f"the schedule {pins.schedule} does not fit a {curve.model} curve on {target.name}",
@@ -38,7 +56,7 @@ def plan_ladder(curve: Curve, target: Target, pins: Pins, title: str = "ladder")
 
     def consider(design: Design, schedule: str) -> bool:
         if (design, schedule) not in tried:
-            build = partial(ladder_kernel, "ladder", curve, design, schedule)
+            build = partial(ladder_kernel, "ladder", curve, design, schedule, part == "base")
             tried[design, schedule] = assess(design, lambda: [build()], schedule)
         return tried[design, schedule].cost is not None
 
@@ -61,4 +79,11 @@ def plan_ladder(curve: Curve, target: Target, pins: Pins, title: str = "ladder")
         consider(design, schedule)
     for design in [d for d in designs if d.layout == best().design.layout][:_STRATEGIES_TRIED]:
         consider(design, schedule)
-    return Plan(title, tuple(tried.values()))
+    # A tuned record is complete: a choice that it leaves out has its usual value.
+    choices = ladder_choices(curve, best().design, schedule) if pins is given else {}
+    for choice in (each for each in choices if each not in pins.strategy):
+        design = best().design
+        for value in choices[choice]:
+            change: dict[str, Any] = {choice: value}
+            consider(replace(design, strategy=replace(design.strategy, **change)), schedule)
+    return Plan(_TITLES[part], tuple(tried.values()))

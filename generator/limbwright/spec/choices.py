@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-# What `strategies:` may pin: the words that a choice takes, or the range of its number.
+# What `strategies:` may pin: the words that a choice takes, or the range of its number. For `small`
+# and `swap`, the first word is what a ladder does where the choice is left out.
 STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "reduction": ("fold", "montgomery", "montgomery-shifted"),
     "multiply": ("schoolbook", "karatsuba", "golden", "three-way"),

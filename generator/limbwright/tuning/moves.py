@@ -6,6 +6,7 @@ from dataclasses import replace
 from limbwright.arithmetic.design import Design
 from limbwright.maths.shape import can_fold
 from limbwright.planner import space
+from limbwright.planner.ladders import ladder_choices
 from limbwright.spec.choices import STRATEGY_CHOICES
 from limbwright.spec.model import Layout, Pins
 from limbwright.tuning.parts import Part, Variant
@@ -44,6 +45,9 @@ def neighbours(part: Part, variant: Variant) -> Iterator[tuple[Move, Variant]]:
     """One change each, with whatever else that change forces."""
     design, pinned = variant.design, dict(part.pins.strategy)
     current = design.strategy.choices()
+    if part.workload.curve and variant.schedule:
+        arising = ladder_choices(part.workload.curve, design, variant.schedule)
+        current = {choice: STRATEGY_CHOICES[choice][0] for choice in arising} | current
     for choice, allowed in STRATEGY_CHOICES.items():
         if choice in _NOT_CLIMBED or choice in pinned or choice not in current:
             continue

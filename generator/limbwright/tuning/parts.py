@@ -49,7 +49,7 @@ class Workload:
 
     @property
     def title(self) -> str:
-        return "step" if self.part in _LADDERS else "mul + sqr" + " + table step" * self.has_table
+        return "step" if self.part in _LADDERS or self.has_table else "mul + sqr"
 
     def kernels(self, variant: Variant) -> list[Kernel]:
         """Raises `Unworkable`."""
@@ -57,8 +57,9 @@ class Workload:
         if curve and variant.schedule:
             return [ladder_kernel("step", curve, design, variant.schedule, self.part == "base")]
         field = FieldKernels(design)
-        table = [table_kernel("table_step", curve, design)] if curve and self.has_table else []
-        return [field.mul(), field.sqr(), *table]
+        if curve and self.has_table:
+            return [table_kernel("table_step", curve, design)]
+        return [field.mul(), field.sqr()]
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ def parts_of(unit: Unit, pins_for: PinsFor) -> list[Part]:
         pins, schedules = pins_for(target), []
         if curve and name in _LADDERS:
             pins = replace(pins, schedule="sequential") if name == "batch" else pins
+            if name == "base":  # it shares the other ladder's state
+                pins = replace(pins, layout=plan.best.design.layout, schedule=plan.best.schedule)
             schedules = [pins.schedule] if pins.schedule else fitting_schedules(curve, target)
         else:
             pins = replace(pins, schedule=None)

@@ -83,7 +83,7 @@ class Tuner:
                 Origin("--parts"),
             )
         earlier = subject.pins.get(request.target, Pins()).tuned
-        searched = self._search(chosen, earlier, budget)
+        searched = self._search(units, chosen, earlier, budget)
         self.progress("proving", budget)
         kept = {name: record for name, record in earlier.items() if name not in searched}
         _settle(units, kept, searched)
@@ -101,15 +101,18 @@ class Tuner:
         return Tuning(outcomes, kept | {each.part: each.tuned.variant.pins() for each in outcomes})
 
     def _search(
-        self, parts: Sequence[Part], earlier: Mapping[str, Pins], budget: float
+        self, units: "_Units", parts: Sequence[Part], earlier: Mapping[str, Pins], budget: float
     ) -> dict[str, _Searched]:
-        begun, results = self.clock(), {}
+        begun, results = self.clock(), dict[str, _Searched]()
         shares = [_SHARES.get(part.name, 1.5) for part in parts]
 
         def report(name: str, standings: Standings) -> None:
             self.progress(f"{name}, {len(standings)} timed", self.clock() - begun)
 
         for index, part in enumerate(parts):
+            if part.name == "base":  # its layout is that of the ladder, as that now stands
+                winners = {name: each.finishes[0].variant.pins() for name, each in results.items()}
+                part = units.part("base", {**earlier, **winners})
             now = self.clock()  # what one part leaves over goes to the rest
             deadline = now + (begun + budget - now) * shares[index] / sum(shares[index:])
             lab, on_wave = self.lab_for(part.workload), partial(report, part.name)
@@ -135,6 +138,11 @@ class _Units:
 
     def _build(self, record: Mapping[str, Pins]) -> Unit:
         return build_unit(self._subject, TARGETS[self._request.target], partial(self.pins, record))
+
+    def part(self, name: str, record: Mapping[str, Pins]) -> Part:
+        """The part as the planner has it, once the others follow the record."""
+        unit = self._build({other: pins for other, pins in record.items() if other != name})
+        return next(each for each in parts_of(unit, partial(self.pins, {})) if each.name == name)
 
     def objection(self, kept: Mapping[str, Pins], choice: Mapping[str, Finish]) -> str | None:
         """Why these variants cannot be recorded, or None if their unit is proved."""

@@ -110,16 +110,9 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
             ]
         return kernels
 
-    plans = [plan_ladder(curve, target, pins.for_part("ladder"))]
+    plans = [plan_ladder(curve, target, pins)]
     if target.lanes > 1:
-        plans.append(
-            plan_ladder(
-                curve,
-                target,
-                replace(pins, schedule="sequential").for_part("batch"),
-                "batch ladder",
-            )
-        )
+        plans.append(plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch"))
     scalar_pins = replace(partner_pins, schedule=None, tuned=pins.tuned).for_part("scalar")
     plans.append(
         plan_field(p, partner, scalar_pins, scalar_kernels, f"scalar field, on {partner.name}")
@@ -145,10 +138,16 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
     batch = collected.ladder("batch_ladder", curve, plans[1]) if target.lanes > 1 else None
     small_base = None
     if curve.model == "kummer" and not curve.base >> 32 and not single.design.montgomery:
-        # Where the small constant does not fit, the step multiplies in full, as `single` can.
-        kernel = ladder_kernel("base_ladder", curve, single.design, single.schedule, fixed=True)
+        # It shares the other ladder's state. Where a small constant does not fit, it multiplies.
+        shared = {**pins.strategy, "reduction": single.design.strategy.reduction}
+        alike = replace(
+            pins, layout=single.design.layout, strategy=shared, schedule=single.schedule
+        )
+        plans.append(plan_ladder(curve, target, alike, "base"))
+        design = plans[-1].best.design
+        kernel = ladder_kernel("base_ladder", curve, design, single.schedule, fixed=True)
         small_base = collected.add(
-            kernel, single.design, Law("ladder", curve.model, curve.constants, curve.base)
+            kernel, design, Law("ladder", curve.model, curve.constants, curve.base)
         )
         collected.hand(single.step, "X2", small_base, "X2")
         collected.hand(small_base, "X2", single.step, "X2")
