@@ -224,9 +224,11 @@ class _GroupChecks:
                 call(r := self._result(), _bytes(scalar, size))
                 self._expect(r, group.multiply(scalar, base))
         with self._function("mul", self._result(), self._any_scalar(), self._any_point()) as call:
-            # Near the order, a Jacobian addition would meet equal points.
-            near = self.curve.order + 2 * ((-self.curve.order) % 64 - 32)
-            for scalar, point in ((k, p), (near % (ones + 1), p), (ones, group.identity)):
+            # One window of this adds a point to itself, which Jacobian coordinates cannot do.
+            order = self.curve.order
+            room = 8 * size - order.bit_length()
+            awkward = (order + 2 * (-order % 64 - 32)) << (room - room % _TEETH) & ones
+            for scalar, point in ((k, p), (awkward, p), (ones, group.identity)):
                 call(r := self._point(point), _bytes(scalar, size), r)
                 self._expect(r, group.multiply(scalar, point))
         public = self._result(), _bytes(k, size), _bytes(k >> 9, size), self._any_point()
