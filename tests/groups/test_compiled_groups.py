@@ -1,5 +1,6 @@
 """The compiled functions agree with a plain model, above all where formulas tend to fail."""
 
+import hashlib
 from itertools import product
 
 import pytest
@@ -145,3 +146,34 @@ def test_strict_compilers_have_no_complaint(name, target, family, tmp_path):
     flags = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "-fsyntax-only"]
     for language in (["-std=c99"], ["-x", "c++"]):
         run_tool([*compiler, *flags, *language, f"{name}_{target}.c"], tmp_path)
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize(
+    ("name", "secret", "public"),
+    [  # the first test vector of each scheme in RFC 8032, by Josefsson and Liusvaara
+        (
+            "edwards25519",
+            "9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60",
+            "d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a",
+        ),
+        (
+            "edwards448",
+            "6c82a562cb808d10d632be89c8513ebf6c929f34ddfa8c9f63c9960ef6e348a3"
+            "528c8a3fcc2f044e39a3fc5b94492f8f032e7549a20098f95b",
+            "5fd7449b59b461fd2ce787ec616ad46a1da1342485a70e1f8a0ea75d80e96778"
+            "edf124769b46c7061bd6783df1e50f6cd1fa1abeafe8256180",
+        ),
+    ],
+    ids=["ed25519", "ed448"],
+)
+def test_a_published_public_key(name, secret, public, tmp_path):
+    build, seed = GroupBuild(name, "avx2_asm", tmp_path), bytes.fromhex(secret)
+    digest = (
+        hashlib.sha512(seed).digest() if len(seed) == 32 else hashlib.shake_256(seed).digest(56)
+    )
+    top = 1 << build.model.p.bit_length() - 1
+    scalar = top + (int.from_bytes(digest, "little") % top & -build.model.cofactor)
+    [point] = build.run("mul_base", [[b"", build.scalar(scalar)]])
+    [encoded] = build.run("encode", [[b"", point.buffers[0]]])
+    assert encoded.buffers[0].hex() == public

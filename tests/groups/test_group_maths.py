@@ -6,6 +6,7 @@ from limbwright.ir.polynomial import Polynomial
 from limbwright.maths.combs import base_comb
 from limbwright.maths.groups import Weierstrass
 from limbwright.prover.coordinates import KINDS, coordinates_breach
+from limbwright.units.points import point_code
 from support.group_checks import SMALL, group_unit
 
 
@@ -40,3 +41,10 @@ def test_every_addition_and_doubling_claims_a_law(name):
     points = group_unit(name, "c64").points
     formulas = {kind for kind in points.kernels if kind.startswith(("add", "double"))}
     assert formulas == set(points.laws)
+
+
+def test_the_comb_can_be_had_without_the_rest_of_the_group():
+    whole = group_unit("small_edwards", "avx2").points
+    part = point_code(whole.curve, whole.design, in_lanes=True, whole_group=False)
+    assert set(part.kernels) == {"scan_base", "add_affine", "double", "to_words"}
+    assert part.table == whole.table
