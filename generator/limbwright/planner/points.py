@@ -47,7 +47,7 @@ def plan_lanes(curve: GroupCurve, target: Target, pins: Pins) -> Plan | None:
         why = next((each.failure for each in tried.values()), "no folding layout has those choices")
         raise InputError(
             f"the pinned choices cannot hold a point in four lanes on {target.name}: {why}",
-            "Leave the choice to the planner.",
+            "Leave the choice to the planner, or use scalar code with --schedule sequential.",
             pins.origin,
         )
     return None
