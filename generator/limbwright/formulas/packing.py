@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 from limbwright.arithmetic.field import Number
 from limbwright.formulas.forms import Vector
@@ -45,13 +46,15 @@ def plan_packing(
     if key not in _packings:
         nodes = output_nodes(program)
         wanted = [nodes[name] for names in outputs for name in names if name]
-        rounds = Rounds(wanted, len(outputs[0]), small)
-        given = [tuple(rounds.inputs.get(name or "") for name in names) for names in inputs]
         ends = [tuple(nodes[name].index if name else None for name in names) for names in outputs]
-        orders = dict.fromkeys(tuple(rounds.in_order(eager)) for eager in (False, True))
-        options = (arrange(order, given, ends, rounds.constants) for order in orders)
-        best = min(options, key=lambda option: option.cost)
-        _packings[key] = Packing(given, best.seatings, ends, rounds.constants)
+        options: dict[object, tuple[int, Packing]] = {}
+        for squares_apart, eager in product((False, True), repeat=2):
+            rounds = Rounds(wanted, len(outputs[0]), small, squares_apart)
+            given = [tuple(rounds.inputs.get(name or "") for name in names) for names in inputs]
+            if (order := tuple(rounds.in_order(eager))) not in options:
+                best = arrange(order, given, ends, rounds.constants)
+                options[order] = best.cost, Packing(given, best.seatings, ends, rounds.constants)
+        _packings[key] = min(options.values(), key=lambda option: option[0])[1]
     return _packings[key]
 
 

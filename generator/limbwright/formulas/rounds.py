@@ -34,9 +34,14 @@ Round = tuple[Task, ...]
 
 
 class Rounds:
-    """`small` says whether the field can multiply by a word more cheaply than by an element."""
+    """`small` says whether the field can multiply by a word more cheaply than by an element.
 
-    def __init__(self, outputs: Collection[Node], width: int, small: bool) -> None:
+    With `squares_apart`, no other product joins a round that a square leads.
+    """
+
+    def __init__(
+        self, outputs: Collection[Node], width: int, small: bool, squares_apart: bool
+    ) -> None:
         nodes = needed(outputs)
         self.width = width
         self.constants = {node.index: node.number for node in nodes if node.kind == "constant"}
@@ -48,7 +53,7 @@ class Rounds:
             cheap = small and not task.number >> _SMALL_BITS
             if task.kind == "scale" and not cheap and not self._by_additions(task):
                 self._as_product(task)
-        self._products = self._product_rounds()
+        self._products = self._product_rounds(squares_apart)
         for task in list(self._tasks.values()):
             if task.kind == "scale" and self._by_additions(task):
                 self._as_sums(task)
@@ -88,7 +93,7 @@ class Rounds:
                 pending += found[value].operands
         return found
 
-    def _product_rounds(self) -> list[Round]:
+    def _product_rounds(self, squares_apart: bool) -> list[Round]:
         """The longest chain of products goes first."""
         waiting = [task for task in self._tasks.values() if task.kind == "mul"]
         heights = _heights(self._tasks, "mul")
@@ -102,7 +107,8 @@ class Rounds:
             ready = sorted(filter(is_ready, waiting), key=lambda task: -heights[task.result])
             square = ready[0].is_square
             ready.sort(key=lambda task: (-heights[task.result], task.is_square != square))
-            chosen = ready[: self.width]
+            mixes = not (square and squares_apart)
+            chosen = [task for task in ready if mixes or task.is_square][: self.width]
             waiting = [task for task in waiting if task not in chosen]
             # A multiple can ride in an idle lane, and comes out carried.
             for task in [task for task in self._tasks.values() if task.kind == "scale"]:

@@ -12,7 +12,7 @@ Lanes = tuple[int | None, ...]  # the value in each lane; None where it does not
 Seating = tuple[Task | None, ...]
 
 _PERMUTE, _BLEND = 3, 2
-_ROUND = {"mul": 0, "sum": 5, "select": 3, "scale": 20}
+_ROUND = {"mul": 100, "square": 72, "sum": 5, "select": 3, "scale": 20}
 _SEARCH = 150  # shared among the rounds, as the number of seatings that each keeps
 _WIDEST_BEAM = 24
 
@@ -74,11 +74,11 @@ class Stock:
 
 def operands_of(seating: Seating) -> list[Lanes]:
     count = next(len(task.operands) for task in seating if task)
-    return [tuple(task and task.operands[i] for task in seating) for i in range(count)]
+    return [tuple(task.operands[i] if task else None for task in seating) for i in range(count)]
 
 
 def results_of(seating: Seating) -> Lanes:
-    return tuple(task and task.result for task in seating)
+    return tuple(task.result if task else None for task in seating)
 
 
 @dataclass(frozen=True)
@@ -110,18 +110,19 @@ def arrange(
     homes = {(lane, value) for vector in outputs for lane, value in enumerate(vector)}
     final = {value for _, value in homes} - {None}
     for tasks in rounds:
+        price = _ROUND["square" if all(task.is_square for task in tasks) else tasks[0].kind]
         choices = []
         for seating in _seatings(tasks, width):
             results = results_of(seating)
             astray = any(v in final and (lane, v) not in homes for lane, v in enumerate(results))
             choices.append((seating, operands_of(seating), results, astray))
         # Of the seatings that leave the same results, only the cheapest is worth keeping.
-        options = []
+        options: list[tuple[int, int, Arrangement, Seating]] = []
         for state in beam:
             stock = Stock(state.vectors, constants)
             cheapest: dict[Lanes, tuple[int, int, Arrangement, Seating]] = {}
             for seating, operands, results, astray in choices:
-                cost = state.cost + stock.order(operands)[0] + _ROUND[tasks[0].kind]
+                cost = state.cost + stock.order(operands)[0] + price
                 if results not in cheapest or cost < cheapest[results][1]:
                     cheapest[results] = (cost + _PERMUTE * astray, cost, state, seating)
             options += cheapest.values()

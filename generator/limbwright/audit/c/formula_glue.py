@@ -89,7 +89,7 @@ class _FormulaChecks:
             arguments.append(glue.secret_word("mask"))
         glue.calls, sizes = [], list(map(self._size, arrays))
         glue.run(f"{self.id}_{function}", *arguments, *[(count, SIZE)] * loop, sizes=sizes)
-        rounds = []
+        rounds: list[Held] = []
         for call in glue.calls:
             require(call.kernel is self.kernel, f"it calls kernel {call.kernel.name}")
             right = all(call.given[key] is element for key, element in latest.items())
