@@ -90,6 +90,8 @@ def _driver(headers: Sequence[Path]) -> str:
     lines += ["", "int main(void) {", *(f"    OBSERVE({c}, {c}());" for c in sorted(_CONTROLS))]
     for header in headers:
         for returns, name, parameters in _PROTOTYPE.findall(header.read_text()):
+            if name.endswith("_vartime"):  # its arguments are public
+                continue
             keep = "" if returns == "void" else "sink = "
             listed = [each.strip() for each in parameters.split(",") if each != "void"]
             calls = dict.fromkeys(_arguments(listed))

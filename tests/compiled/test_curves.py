@@ -8,7 +8,7 @@ from support.kernel_checks import check_kernels
 
 
 def curve_names(subjects):
-    return [subject.name for subject in subjects if isinstance(subject, Curve)]
+    return [subject.name for subject in subjects if type(subject) is Curve]
 
 
 OWN = curve_names(Library([OWN_SPEC]).user_subjects())

@@ -44,13 +44,13 @@ def left_behind(case, directory, *flags):
 
 
 @pytest.mark.parametrize("case", BUILDS)
-def test_valgrind_finds_no_leak_but_in_the_variable_time_function(case, tmp_path):
+def test_valgrind_finds_no_leak(case, tmp_path):
     if reason := obstacle(case.target):
         pytest.skip(reason)
     unit, cc = group_unit(case.name, case.target), installed_compiler(case.cc)
     write_sources(unit, tmp_path)
     outcome = examine(tmp_path, [case.name], case.target, cc, case.options["level"], tmp_path / "w")
-    assert outcome.leaking <= {f"{unit.identifier}_mul_double_vartime"}, outcome.log
+    assert not outcome.leaking, outcome.log
     assert not outcome.divisions
     wanted = ("mul", "mul_base", "add", "equal", "from_affine", "to_affine")
     assert {f"{unit.identifier}_{name}" for name in wanted} <= outcome.called

@@ -5,7 +5,7 @@ import pytest
 from limbwright.errors import InputError
 from limbwright.requests import Resolver, select
 from limbwright.spec import Library, load_spec
-from support.group_checks import STANDARD, STANDARD_SPEC
+from support.group_checks import STANDARD
 
 P = 2**47 - 115
 EDWARDS = {
@@ -37,8 +37,8 @@ def written(directory, fields):
     return path
 
 
-def test_the_standard_curves_pass_every_check():
-    curves = Library([STANDARD_SPEC]).user_subjects()
+def test_a_scalar_has_as_many_bytes_as_the_order():
+    curves = map(Library().find, STANDARD)
     sizes = {curve.name: curve.scalar_bytes for curve in curves}
     assert sizes == dict(zip(STANDARD, (32, 56, 32, 48, 32), strict=True))
 

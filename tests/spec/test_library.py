@@ -17,7 +17,7 @@ MINE = "primes:\n  mine: {modulus: 2^127 - 1}\n"
 def test_the_catalogue_passes_every_check_as_a_users_files():
     checked = Library([SPECS / name for name in CATALOGUE]).user_subjects()
     assert {s.name: s for s in checked} == {s.name: s for s in Library().subjects()}
-    curves = [subject for subject in checked if isinstance(subject, Curve)]
+    curves = [subject for subject in checked if type(subject) is Curve]
     assert (sum(isinstance(subject, Prime) for subject in checked), len(curves)) == (23, 18)
     assert all(None not in vars(curve.orders).values() for curve in curves)
 
@@ -26,7 +26,7 @@ def test_only_one_catalogue_base_point_lies_on_a_twist():
     assert [
         curve.name
         for curve in Library().subjects()
-        if isinstance(curve, Curve)
+        if type(curve) is Curve
         and xline.is_on_twist(curve.prime.modulus, curve.model, curve.constants, curve.base)
     ] == ["m996558"]
 

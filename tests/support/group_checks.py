@@ -13,7 +13,6 @@ from limbwright.requests import Resolver, select
 from support.builds import installed, installed_compiler, write_sources
 
 SMALL_SPEC = Path(__file__).parents[1] / "groups" / "small.yaml"
-STANDARD_SPEC = SMALL_SPEC.with_name("standard.yaml")
 SMALL = ("small_twisted", "small_edwards", "small_a3", "small_a0")
 STANDARD = ("edwards25519", "edwards448", "nistp256", "nistp384", "secp256k1_curve")
 
@@ -22,7 +21,7 @@ _RESOLVER = Resolver()
 
 @cache
 def group_unit(name, target):
-    [request] = select([name], [target], [SMALL_SPEC if name in SMALL else STANDARD_SPEC])
+    [request] = select([name], [target], [SMALL_SPEC] * (name in SMALL))
     return _RESOLVER.unit(request)
 
 

@@ -12,7 +12,7 @@ from limbwright.spec.model import Subject
 from limbwright.spec.pins import with_tuning
 from limbwright.spec.wording import quoted, suggestion
 
-CATALOGUE = ("primes.yaml", "curves.yaml", "formulas.yaml")
+CATALOGUE = ("primes.yaml", "curves.yaml", "groups.yaml", "formulas.yaml")
 
 
 @cache

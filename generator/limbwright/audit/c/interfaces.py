@@ -4,10 +4,12 @@ from limbwright.audit.c.curve_glue import check_curve
 from limbwright.audit.c.field_glue import check_field
 from limbwright.audit.c.formula_glue import check_formula
 from limbwright.audit.c.glue import Glue
+from limbwright.audit.c.group_glue import check_group
 from limbwright.audit.c.values import require
 from limbwright.units.curves import CurveUnit
 from limbwright.units.fields import FieldUnit
 from limbwright.units.formulas import FormulaUnit
+from limbwright.units.groups import GroupUnit
 from limbwright.units.unit import Unit
 
 
@@ -20,5 +22,7 @@ def check_interface(glue: Glue, unit: Unit) -> None:
         check_curve(glue, unit)
     elif isinstance(unit, FieldUnit):
         check_field(glue, unit)
+    elif isinstance(unit, GroupUnit):
+        check_group(glue, unit)
     with glue.checking("zero_bytes", "holds zeros", proves=True):
         require(not any(glue.table("zero_bytes")), "a byte is not zero")
