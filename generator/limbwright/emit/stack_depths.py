@@ -57,6 +57,10 @@ def stack_depths(unit: CurveUnit, scalar_bytes: int, frames: Mapping[str, int]) 
         table = scalar["table_ladder"]
         swaps = len(unit.table.entries) * unit.scalar.target.word // 8
         base = glue + _arrays(table) + swaps + spills(table) + spills(scalar["double"])
+    if unit.edwards_table:
+        kernels = [*unit.edwards_table.points.kernels.values(), *unit.edwards_table.kernels]
+        point = _arrays(unit.edwards_table.points.kernels["double"]) // 2
+        base = glue + 5 * point + sum(map(spills, kernels))
     # A compiler may inline both ladders into the batch, and give each its own room.
     batch = single + 4 * POINTS_PER_INVERSION * element + (ladder(unit.batch) if unit.batch else 0)
     step = _FRAME_OVERHEAD + spills(unit.single.step)

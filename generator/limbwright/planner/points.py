@@ -5,6 +5,7 @@ from limbwright.errors import InputError
 from limbwright.formulas.point_kernels import LANES, PointKernels
 from limbwright.planner.fields import field_candidates
 from limbwright.planner.plan import Candidate, Plan, assess, ranked
+from limbwright.spec.choices import UNIT_CHOICES
 from limbwright.spec.groups import GroupCurve
 from limbwright.spec.model import Pins
 from limbwright.targets import Target
@@ -43,7 +44,7 @@ def plan_lanes(curve: GroupCurve, target: Target, pins: Pins) -> Plan | None:
         ]:
             consider(design)
         return Plan("points", tuple(tried.values()))
-    if pins.layout or pins.strategy or pins.schedule:
+    if pins.layout or pins.strategy.keys() - UNIT_CHOICES or pins.schedule:
         why = next((each.failure for each in tried.values()), "no folding layout has those choices")
         raise InputError(
             f"the pinned choices cannot hold a point in four lanes on {target.name}: {why}",

@@ -8,6 +8,7 @@ from typing import Any
 
 from limbwright.arithmetic.design import Strategy, is_saturated
 from limbwright.maths.shape import can_fold, family, is_golden, trailing_zeros
+from limbwright.spec.choices import UNIT_CHOICES
 from limbwright.spec.model import Layout
 from limbwright.targets import Multiplier, Target
 
@@ -79,7 +80,7 @@ def strategies(
         ]
     passed_on: dict[str, Any] = {choice: pinned[choice] for choice in _LATER if choice in pinned}
     found = [replace(each, **passed_on) for each in found]
-    wanted = {choice: value for choice, value in pinned.items() if choice != "inversion"}
+    wanted = {choice: value for choice, value in pinned.items() if choice not in UNIT_CHOICES}
     return [each for each in found if wanted.items() <= each.choices().items()]
 
 

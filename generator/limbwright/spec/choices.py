@@ -16,8 +16,10 @@ STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "swap": ("permute", "blend"),
     "processor": ("zen3", "skylake", "icelake", "neoverse"),
     "inversion": ("divsteps", "fermat"),
+    "table": ("edwards", "ladder"),
     "order": range(1000),
 }
+UNIT_CHOICES = ("inversion", "table")  # these bear on no design
 SCHEDULES = (
     "sequential",
     "2-way",

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from limbwright.errors import Origin
 from limbwright.maths.shape import family
+from limbwright.spec.choices import UNIT_CHOICES
 from limbwright.spec.program import Program
 
 
@@ -48,7 +49,9 @@ class Pins:
         same_layout = not self.layout or (
             record.layout is not None and record.layout.widths == self.layout.widths
         )
-        same_strategy = all(record.strategy.get(k) == v for k, v in self.strategy.items())
+        same_strategy = all(
+            record.strategy.get(k) == v for k, v in self.strategy.items() if k not in UNIT_CHOICES
+        )
         agrees = same_layout and same_strategy and self.schedule in (None, record.schedule)
         return record if agrees else self
 

@@ -7,13 +7,13 @@ from limbwright.arithmetic.design import Design
 from limbwright.maths.shape import can_fold
 from limbwright.planner import space
 from limbwright.planner.ladders import ladder_choices
-from limbwright.spec.choices import STRATEGY_CHOICES
+from limbwright.spec.choices import STRATEGY_CHOICES, UNIT_CHOICES
 from limbwright.spec.model import Layout, Pins
 from limbwright.tuning.parts import Part, Variant
 
 Move = tuple[str, str | int]  # a choice, `layout` or `schedule`, with its new value
 
-_NOT_CLIMBED = ("order", "inversion")
+_NOT_CLIMBED = ("order", *UNIT_CHOICES)
 _LAYOUTS = 5
 _RUNNERS_UP = 6
 _REACH = 2  # how far a number moves in one step

@@ -2,21 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from limbwright.arithmetic.design import Design
 from limbwright.arithmetic.field import Bounds
 from limbwright.arithmetic.representations import open_field
+from limbwright.errors import InputError
 from limbwright.formulas.field_kernels import FieldKernels
 from limbwright.formulas.schedules import STATE, double_kernel, ladder_kernel, table_kernel
 from limbwright.ir.kernel import Kernel
 from limbwright.planner.fields import plan_field
 from limbwright.planner.ladders import plan_ladder
 from limbwright.planner.plan import Plan
+from limbwright.planner.points import plan_lanes
 from limbwright.prover.laws import Law
-from limbwright.spec.model import Curve
+from limbwright.spec.model import Curve, Pins
 from limbwright.targets import TARGETS, Target
+from limbwright.units.edwards_table import EdwardsForm, EdwardsTable, edwards_form, edwards_table
 from limbwright.units.fixed_base import BaseTable, base_table
-from limbwright.units.inversion import plan_inversion, split_method
+from limbwright.units.inversion import plan_inversion
+from limbwright.units.points import point_handovers
 from limbwright.units.unit import Handover, PinsFor, Routine, Unit, held, type_handovers
 
 
@@ -47,7 +52,8 @@ class CurveUnit(Unit):
     scalar: Design
     scalar_kernels: Mapping[str, Kernel]
     small_base: Kernel | None  # a Kummer step with the base point built in
-    table: BaseTable | None
+    edwards_table: EdwardsTable | None
+    table: BaseTable | None  # of the right-to-left ladder
     table_limbs: Sequence[Sequence[int]]  # the starting state's four elements, then the entries
 
 
@@ -94,13 +100,28 @@ class _Routines:
         return Ladder(design, schedule, step, enter, leave, constants)
 
 
-def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
-    p, table = curve.prime.modulus, base_table(curve)
-    partner = TARGETS[target.scalar_partner or target.name]
-    pins, method = split_method(pins_for(target))
-    partner_pins, _ = split_method(pins_for(partner))
+def _fixed_base(curve: Curve, pins: Pins) -> tuple[EdwardsForm | None, BaseTable | None]:
+    """The pinned kind of table, or else the fastest that the curve allows, if any."""
+    pinned = pins.strategy.get("table")
+    form = None if pinned == "ladder" else edwards_form(curve)
+    table = None if form or pinned == "edwards" else base_table(curve)
+    if pinned and not (form or table):
+        raise InputError(
+            f"{curve.name} cannot have `table: {pinned}`",
+            "Leave the choice to the planner. docs/curves.md says what each table needs.",
+            pins.origin,
+        )
+    return form, table
 
-    def scalar_kernels(design: Design) -> list[Kernel]:
+
+def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
+    p, pins = curve.prime.modulus, pins_for(target)
+    partner, (form, table) = TARGETS[target.scalar_partner or target.name], _fixed_base(curve, pins)
+    # Pins are meant for the ladder, and may not suit a point in four lanes.
+    lanes = plan_lanes(form.curve, target, Pins()) if form else None
+
+    @cache
+    def scalar_code(design: Design) -> tuple[list[Kernel], EdwardsTable | None]:
         field = FieldKernels(design)
         kernels = [field.from_words(), field.to_words(), field.mul(), field.sqr()]
         if table:
@@ -108,22 +129,24 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
                 table_kernel("table_ladder", curve, design),
                 double_kernel("double", curve, design),
             ]
-        return kernels
+        comb = edwards_table(form, design, lanes and lanes.best.design) if form else None
+        return [*kernels, *(comb.kernels if comb else ())], comb
 
     plans = [plan_ladder(curve, target, pins)]
     if target.lanes > 1:
         plans.append(plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch"))
-    scalar_pins = replace(partner_pins, schedule=None, tuned=pins.tuned).for_part("scalar")
+    scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
     plans.append(
-        plan_field(p, partner, scalar_pins, scalar_kernels, f"scalar field, on {partner.name}")
+        plan_field(p, partner, scalar_pins, scalar_code, f"scalar field, on {partner.name}")
     )
 
     collected, scalar = _Routines(), plans[-1].best.design
     laws = {"table_ladder": "table", "double": "double"}
-    kernels = {kernel.name: kernel for kernel in scalar_kernels(scalar)}
+    built, comb = scalar_code(scalar)
+    kernels = {kernel.name: kernel for kernel in built}
     conversions = kernels["to_words"], kernels["from_words"]
-    inversion = plan_inversion(scalar, kernels["sqr"], *conversions, method)
-    if inversion.gcd and not target.assembly:  # only a power squares
+    inversion = plan_inversion(scalar, kernels["sqr"], *conversions, pins)
+    if inversion.gcd:  # only a power squares
         del kernels["sqr"]
     for name, kernel in kernels.items():
         collected.add(
@@ -133,6 +156,10 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
         for each in ("X2", "X3"):
             collected.hand(kernels["table_ladder"], each, kernels["double"], "X2")
         collected.hand(kernels["double"], "X2", kernels["to_words"], "a")
+
+    if comb:
+        collected.routines += comb.points.routines()
+        collected.handovers += point_handovers(collected.routines)
 
     single = collected.ladder("ladder", curve, plans[0])
     batch = collected.ladder("batch_ladder", curve, plans[1]) if target.lanes > 1 else None
@@ -156,7 +183,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
     return CurveUnit(
         curve,
         target,
-        plans,
+        [*plans, lanes] if lanes else plans,
         [*collected.routines, *inversion.routines],
         inversion.powers,
         [*type_handovers(list(kernels.values())), *collected.handovers],
@@ -165,6 +192,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
         scalar,
         kernels,
         small_base,
+        comb,
         table,
         list(map(open_field(scalar).encode, elements)),
         inversion=inversion,

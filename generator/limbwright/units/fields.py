@@ -16,7 +16,7 @@ from limbwright.maths.shape import trailing_zeros
 from limbwright.planner.fields import plan_field
 from limbwright.spec.model import Pins, Prime
 from limbwright.targets import Target
-from limbwright.units.inversion import plan_inversion, split_method
+from limbwright.units.inversion import plan_inversion
 from limbwright.units.unit import Handover, Power, Routine, Unit, held, type_handovers
 
 
@@ -62,7 +62,6 @@ def _kernels(design: Design, i_squared: int | None) -> list[Kernel]:
 def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
     p = prime.modulus
     i_squared = least_non_square(p, -1) if prime.extension == 2 else None
-    pins, method = split_method(pins)
     plan = plan_field(p, target, pins.for_part("field"), lambda design: _kernels(design, i_squared))
     design = plan.best.design
     kernels, field = _kernels(design, i_squared), FieldKernels(design)
@@ -78,7 +77,7 @@ def field_unit(prime: Prime, target: Target, pins: Pins) -> FieldUnit:
         "byte_radix": 256 ** -(-p.bit_length() // 8),
     }
     conversions = by_name["to_words"], by_name["from_words"]
-    inversion = plan_inversion(design, by_name["sqr"], *conversions, method)
+    inversion = plan_inversion(design, by_name["sqr"], *conversions, pins)
     powers = list(inversion.powers)
     if odd > 1:
         powers.append(Power("half_odd_part", f"((p - 1) / 2^{two_adicity} - 1) / 2", odd // 2))

@@ -15,7 +15,7 @@ from limbwright.planner.points import plan_lanes
 from limbwright.spec.groups import GroupCurve
 from limbwright.targets import TARGETS, Target
 from limbwright.units.fields import least_non_square
-from limbwright.units.inversion import plan_inversion, split_method
+from limbwright.units.inversion import plan_inversion
 from limbwright.units.points import PointCode, point_code, point_handovers
 from limbwright.units.unit import PinsFor, Power, Routine, Unit
 
@@ -68,7 +68,7 @@ class GroupUnit(Unit):
 
 
 def group_unit(curve: GroupCurve, target: Target, pins_for: PinsFor) -> GroupUnit:
-    p, (pins, method) = curve.prime.modulus, split_method(pins_for(target))
+    p, pins = curve.prime.modulus, pins_for(target)
     partner = TARGETS[target.scalar_partner or target.name]
     lanes = plan_lanes(curve, target, pins.for_part("ladder"))
 
@@ -83,13 +83,12 @@ def group_unit(curve: GroupCurve, target: Target, pins_for: PinsFor) -> GroupUni
         ]
         return kernels, point_code(curve, lanes.best.design if lanes else design, bool(lanes))
 
-    partner_pins, _ = split_method(pins_for(partner))
-    scalar_pins = replace(partner_pins, schedule=None, tuned=pins.tuned).for_part("scalar")
+    scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
     plan = plan_field(p, partner, scalar_pins, build, f"scalar field, on {partner.name}")
     scalar = plan.best.design
     kernels, points = build(scalar)
     named = {kernel.name: kernel for kernel in kernels}
-    inversion = plan_inversion(scalar, named["sqr"], named["to_words"], named["from_words"], method)
+    inversion = plan_inversion(scalar, named["sqr"], named["to_words"], named["from_words"], pins)
     routines = [*(Routine(kernel, scalar) for kernel in kernels), *points.routines()]
 
     two_adicity = trailing_zeros(p - 1)

@@ -17,18 +17,11 @@ from limbwright.units.unit import Inversion, Power, Routine
 _CHAIN_OVERHEAD = 1.1  # a power takes a squaring for each bit, and a few multiplications
 
 
-def split_method(pins: Pins) -> tuple[Pins, str | None]:
-    """The pins that bear on the design, and the pinned way to invert."""
-    strategy = dict(pins.strategy)
-    method = strategy.pop("inversion", None)
-    return replace(pins, strategy=strategy), None if method is None else str(method)
-
-
 def plan_inversion(
-    design: Design, sqr: Kernel, to_words: Kernel, from_words: Kernel, method: str | None
+    design: Design, sqr: Kernel, to_words: Kernel, from_words: Kernel, pins: Pins
 ) -> Inversion:
     """The kernels are the design's. Divsteps run in scalar code, for one lane after another."""
-    p, target = design.modulus, design.target
+    p, target, method = design.modulus, design.target, pins.strategy.get("inversion")
     fermat = Inversion(powers=[Power("invert", "p - 2", p - 2)])
     if method == "fermat":
         return fermat

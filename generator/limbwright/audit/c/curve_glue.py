@@ -6,13 +6,17 @@ from random import Random
 
 from limbwright.audit.c import bits
 from limbwright.audit.c.bits import ONE, ZERO, Bit, Bits
+from limbwright.audit.c.combs import PointChecks
 from limbwright.audit.c.elements import Element
 from limbwright.audit.c.glue import Call, Glue, Held
 from limbwright.audit.c.powers import check_powers
-from limbwright.audit.c.values import BYTE, SIZE, Object, require
+from limbwright.audit.c.replay import Replay
+from limbwright.audit.c.values import BYTE, SIZE, Integer, Object, require
 from limbwright.audit.findings import Refusal
+from limbwright.maths import xline
 from limbwright.spec.model import Curve
 from limbwright.units.curves import CurveUnit
+from limbwright.units.edwards_table import EdwardsTable
 
 _STATE = ("X2", "Z2", "X3", "Z3")
 _CLAMP_SAMPLES = 6
@@ -49,10 +53,13 @@ class _CurveChecks:
         with glue.checking(f"{self.id}_scalarmult_batch", *facts):
             for points in (0, most):
                 self._multiply("scalarmult_batch", points)
-        constants = "the table and its start" if self.unit.table else "the base point"
-        facts = f"{constants}, recomputed from the spec; {steps}", _QUOTIENT, _DISCIPLINE
-        with glue.checking(f"{self.id}_scalarmult_base", *facts):
-            self._multiply_base()
+        if self.unit.edwards_table:
+            self._check_comb(self.unit.edwards_table)
+        else:
+            constants = "the table and its start" if self.unit.table else "the base point"
+            facts = f"{constants}, recomputed from the spec; {steps}", _QUOTIENT, _DISCIPLINE
+            with glue.checking(f"{self.id}_scalarmult_base", *facts):
+                self._multiply_base()
         self._own_loop()
         if self.identity[1]:
             with glue.checking("divide", "its identity is a2 / b2", _DISCIPLINE):
@@ -76,8 +83,13 @@ class _CurveChecks:
         below = (ZERO,) * self.zeros + bits.fitted(free, self.scalars.top)
         return (*below, ONE, ZERO)
 
+    def _number(self, k: int) -> int:
+        """The clamped scalar."""
+        free = (k >> self.zeros * self.exact) % 2**self.scalars.free
+        return self.scalars.multiple * (2**self.scalars.top + free)
+
     def _check_clamp(self) -> None:
-        scalars, size = self.scalars, self.scalar_size
+        size = self.scalar_size
         if self.exact:
             cells = self.glue.secret_bytes("scalar", size).cells
             wanted = bits.fitted(self._clamped(cells), 8 * size + 8)
@@ -85,9 +97,8 @@ class _CurveChecks:
             return
         random = Random(0)
         for k in (0, 256**size - 1, *(random.getrandbits(8 * size) for _ in range(_CLAMP_SAMPLES))):
-            number = scalars.multiple * (2**scalars.top + k % 2**scalars.free)
             got = self._run_clamp(k.to_bytes(size, "little"))
-            require(got == bits.spelled(number, len(got)), f"it clamps {k:#x} wrongly")
+            require(got == bits.spelled(self._number(k), len(got)), f"it clamps {k:#x} wrongly")
 
     # Ladders
 
@@ -199,6 +210,34 @@ class _CurveChecks:
         k, point = self._clamped(scalar.cells), bits.spelled(self.base, 8 * self.size)
         result = self._table_ladder(k) if self.unit.table else self._ladder(k, point, fixed=True)
         self._check_quotient(out.cells, result)
+
+    def _check_comb(self, table: EdwardsTable) -> None:
+        glue, p, edwards = self.glue, self.p, table.points.curve
+        PointChecks(glue, table.points).check_comb()
+        with glue.checking("the comb's curve is this one, in Edwards form", proves=True):
+            (a, d), (x, y) = (edwards.constants[name] for name in "ad"), edwards.base_point
+            same_curve = (table.sign * self.constants["A"] * (a - d) - 2 * (a + d)) % p == 0
+            same_base = (table.sign * self.base * (1 - y) - (1 + y)) % p == 0
+            require(same_curve and same_base and edwards.group.contains(x, y), "it is another")
+        symbol, size, mul = (
+            f"{self.id}_scalarmult_base",
+            self.scalar_size,
+            self.unit.scalar_kernels["mul"],
+        )
+        sampled = (
+            "on two scalars, with each kernel replaced by its equations, it agrees with a ladder"
+        )
+        with glue.checking(symbol, f"for every input: {_DISCIPLINE}", sampled):
+            replay, element = Replay(glue), glue.shape(mul, mul.parameters[0])
+            replay.assume_power("invert", p - 2, element.slots[0], Integer(element.bits))
+            first = Random(0).getrandbits(8 * size)
+            for k in (first, first ^ 256**size - 1):
+                out, scalar = self._out(1), list(k.to_bytes(size, "little"))
+                replay.run(symbol, out, Object("scalar", BYTE, scalar, True))
+                point = xline.multiply(p, "montgomery", self.constants, self._number(k), self.base)
+                wanted = xline.affine(p, point).to_bytes(self.size, "little")
+                require(out.cells == list(wanted), "it gives a wrong point")
+            glue.run(symbol, self._out(1), glue.secret_bytes("scalar", size))
 
     def _own_loop(self) -> None:
         glue, step = self.glue, self.unit.single.step

@@ -4,12 +4,12 @@ Each function runs once on symbolic secrets, which shows that it keeps to the ke
 that no branch or address depends on them. What it computes is only tested, on a few numbers.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
 from typing import Any
 
-from limbwright.audit.c.elements import Slot
+from limbwright.audit.c.combs import TEETH, PointChecks
 from limbwright.audit.c.glue import Glue
 from limbwright.audit.c.powers import check_powers
 from limbwright.audit.c.replay import Replay, put_residue, residue_in
@@ -18,19 +18,17 @@ from limbwright.maths.groups import Point
 from limbwright.prover.coordinates import KINDS, coordinates_breach
 from limbwright.units.groups import GroupUnit
 
-_TEETH = 5
 _DISCIPLINE = "for every input: limbs are only copied; no branch or address depends on a secret"
 _SAMPLED = "on a few inputs, with each kernel replaced by its equations, it gives the right answer"
 _PUBLIC = "variable-time, and run on a few scalars only: on those, limbs are only copied"
 
 
-class _GroupChecks:
+class _GroupChecks(PointChecks):
     def __init__(self, glue: Glue, unit: GroupUnit) -> None:
-        self.glue, self.unit, self.p, self.curve = glue, unit, glue.modulus, unit.points.curve
-        self.group, self.size = self.curve.group, -(-self.p.bit_length() // 8)
+        super().__init__(glue, unit.points)
+        self.unit, self.size = unit, -(-self.p.bit_length() // 8)
         self.edwards, self.random = self.curve.model == "edwards", Random(0)
-        double, mul = unit.points.kernels["double"], unit.scalar_kernels["mul"]
-        self.shape = glue.shape(double, double.parameters[0])
+        mul = unit.scalar_kernels["mul"]
         self.element = glue.shape(mul, mul.parameters[0])
         self.first, self.second = (
             self.group.multiply(self.random.getrandbits(64), self.curve.base_point) for _ in "pq"
@@ -46,8 +44,7 @@ class _GroupChecks:
                         kind, self.curve.constants, kernel.equations, self.p
                     )
                     require(not breach, str(breach))
-        with glue.checking("comb_table", "recomputed from the spec, with comb_start", proves=True):
-            self._check_comb()
+        self.check_comb()
         for name, point in (
             ("identity", self.group.identity),
             ("base_point", self.curve.base_point),
@@ -59,44 +56,6 @@ class _GroupChecks:
         self._check_arithmetic()
         self._check_encodings()
         self._check_multiplications()
-
-    # Constants
-
-    def _coordinates(self, point: Point) -> dict[str, int]:
-        x, y = point or (0, 1)
-        k = self.curve.constants.get("d", 0) * x * y * (1 if self.curve.signed_a == 1 else 2)
-        plain = {"X": x, "Y": y, "Z": int(bool(point)), "T": x * y}
-        return plain | {"M": y - x, "P": y + x, "D": 2, "K": k}
-
-    def _holds(self, cells: Sequence[Any], slots: Sequence[Slot], point: Point) -> bool:
-        wanted = self._coordinates(point)
-        return all(residue_in(cells, s, self.p) == wanted[s.name[0]] % self.p for s in slots)
-
-    def _check_comb(self) -> None:
-        group, order, scan = self.group, self.curve.order, self.unit.points.kernels["scan_base"]
-        rows, spacing = len(self.unit.points.comb.rows), self.unit.points.comb.spacing
-        shape, cells = self.glue.shape(scan, scan.parameters[1]), self.glue.table("comb_table")
-        bits, count = rows * _TEETH * spacing, 1 << _TEETH - 1
-        covers = len(cells) == rows * shape.length and bits >= 8 * self.curve.scalar_bytes
-        require(covers, "it does not cover the scalar")
-        doubled = [group.multiply((order + 1) // 2, self.curve.base_point)]
-        for _ in range(bits):
-            doubled.append(group.add(doubled[-1], doubled[-1]))
-        for row in range(rows):
-            teeth = doubled[row * _TEETH * spacing :: spacing][:_TEETH]
-            for index in range(count):
-                entry = group.identity
-                for t, tooth in enumerate(teeth):
-                    entry = group.add(
-                        entry, tooth if count + index >> t & 1 else group.negate(tooth)
-                    )
-                slots = [slot for slot in shape.slots if slot.name.endswith(f"_{index}")]
-                right = entry and slots and self._holds(cells[row * shape.length :], slots, entry)
-                require(right, f"entry {index} of row {row} is wrong")
-        offset = (2**bits - 1) * pow(2, -spacing, order) % order
-        start = group.multiply(offset, self.curve.base_point)
-        right = self._holds(self.glue.table("comb_start"), self.shape.slots, start)
-        require(right, "comb_start is wrong")
 
     # Running a function
 
@@ -227,7 +186,7 @@ class _GroupChecks:
             # One window of this adds a point to itself, which Jacobian coordinates cannot do.
             order = self.curve.order
             room = 8 * size - order.bit_length()
-            awkward = (order + 2 * (-order % 64 - 32)) << (room - room % _TEETH) & ones
+            awkward = (order + 2 * (-order % 64 - 32)) << (room - room % TEETH) & ones
             for scalar, point in ((k, p), (awkward, p), (ones, group.identity)):
                 call(r := self._point(point), _bytes(scalar, size), r)
                 self._expect(r, group.multiply(scalar, point))
