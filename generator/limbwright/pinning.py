@@ -50,8 +50,9 @@ def _flag_pins(options: Mapping[str, str], subject: Subject, modulus: int) -> li
             raise unknown_word("schedule", text, SCHEDULES, "--schedule")
         elif not isinstance(subject, Curve):
             raise InputError(
-                f"{subject.name} is a prime, and has no ladder",
-                "Name a curve, or drop the flag.",
+                f"{subject.name} is a {'prime' if subject is subject.prime else 'formula'}, "
+                "and has no ladder",
+                "Name a curve, or drop the flag. A formula has `pack:` in its spec.",
                 origin,
             )
         else:

@@ -16,9 +16,9 @@ from limbwright.emit.sources import render
 _NUMBER = r"(?<![\w.])(?:0x[0-9a-f]+|\d+)(?=u?\b)"
 _STATEMENT = r"(?m)^ +(?!for|return)\S.*;\n"  # a carry, a store or any other
 _GLUE_SITES = (
-    r"(?s)static void invert\(.*?\n}",
-    r"(?s) table\[[^=]*= \{.*?\}",
-    r"(?s) table_start\[[^=]*= \{.*?\}",
+    r"(?s)static void invert(?:_words)?\(.*?\n}",
+    r"(?s) (?:comb_)?table\[[^=]*= \{.*?\}",
+    r"(?s) (?:table|comb)_start\[[^=]*= \{.*?\}",
     r"SCALAR_BITS = \d+",
 )
 

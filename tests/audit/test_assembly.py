@@ -168,10 +168,10 @@ def test_code_cannot_hide_in_another_variant(addition, tmp_path):
     ("old", "new", "name", "reason"),
     [
         ("\t.text", ".text\n.globl extra\nextra: ret", "extra", "not one of the proved"),
-        ("_kernel_sqr", "_kernel_other", "kernel_sqr", "does not define"),
-        ("\t.text", ".section .rodata", "kernel_sqr", "does not define"),
-        ("\tret", "\tjmp elsewhere", "kernel_sqr", "outside the read-only tables"),
-        ("\tret", "\tnonsense", "kernel_sqr", "does not assemble"),
+        ("_kernel_mul", "_kernel_other", "kernel_mul", "does not define"),
+        ("\t.text", ".section .rodata", "kernel_mul", "does not define"),
+        ("\tret", "\tjmp elsewhere", "kernel_mul", "outside the read-only tables"),
+        ("\tret", "\tnonsense", "kernel_mul", "does not assemble"),
         (".quad ", ".quad 1 + ", "kernel_ladder", "not computed"),
     ],
 )

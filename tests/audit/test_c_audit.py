@@ -50,12 +50,22 @@ def test_comments_and_variable_names_do_not_matter(name, tmp_path):
         ("p25519", r"\Z", "#include <stdio.h>", ".c"),
         ("curve25519", r"count--, swap \+= 1", "count--, swap += 0", "_kernel_ladder"),
         ("curve25519", r"bit \^ above", "bit", "_scalarmult"),
-        ("curve25519", r"(void invert\(.*?sqr_n\([^;]*)\);", r"\1 + 1);", "invert"),
-        ("curve25519", r"( table\[[^=]*= \{\s*0x\w+)", r"\1 ^ 1", "_scalarmult_base"),
+        ("curve25519", r"(comb_table\[[^=]*= \{\s*0x\w+)", r"\1 ^ 1", "comb_table"),
+        ("curve25519", r"(_sub\(part.limb, xyz)\[2\]", r"\1[0]", "_scalarmult_base"),
+        ("curve25519", r"multiply_base\(sum, k.byte", "multiply_base(sum, scalar", "_base"),
     ],
 )
 def test_a_changed_meaning_is_refused_by_name(name, pattern, replacement, culprit, tmp_path):
     assert any(each.endswith(culprit) for each in failures(name, tmp_path, pattern, replacement))
+
+
+def test_a_changed_entry_of_the_ladders_table_is_refused(tmp_path):
+    unit = Resolver().unit(Request("m4698", "c64", options={"strategy": "table=ladder"}))
+    path = write_unit(unit, tmp_path)
+    assert all(each.passed for each in audit_c(unit, tmp_path))
+    path.write_text(re.sub(r"( table\[[^=]*= \{\s*0x\w+)", r"\1 ^ 1", path.read_text()))
+    refused = [each.name for each in audit_c(unit, tmp_path) if not each.passed]
+    assert refused == ["m4698_c64_scalarmult_base"]
 
 
 def test_no_mutant_is_wrongly_proved(tmp_path):

@@ -1,7 +1,13 @@
 import pytest
 
-from limbwright.spec import Curve, Library
+from limbwright.arithmetic.design import Design, Strategy
+from limbwright.errors import InputError, Origin
+from limbwright.formulas.point_kernels import PointKernels
+from limbwright.ir.interpreter import contract_breach
+from limbwright.prover.witness import bounded_input
+from limbwright.spec import Curve, Library, parse_layout
 from limbwright.targets import TARGETS
+from limbwright.units.edwards_table import edwards_form
 from support.cases import OWN_SPEC, Case, assert_proved, tiers
 from support.curve_checks import check_curve
 from support.kernel_checks import check_kernels
@@ -15,6 +21,7 @@ OWN = curve_names(Library([OWN_SPEC]).user_subjects())
 QUICK = [
     Case("kl2519_81_20", "c64", {"layout": "5x51"}),
     Case("m4698", "adx_asm", {"layout": "4x64"}),
+    Case("m4698", "c64", {"layout": "5x51", "strategy": "table=ladder"}),
     Case("own_large_a", "avx2_asm", {"layout": "4x24"}),
     Case("own_montgomery_form", "bmi2_asm"),
     Case("own_kummer_in_montgomery_form", "c64"),
@@ -30,7 +37,7 @@ MATRIX = [
     *(Case(SPREAD[index % len(SPREAD)], target) for index, target in enumerate(TARGETS)),
     *(Case(OWN[index % len(OWN)], target, cc="clang") for index, target in enumerate(TARGETS)),
     Case("kl448_410_103", "c64"),
-    Case("m1504058", "adx_asm"),
+    Case("m1504058", "adx_asm", {"strategy": "table=ladder"}),
     Case("curve25519", "c64", platform="s390x"),
     Case("own_kummer", "c32", platform="s390x"),
     Case("curve25519", "c32", platform="arm32"),
@@ -56,14 +63,30 @@ def test_curves_are_proved(case):
 
 
 @pytest.mark.parametrize(
-    ("name", "table", "small_base"),
+    ("name", "options", "way"),
     [
-        ("m4698", True, False),
-        ("own_montgomery_form", False, False),
-        ("own_a2_below_b2", False, True),
-        ("own_large_kummer", False, False),
+        ("m4698", {}, "edwards_table"),
+        ("m4698", {"strategy": "table=ladder"}, "table"),
+        ("own_montgomery_form", {}, None),
+        ("own_a2_below_b2", {}, "small_base"),
+        ("own_large_kummer", {}, None),
     ],
 )
-def test_the_cases_above_reach_every_way_to_multiply_the_base(name, table, small_base):
-    unit = Case(name, "c64").unit()
-    assert (unit.table is not None, unit.small_base is not None) == (table, small_base)
+def test_the_cases_above_reach_every_way_to_multiply_the_base(name, options, way):
+    unit = Case(name, "c64", options).unit()
+    ways = [each for each in ("edwards_table", "table", "small_base") if getattr(unit, each)]
+    assert ways == [way] * bool(way)
+
+
+def test_a_table_that_the_curve_cannot_have_is_refused():
+    with pytest.raises(InputError, match="cannot have `table: edwards`"):
+        Case("own_kummer", "c64", {"strategy": "table=edwards"}).unit()
+
+
+def test_a_lookup_in_a_table_of_paired_limbs_keeps_its_bounds():
+    """Its entries are tighter than a point's, yet take a larger multiple of p to negate."""
+    curve = Library().find("m996558")
+    layout = parse_layout("18x29", curve.prime.modulus, Origin("test"))
+    design = Design(curve.prime.modulus, TARGETS["avx2"], layout, Strategy(fold="expand"))
+    scan, *_ = PointKernels(edwards_form(curve).curve, design, in_lanes=True).for_comb()
+    assert contract_breach(scan, bounded_input(scan, lambda bound: int(bound == 1))) is None

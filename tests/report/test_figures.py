@@ -49,7 +49,7 @@ def test_a_four_way_step_multiplies_in_four_lanes_at_once():
 
 @pytest.mark.parametrize("which", ["ladder", "batch_ladder", "table_ladder", "double"])
 def test_boxes_lie_apart_and_below_their_sources(which):
-    nodes = lane_diagram(kernel("curve25519", "sse2", which)).nodes
+    nodes = lane_diagram(kernel("curve25519", "sse2", which, strategy="table=ladder")).nodes
     cells = [(n.row, n.column + i) for n in nodes.values() for i in range(n.span)]
     assert len(set(cells)) == len(cells)
     assert all(nodes[source].row < node.row for node in nodes.values() for source in node.sources)

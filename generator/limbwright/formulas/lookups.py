@@ -63,7 +63,7 @@ def lookup_kernel(
     bits = _read_bits(c, [f"index{i}" for i in range(depth)] + ["negate"] * bool(negation))
     stride = len(vectors) // count
     chosen = [
-        _in_limbs(c, _pick(c, vectors[i::stride], bits[:depth]), source.form, f"chosen {i}")
+        in_limbs(c, _pick(c, vectors[i::stride], bits[:depth]), source.form, f"chosen {i}")
         for i in range(stride)
     ]
     wanted = {
@@ -116,7 +116,7 @@ def _pick(c: Circuit, entries: Sequence[Vector], bits: Sequence[Bit]) -> Vector:
     return Vector(number, tuple(_tree(meanings, bits) for meanings in lanes))
 
 
-def _in_limbs(c: Circuit, x: Vector, form: Form, label: str) -> Vector:
+def in_limbs(c: Circuit, x: Vector, form: Form, label: str) -> Vector:
     if len(form.positions) == c.field.limbs:
         return c.cut(x, label)
     limbs, widths = [], c.field.design.layout.widths

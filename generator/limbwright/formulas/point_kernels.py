@@ -13,6 +13,7 @@ from limbwright.formulas.lanes import LaneCircuit
 from limbwright.formulas.lookups import (
     Negation,
     Storage,
+    in_limbs,
     lookup_kernel,
     negated,
     negated_meaning,
@@ -84,12 +85,16 @@ class PointKernels:
 
     @cached_property
     def _addend_form(self) -> Form:
-        """Wide enough for a negation that is not carried."""
-        c, point = self._circuit(), self.point
-        vectors = c.read("p", point.form, point.names("1"))
-        numbers = [x.number for x in vectors + negated(c, vectors, point.letters, self.negation)]
+        """Wide enough for a negation that is not carried, whose multiple of p suits its source."""
+        c, numbers = self._circuit(), []
+        for name, source in (("p", self.point), ("q", self.stored)):
+            read = c.read(name, source.form, source.names(name))
+            vectors = [in_limbs(c, vector, source.form, name) for vector in read]
+            numbers += [
+                x.number for x in vectors + negated(c, vectors, source.letters, self.negation)
+            ]
         bounds = hull([c.field.bounds(x) for x in numbers], [c.field.limit(x) for x in numbers])
-        return replace(point.form, name="addend", bounds=bounds)
+        return replace(self.point.form, name="addend", bounds=bounds)
 
     def _addend(self, storage: Storage) -> Storage:
         return Storage(storage.letters, self._addend_form)

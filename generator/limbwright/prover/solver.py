@@ -13,7 +13,8 @@ from limbwright.prover.terms import atom_name, monomial_name
 # A resource limit, unlike a clock, gives the same verdict on every machine.
 RESOURCE_LIMIT = 30_000_000
 _BACKSTOP_SECONDS = 600
-_EXPAND = "(check-sat-using (using-params simplify :som true :som_blowup 1000000))"
+_SIMPLIFY = "(using-params simplify :som true :som_blowup 1000000)"
+_EXPAND = f"(check-sat-using (then {_SIMPLIFY} {_SIMPLIFY}))"  # one pass can leave a product
 
 
 @cache

@@ -129,7 +129,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
                 table_kernel("table_ladder", curve, design),
                 double_kernel("double", curve, design),
             ]
-        comb = edwards_table(form, design, lanes and lanes.best.design) if form else None
+        comb = edwards_table(form, design, lanes.best.design if lanes else None) if form else None
         return [*kernels, *(comb.kernels if comb else ())], comb
 
     plans = [plan_ladder(curve, target, pins)]

@@ -85,8 +85,8 @@ class _CurveChecks:
 
     def _number(self, k: int) -> int:
         """The clamped scalar."""
-        free = (k >> self.zeros * self.exact) % 2**self.scalars.free
-        return self.scalars.multiple * (2**self.scalars.top + free)
+        free = (k >> self.zeros * self.exact) % (1 << self.scalars.free)
+        return self.scalars.multiple * ((1 << self.scalars.top) + free)
 
     def _check_clamp(self) -> None:
         size = self.scalar_size
