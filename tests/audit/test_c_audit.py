@@ -63,7 +63,7 @@ def test_a_changed_entry_of_the_ladders_table_is_refused(tmp_path):
     unit = Resolver().unit(Request("m4698", "c64", options={"strategy": "table=ladder"}))
     path = write_unit(unit, tmp_path)
     assert all(each.passed for each in audit_c(unit, tmp_path))
-    path.write_text(re.sub(r"( table\[[^=]*= \{\s*0x\w+)", r"\1 ^ 1", path.read_text()))
+    path.write_text(re.sub(r"( table\[[^=]*= \{\s*\w+)", r"\1 ^ 1", path.read_text()))
     refused = [each.name for each in audit_c(unit, tmp_path) if not each.passed]
     assert refused == ["m4698_c64_scalarmult_base"]
 

@@ -18,12 +18,12 @@ def unit_for(method):
 @pytest.mark.parametrize(
     ("method", "pattern", "replacement"),
     [
-        ("divsteps", r"left = (\d+), batches", r"left = \1 - 1, batches"),
-        ("divsteps", r"low\[3\] = \{ ", r"\g<0>1 + "),
-        ("divsteps", r"first_matrix\[batches - 1\]", "first_matrix[2]"),
-        ("divsteps", r"low\[2\] = g\[old\]\[1\]", "low[2] = g[old][2]"),
-        ("divsteps", r"(e\[old \^ 1\], d\[old\], e\[old\], matrix) \+ 2", r"\1"),
-        ("divsteps", r"\(d\[old \^ 1\], ", "(d[old], "),
+        ("divsteps", r"done < (\d+); done\+\+, other", r"done < \1 - 1; done++, other"),
+        ("divsteps", r"low\[3\] = \{ 0, ", r"\g<0>1 + "),
+        ("divsteps", r"first_matrix\[kind\]", "first_matrix[1]"),
+        ("divsteps", r"low\[2\] = g\[now\]\[1\]", "low[2] = g[now][2]"),
+        ("divsteps", r"de\[other\],\s+matrix\[other\]", "de[other], matrix[now]"),
+        ("divsteps", r"\(f\[other\], g\[other\]", "(f[now], g[other]"),
         ("divsteps", r"\[1\] >> 1 & 1", "[1] >> 2 & 1"),
         ("divsteps", r"  invert_words\(words\);", r"\g<0> invert_words(words);"),
         ("fermat", r"(void invert\(.*?sqr_n\([^;]*)\);", r"\1 + 1);"),

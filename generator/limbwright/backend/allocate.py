@@ -8,7 +8,7 @@ from limbwright.backend.machine import Frame, Instruction, InstructionSet, Slot
 from limbwright.ir.operations import Value
 
 # An eviction is ranked by the distance to the value's next use, times these.
-_IF_USE_READS_MEMORY = 6.0
+_IF_USE_READS_MEMORY = (6.0, 2.0)  # scalar, then vector: a vector store is slow to reach its load
 _IF_ALREADY_IN_MEMORY = 1.5
 _NEAR = 48  # instructions
 
@@ -173,7 +173,9 @@ class Allocator:
         if not self.uses[value]:
             return float("inf")
         index, from_memory = self.uses[value][0]
-        rank = (index - self.now) * (_IF_USE_READS_MEMORY if from_memory else 1)
+        rank = (index - self.now) * (
+            _IF_USE_READS_MEMORY[self.isa.kernel.lanes > 1] if from_memory else 1
+        )
         return rank * (_IF_ALREADY_IN_MEMORY if value in self.homes else 1)
 
     def _evict(self, value: Value) -> None:

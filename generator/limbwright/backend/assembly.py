@@ -13,7 +13,7 @@ from limbwright.backend.processors import core_for
 from limbwright.backend.schedule import USUAL, Settings, scheduled, settings_for
 from limbwright.backend.x86_scalar import X86Scalar
 from limbwright.backend.x86_vector import X86Vector
-from limbwright.ir.kernel import Kernel
+from limbwright.ir.kernel import Kernel, Parameter
 from limbwright.ir.operations import Value
 from limbwright.targets import Target
 
@@ -75,19 +75,30 @@ def _without_dead(
     return [each for each in code if not each.optional or each.defines[0] in read]
 
 
+def _alike(a: Parameter, b: Parameter) -> bool:
+    """Whether a caller could pass one array for both."""
+    return a.type_name == b.type_name or len(a.bounds) == len(b.bounds)
+
+
 def _with_stores(
     isa: InstructionSet, code: Sequence[Instruction], outputs: Sequence[tuple[Value, Slot]]
 ) -> list[Instruction]:
     """Stores each output as soon as no input that it might alias is still to be read."""
     defined = {value: index for index, each in enumerate(code) for value in each.defines}
     last_read = {
-        home.offset: index
+        home: index
         for index, each in enumerate(code)
         for home in map(isa.homes.get, each.uses)
         if isinstance(home, Slot)
     }
+    parameters = isa.kernel.parameters
+    aliases = [
+        [number for number, other in enumerate(parameters) if _alike(each, other)]
+        for each in parameters
+    ]
     after = defaultdict(list)
     for value, slot in outputs:
-        safe = max(defined[value], last_read.get(slot.offset, 0))
+        places = (Slot(number, slot.offset) for number in aliases[slot.parameter or 0])
+        safe = max(defined[value], *(last_read.get(place, 0) for place in places))
         after[safe].append(Instruction("", (), (value,), store=slot))
     return [each for index, first in enumerate(code) for each in (first, *after[index])]

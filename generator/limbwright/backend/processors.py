@@ -79,7 +79,7 @@ _ZEN_VECTOR = {
     "fused": Timing(4, "multiply", 0.5),
     "shift": Timing(1, "shift", 0.5),
     "within a half": Timing(1, "shift", 0.5),
-    "whole halves": Timing(2, "shift", 0.5),
+    "whole halves": Timing(2.5, "shift", 0.5),
     "across halves": Timing(6.5, "shift", 1.25),
     "indexed": Timing(8, "shift", 2),
     "select": Timing(1, "multiply", 0.5),
@@ -90,7 +90,7 @@ _NEOVERSE = _scalar(3, 16, 4, Timing(4, "multiply", 3), Timing(8, "multiply", 7)
 _PROCESSORS = {
     "zen3": (
         _scalar(4, 16, 4, Timing(3, "multiply", 1), Timing(4, "multiply", 1), Timing(2, "f", 1.5)),
-        Core(3.5, 12, 9, _ZEN_VECTOR),
+        Core(3.5, 15, 10, _ZEN_VECTOR),
     ),
     "skylake": (_scalar(4, 16, 5, *_INTEL_SCALAR), _intel_vector(3, 24, 2)),
     "icelake": (_scalar(4, 24, 5, *_INTEL_SCALAR), _intel_vector(2, 40, 1)),

@@ -29,10 +29,10 @@ class Settings:
     seed: int = 0
 
 
-USUAL = Settings(4, 4, 6, 200)
+USUAL = Settings(4, 0, 6, 150)
 _SYSTEMATIC = [
-    Settings(lead, patience, room, 200)
-    for lead, (patience, room) in product((4, 2, 7), ((4, 0), (1, 4), (4, 3), (4, 10), (8, 6)))
+    Settings(lead, patience, room, 150)
+    for lead, (patience, room) in product((4, 1, 6), ((0, 0), (0, 3), (0, 8), (2, 4), (6, 2)))
 ]
 
 
@@ -42,7 +42,7 @@ def settings_for(seed: int) -> Settings | None:
         return _SYSTEMATIC[seed - 1] if seed else None
     draw = random.Random(seed).random  # the one method whose stream Python keeps stable
     return Settings(
-        8 * draw(), 10 * draw(), int(12 * draw()), int(40 + 300 * draw()), 8 * draw() ** 2, seed
+        8 * draw(), 8 * draw() ** 2, int(12 * draw()), int(40 + 300 * draw()), 8 * draw() ** 2, seed
     )
 
 

@@ -71,6 +71,9 @@ class X86Scalar(InstructionSet):
             case Code.SUB if self.number(x[0]) == 0:
                 self._overwrite_flags()
                 self.emit(Instruction("neg {d0}", (result,), x[1:], tied=True))
+            case Code.ADD if (addend := self.number(x[1])) is not None and addend < 2**31:
+                self._overwrite_flags()
+                self.emit(Instruction(f"lea {addend}({{0}}), {{d0}}", (result,), x[:1]))
             case Code.ADD | Code.SUB | Code.AND | Code.MUL:
                 self._overwrite_flags()
                 mnemonic = "imul" if code is Code.MUL else code.value
@@ -82,9 +85,8 @@ class X86Scalar(InstructionSet):
                 self._shift("shl", result, x[0], 64 - operation.imm[0])
             case Code.FUNNEL:
                 self._overwrite_flags()
-                text, other = (
-                    f"{m} ${n}, {{1}}, {{d0}}" for m, n in self._funnels(operation.imm[0])
-                )
+                count = operation.imm[0]
+                text, other = f"shrd ${count}, {{1}}, {{d0}}", f"shld ${64 - count}, {{1}}, {{d0}}"
                 self.emit(
                     Instruction(
                         text, (result,), x[::-1], swap=(0, 1), swapped_text=other, tied=True
@@ -112,10 +114,6 @@ class X86Scalar(InstructionSet):
                 self.emit(Instruction(text, (result,), x[1:], 1, False, (0, 1), other, tied=True))
             case _:
                 raise ValueError(f"{code} has no scalar form")
-
-    @staticmethod
-    def _funnels(count: int) -> list[tuple[str, int]]:
-        return [("shrd", count), ("shld", 64 - count)]
 
     def _shift(self, mnemonic: str, result: Value, source: Value, count: int) -> None:
         self._overwrite_flags()

@@ -43,18 +43,17 @@ class _Words:
 def _step(do: _Words, stage: _Stage, bias: int) -> _Stage:
     """The bias is odd. So an odd G has an even word, whose half is what the word for F holds."""
     builder, (delta, f, g) = do.builder, stage
-    half_g, minus_f = do(Code.SHR, "half", g, by=1), do(Code.SUB, "term", bias, f)
-    reflected, increased = do(Code.SUB, "minus", 0, delta), do(Code.ADD, "next", delta, 1)
+    # Of the orders that were timed on Zen 3, this one is among the fastest: four cycles a step.
+    minus_f, increased = do(Code.SUB, "term", bias, f), do(Code.ADD, "next", delta, 1)
     positive = do(Code.SHR, "positive", delta, by=builder.word - 1)
     signed_f = do(Code.SELECT, "term", builder.test(positive), f, minus_f)
+    reflected, half_g = do(Code.SUB, "minus", 0, delta), do(Code.SHR, "half", g, by=1)
     even = do(Code.AND, "even", g, 1)
     term = do(Code.SELECT, "term", builder.test(even), signed_f, bias // 2 + 1)
+    g = do(Code.ADD, "g", half_g, term)
     _, swap = builder.sub_borrow(even, positive, None, "unused")
-    f, delta = (
-        do(Code.SELECT, "f", swap, f, half_g),
-        do(Code.SELECT, "j", swap, increased, reflected),
-    )
-    return delta, f, do(Code.ADD, "g", half_g, term)
+    f = do(Code.SELECT, "f", swap, f, half_g)
+    return do(Code.SELECT, "j", swap, increased, reflected), f, g
 
 
 def _parameter(name: str, type_name: str, words: list[str], bits: int, most: int) -> Parameter:
@@ -67,9 +66,10 @@ def divsteps_kernel(target: Target) -> DivstepKernel:
     do, n = _Words(target), batch_steps(target)
     builder, k, bias, mask = do.builder, n + 1, packing_bias(n), (1 << n) - 1
     half = 1 << BATCHES_PER_ROUND * n
-    low = _parameter("low", "low words", ["delta", "low_f", "low_g"], target.word, do.ones)
+    # With f beside g, compilers would copy the two through a vector register, which is slow.
+    low = _parameter("low", "low words", ["low_f", "delta", "low_g"], target.word, do.ones)
     matrix = _parameter("matrix", "matrix", ["m0", "m1", "m2", "m3"], target.word, 2 * half - 1)
-    (delta, low_f, low_g), old = do.load(0, low), do.load(1, matrix)
+    (low_f, delta, low_g), old = do.load(0, low), do.load(1, matrix)
     with builder.phase("pack"):
         g = do(Code.ADD, "g", do(Code.AND, "g", low_g, mask), bias + (1 << n + 2 * k))
         f = do(Code.SHR, "f", do(Code.AND, "f", low_f, mask), by=1)
@@ -96,16 +96,15 @@ def divsteps_kernel(target: Target) -> DivstepKernel:
                 entries.append(do(Code.AND, name, total, 2 * half - 1))
     return DivstepKernel(
         "divsteps",
-        f"{n} divsteps on (delta, f, g) in `low`, whose matrix multiplies `matrix`",
+        f"{n} divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`",
         2 * half,
         1,
         True,
         (low, matrix),
         {},
         tuple(builder.body),
-        {"low": (delta, *lows), "matrix": tuple(entries)},
+        {"low": (lows[0], delta, lows[1]), "matrix": tuple(entries)},
         {},
-        loop=True,
         deferred=frozenset(builder.deferred),
         stages=tuple(stages),
     )

@@ -66,7 +66,7 @@ class DivstepKernel(Kernel):
 
     @property
     def centre(self) -> int:
-        """The first word of `low` is j plus this."""
+        """The middle word of `low` is j plus this."""
         return 1 << self.word - 1
 
     @property
@@ -75,11 +75,11 @@ class DivstepKernel(Kernel):
         return 1 << self.word - 3
 
     def specified(self, inputs: Mapping[str, Sequence[int]]) -> dict[str, list[int]] | None:
-        """The words that one round must write, or None if the input is invalid.
+        """The words that it must write, or None if the input is invalid.
 
-        `low` holds delta, f and g. `matrix` holds each entry plus half the modulus.
+        `low` holds f, delta and g. `matrix` holds each entry plus half the modulus.
         """
-        delta, f, g = inputs["low"]
+        f, delta, g = inputs["low"]
         if abs(delta - self.centre) > self.reach or f % 2 == 0:
             return None
         j, (u, v, q, r) = transition(delta - self.centre, f, g, self.steps)
@@ -87,7 +87,7 @@ class DivstepKernel(Kernel):
         half = self.modulus // 2
         a, b, c, d = (entry - half for entry in inputs["matrix"])
         entries = [(entry + half) % self.modulus for entry in product((u, v, q, r), (a, b, c, d))]
-        return {"low": [j + self.centre, *lows], "matrix": entries}
+        return {"low": [lows[0], j + self.centre, lows[1]], "matrix": entries}
 
 
 def packing_bias(steps: int) -> int:

@@ -107,7 +107,7 @@ class DivstepAnalysis:
         n, k, most = self.n, self.k, (1 << self.n) - 1
         j, x, y = self._j(), self._with_parity(0, most, 1), self._atom(0, most)
         f, g = (low + (self._atom(0, (1 << self.kernel.word - n) - 1) << n) for low in (x, y))
-        known = self._loads([j + Term.number(self.kernel.centre), f, g])
+        known = self._loads([f, j + Term.number(self.kernel.centre), g])
         wanted = self._encoded(j, x + Term.number(1 << n + k), y + Term.number(1 << n + 2 * k))
         self._require("the packing", known, self.kernel.stages[0], wanted)
 
@@ -129,10 +129,11 @@ class DivstepAnalysis:
         known = self._loads(low, matrix) | dict(
             zip(kernel.stages[-1], self._encoded(j, *packed), strict=True)
         )
-        wanted = [j + Term.number(kernel.centre)]
+        wanted = []
         for a, b in ((u, v), (q, r)):
-            total = words.split(a * low[1] + b * low[2], kernel.word)[1]
+            total = words.split(a * low[0] + b * low[2], kernel.word)[1]
             wanted.append(words.split(total, self.n)[0])
+        wanted.insert(1, j + Term.number(kernel.centre))
         half, bits = Term.number(kernel.modulus // 2), kernel.modulus.bit_length() - 1
         for (a, b), column in product(((u, v), (q, r)), (0, 1)):
             entry = a * (matrix[column] - half) + b * (matrix[2 + column] - half) + half

@@ -1,8 +1,12 @@
 """Checks that what one kernel writes is valid input for the kernel that reads it."""
 
-from limbwright.ir.kernel import Element, Parameter
+from limbwright.ir.kernel import Element, Kernel, Parameter
 
 Held = tuple[Parameter, Element]
+
+
+def held(kernel: Kernel, element: str) -> Held:
+    return next((each, e) for each in kernel.parameters for e in each.elements if e.name == element)
 
 
 def handover_breach(written: Held, read: Held) -> str | None:

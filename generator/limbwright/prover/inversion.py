@@ -4,11 +4,12 @@ argument, and says which part each check plays in it.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from limbwright.ir.divsteps import DivstepKernel, steps_needed
-from limbwright.ir.kernel import Kernel, Parameter
+from limbwright.ir.kernel import Kernel
 from limbwright.ir.polynomial import Expression, Polynomial, constant_expression
-from limbwright.prover.handovers import handover_breach
+from limbwright.prover.handovers import handover_breach, held
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,8 @@ class Gcd:
     to_words: Kernel
     start: Kernel
     divsteps: DivstepKernel
-    remainder: Kernel  # one of f and g
-    cofactor: Kernel  # one of d and e
+    remainders: Kernel  # f and g
+    cofactors: Kernel  # d and e
     finish: Kernel
     from_words: Kernel
     offset_bit: int  # f and g are held plus 2^offset_bit
@@ -36,8 +37,9 @@ class Gcd:
 
     @property
     def counts(self) -> list[int]:
-        """The batches in each round."""
-        return [min(left, self.per_round) for left in range(self.batches, 0, -self.per_round)]
+        """The batches in each round. Only the first may be short."""
+        lefts = range(self.batches, 0, -self.per_round)
+        return [min(left, self.per_round) for left in reversed(lefts)]
 
     def first_matrix(self, count: int) -> list[int]:
         """A negative multiple of the identity, which `count` batches scale to 2^round_bits."""
@@ -57,9 +59,11 @@ def _conditions(gcd: Gcd) -> Iterator[tuple[bool, str]]:
     yield 0 < bits <= min(word, gcd.offset_bit), "a round needs more than the low word"
     yield gcd.divsteps.modulus == 2 << bits, "the matrix of a round does not fit its words"
     yield p >> gcd.offset_bit == 0, "f and g do not fit their words"
-    moduli = {kernel.modulus for kernel in (gcd.cofactor, gcd.finish, gcd.from_words)}
+    moduli = {kernel.modulus for kernel in (gcd.cofactors, gcd.finish, gcd.from_words)}
     yield moduli == {p}, "a kernel has another modulus"
-    for kernel in (gcd.start, gcd.remainder):
+    called = gcd.start, gcd.divsteps, gcd.remainders, gcd.cofactors, gcd.finish
+    yield not any(each.loop or each.lanes > 1 for each in called), "a kernel loops, or has lanes"
+    for kernel in (gcd.start, gcd.remainders):
         yield _is_exact(kernel), f"{kernel.name} may be off by a multiple of its modulus"
     yield from _equations(gcd)
     yield from _arrays(gcd)
@@ -67,69 +71,73 @@ def _conditions(gcd: Gcd) -> Iterator[tuple[bool, str]]:
 
 def _equations(gcd: Gcd) -> Iterator[tuple[bool, str]]:
     p, bits, word = gcd.to_words.modulus, gcd.round_bits, gcd.divsteps.word
-    a, f, g, d, e, u, v, negative = map(Polynomial.variable, [*"afgdeuv", "negative"])
+    a, f, g, d, e, u, v, q, r, negative = map(Polynomial.variable, [*"afgdeuvqr", "negative"])
     offset, half = 1 << gcd.offset_bit, 1 << bits
     # Each round divides f and g by 2^bits, but d and e by 2^word. The first e makes up for that.
     first_e = pow(2, (word - bits) * len(gcd.counts), p)
     numbers = {"f": p + offset, "d": 0, "e": first_e}
     start = {name: constant_expression(n) for name, n in numbers.items()} | {"g": a + offset}
     yield gcd.start.equations == start, "the starting values are wrong"
-    # So where 2^bits divides u f + v g, the bits from there up to the offset's hold the quotient.
-    row = (u - half) * (f - offset) + (v - half) * (g - offset) + offset * half
-    rest = gcd.remainder.equations["r"] - row
-    yield not rest.variables and rest.constant % (2 * offset * half) == 0, "f and g are misupdated"
-    yield gcd.cofactor.equations == {"r": (u - half) * d + (v - half) * e}, "d and e are misupdated"
+    rows = (u - half, v - half), (q - half, r - half)
+    for name, (x, y) in zip(("new_f", "new_g"), rows, strict=True):
+        # Where 2^bits divides x f + y g, the bits from there to the offset's hold the quotient.
+        wanted = x * (f - offset) + y * (g - offset) + offset * half
+        rest = gcd.remainders.equations.get(name, a) - wanted
+        yield not rest.variables and rest.constant % (2 * offset * half) == 0, f"{name} is wrong"
+    new_d, new_e = (x * d + y * e for x, y in rows)
+    yield gcd.cofactors.equations == {"new_d": new_d, "new_e": new_e}, "d and e are misupdated"
     yield gcd.finish.equations == {"r": d - negative * d * 2}, "the sign is wrong"
     conversions = gcd.to_words.equations == gcd.from_words.equations == {"r": a}
     yield conversions, "a conversion changes the element"
 
 
 def _arrays(gcd: Gcd) -> Iterator[tuple[bool, str]]:
-    """Each array is plain words, lowest first, and fits wherever the glue passes it."""
+    """Each array holds the words of its elements in turn, and fits wherever the glue passes it."""
+    roles = [
+        (gcd.start, "f; g; d; e; a"),
+        (gcd.remainders, "new_f; new_g; f; g; u v q r"),
+        (gcd.cofactors, "new_d; new_e; d e; u v q r"),
+        (gcd.finish, "r; d; negative"),
+        (gcd.to_words, "r; a"),
+        (gcd.from_words, "r; a"),
+    ]
+    for kernel, wanted in roles:
+        names = "; ".join(" ".join(e.name for e in each.elements) for each in kernel.parameters)
+        yield names == wanted, f"the arguments of {kernel.name} are misplaced"
+        for each in kernel.parameters:
+            order = [word for element in each.elements for word, _, _ in element.places]
+            in_turn = order == list(range(len(each.bounds))) and each.bits == gcd.divsteps.word
+            yield in_turn, f"the words of {each.name} in {kernel.name} are out of order"
     bits, word, length = gcd.round_bits, gcd.divsteps.word, gcd.offset_bit + 1
     starts = range(0, length, word)
-    bounds = tuple((1 << min(word, length - at)) - 1 for at in starts)
-    written, *read = gcd.remainder.parameters
-    spread = [0, *(bits + at for at in starts), bits + length]
-    digits = written.bounds[:-1] == ((1 << bits) - 1, *bounds)
-    yield digits and _layout(written) == [(spread, 0, None)], "the new f is not cut at its ends"
-    for each in (*read[:2], *gcd.start.parameters[:2]):
-        plain = _layout(each) == [(list(starts), 0, None)]
-        yield plain and each.bounds == bounds, f"{each.name} is laid out differently"
-    for row in (read[2], gcd.cofactor.parameters[3]):
-        entries = [(each.name, each.places, each.shift, each.limit) for each in row.elements]
-        plain = entries == [(name, ((i, 0, 0),), 0, None) for i, name in enumerate("uv")]
-        yield plain and row.bounds == (gcd.divsteps.modulus - 1,) * 2, "a row is not the matrix's"
-    new, *old = gcd.cofactor.parameters[:3]
-    positions, _, limit = _layout(new)[0]
-    for each in (new, *old, gcd.finish.parameters[1]):
-        same = _layout(each) == [(positions, word * any(each is x for x in old), limit)]
-        yield same and each.bounds == new.bounds, f"{each.name} is laid out differently"
-    kernels = gcd.start, gcd.remainder, gcd.cofactor, gcd.finish
-    names = [[each.elements[0].name for each in k.parameters] for k in kernels]
-    yield (
-        names == [[*"fgdea"], [*"rfgu"], [*"rdeu"], [*"rd", "negative"]],
-        "arguments are misplaced",
-    )
-    yield gcd.finish.parameters[2].bounds == (1,), "the sign is not a bit"
-    canonical = gcd.to_words.parameters[0].elements[0].limit == gcd.to_words.modulus - 1
-    yield canonical, "g may start above f"
-    passed = [(each, new) for each in gcd.start.parameters[2:4]]
-    passed += [(gcd.to_words.parameters[0], gcd.start.parameters[4])]
-    passed += [(gcd.finish.parameters[0], gcd.from_words.parameters[1])]
+    digits = [(at, (1 << min(word, length - at)) - 1) for at in starts]
+    for name in ("new_f", "new_g"):
+        (*lower, (top, _)), shift, _ = _layout(gcd.remainders, name)
+        cut = lower == [(0, (1 << bits) - 1), *((bits + at, most) for at, most in digits)]
+        yield cut and top == bits + length and not shift, f"{name} is not cut at its ends"
+    for kernel, name in product((gcd.start, gcd.remainders), "fg"):
+        yield _layout(kernel, name) == (digits, 0, None), f"{name} is laid out differently"
+    for kernel, name in product((gcd.remainders, gcd.cofactors), "uvqr"):
+        entry = [(0, gcd.divsteps.modulus - 1)], 0, None
+        yield _layout(kernel, name) == entry, f"{name} is not an entry of the matrix"
+    words, _, limit = _layout(gcd.cofactors, "new_d")
+    shifts = [(gcd.cofactors, name, word * (len(name) == 1)) for name in ("new_d", "new_e", *"de")]
+    for kernel, name, shift in (*shifts, (gcd.finish, "d", 0)):
+        yield _layout(kernel, name) == (words, shift, limit), f"{name} is laid out differently"
+    yield _layout(gcd.finish, "negative") == ([(0, 1)], 0, None), "the sign is not a bit"
+    yield _layout(gcd.to_words, "r")[2] == gcd.to_words.modulus - 1, "g may start above f"
+    passed = [((gcd.start, name), (gcd.cofactors, "new_d")) for name in "de"]
+    passed += [((gcd.to_words, "r"), (gcd.start, "a")), ((gcd.finish, "r"), (gcd.from_words, "a"))]
     for source, sink in passed:
-        breach = handover_breach((source, source.elements[0]), (sink, sink.elements[0]))
-        in_order = len(_layout(source)) == len(_layout(sink)) == 1
-        yield in_order and not breach, f"{source.name} does not fit {sink.name}: {breach}"
+        breach = handover_breach(held(*source), held(*sink))
+        yield not breach, f"{source[1]} of {source[0].name} does not fit its reader: {breach}"
 
 
-def _layout(parameter: Parameter) -> list[tuple[list[int], int, int | None]]:
-    """For each element that is all the words in order: their positions, its shift and its limit."""
-    return [
-        ([at for _, _, at in each.places], each.shift, each.limit)
-        for each in parameter.elements
-        if [word for word, _, _ in each.places] == list(range(len(parameter.bounds)))
-    ]
+def _layout(kernel: Kernel, name: str) -> tuple[list[tuple[int, int]], int, int | None]:
+    """The position and bound of each word of an element, then its shift and its limit."""
+    parameter, element = held(kernel, name)
+    words = [(at, parameter.bounds[word]) for word, _, at in element.places]
+    return words, element.shift, element.limit
 
 
 def _is_exact(kernel: Kernel) -> bool:

@@ -104,8 +104,8 @@ def divstep_inputs(kernel: DivstepKernel) -> Iterator[Memory]:
     generator = random.Random(0)
     for _ in range(_MOST_TRIES):
         memory = bounded_input(kernel, edge_biased(generator))
-        memory["low"][0] = [kernel.centre + generator.randint(-kernel.steps, kernel.steps)]
-        memory["low"][1][0] |= 1
+        memory["low"][1] = [kernel.centre + generator.randint(-kernel.steps, kernel.steps)]
+        memory["low"][0][0] |= 1
         yield memory
 
 

@@ -15,6 +15,7 @@ from limbwright.planner.fields import plan_field
 from limbwright.planner.ladders import plan_ladder
 from limbwright.planner.plan import Plan
 from limbwright.planner.points import plan_lanes
+from limbwright.prover.handovers import held
 from limbwright.prover.laws import Law
 from limbwright.spec.model import Curve, Pins
 from limbwright.targets import TARGETS, Target
@@ -22,7 +23,7 @@ from limbwright.units.edwards_table import EdwardsForm, EdwardsTable, edwards_fo
 from limbwright.units.fixed_base import BaseTable, base_table
 from limbwright.units.inversion import plan_inversion
 from limbwright.units.points import point_handovers
-from limbwright.units.unit import Handover, PinsFor, Routine, Unit, held, type_handovers
+from limbwright.units.unit import Handover, PinsFor, Routine, Unit, type_handovers
 
 
 @dataclass(frozen=True)

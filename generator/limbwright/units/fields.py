@@ -14,10 +14,11 @@ from limbwright.formulas.forms import Form
 from limbwright.ir.kernel import Kernel
 from limbwright.maths.shape import trailing_zeros
 from limbwright.planner.fields import plan_field
+from limbwright.prover.handovers import held
 from limbwright.spec.model import Pins, Prime
 from limbwright.targets import Target
 from limbwright.units.inversion import plan_inversion
-from limbwright.units.unit import Handover, Power, Routine, Unit, held, type_handovers
+from limbwright.units.unit import Handover, Power, Routine, Unit, type_handovers
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ from limbwright.formulas.field_kernels import FieldKernels
 from limbwright.formulas.program_kernel import Array, ProgramKernel
 from limbwright.ir.kernel import Kernel
 from limbwright.planner.formulas import plan_formula
+from limbwright.prover.handovers import held
 from limbwright.prover.laws import Law, point_law
 from limbwright.prover.point_laws import LAWS, misuse
 from limbwright.spec.model import Formula, Pins
 from limbwright.spec.wording import quoted, suggestion
 from limbwright.targets import Target
-from limbwright.units.unit import Handover, Routine, Unit, held
+from limbwright.units.unit import Handover, Routine, Unit
 
 
 @dataclass(frozen=True)

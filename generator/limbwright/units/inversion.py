@@ -29,9 +29,9 @@ def plan_inversion(
     if scalar.word != target.word:  # the glue passes words on as they are
         scalar = TARGETS["c32"]
     inversion = _by_divsteps(p, scalar)
-    start, divsteps, remainder, cofactor, finish = (each.kernel for each in inversion.routines)
+    start, divsteps, remainders, cofactors, finish = (each.kernel for each in inversion.routines)
     batches = _batches(p, scalar)
-    updates = 2 * (estimate(remainder, scalar) + estimate(cofactor, scalar))
+    updates = estimate(remainders, scalar) + estimate(cofactors, scalar)
     cost = batches * (estimate(divsteps, scalar) + updates / BATCHES_PER_ROUND) * target.lanes
     if method is None and cost > p.bit_length() * estimate(sqr, target) * _CHAIN_OVERHEAD:
         return fermat
@@ -39,8 +39,8 @@ def plan_inversion(
         to_words,
         start,
         divsteps_kernel(scalar),
-        remainder,
-        cofactor,
+        remainders,
+        cofactors,
         finish,
         from_words,
         GcdKernels(p, scalar).offset_bit,
@@ -58,5 +58,5 @@ def _batches(p: int, target: Target) -> int:
 def _by_divsteps(p: int, target: Target) -> Inversion:
     parts, rounds = GcdKernels(p, target), -(-_batches(p, target) // BATCHES_PER_ROUND)
     kernels = [parts.start(rounds), divsteps_kernel(target)]
-    kernels += [parts.remainder(), parts.cofactor(), parts.finish()]
+    kernels += [parts.remainders(), parts.cofactors(), parts.finish()]
     return Inversion(routines=[Routine(kernel, parts.design) for kernel in kernels])

@@ -86,10 +86,6 @@ class Unit:
         return f"{self.prefix}{self.subject.name}_{self.target.name}"
 
 
-def held(kernel: Kernel, element: str) -> Held:
-    return next((each, e) for each in kernel.parameters for e in each.elements if e.name == element)
-
-
 def type_handovers(kernels: Sequence[Kernel]) -> list[Handover]:
     """Callers may pass any output to any input of the same C type. An Fp2 is a pair of elements."""
     types = {"fe": "fe", "fp2": "fe", "fe_lazy": "fe_lazy", "fe_wide": "fe_wide"}

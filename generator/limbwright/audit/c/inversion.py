@@ -6,7 +6,6 @@ from typing import Any
 
 from limbwright.audit.c import bits
 from limbwright.audit.c.elements import Element, Limb, Shape
-from limbwright.audit.c.expressions import public
 from limbwright.audit.c.glue import Glue, overlap
 from limbwright.audit.c.kernels import check_prototype
 from limbwright.audit.c.values import VOID, Integer, Typed, require
@@ -24,13 +23,15 @@ class _Calls:
         self.glue, self.gcd, self.form = glue, gcd, shape.slots[0].form
         self._results: dict[Hashable, list[_Words]] = {}
 
-    def results(self, kernel: Kernel, *read: _Words, count: int = 0) -> list[_Words]:
-        key = (kernel.name, count, *map(tuple, read))
+    def results(self, kernel: Kernel, *read: _Words) -> list[_Words]:
+        key = (kernel.name, *map(tuple, read))
         if key not in self._results:
             sizes = [len(places(kernel, each)) for each in kernel.parameters if each.written]
             owner = Element(self.form)
             arrays: list[list[Any]] = [[Limb(owner) for _ in range(size)] for size in sizes]
-            if kernel is self.gcd.remainder:  # the glue may look at the low word, for its sign
+            if (
+                kernel is self.gcd.remainders
+            ):  # the glue may look at the low word of f, for its sign
                 arrays[0][1] = self.glue.atoms.named(owner, self.gcd.divsteps.word)
             self._results[key] = list(arrays)
         return self._results[key]
@@ -39,16 +40,15 @@ class _Calls:
         glue, cell = self.glue, Integer(kernel.parameters[0].bits)
         arrays = [
             (each, at, at.span(cell, len(places(kernel, each))))
-            for each, at in zip(kernel.parameters, values, strict=False)
+            for each, at in zip(kernel.parameters, values, strict=True)
         ]
         for each, at, span in arrays:
             for other, there, reach in arrays:
                 clash = each.written and each is not other and overlap(at, span, there, reach)
                 require(not clash, "a call's arrays overlap")
         read = [at.object.cells[span] for each, at, span in arrays if each.read]
-        count = public(values[-1], "a count of rounds") if kernel.loop else 0
         written = [at for each, at, _ in arrays if each.written]
-        for at, words in zip(written, self.results(kernel, *read, count=count), strict=True):
+        for at, words in zip(written, self.results(kernel, *read), strict=True):
             glue.write(at, cell, list(words))
         return None, VOID
 
@@ -63,18 +63,19 @@ class _Calls:
         gcd, delta = self.gcd, self.gcd.divsteps.centre
         f, g, d, e = self.results(gcd.start, x)
         for count in gcd.counts:
-            given = [delta, f[0], g[0]], gcd.first_matrix(count)
-            (delta, _, _), matrix = self.results(gcd.divsteps, *given, count=count)
-            rows = matrix[:2], matrix[2:]
-            f, g = [self.results(gcd.remainder, f, g, row)[0][1:-1] for row in rows]
-            d, e = [self.results(gcd.cofactor, d, e, row)[0] for row in rows]
+            state: list[_Words] = [[f[0], delta, g[0]], gcd.first_matrix(count)]
+            for _ in range(count):
+                state = self.results(gcd.divsteps, *state)
+            (_, delta, _), matrix = state
+            f, g = (words[1:-1] for words in self.results(gcd.remainders, f, g, matrix))
+            d, e = self.results(gcd.cofactors, [*d, *e], matrix)
         return self.results(gcd.finish, d, [bits.fitted([f[0][1]], gcd.divsteps.word)])[0]
 
 
 def check_divsteps(glue: Glue, gcd: Gcd, shape: Shape) -> None:
     """Raises `Refusal` unless `invert` is the proved composition of kernels."""
     calls, kernels = _Calls(glue, gcd, shape), glue.kernels
-    own = [gcd.to_words, gcd.start, gcd.divsteps, gcd.remainder, gcd.cofactor, gcd.finish]
+    own = [gcd.to_words, gcd.start, gcd.divsteps, gcd.remainders, gcd.cofactors, gcd.finish]
     traced = {s: k for s, k in kernels.items() if any(k is x for x in (*own, gcd.from_words))}
     for symbol, kernel in traced.items():
         require(symbol in glue.program.functions, f"{symbol} is not declared")
