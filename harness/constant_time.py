@@ -14,9 +14,10 @@ from pathlib import Path
 
 import click
 
-from harness import generated, processor
+from harness import generated
 from harness.errors import HarnessError, RunError
 from harness.tools import C_FLAGS, TIMEOUT_SECONDS, compilers, run_tool
+from limbwright.bench import processor
 from limbwright.errors import InputError
 from limbwright.output import read_requests
 from limbwright.targets import TARGETS

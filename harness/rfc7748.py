@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import generated, processor
-from harness.bench.comparison import TITLES
-from harness.bench.groups import curve_groups
-from harness.bench.implementation import generated_curve
-from harness.bench.timing import measure
+from harness import generated
 from harness.errors import HarnessError, WrongResultError
 from harness.rfc7748_vectors import VECTORS, Vectors
 from harness.runner import PLATFORMS, Platform
-from harness.table import markdown
+from limbwright.bench import processor
+from limbwright.bench.comparison import TITLES
+from limbwright.bench.groups import curve_groups
+from limbwright.bench.kinds import X_ONLY_CURVE
+from limbwright.bench.table import markdown
+from limbwright.bench.timing import measure
+from limbwright.bench.toolchain import BenchError
 from limbwright.spec import Curve, Library
 from limbwright.targets import TARGETS
 
@@ -71,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(f"\nThese pass RFC 7748's vectors. Processor: {processor.name()}.\n")
             try:
                 print(_time(directory, passed, Path(work, "timer")))
-            except HarnessError as error:
+            except BenchError as error:
                 failures.append(str(error))
         elif not failures:
             failures.append(f"{directory} holds no X25519 or X448 that this processor can run")
@@ -109,7 +111,12 @@ def _cases(vectors: Vectors) -> list[_Case]:
 def _time(directory: Path, entries: Sequence[Entry], work: Path) -> str:
     curves = [c for c in Library([]).subjects() if isinstance(c, Curve) and c.name in VECTORS]
     groups = [group for curve in curves for group in curve_groups(curve, _OPERATIONS)]
-    contenders = [generated_curve(directory, *entry) for entry in entries]
+    contenders = [
+        X_ONLY_CURVE.generated(curve, target, generated.sources(directory, name, target))
+        for curve in curves
+        for name, target in entries
+        if name == curve.name
+    ]
     timings = measure(groups, contenders, work, _TIMING_ROUNDS)
     times = {(t.subject, t.contender, t.operation): f"{t.nanoseconds / 1000:.1f}" for t in timings}
     rows = [[*entry, *(times[*entry, operation] for operation in _OPERATIONS)] for entry in entries]

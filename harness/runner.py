@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from harness import bochs, processor
+from harness import bochs
 from harness.errors import RunError
 from harness.tools import C_FLAGS, TIMEOUT_SECONDS, compilers, host_compiler, run_program, run_tool
+from limbwright.bench import processor
 from limbwright.targets import TARGETS
 
 __all__ = ["PLATFORMS", "Platform", "Program", "compilers", "platform_for"]

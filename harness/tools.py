@@ -3,12 +3,12 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from harness.errors import BuildError, RunError
+from limbwright.bench.toolchain import ending
 
 C_FLAGS = ("-O2", "-Wall", "-Wextra", "-Werror")
 TIMEOUT_SECONDS = 600.0
@@ -36,7 +36,7 @@ def run_tool(command: Command, cwd: Path | None = None) -> None:
         raise BuildError(f"cannot start {words[0]}: {error.strerror}") from error
     if done.returncode:
         said = (done.stderr or done.stdout).strip()
-        raise BuildError(f"{shlex.join(words)} {_ending(done.returncode)}:\n{said}")
+        raise BuildError(f"{shlex.join(words)} {ending(done.returncode)}:\n{said}")
 
 
 def run_program(command: Command, stdin: bytes, cwd: Path, timeout: float | None) -> bytes:
@@ -48,9 +48,5 @@ def run_program(command: Command, stdin: bytes, cwd: Path, timeout: float | None
         raise RunError(f"{name} did not finish in {timeout} s") from error
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip()
-        raise RunError(f"{name} {_ending(done.returncode)}" + (f":\n{said}" if said else ""))
+        raise RunError(f"{name} {ending(done.returncode)}" + (f":\n{said}" if said else ""))
     return done.stdout
-
-
-def _ending(status: int) -> str:
-    return f"died of {signal.Signals(-status).name}" if status < 0 else f"exited with {status}"

@@ -14,23 +14,14 @@ from limbwright.emit.summary import aligned, plan_rows, plan_table
 from limbwright.errors import InputError
 from limbwright.maths.shape import family
 from limbwright.proving import UnitProof
-from limbwright.requests import Selection
-from limbwright.selection import PATH, Command, selection_options
+from limbwright.requests import Resolver, Selection
+from limbwright.selection import PATH, Command, json_option, selection_options, spec_option
 from limbwright.spec import Library
 from limbwright.targets import AUTO, AUTO_SUMMARY, TARGETS
 from limbwright.version import VERSION
 
-_json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 _summary_option = click.option(
     "--summary", type=PATH, metavar="DIR", help="Write a summary of each proof there."
-)
-_spec_option = click.option(
-    "--spec",
-    "specs",
-    multiple=True,
-    type=PATH,
-    metavar="FILE",
-    help="A spec file. May be repeated.",
 )
 
 
@@ -58,6 +49,17 @@ def _file_options(command: Command) -> Command:
 
 def _requests(names: Sequence[str], **selection: Any) -> Selection:
     return api.load(*names, **selection)
+
+
+def _recorded(directory: Path) -> Selection:
+    """The manifest's requests. The user named none of them, so an error says which one failed."""
+    requests = Selection(output.read_requests(directory), Resolver())
+    for request in requests:
+        try:
+            requests.resolver.validate(request)
+        except InputError as error:
+            raise output.about_entry(error, request, directory) from None
+    return requests
 
 
 def _report(as_json: bool, data: object, lines: Sequence[str]) -> None:
@@ -129,7 +131,7 @@ def generate(
         report = output.write(directory, [], remove=_entries(**selection), force=force)
     else:
         selected = any(value not in (None, (), False) for value in selection.values())
-        requests = _requests(**selection) if selected else output.read_requests(directory)
+        requests = _requests(**selection) if selected else _recorded(directory)
         generation = api.generate(requests, directory, force, not no_cache, summary, progress=True)
         proofs, report = generation.proofs, generation.report
     files = {key: getattr(report, key, ()) for key in ("written", "unchanged", "removed")}
@@ -177,7 +179,7 @@ def prove(smt2: Path | None, summary: Path | None, as_json: bool, **selection: A
 
 @commands.command()
 @click.argument("directory", type=PATH)
-@_json_option
+@json_option
 @click.option(
     "--no-cache", is_flag=True, expose_value=False, help="Always so: check never reads the cache."
 )
@@ -213,10 +215,10 @@ def explain(as_json: bool, **selection: Any) -> None:
 
 
 @commands.command("list")
-@_spec_option
-@_json_option
+@spec_option
+@json_option
 def list_names(specs: Sequence[Path], as_json: bool) -> None:
-    """List the primes, curves and targets."""
+    """List the primes, curves, formulas and targets."""
     sections: dict[str, list[dict[str, Any]]] = {"primes": [], "curves": []}
     for subject in Library(specs).subjects():
         section, details = subject.listing()

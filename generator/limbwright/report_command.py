@@ -10,16 +10,15 @@ from limbwright.errors import InputError, Origin
 from limbwright.output import MANIFEST_NAME
 from limbwright.report.findings import examine
 from limbwright.report.page import render_page
-
-_PATH = click.Path(path_type=Path, readable=False)
+from limbwright.selection import PATH, json_option
 
 
 @click.command()
-@click.argument("directory", type=_PATH)
+@click.argument("directory", type=PATH)
 @click.option(
-    "-o", "--output", "page", required=True, type=_PATH, metavar="FILE", help="The page to write."
+    "-o", "--output", "page", required=True, type=PATH, metavar="FILE", help="The page to write."
 )
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 def report(directory: Path, page: Path, as_json: bool) -> None:
     """Prove DIRECTORY's entries, and show the proofs on one HTML page."""
     findings = examine(directory, progress=True)

@@ -59,6 +59,11 @@ class Resolver:
         facts += subject.facts()
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
+    def validate(self, request: Request) -> None:
+        """Finds the faults that need no planning: in the spec, target, options and pins."""
+        _checked_options(request)
+        self.fingerprint(request)
+
     def entry(self, request: Request) -> Entry:
         subject, options = self.subject(request), _checked_options(request)
 

@@ -9,16 +9,19 @@ import click
 Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path, readable=False)
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+spec_option = click.option(
+    "--spec",
+    "specs",
+    multiple=True,
+    type=PATH,
+    metavar="FILE",
+    help="A spec file. May be repeated.",
+)
+
 _DECORATORS = (
     click.argument("names", nargs=-1),
-    click.option(
-        "--spec",
-        "specs",
-        multiple=True,
-        type=PATH,
-        metavar="FILE",
-        help="A spec file. May be repeated.",
-    ),
+    spec_option,
     click.option("--prime", metavar="EXPR", help="A modulus, such as '2^255 - 19'."),
     click.option("--name", help="The name for --prime."),
     click.option(
@@ -32,7 +35,7 @@ _DECORATORS = (
     click.option("--layout", metavar="L", help="Pin the limb layout, such as 5x51."),
     click.option("--strategy", metavar="K=V,...", help="Pin choices, such as carry=serial."),
     click.option("--schedule", metavar="S", help="Pin the ladder schedule, such as 4-way."),
-    click.option("--json", "as_json", is_flag=True, help="Report as JSON."),
+    json_option,
 )
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import limbwright
-from harness import processor
 from harness.tools import run_tool
+from limbwright.bench import processor
 from support.command_line import run_process
 
 SPEC = Path(__file__).parents[1] / "constant_time" / "small.yaml"

@@ -15,9 +15,10 @@ from drop_in.entries import (
     tool,
     write,
 )
-from harness import constant_time, processor
+from harness import constant_time
 from harness.runner import PLATFORMS
 from limbwright.audit.c.dispatcher import audit_dispatcher
+from limbwright.bench import processor
 from limbwright.targets import TARGETS
 from support.builds import installed
 from support.command_line import limbwright, run_process, succeed

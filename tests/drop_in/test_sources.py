@@ -5,9 +5,9 @@ import re
 import pytest
 
 from drop_in.entries import STRICT, assert_passes, entry, on_x86, self_test, sources, tool, write
-from harness import processor
 from harness.tools import run_tool
 from limbwright.audit.c import audit_c
+from limbwright.bench import processor
 from limbwright.emit.declarations import Kind, split
 from limbwright.targets import TARGETS
 from support.builds import installed_compiler

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from drop_in.entries import assert_passes, build, on_x86, self_test, write
-from harness import processor
+from limbwright.bench import processor
 from support.cases import tiers
 from support.command_line import run_process
 

@@ -7,12 +7,13 @@ import pytest
 from click.testing import CliRunner
 
 from limbwright import api
-from limbwright.bench import processor, s2n_bignum
+from limbwright.bench import groups, processor, s2n_bignum
 from limbwright.bench.kinds import kind_of
 from limbwright.bench.toolchain import compile_c, run
 from limbwright.bench_command import bench
 from limbwright.errors import InputError
 from limbwright.spec import Library, parse_prime
+from support.checkout import CHECKOUT
 from support.command_line import TINY
 
 FOREIGN = "neon" if processor.obstacle("neon") else "avx2"
@@ -46,6 +47,45 @@ def test_each_kind_in_a_spec_gets_its_table(tmp_path):
     assert "GMP" not in text
 
 
+FORMULAS = """\
+primes: {small: {modulus: 2^31 - 1}}
+formulas:
+  once: {prime: small, extension: 2, inputs: [a, b], outputs: [d, c], bit: s,
+         code: "c = a*b; d = select(s, a, c)"}
+  loop: {prime: small, inputs: [x, h], outputs: [g], bit: s, feedback: {h: g},
+         code: "g = select(s, h*x, h*h + x)"}
+  closed: {prime: small, inputs: [u, v], outputs: [u, v], feedback: [u, v], pack: 2,
+           code: "u = u*v; v = v*v + 1"}
+"""
+
+
+def test_formulas_are_checked_and_timed(tmp_path):
+    (tmp_path / "spec.yaml").write_text(FORMULAS)
+    vector = "sse2" if processor.obstacle("neon") else "neon"
+    flags = ("--spec", tmp_path / "spec.yaml", "-t", vector, "--rounds", 1, "--json")
+    rows = json.loads(invoke("once", "loop", "closed", *flags).stdout)["timings"]
+    assert [(row["subject"], row["operation"], row["lanes"]) for row in rows] == [
+        ("once", "apply", 2),
+        ("loop", "iterate", 2),
+        ("closed", "iterate", 1),
+    ]
+
+
+def test_a_formula_that_differs_from_python_gets_no_figure(tmp_path, monkeypatch):
+    (tmp_path / "spec.yaml").write_text(FORMULAS)
+    monkeypatch.setattr(groups, "CHECKED_CALLS", groups.CHECKED_CALLS + 1)
+    result = invoke("loop", "--spec", tmp_path / "spec.yaml", "--rounds", 1)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "differs from that of Python's integers" in result.stderr
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("name", ["small_twisted", "small_a0"])
+def test_groups_are_checked_and_timed(name):
+    text = invoke(name, "--spec", CHECKOUT / "tests/groups/small.yaml", "--rounds", 1).stdout
+    assert f"| {name} | mul " in text and f"| {name} | mul_base " in text
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -71,6 +111,14 @@ def test_code_that_is_not_proved_gets_no_figure(monkeypatch):
 def test_an_unknown_kind_is_refused():
     with pytest.raises(InputError, match="a kind that cannot be measured"):
         kind_of(replace(Library([]).find("curve25519"), model="hessian"))
+
+
+@pytest.mark.matrix
+def test_every_name_in_the_catalogue_has_a_kind_and_operands():
+    for subject in Library([]).subjects():
+        kind = kind_of(subject)
+        operations = {group.operation for group in kind.groups(subject)}
+        assert operations and operations <= set(kind.operations)
 
 
 def test_peers_go_by_what_a_subject_is():

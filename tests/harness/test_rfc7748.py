@@ -1,9 +1,10 @@
 import pytest
 
-from harness import processor, rfc7748
+from harness import rfc7748
 from harness.errors import BuildError
 from harness.rfc7748_vectors import VECTORS
 from harness.tools import run_tool
+from limbwright.bench import processor
 
 CURVES = {"curve25519": (2**255 - 19, 486662, 3), "curve448": (2**448 - 2**224 - 1, 156326, 2)}
 

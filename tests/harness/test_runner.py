@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from harness import processor
 from harness.errors import BuildError, RunError
 from harness.runner import PLATFORMS, compilers, platform_for
+from limbwright.bench import processor
 from support.builds import installed
 from support.cases import on_platforms
 

@@ -106,9 +106,10 @@ def test_an_entry_that_only_a_newer_generator_understands_asks_for_an_upgrade():
 
 
 @pytest.mark.parametrize("damage", [SPEC.unlink, lambda: edit(SPEC, "small", "renamed")])
-def test_an_entry_that_lost_its_spec_is_named_with_a_way_out(damage):
+@pytest.mark.parametrize("command", [["check"], ["generate", "-o"]], ids=["check", "generate"])
+def test_an_entry_that_lost_its_spec_is_named_with_a_way_out(command, damage):
     damage()
-    outcome = limbwright("check", OUT)
+    outcome = limbwright(*command, OUT)
     assert outcome.status == 2
     succeed(*outcome.err.split("`limbwright ")[-1].split("`")[0].split())
     succeed("check", OUT)

@@ -1,10 +1,10 @@
 import pytest
 
 from limbwright.errors import InputError
+from limbwright.maths.residues import least_non_square
 from limbwright.spec import Library
 from limbwright.spec.formula_meaning import meaning
 from limbwright.spec.programs import builtin_program
-from limbwright.units.fields import least_non_square
 
 P = 2**255 - 19
 

@@ -11,7 +11,12 @@ from limbwright.bench.table import markdown
 from limbwright.bench.timing import Timing
 from limbwright.bench.toolchain import host_compiler
 
-TITLES = {"variable": "variable base", "fixed": "fixed base", "batch": f"each of {BATCH}"}
+TITLES = {
+    "variable": "variable base",
+    "fixed": "fixed base",
+    "batch": f"each of {BATCH}",
+    "iterate": "each round",
+}
 
 
 def ratio(timing: Timing, timings: Sequence[Timing]) -> float | None:
@@ -29,13 +34,13 @@ def curve_table(timings: Sequence[Timing]) -> str:
     return markdown(["Curve", "Operation", "Code", "µs", "× best peer"], rows, text_columns=3)
 
 
-def field_table(timings: Sequence[Timing]) -> str:
+def field_table(timings: Sequence[Timing], subjects: str = "Prime") -> str:
     rows = []
     for names, timing in _ranked(timings):
         time, relative, lanes = timing.nanoseconds, ratio(timing, timings), timing.lanes
         each_lane = [f"{time / lanes:.1f}", _format(relative, lanes)] if lanes > 1 else ["", ""]
         rows.append([*names, f"{time:.1f}", _format(relative), *each_lane])
-    header = ["Prime", "Operation", "Code", "ns", "× best peer", "ns a lane", "× best peer"]
+    header = [subjects, "Operation", "Code", "ns", "× best peer", "ns a lane", "× best peer"]
     return markdown(header, rows, text_columns=3)
 
 

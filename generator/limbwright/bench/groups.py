@@ -1,12 +1,16 @@
 """The operands on which contenders are checked and timed."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from limbwright.bench.timing import CHECKED_CALLS, Group
 from limbwright.spec import Curve, Prime
+from limbwright.spec.formula_meaning import meaning
+from limbwright.spec.groups import GroupCurve
+from limbwright.spec.model import Formula
 
 BATCH = 16
+LOOP_ROUNDS = 32  # of a formula with feedback, in one call
 
 
 def curve_groups(curve: Curve, operations: Sequence[str]) -> list[Group]:
@@ -34,6 +38,39 @@ def field_groups(prime: Prime) -> list[Group]:
         Group(prime.name, operation, x, y, size, expected=value.to_bytes(size, "little"))
         for operation, value in chains.items()
     ]
+
+
+def point_groups(curve: GroupCurve) -> list[Group]:
+    p, group, rng = curve.prime.modulus, curve.group, random.Random(curve.name)
+    scalar = rng.randbytes(curve.scalar_bytes)
+    point = group.multiply(rng.randrange(1, curve.order), curve.base_point)
+    operand, groups = _encoded(point or (), p), []
+    for operation, start in (("mul", point), ("mul_base", curve.base_point)):
+        result = _encoded(group.multiply(int.from_bytes(scalar, "little"), start) or (0, 0), p)
+        groups.append(Group(curve.name, operation, scalar, operand, len(result), expected=result))
+    return groups
+
+
+def formula_groups(formula: Formula) -> list[Group]:
+    program, feedback, p = formula.program, formula.feedback, formula.prime.modulus
+    rng, equations = random.Random(formula.name), meaning(program)
+    fixed = [name for name in program.inputs if name not in feedback]
+    values = {part: rng.randrange(p) for part in program.parts([*feedback, *fixed])}
+    operands = _encoded(values.values(), p)
+    bits = [rng.randrange(2) for _ in range(LOOP_ROUNDS if feedback else 1)]
+    outputs = program.parts(feedback.values() if feedback else program.outputs)
+    for bit in bits * CHECKED_CALLS:
+        values |= dict.fromkeys(program.bits, bit)
+        results = [equations[part].evaluate(values) % p for part in outputs]
+        if feedback:
+            values |= zip(program.parts(feedback), results, strict=True)
+    masks, result = bytes(0xFF * bit for bit in bits), _encoded(results, p)
+    operation = "iterate" if feedback else "apply"
+    return [Group(formula.name, operation, operands, masks, len(result), len(bits), result)]
+
+
+def _encoded(elements: Iterable[int], p: int) -> bytes:
+    return b"".join(element.to_bytes(_bytes_in(p), "little") for element in elements)
 
 
 def _bytes_in(value: int) -> int:

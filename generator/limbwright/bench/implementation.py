@@ -53,6 +53,7 @@ def generated(
     adapter: str,
     operations: Sequence[str],
     lanes: int = 1,
+    macros: Sequence[str] = (),
 ) -> Implementation:
     """Our own code. Its header lies beside its sources."""
     stem = name if target == "auto" else f"{name}_{target}"
@@ -62,7 +63,7 @@ def generated(
         name,
         ADAPTERS / adapter,
         as_named(operations),
-        (f"-iquote{sources[0].parent}", *flags),
+        (f"-iquote{sources[0].parent}", *flags, *(f"-D{macro}" for macro in macros)),
         tuple(sources),
         lanes=lanes,
     )

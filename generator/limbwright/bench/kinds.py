@@ -16,6 +16,8 @@ from limbwright.bench.s2n_bignum import Archives
 from limbwright.bench.timing import Group, Timing
 from limbwright.errors import InputError
 from limbwright.spec import Curve, Prime, Subject
+from limbwright.spec.groups import GroupCurve
+from limbwright.spec.model import Formula
 from limbwright.targets import TARGETS
 
 
@@ -28,11 +30,25 @@ class Kind:
     groups: Callable[[Any], list[Group]]
     peers: Callable[[Any, Archives], Iterable[Implementation]]
     table: Callable[[Sequence[Timing]], str]
-    fills_lanes: bool = False  # a call works on an independent element in each lane
+    # Whether a call works on independent values in each lane.
+    fills_lanes: Callable[[Any], bool] = lambda _: False
+    macros: Callable[[Any], Sequence[str]] = lambda _: ()  # for the adapter
 
-    def generated(self, name: str, target: str, sources: Sequence[Path]) -> Implementation:
-        lanes = TARGETS[target].lanes if self.fills_lanes else 1
-        return generated(name, target, sources, self.adapter, self.operations, lanes)
+    def generated(self, subject: Subject, target: str, sources: Sequence[Path]) -> Implementation:
+        lanes = TARGETS[target].lanes if self.fills_lanes(subject) else 1
+        macros = self.macros(subject)
+        return generated(
+            subject.name, target, sources, self.adapter, self.operations, lanes, macros
+        )
+
+
+def _arguments(formula: Formula) -> list[str]:
+    present = {
+        "HAS_STATE": bool(formula.feedback),
+        "HAS_INPUTS": len(formula.feedback) < len(formula.program.inputs),
+        "HAS_BIT": bool(formula.program.bits),
+    }
+    return [macro for macro in present if present[macro]]
 
 
 FIELD = Kind(
@@ -43,7 +59,7 @@ FIELD = Kind(
     groups.field_groups,
     peers.of_field,
     comparison.field_table,
-    fills_lanes=True,
+    fills_lanes=lambda _: True,
 )
 X_ONLY_CURVE = Kind(
     "Montgomery curves and Kummer lines",
@@ -54,7 +70,27 @@ X_ONLY_CURVE = Kind(
     peers.of_curve,
     comparison.curve_table,
 )
-KINDS = (FIELD, X_ONLY_CURVE)
+GROUP = Kind(
+    "Edwards and Weierstrass curves",
+    lambda subject: isinstance(subject, GroupCurve),
+    "generated_group.c",
+    ("mul", "mul_base"),
+    groups.point_groups,
+    lambda *_: (),
+    comparison.curve_table,
+)
+FORMULA = Kind(
+    "formulas",
+    lambda subject: isinstance(subject, Formula),
+    "generated_formula.c",
+    ("apply", "iterate"),
+    groups.formula_groups,
+    lambda *_: (),
+    lambda timings: comparison.field_table(timings, "Formula"),
+    fills_lanes=lambda formula: formula.pack is None,
+    macros=_arguments,
+)
+KINDS = (FIELD, X_ONLY_CURVE, GROUP, FORMULA)
 
 
 def kind_of(subject: Subject) -> Kind:

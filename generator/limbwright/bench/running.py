@@ -63,7 +63,7 @@ def benchmark(
     host_compiler()  # a missing one is reported before the wait for the proofs
 
     contenders = [
-        kinds[each.name].generated(each.name, each.target, _generate(each, work))
+        kinds[each.name].generated(subjects[each.name], each.target, _generate(each, work))
         for each in requests
     ]
     groups = []

@@ -45,11 +45,12 @@ def run(command: Sequence[str | Path]) -> str:
     except OSError as error:
         raise ToolError(f"cannot start {words[0]}: {error.strerror}") from error
     if status := done.returncode:
-        ending = (
-            f"died of {signal.Signals(-status).name}" if status < 0 else f"exited with {status}"
-        )
-        raise ToolError(f"{shlex.join(words)} {ending}\n{done.stderr}".strip())
+        raise ToolError(f"{shlex.join(words)} {ending(status)}\n{done.stderr}".strip())
     return done.stdout
+
+
+def ending(status: int) -> str:
+    return f"died of {signal.Signals(-status).name}" if status < 0 else f"exited with {status}"
 
 
 def compile_c(*arguments: str | Path) -> None:

@@ -1,6 +1,6 @@
 """The output directory: its manifest, safe writing to it, and checking it for drift."""
 
-from limbwright.output.checking import check
+from limbwright.output.checking import about_entry, check
 from limbwright.output.file_names import MANIFEST_NAME
 from limbwright.output.findings import CheckReport, Finding, FindingKind
 from limbwright.output.request import Product, Request
@@ -14,6 +14,7 @@ __all__ = [
     "Product",
     "Request",
     "WriteReport",
+    "about_entry",
     "check",
     "preflight",
     "read_requests",

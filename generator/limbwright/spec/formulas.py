@@ -1,9 +1,9 @@
 """Reads a formula: a program with its field, its constants and the way that it runs."""
 
 from collections.abc import Callable, Mapping
-from itertools import count
 
 from limbwright.errors import InputError
+from limbwright.maths.residues import least_non_square
 from limbwright.spec.formula_meaning import constant_value, meaning
 from limbwright.spec.formula_text import Assignment, parse_value
 from limbwright.spec.model import Formula, Prime
@@ -42,7 +42,7 @@ def read_formula(
     p = prime.modulus
     over_fp2 = "extension" in fields and fields["extension"].within("extension", range(1, 3)) == 2
     # The same i as in the field's own Fp2.
-    i_squared = next(-n for n in count(1) if pow(-n, p // 2, p) == p - 1) if over_fp2 else None
+    i_squared = least_non_square(p, -1) if over_fp2 else None
     constants = _constants(fields.get("constants"), p, i_squared)
     if "program" in fields:
         template = templates[_known(fields["program"], "program", templates)]()

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count
 
 from limbwright.arithmetic.builder import Unworkable
 from limbwright.arithmetic.design import Design
@@ -12,6 +11,7 @@ from limbwright.arithmetic.representations import open_field
 from limbwright.formulas.field_kernels import FieldKernels
 from limbwright.formulas.forms import Form
 from limbwright.ir.kernel import Kernel
+from limbwright.maths.residues import least_non_square as least_non_square
 from limbwright.maths.shape import trailing_zeros
 from limbwright.planner.fields import plan_field
 from limbwright.prover.handovers import held
@@ -30,10 +30,6 @@ class FieldUnit(Unit):
     constants: Mapping[str, Sequence[int]]  # limbs, by name
     two_adicity: int
     i_squared: int | None  # Fp2 is Fp[i] with this square
-
-
-def least_non_square(p: int, sign: int = 1) -> int:
-    return next(sign * n for n in count(1) if pow(sign * n, p // 2, p) == p - 1)
 
 
 def _for_tight_and_lazy(build: Callable[..., Kernel], name: str, lazy: Form) -> list[Kernel]:
