@@ -79,7 +79,8 @@ def test_explain_shows_each_part_of_a_curve():
     plans = succeed("explain", "kl2519_81_20", "-t", "sse2", "--layout", "9x28", "--json").json()
     parts = ["ladder", "batch ladder", "scalar field, on c64", "base ladder"]
     assert [plan["part"] for plan in plans] == parts
-    assert [plan["candidates"][0]["schedule"] for plan in plans] == ["2-way", "sequential", None]
+    schedules = [plan["candidates"][0]["schedule"] for plan in plans]
+    assert schedules == ["2-way", "sequential", None, "2-way"]
 
 
 def test_a_flag_overrides_only_its_own_pin_in_a_spec(tmp_path):

@@ -1,8 +1,7 @@
 """One test for each class of bug that has shipped in other field arithmetic."""
 
 from limbwright.ir.operations import Code
-from limbwright.prover.handovers import handover_breach
-from limbwright.units.unit import held
+from limbwright.prover.handovers import handover_breach, held
 from prover.sketch import P25519, A, B, Sketch
 from prover.specimens import (
     UNSATURATED,

@@ -1,11 +1,13 @@
 """Exact arithmetic on numbers of full words, with a claimed bound for each result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from limbwright.arithmetic.builder import Builder
 from limbwright.arithmetic.field import Field, Number
 from limbwright.ir.kernel import Product
 from limbwright.ir.operations import Chain, Value
+
+_Pair = tuple[Value, Value]
 
 
 class _CarryChain:
@@ -93,36 +95,48 @@ class Multiword:
 
     def add_row(self, total: Number, x: Number, factor: Value, offset: int = 0) -> Number:
         """total + x * factor, shifted by `offset` words."""
+        field, most, lemmas = self.field, self.builder.high(factor), []
+        if field.limit(x) < field.loose_limit(x.words):
+            lemmas.append(Product(field.weighted(x.words), field.limit(x), ((factor, 1),), most))
+        pairs = [(factor, word) for word in x.words]
+        return self._add_products(total, pairs, offset, field.limit(x) * most, lemmas)
+
+    def _add_products(
+        self,
+        total: Number,
+        pairs: Sequence[_Pair],
+        offset: int,
+        most: int,
+        lemmas: Sequence[Product] = (),
+    ) -> Number:
+        """Adds the product of pair i at word offset + i. Together they come to `most` or less."""
         field, builder, since = self.field, self.builder, len(self.builder.body)
-        limit = field.limit(total) + (field.limit(x) * builder.high(factor) << self.size * offset)
+        limit = field.limit(total) + (most << self.size * offset)
         words = self.padded(total, self.count(limit))
         empty = all(map(builder.is_zero, words[offset:]))
         if self.two_flags and not empty:
             chains = [_CarryChain(builder, Chain.FIRST), _CarryChain(builder, Chain.SECOND)]
-            self._accumulate(words, x, factor, offset, *chains)
+            self._accumulate(words, pairs, offset, *chains)
             carries = [chain.carry for chain in chains]
         else:
             row, chain = [builder.constant(0)] * len(words), _CarryChain(builder)
-            self._accumulate(row, x, factor, offset, chain, _CarryChain(builder))
+            self._accumulate(row, pairs, offset, chain, _CarryChain(builder))
             words, carry = self.add_words(words, row)
             carries = [chain.carry, carry]
-        lemmas = []
-        if field.limit(x) < field.loose_limit(x.words):
-            whole = field.weighted(x.words)
-            lemmas.append(Product(whole, field.limit(x), ((factor, 1),), builder.high(factor)))
         return field.claim(words, limit, since, [carry for carry in carries if carry], lemmas)
 
     def _accumulate(
         self,
         words: list[Value],
-        x: Number,
-        factor: Value,
+        pairs: Sequence[_Pair],
         offset: int,
         lows: _CarryChain,
         highs: _CarryChain,
     ) -> None:
-        for index, word in enumerate(self.padded(x, len(words) - offset), offset):
-            low, high = self._word_product(factor, word)
+        zero = self.builder.constant(0)
+        padded = [*pairs, *[(zero, zero)] * len(words)]
+        for index, pair in zip(range(offset, len(words)), padded, strict=False):
+            low, high = self._word_product(*pair)
             words[index] = lows.add(words[index], low, f"t{index}")
             if index + 1 < len(words):
                 words[index + 1] = highs.add(words[index + 1], high, f"t{index + 1}")
@@ -142,12 +156,26 @@ class Multiword:
                 total = self.add_row(total, a, word, index)
         return total
 
+    def _cross_products(self, words: Sequence[Value]) -> Iterator[tuple[int, list[_Pair]]]:
+        """Runs of products that fall on consecutive words, each with its first word."""
+        if not self.two_flags:  # a run is summed on its own first, so a long one would spill
+            for index, word in enumerate(words[:-1]):
+                yield 2 * index + 1, [(word, other) for other in words[index + 1 :]]
+            return
+        # A row of the triangle, and then a column. The shortest go first, so carries stop early.
+        for index in reversed(range(len(words) // 2)):
+            first, *inner, last = words[index : len(words) - index]
+            row = [(first, word) for word in (*inner, last)]
+            yield 2 * index + 1, row + [(last, word) for word in inner]
+
     def square(self, a: Number, exact: bool) -> Number:
         """Each cross product once, then a doubling merged with the diagonal."""
         field, builder, start = self.field, self.builder, len(self.builder.body)
         cross = self.constant(0)
-        for index, word in enumerate(a.words[:-1]):
-            cross = self.add_row(cross, Number(a.words[index + 1 :]), word, 2 * index + 1)
+        for offset, pairs in self._cross_products(a.words):
+            sizes = (builder.high(x) * builder.high(y) for x, y in pairs)
+            most = sum(size << self.size * i for i, size in enumerate(sizes))
+            cross = self._add_products(cross, pairs, offset, most)
         since, limit = len(builder.body), field.loose_limit(a.words) ** 2
         words = self.padded(cross, self.count(limit))
         doubling = _CarryChain(builder, Chain.FIRST if self.two_flags else Chain.PLAIN)

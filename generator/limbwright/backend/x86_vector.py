@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from limbwright.backend.machine import Constant, Frame, Instruction, InstructionSet, Slot
 from limbwright.backend.shuffles import half_shuffle, pair_shuffle, quad_shuffle
+from limbwright.backend.x86_density import with_short_encodings
 from limbwright.backend.x86_scalar import ARGUMENTS, counted_loop, memory_operand
 from limbwright.ir.kernel import Kernel
 from limbwright.ir.operations import Code, Operation, Value
@@ -182,6 +183,11 @@ class X86Vector(InstructionSet):
             leave[:0] = ["leave", ".cfi_def_cfa %rsp, 8", ".cfi_restore %rbp"]
         for pattern, mask in self._patterns.items():
             enter += [f"mov ${pattern:#x}, %eax", f"kmovw %eax, {mask}"]
+        count = len(self.kernel.parameters) + self.kernel.loop
+        if not self.evex:  # AVX-512 scales its short displacements by itself
+            spare = ["%rax", *ARGUMENTS[count:], "%r10", "%r11"]
+            setup, body = with_short_encodings(body, self.size, spare)
+            enter += setup
         if self.kernel.loop:
-            body = counted_loop(body, ARGUMENTS[: len(self.kernel.parameters) + 1], self.streams())
+            body = counted_loop(body, ARGUMENTS[:count], self.streams())
         return enter + body + leave

@@ -32,16 +32,17 @@ _PORTABLE: Mapping[Code, Price] = {
 }
 _VECTOR: Mapping[Code, Price] = {
     **dict.fromkeys((Code.LOAD, Code.CONST), (0, 0)),
-    **dict.fromkeys((Code.MUL, Code.MUL_WIDE, Code.MUL_LOW32), (0.37, 3)),
+    **dict.fromkeys((Code.MUL, Code.MUL_WIDE, Code.MUL_LOW32), (0.34, 3)),
     **dict.fromkeys((Code.MADD52_LOW, Code.MADD52_HIGH), (0.6, 2)),
-    Code.PERMUTE: (0.4, 3),
+    Code.PERMUTE: (0.3, 3),
     Code.PERMUTE_IF: (1.5, 8),
 }
 _OTHER: Price = (0.27, 1)
 # Each pair is for scalar code, then vector code.
 _REGISTER_LIFETIME = (120, 36)  # a value that is needed more operations later than this is spilled
-_LATENCY_SHARE = (0.2, 0.05)  # how much of the critical path the other work fails to hide
-_SPILL = 0.35
+_LATENCY_SHARE = (0.2, 0.15)  # how much of the critical path the other work fails to hide
+_SPILL = (0.35, 0.1)
+_ASSEMBLY_LATENCY_SHARE = 0.3  # for scalar code, which has less other work than a compiler's
 _FACTORS_IN_REGISTERS = 15
 _ONE_FLAG_PENALTY = 1.5
 _FULL_WIDTH_PENALTY = 1.4  # 512-bit operations have fewer ports than narrower ones
@@ -56,7 +57,8 @@ def estimate(kernel: Kernel, target: Target) -> float:
         issue += cost
         start = max((ready[value] for value in operation.operands), default=0.0)
         ready.update(dict.fromkeys(operation.results, start + latency))
-    total = issue + _LATENCY_SHARE[vector] * max(ready.values())
+    share = _ASSEMBLY_LATENCY_SHARE if target.assembly and not vector else _LATENCY_SHARE[vector]
+    total = issue + share * max(ready.values())
     return round(total * (_FULL_WIDTH_PENALTY if kernel.lanes == 8 else 1), 1)
 
 
@@ -96,4 +98,4 @@ def _memory_traffic(operations: Sequence[Operation], target: Target) -> float:
             seen.add(factor)
         if operation.operands:
             born.update(dict.fromkeys(operation.results, index))
-    return _SPILL * words
+    return _SPILL[target.lanes > 1] * words
