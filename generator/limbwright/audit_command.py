@@ -11,6 +11,7 @@ import click
 
 from limbwright.audit.findings import FunctionResult
 from limbwright.errors import InputError
+from limbwright.selection import PATH, json_option
 
 _PACKAGES = {
     "iced_x86": "iced-x86",
@@ -21,9 +22,9 @@ _PACKAGES = {
 
 
 @click.command()
-@click.argument("directory", type=click.Path(path_type=Path, readable=False))
+@click.argument("directory", type=PATH)
 @click.option("-j", "--jobs", type=click.IntRange(1), help="Names at once. Default: one a core.")
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 @click.option(
     "--no-cache", is_flag=True, expose_value=False, help="Always so: audit never reads the cache."
 )

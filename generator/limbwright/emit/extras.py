@@ -5,12 +5,12 @@ import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from limbwright.emit import extras_answers as answers
 from limbwright.emit.notation import shell_comment
+from limbwright.emit.templating import code_environment
 from limbwright.errors import InputError
-from limbwright.resources import TEMPLATES
 from limbwright.spec.model import Curve, Prime, Subject
 
 SELF_TEST_FOLDER = "self_test"
@@ -123,13 +123,6 @@ def _hex_strings(numbers: Sequence[int], indent: int = 2) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        autoescape=False,  # the output is code, and user text is made safe above
-    )
+    environment = code_environment()
     environment.filters["hex_strings"] = _hex_strings
     return environment

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from limbwright.backend.assembly import assembly_body
 from limbwright.backend.c_dialects import literal
@@ -24,9 +24,9 @@ from limbwright.emit.stack_depths import (
     stack_depths,
 )
 from limbwright.emit.subset import Subset, public_functions, require_known, subset, without
+from limbwright.emit.templating import code_environment
 from limbwright.ir.kernel import Kernel
 from limbwright.maths.shape import trailing_zeros
-from limbwright.resources import TEMPLATES
 from limbwright.spec.model import Curve
 from limbwright.targets import Target
 from limbwright.units.curves import CurveUnit
@@ -55,14 +55,7 @@ def _numbers(values: Iterable[int], indent: int = 2) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        autoescape=False,  # the output is C, and user text reaches it only through `notation`
-    )
+    environment = code_environment()
     environment.filters |= {
         "numbers": _numbers,
         "folded": folded,
