@@ -1,9 +1,11 @@
 """The laws accept the catalogue, and refuse it once it is broken."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 import pytest
+from sympy import GF
+from sympy.polys.matrices import DomainMatrix
 
 from limbwright.ir.polynomial import Polynomial
 from limbwright.prover.laws import law_breach, point_law
@@ -138,3 +140,31 @@ def test_on_a_small_complete_edwards_curve_no_input_is_exceptional(family, a):
     sums = results(f"{family}_add", p, {"d": d}, [u + v for u, v in product(points, repeat=2)])
     doubles = results(f"{family}_double", p, {}, [point[:3] for point in points])
     assert len(points) > 16 and all(z for _, _, z, _ in sums + doubles)
+
+
+def _low_degree_sum(p, big_a):
+    """(f : g) = x(P + Q), of degree 1 in P and 2 in Q, found by interpolation on the curve."""
+    first, second = (
+        [Polynomial.variable(letter + digit) for letter in "XYZ"] for digit in ("1", "2")
+    )
+    terms = [u * v * w for u in first for v, w in combinations_with_replacement(second, 2)]
+    pairs = product(range(p), repeat=2)
+    points = [(x, y) for x, y in pairs if (x**3 + big_a * x * x + x - y * y) % p == 0]
+    rows = []
+    for (x1, y1), (x2, y2) in product(points[::5], points[::7]):
+        if x1 != x2:
+            x3 = ((y2 - y1) * pow(x2 - x1, -1, p)) ** 2 - big_a - x1 - x2
+            at = {"X1": x1, "Y1": y1, "Z1": 1, "X2": x2, "Y2": y2, "Z2": 1}
+            values = [term.evaluate(at) for term in terms]
+            rows.append([*values, *(-x3 * value for value in values)])
+    (solution,) = DomainMatrix.from_list(rows, GF(p)).nullspace().to_list()
+    scaled = [term * int(c) for term, c in zip(terms * 2, solution, strict=True)]
+    return (sum(half, Polynomial({})) for half in (scaled[: len(terms)], scaled[len(terms) :]))
+
+
+def test_a_check_that_also_accepts_a_fixed_point_is_refused():
+    p, x, z = 101, Polynomial.variable("X3"), Polynomial.variable("Z3")
+    program = builtin_program("montgomery_check_sum", p, {"A": 6, "B": 1})
+    f, g = _low_degree_sum(p, 6)
+    assert breach(program, {"C": g * x - f * z}) is None
+    assert breach(program, {"C": (g * x - f * z) * (x - z * 5)})

@@ -40,7 +40,7 @@ def test_changes_of_coordinates_hold_and_any_slip_is_refused(name):
 def test_every_addition_and_doubling_claims_a_law(name):
     points = group_unit(name, "c64").points
     formulas = {kind for kind in points.kernels if kind.startswith(("add", "double"))}
-    assert formulas == set(points.laws)
+    assert formulas == set(points.laws) - set(KINDS)
 
 
 def test_the_comb_can_be_had_without_the_rest_of_the_group():

@@ -13,6 +13,7 @@ from limbwright.prover.terms import between
 from prover.sketch import FULL, A, B, Sketch, word_sum
 from prover.specimens import with_parameter
 from prover.verdicts import assert_proved, assert_refuted, assert_undecided
+from support.cases import Case
 
 
 def dropped_carry(bound, hints):
@@ -141,3 +142,10 @@ def test_repeated_squaring_ends_without_a_proof():
     for _ in range(200):
         x = s.emit(Code.MUL, x, x)
     assert "too large to expand" in assert_refuted(s.finish([x], A)).reason
+
+
+def test_a_subtraction_from_words_that_have_no_names_yet_is_proved():
+    options = {"layout": "2x64", "strategy": "reduction=montgomery-shifted,block=1"}
+    routines = Case("q", "adx_asm", options, "2^127-1").unit().routines
+    (kernel,) = (each.kernel for each in routines if each.kernel.name == "to_words")
+    assert_proved(kernel)

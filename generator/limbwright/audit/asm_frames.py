@@ -31,6 +31,8 @@ def windows_flaw(image: Object, symbol: str, entry: WindowsEntry | None) -> str 
     for instruction in instructions:
         if instruction.near_branch_target not in starts:  # which is 0 for what is no branch
             return "it jumps into the middle of an instruction"
+        if instruction.op0_kind == OpKind.NEAR_BRANCH64 and not instruction.near_branch_target:
+            return "it jumps to its start, which could give other code on Windows"
         used = describe(instruction).used_registers()
         if not entry.vectors and any(RegisterExt.is_vector_register(u.register) for u in used):
             return "it uses vector registers that its Windows entry does not save"

@@ -5,6 +5,7 @@ spelled, and put a fixed entry for Windows before each function, and nothing els
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from limbwright.audit.asm_boilerplate import NOTES, SYMBOLS, WINDOWS_ENTRY
@@ -35,6 +36,10 @@ _DIRECTIVES = re.compile(
     r"L\w*|cfi_\w+|text|section|rodata|globl|global|hidden|type|size|p2align|balign"
     r"|quad|long|byte|inst"
 )
+_EXPORT = re.compile(r"^\.globl SYMBOL\((\w+)\)$", re.MULTILINE)
+_LABEL = re.compile(r"([\w.]+) ?:")
+_SPELLING = re.compile(r"(?:SYMBOL|LOCAL) ?\( ?(\w+) ?\)")
+_BALANCED = re.compile(r"(?:[^()]|\((?:[^()]|\([^()]*\))*\))*")
 _COMMENT_OR_QUOTE = re.compile(r"""/\*.*?\*/|//[^\n]*|["'][^\n]*""", re.DOTALL)
 
 
@@ -58,11 +63,15 @@ def check_variants(source: str, target: Target) -> dict[str, WindowsEntry]:
         raise _uncovered("the text before or after the kernels")
     text = text.removeprefix(opening).removesuffix(closing)
     entries = {m[2]: WindowsEntry(int(m[3]), m[4] == "1") for m in _ENTRY.finditer(text)}
+    symbols = set(_EXPORT.findall(text))  # the caller checks that these are the kernels
+    if strays := entries.keys() - symbols:
+        raise _uncovered(f"ENTER({min(strays)})")
     text = _ENTRY.sub(r"\1", text)
     for pattern, meaning in _CONDITIONALS.items():
         text = re.sub(f"^{pattern}$", meaning, text, flags=re.MULTILINE)
+    labels = {*_LABEL.findall(_SPELLING.sub(r"\1", text)), "."}
     for line in text.split("\n"):
-        if not _is_plain(line, x86):
+        if not _is_plain(line, x86) or _measures_code(line, labels, symbols):
             raise _uncovered(line)
     return entries
 
@@ -70,12 +79,32 @@ def check_variants(source: str, target: Target) -> dict[str, WindowsEntry]:
 def _is_plain(line: str, x86: bool) -> bool:
     if _PREPROCESSOR.match(line):
         return False
+    # Even in an assembler's comment, an open bracket lets a macro swallow the lines that follow.
+    if line.startswith("(") or not _BALANCED.fullmatch(line):
+        return False
+    if ";" in line and not x86:  # it starts a comment for Apple, and a statement elsewhere
+        return False
     code = line.partition("#")[0] if x86 or line.startswith("#") else line
     directives = re.findall(r"(?<![\w.])\.(\w+)", code)
     predefined = re.search(
         r"""(?<!\w)(_|(linux|unix|SEH2?|ENTER|WIN\w*|from_windows)\b)|%:|["'\\]""", code
     )
     return not predefined and all(map(_DIRECTIVES.fullmatch, directives))
+
+
+def _measures_code(line: str, labels: Collection[str], symbols: Collection[str]) -> bool:
+    """Whether it could depend on a distance in the code, which the entries for Windows change."""
+    for statement in line.split(";"):
+        statement = _LABEL.sub("", _SPELLING.sub(r"\1", statement)).strip()
+        words = re.findall(r"[\w.]+", statement)
+        named = [word for word in words if word in labels or re.fullmatch(r"\d+[bf]", word)]
+        named = [word for word in named if not word.isdigit()]
+        if not words or words[0] in (".globl", ".global", ".hidden", ".type"):
+            continue
+        jumps_aside = words[0].startswith("j") and not re.fullmatch(r"\w+ [\w.]+", statement)
+        if "=" in statement or len(named) > 1 or jumps_aside or any(w in symbols for w in named):
+            return True
+    return False
 
 
 def _lines(source: str) -> list[str]:

@@ -30,7 +30,7 @@ def prove_range(
     atoms = statement.atoms.union(*(definition.atoms for definition in window))
     nearby = [fact for fact in ledger.facts if not atoms.isdisjoint(fact.atoms)]
     ledger.oblige(kind, what, statement, [*reversed(window), *nearby, *lemmas])
-    learn_range(ledger, what, low, term, high)
+    learn_range(ledger, what, low, term, high, since)
 
 
 def _across_window(ledger: Ledger, what: str, term: Term, since: int) -> Statement | None:
@@ -54,7 +54,9 @@ def _across_window(ledger: Ledger, what: str, term: Term, since: int) -> Stateme
     return Statement(f"(= {ledger.linear(term).text} {spell_linearly(rest)})", (rest,))
 
 
-def learn_range(ledger: Ledger, what: str, low: int, term: Term, high: int) -> None:
+def learn_range(
+    ledger: Ledger, what: str, low: int, term: Term, high: int, since: int = -1
+) -> None:
     """Records a range that is assumed or has been proved, and narrows the atoms within it."""
     fact = ledger.in_range(low, term, high)
     polynomial = term.polynomial
@@ -79,7 +81,25 @@ def learn_range(ledger: Ledger, what: str, low: int, term: Term, high: int) -> N
     if len(polynomial.variables) > 1:
         ledger.facts.append(fact)
         if low == high:
-            ledger.rules[max(polynomial.variables)] = term - Term.number(low)
+            zero = _without_late_names(ledger, term - Term.number(low), since)
+            ledger.rules[max(zero.polynomial.variables)] = zero
+
+
+def _without_late_names(ledger: Ledger, zero: Term, since: int) -> Term:
+    """A rule should explain a window's result, not an operand that was named only just now."""
+    while True:
+        newest = max(zero.polynomial.variables)
+        rule = ledger.rules.get(newest)
+        if rule is None or ledger.births[newest] != ledger.position:
+            return zero
+        terms, older = rule.polynomial.terms, rule.polynomial.variables - {newest}
+        linear = terms[newest,] == 1 and all(len(monomial) < 2 for monomial in terms)
+        if not linear or any(ledger.births[atom] >= since for atom in older):
+            return zero
+        rest = zero - rule * Term.number(zero.polynomial.terms[newest,])
+        if all(ledger.births[atom] < since for atom in rest.polynomial.variables):
+            return zero
+        zero = rest
 
 
 def _learn_constant(ledger: Ledger, atom: int, value: int) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from limbwright.ir.polynomial import Expression
+from limbwright.prover.coordinates import KINDS, coordinates_breach
 from limbwright.prover.curve_algebra import kummer_curve
 from limbwright.prover.point_laws import PointLaw, point_law_breach
 
@@ -21,7 +22,7 @@ _NAMES = ("X2", "Z2", "X3", "Z3", "X1", "mu", "idle0", "idle1")
 
 @dataclass(frozen=True)
 class Law:
-    """What a kernel's state means. `kind` is ladder, table or double."""
+    """What a kernel's state means. `kind` is ladder, table, double or one of `KINDS`."""
 
     kind: str
     model: str
@@ -175,6 +176,8 @@ def law_breach(law: Law, equations: Mapping[str, Expression], p: int) -> str | N
     """Says which output does not follow the law, if one does not."""
     if law.points:
         return point_law_breach(law.points, equations, p)
+    if law.kind in KINDS:
+        return coordinates_breach(law.kind, law.constants, equations, p)
     if law.kind not in ("ladder", "table", "double") or law.model not in ("montgomery", "kummer"):
         return f"there is no {law.kind} law for a {law.model} curve"
     if equations.keys() != set(_NAMES[: 2 if law.kind == "double" else 4]):

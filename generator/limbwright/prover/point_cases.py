@@ -119,9 +119,10 @@ def _vanishes(case: Case, *points: Point, output: int = 0) -> bool:
 
 
 def _is_check(case: Case, given: tuple[Point, Point], roots: list[Point], output: int = 0) -> bool:
-    """Of its low degree, a polynomial that has these roots and is not zero has no others."""
-    anything = (case.algebra.A, case.algebra.ring(1))
-    return not _vanishes(case, *given, anything, output=output) and all(
+    """Its degree in the last point is the number of roots, so it has no others unless it is 0."""
+    algebra = case.algebra
+    general = case.formula(*case.spread(*given, (algebra.A, algebra.ring(1))))[output]
+    return algebra.reduced(general).degree(algebra.z[2]) == len(roots) and all(
         _vanishes(case, *given, root, output=output) for root in roots
     )
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from limbwright.arithmetic.design import Design
 from limbwright.formulas.field_kernels import FieldKernels
 from limbwright.formulas.point_kernels import PointKernels
-from limbwright.ir.kernel import Kernel
+from limbwright.ir.kernel import Element, Kernel, Parameter
 from limbwright.maths.combs import ROW_ENTRIES, Comb, base_comb
+from limbwright.prover.coordinates import KINDS
 from limbwright.prover.laws import Law, point_law
 from limbwright.spec.groups import GroupCurve
 from limbwright.units.unit import Handover, Routine
@@ -62,6 +63,11 @@ def point_code(
             name: point_law(text.law, curve.constants, text.inputs, text.outputs)
             for name, text in points.programs.items()
             if text.law
+        }
+        | {
+            name: Law(name, curve.model, curve.constants)
+            for name in KINDS
+            if name in points.programs
         },
         points.point.letters,
         comb,
@@ -70,18 +76,23 @@ def point_code(
     )
 
 
+def _contract(parameter: Parameter, element: Element) -> tuple[object, ...]:
+    """All that a handover looks at."""
+    limbs = [(at, parameter.bounds[word]) for word, _, at in element.places]
+    return parameter.read, parameter.written, parameter.bits, element.shift, element.limit, *limbs
+
+
 def point_handovers(routines: Sequence[Routine]) -> list[Handover]:
     """Within one design, glue may pass any carried element on, but an addend only as an addend."""
     carried = ("fe", "point", "cached point", "table entry")
     distinct = {
-        (routine.design, each.type_name, each.written, element.limit, *bounds): (each, element)
+        (routine.design, each.type_name, *_contract(each, element)): (each, element)
         for routine in routines
         for each in routine.kernel.parameters
         for element in each.elements
         if each.type_name in (*carried, "addend")
         # A table with two limbs to a word holds only constants.
-        if len(bounds := [each.bounds[w] for w, _, _ in element.places])
-        == len(routine.design.layout)
+        if each.written or len(element.places) == len(routine.design.layout)
     }
     return [
         Handover(f"a {given[1]} to a {wanted[1]}", written, read)

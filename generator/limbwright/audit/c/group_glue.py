@@ -15,7 +15,6 @@ from limbwright.audit.c.powers import check_powers
 from limbwright.audit.c.replay import Replay, put_residue, residue_in
 from limbwright.audit.c.values import BYTE, UNSIGNED, Integer, Object, Typed, require
 from limbwright.maths.groups import Point
-from limbwright.prover.coordinates import KINDS, coordinates_breach
 from limbwright.units.groups import GroupUnit
 
 _DISCIPLINE = "for every input: limbs are only copied; no branch or address depends on a secret"
@@ -37,13 +36,6 @@ class _GroupChecks(PointChecks):
     def check(self) -> None:
         glue = self.glue
         check_powers(glue, self.unit, self.element)
-        for kind, kernel in self.unit.points.kernels.items():
-            if kind in KINDS:
-                with glue.checking(f"{kernel.name} follows the group law", proves=True):
-                    breach = coordinates_breach(
-                        kind, self.curve.constants, kernel.equations, self.p
-                    )
-                    require(not breach, str(breach))
         self.check_comb()
         for name, point in (
             ("identity", self.group.identity),

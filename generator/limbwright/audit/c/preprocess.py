@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from limbwright.audit.c.file_shape import FileShape
-from limbwright.audit.c.support import GUARD, with_support_settled
+from limbwright.audit.c.support import GUARD, SETTLED, with_support_settled
 from limbwright.audit.c.values import require
 from limbwright.audit.findings import Refusal
 from limbwright.targets import Target
@@ -165,6 +165,8 @@ def preprocess(directory: Path, identifier: str, target: Target, shape: FileShap
     reader.read(shape.file(identifier))
     require(reader.included, f"{identifier}.c does not include its header")
     own, reader.lines = "\n".join(reader.lines), []
+    require(SETTLED in own, f"{identifier}_supported is not as generated")
+    own = own.replace(SETTLED, "")
     reader.run(without_comments(shape.completion, "the completion"), "the completion")
     own = _with_plain_names(own, identifier) if shape.header_only else own
     return [_without_extensions(text, target.features) for text in (own, "\n".join(reader.lines))]

@@ -7,6 +7,7 @@ from limbwright.targets import Target
 
 SUPPORT_FACT = "its text is the known test of cpuid and xgetbv for the target's features"
 GUARD = "\x01"  # stands for the target's condition; no accepted file holds this character
+SETTLED = "\x02"  # likewise; it marks the function, which must not be in code that is skipped
 
 _LEAF_7 = {
     "sse2": 0,
@@ -52,4 +53,4 @@ def with_support_settled(text: str, identifier: str, target: Target) -> str:
     assert found
     before, guard = text[: found.start()], f"\n#if {GUARD}" * bool(target.condition)
     require(before.count("{") == before.count("}"), f"{identifier}_supported is inside a block")
-    return f"{before}{opening} return 1; }}{guard}{text[found.end() :]}"
+    return f"{before}{opening} return 1; }}{SETTLED}{guard}{text[found.end() :]}"
