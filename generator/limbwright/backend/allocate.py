@@ -90,7 +90,8 @@ class Allocator:
         self._retire([*instruction.uses, *self._pointers_of(instruction)])
         self.busy = set(instruction.defines)
         defined += map(self._claim, instruction.defines[len(defined) :])
-        self.lines.append(text.format(*operands, **{f"d{i}": r for i, r in enumerate(defined)}))
+        if text:  # a plain copy has none
+            self.lines.append(text.format(*operands, **{f"d{i}": r for i, r in enumerate(defined)}))
         for value in instruction.defines:
             self._drop_if_dead(value)
         self.free_slots += self.emptying_slots

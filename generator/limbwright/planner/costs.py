@@ -45,6 +45,8 @@ _SPILL = (0.35, 0.1)
 _ASSEMBLY_LATENCY_SHARE = 0.3  # for scalar code, which has less other work than a compiler's
 _FACTORS_IN_REGISTERS = 15
 _ONE_FLAG_PENALTY = 1.5
+_CACHED_OPERATIONS = 4200  # a longer vector loop does not fit a first-level cache of 32 KB
+_UNCACHED_PENALTY = 2.0
 _FULL_WIDTH_PENALTY = 1.4  # 512-bit operations have fewer ports than narrower ones
 
 
@@ -59,6 +61,8 @@ def estimate(kernel: Kernel, target: Target) -> float:
         ready.update(dict.fromkeys(operation.results, start + latency))
     share = _ASSEMBLY_LATENCY_SHARE if target.assembly and not vector else _LATENCY_SHARE[vector]
     total = issue + share * max(ready.values())
+    if vector and kernel.loop and len(operations) > _CACHED_OPERATIONS:
+        total *= _UNCACHED_PENALTY
     return round(total * (_FULL_WIDTH_PENALTY if kernel.lanes == 8 else 1), 1)
 
 

@@ -49,7 +49,7 @@ class CurveUnit(Unit):
     kind = "curve"
 
     single: Ladder
-    batch: Ladder | None  # one ladder in each lane, on a vector target
+    batch: Ladder | None  # one ladder in each lane, where that is faster
     scalar: Design
     scalar_kernels: Mapping[str, Kernel]
     small_base: Kernel | None  # a Kummer step with the base point built in
@@ -135,7 +135,10 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
 
     plans = [plan_ladder(curve, target, pins)]
     if target.lanes > 1:
-        plans.append(plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch"))
+        in_each_lane = plan_ladder(curve, target, replace(pins, schedule="sequential"), "batch")
+        if (in_each_lane.best.cost or 0) <= (plans[0].best.cost or 0) * target.lanes:
+            plans.append(in_each_lane)
+    has_batch = len(plans) > 1
     scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
     plans.append(
         plan_field(p, partner, scalar_pins, scalar_code, f"scalar field, on {partner.name}")
@@ -163,7 +166,7 @@ def curve_unit(curve: Curve, target: Target, pins_for: PinsFor) -> CurveUnit:
         collected.handovers += point_handovers(collected.routines)
 
     single = collected.ladder("ladder", curve, plans[0])
-    batch = collected.ladder("batch_ladder", curve, plans[1]) if target.lanes > 1 else None
+    batch = collected.ladder("batch_ladder", curve, plans[1]) if has_batch else None
     small_base = None
     if curve.model == "kummer" and not curve.base >> 32 and not single.design.montgomery:
         # It shares the other ladder's state. Where a small constant does not fit, it multiplies.
