@@ -30,10 +30,13 @@ int main(void) { return printf("%s", small_curve_target()) < 0; }
 """
 
 
-def _choices(directory, name, supported):
+def _choices(directory, name, supported, **options):
     """The variant that each operation reaches, where variants only say who they are."""
-    write(directory, name, "auto")
-    units, lines = entry(name, "auto").units, ["#include <stdio.h>", f'#include "{name}.h"']
+    write(directory, name, "auto", **options)
+    units, lines = (
+        entry(name, "auto", **options).units,
+        ["#include <stdio.h>", f'#include "{name}.h"'],
+    )
     for number, unit in enumerate(units):
         lines += [
             f"int {unit.identifier}_{each}(void) {{ return {number}; }}" for each in OPERATIONS
@@ -52,7 +55,7 @@ def _choices(directory, name, supported):
 @pytest.mark.parametrize(
     ("name", "supported", "chosen"),
     [
-        ("small_curve", ["avx2_asm", "adx_asm"], ["avx2_asm", "adx_asm", "avx2_asm"]),
+        ("small_curve", ["avx2_asm", "adx_asm"], ["avx2_asm"] * 3),
         ("small_line", ["avx2_asm", "adx_asm"], ["avx2_asm"] * 3),
         ("small_curve", ["avx2_asm"], ["avx2_asm"] * 3),
         ("small_curve", ["adx_asm"], ["adx_asm"] * 3),
@@ -61,6 +64,12 @@ def _choices(directory, name, supported):
 )
 def test_each_operation_takes_its_own_preference(name, supported, chosen, tmp_path):
     assert _choices(tmp_path, name, supported) == chosen
+
+
+@on_x86
+def test_the_table_of_the_right_to_left_ladder_is_read_in_scalar_code(tmp_path):
+    chosen = _choices(tmp_path, "small_curve", ["avx2_asm", "adx_asm"], strategy="table=ladder")
+    assert chosen == ["avx2_asm", "adx_asm", "avx2_asm"]
 
 
 def test_it_builds_beside_the_same_curves_explicit_targets(tmp_path):
