@@ -41,8 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m harness.bench", description=__doc__)
     add = parser.add_argument
-    add("section", nargs="?", choices=sections.SECTIONS, help="default: all three")
-    add("names", nargs="*", help="curves or primes of the catalogue")
+    add("section", nargs="?", choices=sections.SECTIONS, help="default: all of them")
+    add("names", nargs="*", help="curves or primes of the catalogue, or protocols")
     add("--targets", nargs="+", default=[], metavar="T", help="separated by spaces or commas")
     add("--rounds", type=int, default=300, help="batches for each row (default: %(default)s)")
     add("--json", type=Path, metavar="FILE", help="also write the figures to this file")
@@ -64,11 +64,18 @@ def _run(plans: Sequence[sections.Plan], args: argparse.Namespace) -> None:
         print(f"\n## {plan.section.capitalize()}\n", flush=True)
         _progress(f"Generating, building and timing {', '.join(plan.targets)}")
         results = sections.run(plan, build, args.rounds)
-        tables = [_faceoff(results, args.plot)] if plan.section == "faceoff" else results.tables()
-        print(*tables, *results.notes(), sep="\n\n")
+        print(*_tables(plan.section, results, args.plot), *results.notes(), sep="\n\n")
         figures[plan.section] = results.to_json()
     if args.json:
         args.json.write_text(json.dumps(figures, indent=2) + "\n")
+
+
+def _tables(section: str, results: Results, plot_file: Path | None) -> list[str]:
+    if section == "faceoff":
+        return [_faceoff(results, plot_file)]
+    if section == "protocols":
+        return [comparison.curve_table(results.timings)]
+    return results.tables()
 
 
 def _faceoff(results: Results, plot_file: Path | None) -> str:

@@ -1,10 +1,10 @@
-"""The benchmark's three sections: what each generates, and whom it is set against."""
+"""The benchmark's sections: what each generates, and whom it is set against."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.bench import aws_lc, faceoff
+from harness.bench import aws_lc, faceoff, protocols
 from limbwright.bench import processor
 from limbwright.bench.kinds import FIELD, X_ONLY_CURVE
 from limbwright.bench.running import Results, benchmark
@@ -12,7 +12,7 @@ from limbwright.output import Request
 from limbwright.spec import Library, Subject
 from limbwright.targets import TARGETS
 
-SECTIONS = ("curves", "fields", "faceoff")
+SECTIONS = ("curves", "fields", "faceoff", "protocols")
 
 _DEFAULT_NAMES = {
     "curves": ("curve25519", "curve448"),
@@ -25,10 +25,13 @@ class Plan:
     section: str
     subjects: list[Subject]
     targets: list[str]
+    programs: Sequence[str] = ()  # of examples/protocols, in place of subjects
 
 
 def plan(section: str, names: Sequence[str], targets: Sequence[str]) -> Plan:
     """Fills in the defaults. Raises ValueError for a name or target that does not belong."""
+    if section == "protocols":
+        return _protocols_plan(names, targets)
     kind, noun = (FIELD, "prime") if section == "fields" else (X_ONLY_CURVE, "curve")
     known = {each.name: each for each in Library([]).subjects() if kind.covers(each)}
     names = list(dict.fromkeys(names or _DEFAULT_NAMES.get(section) or known))
@@ -41,9 +44,20 @@ def plan(section: str, names: Sequence[str], targets: Sequence[str]) -> Plan:
 def run(plan: Plan, build: Path, rounds: int) -> Results:
     requests = [Request(each.name, target) for each in plan.subjects for target in plan.targets]
     work, s2n = build / "bench" / plan.section, aws_lc.archives(build / "aws-lc")
+    if plan.section == "protocols":
+        return protocols.benchmark(plan.programs, plan.targets, work, rounds, s2n)
     if plan.section == "faceoff":
         return benchmark(requests, work, rounds, s2n, False, faceoff.OPERATIONS)
     return benchmark(requests, work, rounds, s2n)
+
+
+def _protocols_plan(names: Sequence[str], targets: Sequence[str]) -> Plan:
+    known, native = list(protocols.SECRET_BYTES), processor.native_targets()
+    _require_among(names, known, "protocol")
+    _require_among(targets, list(TARGETS), "target")
+    defaults = [target for target in protocols.TARGETS if target in native] or native
+    chosen = list(dict.fromkeys(targets or defaults))
+    return Plan("protocols", [], chosen, list(dict.fromkeys(names or known)))
 
 
 def _require_among(words: Sequence[str], known: Sequence[str], kind: str) -> None:
