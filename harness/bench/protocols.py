@@ -63,7 +63,7 @@ def _groups(name: str, program: Path) -> list[Group]:
 
     def output(command: str, secret: bytes, message: bytes = b"") -> bytes:
         program.with_suffix(".key").write_bytes(secret)
-        arguments = [program, command, f"{name}.key"]
+        arguments = (program, command, f"{name}.key")
         return run_program(arguments, message, program.parent, TIMEOUT_SECONDS)
 
     secret, other = (rng.randbytes(SECRET_BYTES[name]) for _ in range(2))
