@@ -24,7 +24,7 @@ def unit_for(method):
         ("divsteps", r"low\[2\] = g\[now\]\[1\]", "low[2] = g[now][2]"),
         ("divsteps", r"de\[other\],\s+matrix\[other\]", "de[other], matrix[now]"),
         ("divsteps", r"\(f\[other\], g\[other\]", "(f[now], g[other]"),
-        ("divsteps", r"\[1\] >> 1 & 1", "[1] >> 2 & 1"),
+        ("divsteps", r"low\[0\] >> 1 & 1", "low[0] >> 2 & 1"),
         ("divsteps", r"  invert_words\(words\);", r"\g<0> invert_words(words);"),
         ("fermat", r"(void invert\(.*?sqr_n\([^;]*)\);", r"\1 + 1);"),
     ],

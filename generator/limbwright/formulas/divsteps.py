@@ -88,12 +88,13 @@ def divsteps_kernel(target: Target) -> DivstepKernel:
             rows.append((a, b))
             lows.append(do(Code.SHR, f"new_{packed.name}", total, by=n))
     with builder.phase("matrix"):
-        old, entries = [do(Code.SUB, entry.name, entry, half) for entry in old], list[Value]()
-        for a, b in rows:
-            for column in (0, 1):
-                name = f"entry{len(entries)}"
-                total = do(Code.ADD, name, do.row(name, a, old[column], b, old[2 + column]), half)
-                entries.append(do(Code.AND, name, total, 2 * half - 1))
+        entries = list(old)
+        for column in (0, 1):  # one at a time, which takes fewer registers
+            upper, lower = (do(Code.SUB, each.name, each, half) for each in old[column::2])
+            for index, (a, b) in zip((column, column + 2), rows, strict=True):
+                name = f"entry{index}"
+                total = do(Code.ADD, name, do.row(name, a, upper, b, lower), half)
+                entries[index] = do(Code.AND, name, total, 2 * half - 1)
     return DivstepKernel(
         "divsteps",
         f"{n} divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`",

@@ -48,7 +48,7 @@ class GcdKernels:
     def start(self, rounds: int) -> Kernel:
         c, field = self._open()
         exact, offset = field.exact, 1 << self.offset_bit
-        first_e = pow(2, (self.word - self.round_bits) * rounds, self.p)
+        first_e = -pow(2, (self.word - self.round_bits) * rounds, self.p) % self.p
         digits = field.digits(first_e, len(self.cofactor.positions))
         small = replace(self.cofactor, bounds=Bounds(tuple(digits)))
         forms = {"f": self.remainder, "g": self.remainder, "d": small, "e": small}

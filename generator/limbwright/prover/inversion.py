@@ -56,7 +56,7 @@ def _conditions(gcd: Gcd) -> Iterator[tuple[bool, str]]:
     p, bits, word = gcd.to_words.modulus, gcd.round_bits, gcd.divsteps.word
     yield gcd.steps >= steps_needed(p.bit_length()), "it takes fewer steps than the bound"
     yield gcd.steps <= gcd.divsteps.reach, "delta can leave its range"
-    yield 0 < bits <= min(word, gcd.offset_bit), "a round needs more than the low word"
+    yield 0 < bits <= min(word, gcd.offset_bit) - 2, "a round needs more than the low word"
     yield gcd.divsteps.modulus == 2 << bits, "the matrix of a round does not fit its words"
     yield p >> gcd.offset_bit == 0, "f and g do not fit their words"
     moduli = {kernel.modulus for kernel in (gcd.cofactors, gcd.finish, gcd.from_words)}
@@ -73,8 +73,9 @@ def _equations(gcd: Gcd) -> Iterator[tuple[bool, str]]:
     p, bits, word = gcd.to_words.modulus, gcd.round_bits, gcd.divsteps.word
     a, f, g, d, e, u, v, q, r, negative = map(Polynomial.variable, [*"afgdeuvqr", "negative"])
     offset, half = 1 << gcd.offset_bit, 1 << bits
-    # Each round divides f and g by 2^bits, but d and e by 2^word. The first e makes up for that.
-    first_e = pow(2, (word - bits) * len(gcd.counts), p)
+    # Each round divides f and g by 2^bits, but d and e by 2^word. The first e makes up for that,
+    # and for the sign of the last matrix, which the low word of f does not get.
+    first_e = -pow(2, (word - bits) * len(gcd.counts), p) % p
     numbers = {"f": p + offset, "d": 0, "e": first_e}
     start = {name: constant_expression(n) for name, n in numbers.items()} | {"g": a + offset}
     yield gcd.start.equations == start, "the starting values are wrong"

@@ -29,10 +29,8 @@ class _Calls:
             sizes = [len(places(kernel, each)) for each in kernel.parameters if each.written]
             owner = Element(self.form)
             arrays: list[list[Any]] = [[Limb(owner) for _ in range(size)] for size in sizes]
-            if (
-                kernel is self.gcd.remainders
-            ):  # the glue may look at the low word of f, for its sign
-                arrays[0][1] = self.glue.atoms.named(owner, self.gcd.divsteps.word)
+            if kernel is self.gcd.divsteps:  # the glue may read the sign of f from its low word
+                arrays[0][0] = self.glue.atoms.named(owner, self.gcd.divsteps.word)
             self._results[key] = list(arrays)
         return self._results[key]
 
@@ -66,10 +64,10 @@ class _Calls:
             state: list[_Words] = [[f[0], delta, g[0]], gcd.first_matrix(count)]
             for _ in range(count):
                 state = self.results(gcd.divsteps, *state)
-            (_, delta, _), matrix = state
+            (low_f, delta, _), matrix = state
             f, g = (words[1:-1] for words in self.results(gcd.remainders, f, g, matrix))
             d, e = self.results(gcd.cofactors, [*d, *e], matrix)
-        return self.results(gcd.finish, d, [bits.fitted([f[0][1]], gcd.divsteps.word)])[0]
+        return self.results(gcd.finish, d, [bits.fitted([low_f[1]], gcd.divsteps.word)])[0]
 
 
 def check_divsteps(glue: Glue, gcd: Gcd, shape: Shape) -> None:
