@@ -1,4 +1,6 @@
 # Choices that `limbwright tune` measured. docs/tuning.md describes the format.
+version: 1
+
 tuned:
   curve25519:
     avx2_asm:
@@ -108,7 +110,7 @@ tuned:
   p521:
     adx_asm:
       processor: AMD EPYC
-      field: {layout: 9x58, strategy: {reduction: fold, multiply: schoolbook, fold: before, carry: wrap-last, order: 6}}
+      field: {layout: 9x58, strategy: {reduction: fold, multiply: three-way, fold: after, carry: interleaved, square: schoolbook, order: 10}}
     avx2_asm:
       processor: AMD EPYC
       field: {layout: 18x29, strategy: {reduction: fold, multiply: karatsuba, split: 9, depth: 1, fold: after, carry: interleaved}}

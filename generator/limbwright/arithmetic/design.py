@@ -17,10 +17,20 @@ class Strategy:
     fold: str | None = None
     carry: str | None = None
     block: int | None = None
+    square: str | None = None  # whether squares, too, go by Karatsuba
     small: str | None = None  # when a ladder carries, around a product's small multiple
     swap: str | None = None  # how a ladder in four lanes exchanges its points
     processor: str | None = None  # whose costs the scheduler goes by
     order: int | None = None  # the seed of the instruction order
+
+    @property
+    def is_karatsuba(self) -> bool:
+        """Whether it forms the schoolbook's columns in some other way."""
+        return self.multiply in ("karatsuba", "three-way")
+
+    @property
+    def plain_squares(self) -> bool:
+        return self.is_karatsuba and self.square == "schoolbook"
 
     def choices(self) -> dict[str, str | int]:
         chosen = ((field.name, getattr(self, field.name)) for field in fields(self))

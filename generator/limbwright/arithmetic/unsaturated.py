@@ -81,7 +81,11 @@ class Unsaturated(Field):
         strategy, karatsuba = self.design.strategy, Karatsuba(self)
         left = list(a.words)
         right = left if a is b else list(b.words)
-        if strategy.multiply == "schoolbook" or len(a) != len(b):
+        if (
+            strategy.multiply == "schoolbook"
+            or (a is b and strategy.plain_squares)
+            or len(a) != len(b)
+        ):
             return schoolbook(self, left, right, place)
         if self.design.target.multiplier is Multiplier.FUSED_52:
             raise Unworkable(
@@ -189,20 +193,25 @@ class UnsaturatedFold(Unsaturated):
         )
 
     def product(self, a: Number, b: Number) -> Number:
-        style = self.design.strategy.fold
-        if style != "mixed":
-            return self._product(a, b, style)
-        # Each product takes the cheapest fold that its operands have room for.
-        factor = abs(
-            next(iter(residue_digits(Columns(self), self.design.layout.bits, True).values()))
-        )
-        for style in ("before", "after")[: 1 + (len(signed_powers(factor)) <= 2)]:
+        *hopeful, last = self._folds(square=a is b)
+        for style in hopeful:
             with suppress(Unworkable), self.builder.attempt():
                 result = self._product(a, b, style)
                 for word in result.words:
                     self.builder.require_fit(word, word.bits)
                 return result
-        return self._product(a, b, "expand")
+        return self._product(a, b, last)
+
+    def _folds(self, square: bool) -> list[str | None]:
+        """The cheapest first. A product takes the first that its operands have room for."""
+        strategy = self.design.strategy
+        if strategy.fold != "mixed":
+            return (
+                ["before", strategy.fold] if square and strategy.plain_squares else [strategy.fold]
+            )
+        factor, *_ = residue_digits(Columns(self), self.design.layout.bits, True).values()
+        by_shifts = len(signed_powers(abs(factor))) <= 2
+        return ["before", "after", "expand"] if by_shifts else ["before", "expand"]
 
     def _product(self, a: Number, b: Number, style: str | None) -> Number:
         with self.builder.phase("square" if a is b else "multiply"):

@@ -42,7 +42,6 @@ _OTHER: Price = (0.27, 1)
 _REGISTER_LIFETIME = (120, 36)  # a value that is needed more operations later than this is spilled
 _LATENCY_SHARE = (0.2, 0.15)  # how much of the critical path the other work fails to hide
 _SPILL = (0.35, 0.1)
-_ASSEMBLY_LATENCY_SHARE = 0.3  # for scalar code, which has less other work than a compiler's
 _FACTORS_IN_REGISTERS = 15
 _ONE_FLAG_PENALTY = 1.5
 _CACHED_OPERATIONS = 4200  # a longer vector loop does not fit a first-level cache of 32 KB
@@ -59,8 +58,11 @@ def estimate(kernel: Kernel, target: Target) -> float:
         issue += cost
         start = max((ready[value] for value in operation.operands), default=0.0)
         ready.update(dict.fromkeys(operation.results, start + latency))
-    share = _ASSEMBLY_LATENCY_SHARE if target.assembly and not vector else _LATENCY_SHARE[vector]
-    total = issue + share * max(ready.values())
+    share = _LATENCY_SHARE[vector]
+    path = max(ready.values())
+    total = issue + share * path
+    if not vector:  # a short kernel mostly waits
+        total = max(total, path + share * issue)
     if vector and kernel.loop and len(operations) > _CACHED_OPERATIONS:
         total *= _UNCACHED_PENALTY
     return round(total * (_FULL_WIDTH_PENALTY if kernel.lanes == 8 else 1), 1)

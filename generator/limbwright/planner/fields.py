@@ -61,6 +61,12 @@ def field_candidates(modulus: int, target: Target, pins: Pins) -> list[Candidate
             candidates += [
                 c for kind in kinds for c in _with_reduction(modulus, target, pins, kind)
             ]
+    if "square" not in pins.strategy and not pins.is_complete:
+        # Karatsuba saves half as many products in a square, for nearly as many additions.
+        designs = [each.design for each in ranked(candidates) if each.design.strategy.is_karatsuba]
+        for design in designs[:2]:
+            plain = replace(design.strategy, square="schoolbook")
+            candidates.append(_assess(replace(design, strategy=plain)))
     for finalist in ranked(candidates)[:_FINALISTS]:
         design = finalist.design
         if design.strategy.carry and "carry" not in pins.strategy:

@@ -79,8 +79,7 @@ def plan_ladder(curve: Curve, target: Target, given: Pins, part: str = "ladder")
         consider(design, schedule)
     for design in [d for d in designs if d.layout == best().design.layout][:_STRATEGIES_TRIED]:
         consider(design, schedule)
-    # A tuned record is complete: a choice that it leaves out has its usual value.
-    choices = ladder_choices(curve, best().design, schedule) if pins is given else {}
+    choices = {} if pins.is_complete else ladder_choices(curve, best().design, schedule)
     for choice in (each for each in choices if each not in pins.strategy):
         design = best().design
         for value in choices[choice]:

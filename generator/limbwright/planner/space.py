@@ -14,7 +14,7 @@ from limbwright.targets import Multiplier, Target
 
 Choices = Mapping[str, str | int]
 _MONTGOMERY_SPARE_BITS = 4
-_LATER = ("small", "swap", "processor", "order")  # read by a ladder, or by the back end
+_LATER = ("square", "small", "swap", "processor", "order")  # these refine any strategy
 
 
 def reductions(modulus: int, pinned: Choices) -> Iterator[list[str]]:

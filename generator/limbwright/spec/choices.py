@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
-# What `strategies:` may pin: the words that a choice takes, or the range of its number. For `small`
-# and `swap`, the first word is what a ladder does where the choice is left out.
+# What `strategies:` may pin: the words that a choice takes, or the range of its number. For `square`,
+# `small` and `swap`, the first word is what is done where the choice is left out.
 STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "reduction": ("fold", "montgomery", "montgomery-shifted"),
     "multiply": ("schoolbook", "karatsuba", "golden", "three-way"),
     "split": range(1, 64),
     "depth": range(1, 4),
+    "square": ("alike", "schoolbook"),
     "fold": ("before", "after", "expand", "mixed"),
     "carry": ("serial", "interleaved", "parallel", "wrap-last"),
     "block": range(1, 17),

@@ -40,6 +40,7 @@ class Pins:
     schedule: str | None = None
     origin: Origin | None = field(default=None, compare=False)
     tuned: Mapping[str, "Pins"] = field(default_factory=dict)  # what `tune` chose, by part
+    is_complete: bool = False  # a tuned record: a choice that it leaves out has its usual value
 
     def for_part(self, part: str) -> "Pins":
         """The tuned choices with these pins, unless the two disagree."""

@@ -50,6 +50,7 @@ def _tuned_part(node: Node, modulus: int, target: str) -> Pins:
         _strategy(given["strategy"], target),
         given["schedule"].word("schedule", SCHEDULES) if "schedule" in given else None,
         node.origin,
+        is_complete=True,
     )
 
 

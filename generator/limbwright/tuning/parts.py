@@ -33,7 +33,9 @@ class Variant:
         return replace(self, design=replace(self.design, strategy=strategy))
 
     def pins(self) -> Pins:
-        return Pins(self.design.layout, self.design.strategy.choices(), self.schedule)
+        return Pins(
+            self.design.layout, self.design.strategy.choices(), self.schedule, is_complete=True
+        )
 
     def __str__(self) -> str:
         return f"{self.design.layout.text} {self.design.strategy} {self.schedule or ''}".strip()
