@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from sympy import prevprime
+from sympy import nextprime, prevprime
 
 from limbwright.audit.c import audit_c
 from support.cases import Case, assert_proved, tiers
@@ -12,14 +12,22 @@ from support.expectations import Expectation, assert_met
 from support.kernel_checks import check_kernels
 
 
-def case(bits, target, method="divsteps"):
-    return Case(f"p{bits}", target, {"strategy": f"inversion={method}"}, hex(prevprime(2**bits)))
+def case(bits, target, method="divsteps", least=False):
+    """The largest prime of that length, or the least."""
+    p = nextprime(2 ** (bits - 1)) if least else prevprime(2**bits)
+    return Case(f"p{bits}{'_least' * least}", target, {"strategy": f"inversion={method}"}, hex(p))
 
 
 QUICK = [case(17, "c64"), case(64, "adx_asm"), case(95, "c32"), case(127, "c64", "fermat")]
+QUICK += [case(64, "c32", least=True)]  # twice it needs a third word, and no result does
 MATRIX = [case(63, "c64"), case(65, "bmi2_asm"), case(128, "arm64_asm"), case(32, "c32")]
 MATRIX += [case(130, "avx2_asm"), case(89, "neon"), case(190, "ifma")]
-EXHAUSTIVE = [case(bits, t) for bits in range(17, 200) for t in ("adx_asm", "c32")]
+EXHAUSTIVE = [
+    case(bits, target, least=least)
+    for bits in range(17, 200)
+    for target in ("adx_asm", "c32")
+    for least in (False, True)
+]
 
 
 @pytest.mark.parametrize("build", tiers(QUICK, MATRIX, EXHAUSTIVE), indirect=True)

@@ -127,7 +127,7 @@ class GcdKernels:
             with builder.phase(name):
                 total = field.cancel_word(exact.add_row(exact.add_row(start, d, x), e, y))
             meaning = (left - (1 << bits)) * D + (right - (1 << bits)) * E
-            c.write(name, Vector(Number(total.words[: len(d)]), (meaning,)))
+            c.write(name, Vector(Number(tuple(exact.padded(total, len(d)))), (meaning,)))
         summary = f"(matrix - 2^{bits}) times (d, e), over 2^{self.word}"
         return c.finish("gcd_cofactors", summary, dict(c.results))
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-# What `strategies:` may pin: the words that a choice takes, or the range of its number. For `square`,
-# `small` and `swap`, the first word is what is done where the choice is left out.
+# What `strategies:` may pin: the words that a choice takes, or the range of its number. Where
+# `square`, `small` or `swap` is left out, its first word holds.
 STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "reduction": ("fold", "montgomery", "montgomery-shifted"),
     "multiply": ("schoolbook", "karatsuba", "golden", "three-way"),
