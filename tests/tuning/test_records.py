@@ -8,7 +8,8 @@ from limbwright.errors import InputError
 from limbwright.spec import Library, Pins, parse_layout
 from limbwright.tuning import records
 
-FIELD = Pins(parse_layout("29,28,28,29,28,28,29,28,28"), {"carry": "serial", "order": 4})
+LAYOUT = parse_layout("29,28,28,29,28,28,29,28,28")
+FIELD = Pins(LAYOUT, {"carry": "serial", "order": 4}, is_complete=True)
 PROCESSOR = 'A "fast" one: #1, {3 GHz}'
 EDITS = records.tuning("p25519", "avx2", PROCESSOR, {"field": FIELD})
 

@@ -173,4 +173,4 @@ def test_a_curve_tries_every_schedule_and_keeps_its_other_parts(tmp_path):
     record = lab.tune(5, subject=line, only=["ladder"]).record
     assert {variant.schedule for variant in lab.built} >= {"sequential", "2-way", "4-way", "2x2"}
     assert record.keys() == {"ladder", "scalar"} and record["ladder"].schedule == "2-way"
-    assert record["scalar"] == Pins(parse_layout("2x31"), {"reduction": "fold"})
+    assert record["scalar"] == Pins(parse_layout("2x31"), {"reduction": "fold"}, is_complete=True)
