@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from limbwright.bench import processor
-from limbwright.bench.toolchain import WrongResultError
+from limbwright.bench.toolchain import BenchError, WrongResultError
 from limbwright.errors import InputError
 from limbwright.ir.interpreter import bounds_breach
 from limbwright.output import Request
@@ -105,10 +105,12 @@ def routines(name, target):
 @pytest.mark.parametrize(
     "target", [t if t == "c64" else pytest.param(t, marks=pytest.mark.matrix) for t in TARGETS]
 )
-def test_every_kernel_of_a_curve_can_be_timed(target):
-    if reason := processor.obstacle(target):
-        pytest.skip(reason)
+def test_every_kernel_of_a_curve_can_be_timed_unless_it_needs_an_emulator(target):
     entries = [(r.kernel.name, r.kernel, r.design) for r in routines("line", target)]
+    if processor.obstacle(target):
+        with pytest.raises(BenchError, match=f"cannot time {target}"):
+            measuring.time_kernels(entries, rounds=1)
+        return
     times = measuring.time_kernels(entries, rounds=1)
     assert list(times) == [label for label, _, _ in entries] and "ladder" in times
 

@@ -39,6 +39,7 @@ _DIRECTIVES = re.compile(
 _EXPORT = re.compile(r"^\.globl SYMBOL\((\w+)\)$", re.MULTILINE)
 _LABEL = re.compile(r"([\w.]+) ?:")
 _SPELLING = re.compile(r"(?:SYMBOL|LOCAL) ?\( ?(\w+) ?\)")
+_MASK = re.compile(r"\{%k[1-7]\}")  # a register, though a constant's label may read the same
 _BALANCED = re.compile(r"(?:[^()]|\((?:[^()]|\([^()]*\))*\))*")
 _COMMENT_OR_QUOTE = re.compile(r"""/\*.*?\*/|//[^\n]*|["'][^\n]*""", re.DOTALL)
 
@@ -96,7 +97,7 @@ def _measures_code(line: str, labels: Collection[str], symbols: Collection[str])
     """Whether it could depend on a distance in the code, which the entries for Windows change."""
     for statement in line.split(";"):
         statement = _LABEL.sub("", _SPELLING.sub(r"\1", statement)).strip()
-        words = re.findall(r"[\w.]+", statement)
+        words = re.findall(r"[\w.]+", _MASK.sub("", statement))
         named = [word for word in words if word in labels or re.fullmatch(r"\d+[bf]", word)]
         named = [word for word in named if not word.isdigit()]
         if not words or words[0] in (".globl", ".global", ".hidden", ".type"):
