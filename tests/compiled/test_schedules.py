@@ -1,6 +1,7 @@
 import pytest
 
 from limbwright.planner.ladders import fitting_schedules
+from limbwright.prover.handovers import held
 from limbwright.targets import TARGETS
 from support.builds import Build
 from support.cases import Case, assert_proved, tiers
@@ -65,6 +66,14 @@ def test_a_ladder_with_fewer_carries_is_proved_and_right(case, tmp_path):
     assert_proved(build.unit)
     check_kernels(build)
     check_curve(build)
+
+
+@pytest.mark.parametrize(("layout", "carried"), [("5x51", False), ("6x43", True)])
+def test_a_cramped_multiplier_leaves_the_state_uncarried(layout, carried):
+    unit = Case("curve25519", "ifma", {"layout": layout}).unit()
+    state, _ = held(unit.single.step, "X2")
+    assert (max(state.bounds) < 2**52) == carried
+    assert_proved(unit)
 
 
 @pytest.mark.parametrize(

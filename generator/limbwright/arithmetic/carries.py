@@ -7,6 +7,7 @@ from limbwright.arithmetic.builder import Unworkable
 from limbwright.arithmetic.columns import Columns
 from limbwright.ir.operations import Value
 from limbwright.maths.digits import sparse_power
+from limbwright.targets import Multiplier
 
 _MOST_ROUNDS = 12
 
@@ -83,12 +84,18 @@ class Carrier:
         raise Unworkable(f"the carries in {self.builder.where} do not settle")
 
     def wrap_top(self) -> None:
+        self._add_overflow(self._take_overflow())
+
+    def _take_overflow(self) -> Value:
         builder, columns, last = self.builder, self.columns, self.last
         value, width = columns[last], self._width(last)
         overflow = builder.shr(value, width, "overflow")
         columns[last] = builder.low_bits(value, width, f"limb{last}")
-        if not builder.is_zero(overflow):
-            self.fold(columns, overflow, self.top)
+        return overflow
+
+    def _add_overflow(self, overflow: Value) -> None:
+        if not self.builder.is_zero(overflow):
+            self.fold(self.columns, overflow, self.top)
             self._fold_spill()
 
     def _fold_spill(self) -> None:
@@ -130,10 +137,25 @@ class Carrier:
         return small and all(map(self._has_room, range(1, self.last + 1)))
 
     def _parallel_round(self) -> None:
-        if self._is_over(self.last, self._incoming(self.last)):
-            self.wrap_top()
+        wraps = self._is_over(self.last, self._incoming(self.last))
+        overflow = self._take_overflow() if wraps else None
+        if overflow and not self._fits_after_carries(overflow):
+            self._add_overflow(overflow)
+            overflow = None
         over = [index for index in range(self.last) if self._is_over(index, self._incoming(index))]
         carry_up(self.columns, over)
+        if overflow:
+            self._add_overflow(overflow)
+
+    def _fits_after_carries(self, overflow: Value) -> bool:
+        """Then the lowest limbs need not wait for it. A fused multiplier adds it in one step."""
+        if self.builder.target.multiplier is not Multiplier.FUSED_52 or self.fold is not fold_down:
+            return False
+        most = self.builder.high(overflow)
+        return all(
+            (1 << self._width(i)) + self._incoming(i) + most * digit <= self.goals[i]
+            for i, digit in residue_digits(self.columns, self.top, signed=False).items()
+        )
 
     def _chains(self, count: int) -> None:
         # The top wraps first, so that one pass upwards also absorbs what it adds below.

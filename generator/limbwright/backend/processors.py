@@ -1,6 +1,6 @@
 """What operations cost on each processor that the scheduler knows.
 
-The figures are rounded from the makers' optimisation guides. Only Zen 3's were tried on hardware.
+The figures are rounded from the makers' optimisation guides. Only Zen's were tried on hardware.
 """
 
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ class Core:
     width: float  # operations started in a cycle
     window: float  # cycles for which later work can overtake an operation that waits
     forwarding: float  # cycles from a store to the load that reads it
-    timings: Mapping[str, Timing]  # by `_kind`; any other takes one cycle on any port
+    timings: Mapping[str, Timing]  # by `_kind`; one that is left out takes a cycle on any port
 
     def timing(self, operation: Operation) -> Timing:
         if operation.code in (Code.LOAD, Code.CONST, Code.TEST):
@@ -74,7 +74,7 @@ def _intel_vector(width: int, window: int, ports: int) -> Core:
 
 
 _INTEL_SCALAR = Timing(3, "multiply", 1), Timing(4, "multiply", 1), Timing(3, "multiply", 1)
-_ZEN_VECTOR = {
+_ZEN3_VECTOR = {
     "multiply": Timing(3, "multiply", 0.5),
     "fused": Timing(4, "multiply", 0.5),
     "shift": Timing(1, "shift", 0.5),
@@ -84,14 +84,27 @@ _ZEN_VECTOR = {
     "indexed": Timing(8, "shift", 2),
     "select": Timing(1, "multiply", 0.5),
 }
+_ZEN5_VECTOR = {
+    "": Timing(2),
+    "multiply": Timing(3, "multiply", 0.5),
+    "fused": Timing(4, "multiply", 0.5),
+    "shift": Timing(2, "shift", 0.5),
+    "within a half": Timing(2),
+    "whole halves": Timing(3, "shift", 0.5),
+    "across halves": Timing(4, "shift", 0.5),
+    "indexed": Timing(5, "shift", 0.5),
+    "select": Timing(2),
+}
+_ZEN5_SCALAR = Timing(3, "multiply", 1 / 3), Timing(4, "multiply", 1), Timing(2, "f", 1.5)
 _NEOVERSE = _scalar(3, 16, 4, Timing(4, "multiply", 3), Timing(8, "multiply", 7), Timing(3))
 
 # The scalar core, then the vector one. Ice Lake's is for 512 bits.
 _PROCESSORS = {
     "zen3": (
         _scalar(4, 16, 4, Timing(3, "multiply", 1), Timing(4, "multiply", 1), Timing(2, "f", 1.5)),
-        Core(3.5, 15, 10, _ZEN_VECTOR),
+        Core(3.5, 15, 10, _ZEN3_VECTOR),
     ),
+    "zen5": (_scalar(6, 16, 4, *_ZEN5_SCALAR), Core(4, 15, 10, _ZEN5_VECTOR)),
     "skylake": (_scalar(4, 16, 5, *_INTEL_SCALAR), _intel_vector(3, 24, 2)),
     "icelake": (_scalar(4, 24, 5, *_INTEL_SCALAR), _intel_vector(2, 40, 1)),
     "neoverse": (_NEOVERSE, _NEOVERSE),
@@ -99,5 +112,5 @@ _PROCESSORS = {
 
 
 def core_for(target: Target, processor: str | None) -> Core:
-    usual = {"arm64": "neoverse", "avx512": "icelake"}.get(target.isa, "zen3")
+    usual = {"arm64": "neoverse", "avx512": "zen5"}.get(target.isa, "zen3")
     return _PROCESSORS[processor or usual][target.lanes > 1]

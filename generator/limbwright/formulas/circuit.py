@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from limbwright.arithmetic.builder import Unworkable
-from limbwright.arithmetic.field import Field, Number
+from limbwright.arithmetic.field import Bounds, Field, Number
 from limbwright.formulas.forms import Form, Vector
 from limbwright.formulas.masks import without_needless_masks
 from limbwright.ir.kernel import Element, Kernel, Parameter, Step
 from limbwright.ir.operations import Code, Value
 from limbwright.ir.polynomial import Expression, Polynomial, constant_expression
 from limbwright.targets import Multiplier
+
+_UNCARRIED = 2**61  # leaves a 64-bit lane room for a difference
 
 
 class Circuit:
@@ -21,15 +23,32 @@ class Circuit:
         self.lanes = lanes
         self.width = (lanes or 1) // field.span  # elements side by side
         self.cautious = cautious  # carry every operand before it is multiplied
+        self.carries_sums = False  # see `carry_sums_if_cramped`
         self.parameters: list[Parameter] = []
         self.stores: dict[str, tuple[Value, ...]] = {}
         self.results: dict[str, Expression] = {}
+
+    def carry_sums_if_cramped(self) -> None:
+        """Carries sums instead of products, where a difference would need a carry of its own.
+
+        A 52-bit multiplier has no room for a difference of 51-bit limbs, but a lane has room for
+        one of whole columns. This suits formulas in which every sum is multiplied next.
+        """
+        design = self.field.design
+        cramped = 3 * max(self.field.tight.words) >> design.target.operand_bits
+        fused = design.target.multiplier is Multiplier.FUSED_52
+        self.carries_sums = bool(cramped) and fused and not design.montgomery
 
     # Parameters
 
     def form(self, name: str = "fe") -> Form:
         positions = tuple(map(self.field.position, range(self.field.limbs)))
         return Form(name, self.field.tight, positions, self.field.design.shift)
+
+    @property
+    def product_bounds(self) -> Bounds:
+        tight = self.field.tight
+        return Bounds((_UNCARRIED,) * len(tight.words)) if self.carries_sums else tight
 
     def _places(self, count: int, element: int, start: int = 0) -> list[tuple[int, int]]:
         """The word and lane of each limb of one element, in a vector of `count` words."""
@@ -166,7 +185,7 @@ class Circuit:
             return Vector(limbs(a.number, b.number), tuple(map(meaning, a.meanings, b.meanings)))
 
     def _lazy(self, x: Vector, label: str) -> Vector:
-        if any(word.bits > self.builder.word for word in x.number.words):
+        if self.carries_sums or any(word.bits > self.builder.word for word in x.number.words):
             return self.tighten(x, label)
         return self.cut(x, label)
 
@@ -188,11 +207,18 @@ class Circuit:
         with self.builder.phase(label):
             return self.cut(Vector(self.field.tighten(x.number), x.meanings), label)
 
+    def settle(self, columns: Vector, label: str) -> Vector:
+        if self.field.within(columns.number, self.product_bounds):
+            return self.cut(columns, label)
+        return self.tighten(columns, label)
+
     def reduce(self, x: Vector, label: str) -> Vector:
         with self.builder.phase(label):
             return self.cut(Vector(self.field.reduce(x.number), x.meanings), label)
 
     def mul(self, a: Vector, b: Vector, label: str) -> Vector:
+        if self.carries_sums:
+            return self.settle(self.product(a, b, label), label)
         return self.cut(self._fitting(a, b, label, self.field.multiply), label)
 
     def sqr(self, a: Vector, label: str) -> Vector:
@@ -262,7 +288,7 @@ class Circuit:
             try:
                 with self.builder.attempt():
                     scaled = self.scale(x, constants, label)
-                    return self.tighten(
+                    return self.settle(
                         self.wide_add(scaled, plus, label) if plus else scaled, label
                     )
             except Unworkable:

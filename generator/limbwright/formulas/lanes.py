@@ -167,7 +167,7 @@ class LaneCircuit(Circuit):
                 builder.require_fit(words[-1], builder.word)
         terms = zip(a.meanings, b.meanings, signs, strict=True)
         result = Vector(Number(tuple(words)), tuple(u + v * sign for u, v, sign in terms))
-        return replace(result, packed=tuple(bounds)) if packed else self.cut(result, label)
+        return replace(result, packed=tuple(bounds)) if packed else self._lazy(result, label)
 
     def square_upper_pair(self, x: Vector, label: str) -> Vector:
         """Squares lanes 2 and 3, each spread over two lanes. Lanes 0 and 1 repeat the results."""

@@ -76,9 +76,10 @@ def _loop_kernel(
 ) -> Kernel:
     def build(cautious: bool) -> Kernel:
         circuit = _circuit(design, schedule, cautious)
+        circuit.carry_sums_if_cramped()
         outputs = body(circuit)
-        # The state keeps the tight bounds, so each round's output is valid input for the next.
-        circuit.write("state", *(circuit.tighten(vector, "state") for vector in outputs))
+        # The state keeps a product's bounds, so each round's output is valid input for the next.
+        circuit.write("state", *(circuit.settle(vector, "state") for vector in outputs))
         return circuit.finish(name, summary, None, loop=True)
 
     return with_fewest_carries(build)
@@ -91,7 +92,8 @@ def ladder_kernel(
     schedule = SCHEDULES[schedule_name]
 
     def body(c: Circuit) -> list[Vector]:
-        state = c.read("state", c.form("state"), STATE, written=True)
+        form = replace(c.form("state"), bounds=c.product_bounds)
+        state = c.read("state", form, STATE, written=True)
         base = [] if fixed else c.read("base", c.form("base"), _BASE[schedule.width])
         swap = c.read_word("swap", 1, stream=True, shared=schedule.lanes > 1)
         return schedule.formulas[curve.model](c, StepInputs(curve, state, base, swap))

@@ -15,7 +15,7 @@ STRATEGY_CHOICES: Mapping[str, tuple[str, ...] | range] = {
     "block": range(1, 17),
     "small": ("carried", "merged", "late"),
     "swap": ("permute", "blend"),
-    "processor": ("zen3", "skylake", "icelake", "neoverse"),
+    "processor": ("zen3", "zen5", "skylake", "icelake", "neoverse"),
     "inversion": ("divsteps", "fermat"),
     "table": ("edwards", "ladder"),
     "order": range(1000),
