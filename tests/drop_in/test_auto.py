@@ -15,7 +15,7 @@ from drop_in.entries import (
     tool,
     write,
 )
-from harness import constant_time
+from harness import constant_time, rfc7748
 from harness.runner import PLATFORMS
 from limbwright.audit.c.dispatcher import audit_dispatcher
 from limbwright.bench import processor
@@ -27,6 +27,13 @@ OPERATIONS = ("scalarmult", "scalarmult_base", "scalarmult_batch")
 SHOW_TARGET = """#include <stdio.h>
 #include "small_curve.h"
 int main(void) { return printf("%s", small_curve_target()) < 0; }
+"""
+NAME_DRIVER = """#include "curve25519.h"
+#include "driver.h"
+void run(const uint8_t *in, size_t size, uint8_t *out) {
+  (void)in, (void)size;
+  memcpy(out, curve25519_target(), 8);
+}
 """
 
 
@@ -47,7 +54,7 @@ def _choices(directory, name, supported, **options):
     calls = ", ".join(f"{name}_{f}({a})" for f, a in zip(OPERATIONS, arguments, strict=True))
     lines.append(f'int main(void) {{ return printf("%d%d%d", {calls}) < 0; }}')
     said = run_process(program_from(directory, "\n".join(lines), [directory / f"{name}.c"]))
-    assert said.count("?") == 2  # each x86 variant is asked once
+    assert said.count("?") == 3  # each x86 variant is asked once
     return [units[int(digit)].target.name for digit in said.lstrip("?")]
 
 
@@ -55,6 +62,7 @@ def _choices(directory, name, supported, **options):
 @pytest.mark.parametrize(
     ("name", "supported", "chosen"),
     [
+        ("small_curve", ["ifma_asm", "avx2_asm", "adx_asm"], ["ifma_asm"] * 3),
         ("small_curve", ["avx2_asm", "adx_asm"], ["avx2_asm"] * 3),
         ("small_line", ["avx2_asm", "adx_asm"], ["avx2_asm"] * 3),
         ("small_curve", ["avx2_asm"], ["avx2_asm"] * 3),
@@ -105,6 +113,19 @@ def test_older_processors_fall_back(tmp_path):
         assert_passes(qemu, "-cpu", model, program)
     program = program_from(tmp_path, SHOW_TARGET, sources(tmp_path), "-static", "-O0")
     assert {model: run_process(qemu, "-cpu", model, program) for model in models} == models
+
+
+@on_x86
+@pytest.mark.matrix
+def test_a_processor_with_ifma_gets_it(tmp_path):
+    machine = installed(PLATFORMS["bochs"])
+    write(tmp_path, "curve25519", "auto")
+    driver = tmp_path / "driver" / "name.c"
+    driver.parent.mkdir()
+    driver.write_text(NAME_DRIVER)
+    program = machine.build([driver, *sources(tmp_path)], [tmp_path], driver.parent)
+    assert program.run(b"", 8) == b"ifma_asm"
+    rfc7748.check(machine, tmp_path, "curve25519", "auto", tmp_path / "vectors")
 
 
 @on_x86
