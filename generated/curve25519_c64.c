@@ -9,6 +9,16 @@
 
 #include "curve25519_c64.h"
 
+int curve25519_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -176,581 +186,1092 @@ static void curve25519_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint
   r[4] = ab_column4;
 }
 
-/* r = a^2
+/* r = a + b
  * r (written): words below 2^51.03 x 5
- * a (read): words below 2^51.03 x 5 */
-static void curve25519_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
-  uint64_t a4_x19 = a[4] * 19u;
-  uint64_t a0_x2 = a[0] + a[0];
-  lw_uint128 column3 = ((lw_uint128)a[4] * a4_x19) + ((lw_uint128)a0_x2 * a[3]);
-  uint64_t a1_x2 = a[1] + a[1];
-  column3 += (lw_uint128)a1_x2 * a[2];
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a1_x2 * a4_x19);
-  uint64_t a2_x2 = a[2] + a[2];
-  uint64_t a3_x19 = a[3] * 19u;
-  column0 += (lw_uint128)a2_x2 * a3_x19;
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a0_x2 * a[4]);
-  column4 += (lw_uint128)a1_x2 * a[3];
-  column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-  lw_uint128 column1 = ((lw_uint128)a[3] * a3_x19) + ((lw_uint128)a0_x2 * a[1]);
-  column1 += (lw_uint128)a2_x2 * a4_x19;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-  uint64_t overflow = (uint64_t)(column4 >> 51) * 19u;
-  uint64_t aa_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-  uint64_t carry0 = aa_column0 >> 51;
-  uint64_t limb0 = aa_column0 & UINT64_C(0x7ffffffffffff);
-  lw_uint128 column2 = ((lw_uint128)a[1] * a[1]) + ((lw_uint128)a0_x2 * a[2]);
-  uint64_t a3_x2 = a[3] + a[3];
-  column2 += (lw_uint128)a3_x2 * a4_x19;
-  column2 += (lw_uint128)(uint64_t)(column1 >> 51);
-  uint64_t limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-  uint64_t carry3 = aa_column3 >> 51;
-  uint64_t limb3 = aa_column3 & UINT64_C(0x7ffffffffffff);
-  uint64_t aa_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
-  uint64_t aa_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
+ * a (read): words below 2^51.03 x 5
+ * b (read): words below 2^51.03 x 5 */
+static void curve25519_c64_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* sum */
+  uint64_t sum0 = a[0] + b[0];
+  uint64_t sum1 = a[1] + b[1];
+  uint64_t sum2 = a[2] + b[2];
+  uint64_t sum3 = a[3] + b[3];
+  uint64_t sum4 = a[4] + b[4];
+
+  /* r: carry */
+  uint64_t overflow = sum4 >> 51;
+  uint64_t limb4 = sum4 & UINT64_C(0x7ffffffffffff);
+  overflow *= 19u;
+  uint64_t column0 = sum0 + overflow;
+  uint64_t carry0 = column0 >> 51;
+  uint64_t limb0 = column0 & UINT64_C(0x7ffffffffffff);
+  uint64_t carry1 = sum1 >> 51;
+  uint64_t limb1 = sum1 & UINT64_C(0x7ffffffffffff);
+  uint64_t carry2 = sum2 >> 51;
+  uint64_t limb2 = sum2 & UINT64_C(0x7ffffffffffff);
+  uint64_t carry3 = sum3 >> 51;
+  uint64_t limb3 = sum3 & UINT64_C(0x7ffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
 
   r[0] = limb0;
-  r[1] = aa_column1;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+}
+
+/* r = a - b
+ * r (written): words below 2^51.03 x 5
+ * a (read): words below 2^51.03 x 5
+ * b (read): words below 2^51.03 x 5 */
+static void curve25519_c64_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* difference */
+  uint64_t difference0 = a[0] + UINT64_C(0xfffffffffffda);
+  difference0 -= b[0];
+  uint64_t difference1 = a[1] + UINT64_C(0xffffffffffffe);
+  difference1 -= b[1];
+  uint64_t difference2 = a[2] + UINT64_C(0xffffffffffffe);
+  difference2 -= b[2];
+  uint64_t difference3 = a[3] + UINT64_C(0xffffffffffffe);
+  difference3 -= b[3];
+  uint64_t difference4 = a[4] + UINT64_C(0xffffffffffffe);
+  difference4 -= b[4];
+
+  /* r: carry */
+  uint64_t overflow = difference4 >> 51;
+  uint64_t limb4 = difference4 & UINT64_C(0x7ffffffffffff);
+  overflow *= 19u;
+  uint64_t column0 = difference0 + overflow;
+  uint64_t carry0 = column0 >> 51;
+  uint64_t limb0 = column0 & UINT64_C(0x7ffffffffffff);
+  uint64_t carry1 = difference1 >> 51;
+  uint64_t limb1 = difference1 & UINT64_C(0x7ffffffffffff);
+  uint64_t carry2 = difference2 >> 51;
+  uint64_t limb2 = difference2 & UINT64_C(0x7ffffffffffff);
+  uint64_t carry3 = difference3 >> 51;
+  uint64_t limb3 = difference3 & UINT64_C(0x7ffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+}
+
+/* r = row[index], negated if asked
+ * r (written): words below 2^52, 2^52.01 x 4, 2^52, 2^52.01 x 4, 2^52, 2^52.01 x 4
+ * row (read): words below 2^51.03 x 240
+ * bits (read): words below 2^1 x 5 */
+static void curve25519_c64_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                                  const uint64_t *bits) {
+  /* scan */
+  uint64_t index0_set = bits[0];
+  uint64_t index1_set = bits[1];
+  uint64_t index2_set = bits[2];
+  uint64_t index3_set = bits[3];
+  uint64_t chosen0 = lw_select64(index0_set, row[0], row[15]);
+  uint64_t scan_chosen0 = lw_select64(index0_set, row[30], row[45]);
+  uint64_t scan_chosen0_2 = lw_select64(index0_set, row[60], row[75]);
+  uint64_t scan_chosen0_3 = lw_select64(index0_set, row[90], row[105]);
+  uint64_t scan_chosen0_4 = lw_select64(index0_set, row[120], row[135]);
+  uint64_t scan_chosen0_5 = lw_select64(index0_set, row[150], row[165]);
+  uint64_t scan_chosen0_6 = lw_select64(index0_set, row[180], row[195]);
+  uint64_t scan_chosen0_7 = lw_select64(index0_set, row[210], row[225]);
+  chosen0 = lw_select64(index1_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  chosen0 = lw_select64(index2_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  chosen0 = lw_select64(index3_set, chosen0, scan_chosen0);
+  uint64_t chosen1 = lw_select64(index0_set, row[1], row[16]);
+  uint64_t scan_chosen1 = lw_select64(index0_set, row[31], row[46]);
+  uint64_t scan_chosen1_2 = lw_select64(index0_set, row[61], row[76]);
+  uint64_t scan_chosen1_3 = lw_select64(index0_set, row[91], row[106]);
+  uint64_t scan_chosen1_4 = lw_select64(index0_set, row[121], row[136]);
+  uint64_t scan_chosen1_5 = lw_select64(index0_set, row[151], row[166]);
+  uint64_t scan_chosen1_6 = lw_select64(index0_set, row[181], row[196]);
+  uint64_t scan_chosen1_7 = lw_select64(index0_set, row[211], row[226]);
+  chosen1 = lw_select64(index1_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  chosen1 = lw_select64(index2_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  chosen1 = lw_select64(index3_set, chosen1, scan_chosen1);
+  uint64_t chosen2 = lw_select64(index0_set, row[2], row[17]);
+  uint64_t scan_chosen2 = lw_select64(index0_set, row[32], row[47]);
+  uint64_t scan_chosen2_2 = lw_select64(index0_set, row[62], row[77]);
+  uint64_t scan_chosen2_3 = lw_select64(index0_set, row[92], row[107]);
+  uint64_t scan_chosen2_4 = lw_select64(index0_set, row[122], row[137]);
+  uint64_t scan_chosen2_5 = lw_select64(index0_set, row[152], row[167]);
+  uint64_t scan_chosen2_6 = lw_select64(index0_set, row[182], row[197]);
+  uint64_t scan_chosen2_7 = lw_select64(index0_set, row[212], row[227]);
+  chosen2 = lw_select64(index1_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  chosen2 = lw_select64(index2_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  chosen2 = lw_select64(index3_set, chosen2, scan_chosen2);
+  uint64_t chosen3 = lw_select64(index0_set, row[3], row[18]);
+  uint64_t scan_chosen3 = lw_select64(index0_set, row[33], row[48]);
+  uint64_t scan_chosen3_2 = lw_select64(index0_set, row[63], row[78]);
+  uint64_t scan_chosen3_3 = lw_select64(index0_set, row[93], row[108]);
+  uint64_t scan_chosen3_4 = lw_select64(index0_set, row[123], row[138]);
+  uint64_t scan_chosen3_5 = lw_select64(index0_set, row[153], row[168]);
+  uint64_t scan_chosen3_6 = lw_select64(index0_set, row[183], row[198]);
+  uint64_t scan_chosen3_7 = lw_select64(index0_set, row[213], row[228]);
+  chosen3 = lw_select64(index1_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  chosen3 = lw_select64(index2_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  chosen3 = lw_select64(index3_set, chosen3, scan_chosen3);
+  uint64_t chosen4 = lw_select64(index0_set, row[4], row[19]);
+  uint64_t scan_chosen4 = lw_select64(index0_set, row[34], row[49]);
+  uint64_t scan_chosen4_2 = lw_select64(index0_set, row[64], row[79]);
+  uint64_t scan_chosen4_3 = lw_select64(index0_set, row[94], row[109]);
+  uint64_t scan_chosen4_4 = lw_select64(index0_set, row[124], row[139]);
+  uint64_t scan_chosen4_5 = lw_select64(index0_set, row[154], row[169]);
+  uint64_t scan_chosen4_6 = lw_select64(index0_set, row[184], row[199]);
+  uint64_t scan_chosen4_7 = lw_select64(index0_set, row[214], row[229]);
+  chosen4 = lw_select64(index1_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  chosen4 = lw_select64(index2_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  chosen4 = lw_select64(index3_set, chosen4, scan_chosen4);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0 = lw_select64(index0_set, row[5], row[20]);
+  scan_chosen0_2 = lw_select64(index0_set, row[35], row[50]);
+  scan_chosen0_3 = lw_select64(index0_set, row[65], row[80]);
+  scan_chosen0_4 = lw_select64(index0_set, row[95], row[110]);
+  scan_chosen0_5 = lw_select64(index0_set, row[125], row[140]);
+  scan_chosen0_6 = lw_select64(index0_set, row[155], row[170]);
+  scan_chosen0_7 = lw_select64(index0_set, row[185], row[200]);
+  uint64_t scan_chosen0_8 = lw_select64(index0_set, row[215], row[230]);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_5, scan_chosen0_6);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_7, scan_chosen0_8);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0 = lw_select64(index3_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen1 = lw_select64(index0_set, row[6], row[21]);
+  scan_chosen1_2 = lw_select64(index0_set, row[36], row[51]);
+  scan_chosen1_3 = lw_select64(index0_set, row[66], row[81]);
+  scan_chosen1_4 = lw_select64(index0_set, row[96], row[111]);
+  scan_chosen1_5 = lw_select64(index0_set, row[126], row[141]);
+  scan_chosen1_6 = lw_select64(index0_set, row[156], row[171]);
+  scan_chosen1_7 = lw_select64(index0_set, row[186], row[201]);
+  uint64_t scan_chosen1_8 = lw_select64(index0_set, row[216], row[231]);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_5, scan_chosen1_6);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_7, scan_chosen1_8);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1 = lw_select64(index3_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen2 = lw_select64(index0_set, row[7], row[22]);
+  scan_chosen2_2 = lw_select64(index0_set, row[37], row[52]);
+  scan_chosen2_3 = lw_select64(index0_set, row[67], row[82]);
+  scan_chosen2_4 = lw_select64(index0_set, row[97], row[112]);
+  scan_chosen2_5 = lw_select64(index0_set, row[127], row[142]);
+  scan_chosen2_6 = lw_select64(index0_set, row[157], row[172]);
+  scan_chosen2_7 = lw_select64(index0_set, row[187], row[202]);
+  uint64_t scan_chosen2_8 = lw_select64(index0_set, row[217], row[232]);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_5, scan_chosen2_6);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_7, scan_chosen2_8);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2 = lw_select64(index3_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen3 = lw_select64(index0_set, row[8], row[23]);
+  scan_chosen3_2 = lw_select64(index0_set, row[38], row[53]);
+  scan_chosen3_3 = lw_select64(index0_set, row[68], row[83]);
+  scan_chosen3_4 = lw_select64(index0_set, row[98], row[113]);
+  scan_chosen3_5 = lw_select64(index0_set, row[128], row[143]);
+  scan_chosen3_6 = lw_select64(index0_set, row[158], row[173]);
+  scan_chosen3_7 = lw_select64(index0_set, row[188], row[203]);
+  uint64_t scan_chosen3_8 = lw_select64(index0_set, row[218], row[233]);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_5, scan_chosen3_6);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_7, scan_chosen3_8);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3 = lw_select64(index3_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen4 = lw_select64(index0_set, row[9], row[24]);
+  scan_chosen4_2 = lw_select64(index0_set, row[39], row[54]);
+  scan_chosen4_3 = lw_select64(index0_set, row[69], row[84]);
+  scan_chosen4_4 = lw_select64(index0_set, row[99], row[114]);
+  scan_chosen4_5 = lw_select64(index0_set, row[129], row[144]);
+  scan_chosen4_6 = lw_select64(index0_set, row[159], row[174]);
+  scan_chosen4_7 = lw_select64(index0_set, row[189], row[204]);
+  uint64_t scan_chosen4_8 = lw_select64(index0_set, row[219], row[234]);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_5, scan_chosen4_6);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_7, scan_chosen4_8);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4 = lw_select64(index3_set, scan_chosen4, scan_chosen4_2);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0_2 = lw_select64(index0_set, row[10], row[25]);
+  scan_chosen0_3 = lw_select64(index0_set, row[40], row[55]);
+  scan_chosen0_4 = lw_select64(index0_set, row[70], row[85]);
+  scan_chosen0_5 = lw_select64(index0_set, row[100], row[115]);
+  scan_chosen0_6 = lw_select64(index0_set, row[130], row[145]);
+  scan_chosen0_7 = lw_select64(index0_set, row[160], row[175]);
+  scan_chosen0_8 = lw_select64(index0_set, row[190], row[205]);
+  uint64_t scan_chosen0_9 = lw_select64(index0_set, row[220], row[235]);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  scan_chosen0_5 = lw_select64(index1_set, scan_chosen0_8, scan_chosen0_9);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index2_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_2 = lw_select64(index3_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen1_2 = lw_select64(index0_set, row[11], row[26]);
+  scan_chosen1_3 = lw_select64(index0_set, row[41], row[56]);
+  scan_chosen1_4 = lw_select64(index0_set, row[71], row[86]);
+  scan_chosen1_5 = lw_select64(index0_set, row[101], row[116]);
+  scan_chosen1_6 = lw_select64(index0_set, row[131], row[146]);
+  scan_chosen1_7 = lw_select64(index0_set, row[161], row[176]);
+  scan_chosen1_8 = lw_select64(index0_set, row[191], row[206]);
+  uint64_t scan_chosen1_9 = lw_select64(index0_set, row[221], row[236]);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  scan_chosen1_5 = lw_select64(index1_set, scan_chosen1_8, scan_chosen1_9);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index2_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_2 = lw_select64(index3_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen2_2 = lw_select64(index0_set, row[12], row[27]);
+  scan_chosen2_3 = lw_select64(index0_set, row[42], row[57]);
+  scan_chosen2_4 = lw_select64(index0_set, row[72], row[87]);
+  scan_chosen2_5 = lw_select64(index0_set, row[102], row[117]);
+  scan_chosen2_6 = lw_select64(index0_set, row[132], row[147]);
+  scan_chosen2_7 = lw_select64(index0_set, row[162], row[177]);
+  scan_chosen2_8 = lw_select64(index0_set, row[192], row[207]);
+  uint64_t scan_chosen2_9 = lw_select64(index0_set, row[222], row[237]);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  scan_chosen2_5 = lw_select64(index1_set, scan_chosen2_8, scan_chosen2_9);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index2_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_2 = lw_select64(index3_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen3_2 = lw_select64(index0_set, row[13], row[28]);
+  scan_chosen3_3 = lw_select64(index0_set, row[43], row[58]);
+  scan_chosen3_4 = lw_select64(index0_set, row[73], row[88]);
+  scan_chosen3_5 = lw_select64(index0_set, row[103], row[118]);
+  scan_chosen3_6 = lw_select64(index0_set, row[133], row[148]);
+  scan_chosen3_7 = lw_select64(index0_set, row[163], row[178]);
+  scan_chosen3_8 = lw_select64(index0_set, row[193], row[208]);
+  uint64_t scan_chosen3_9 = lw_select64(index0_set, row[223], row[238]);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  scan_chosen3_5 = lw_select64(index1_set, scan_chosen3_8, scan_chosen3_9);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index2_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_2 = lw_select64(index3_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen4_2 = lw_select64(index0_set, row[14], row[29]);
+  scan_chosen4_3 = lw_select64(index0_set, row[44], row[59]);
+  scan_chosen4_4 = lw_select64(index0_set, row[74], row[89]);
+  scan_chosen4_5 = lw_select64(index0_set, row[104], row[119]);
+  scan_chosen4_6 = lw_select64(index0_set, row[134], row[149]);
+  scan_chosen4_7 = lw_select64(index0_set, row[164], row[179]);
+  scan_chosen4_8 = lw_select64(index0_set, row[194], row[209]);
+  uint64_t scan_chosen4_9 = lw_select64(index0_set, row[224], row[239]);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  scan_chosen4_5 = lw_select64(index1_set, scan_chosen4_8, scan_chosen4_9);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index2_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_2 = lw_select64(index3_set, scan_chosen4_2, scan_chosen4_3);
+
+  /* minus K */
+  uint64_t difference0 = UINT64_C(0xfffffffffffda) - scan_chosen0_2;
+  uint64_t difference1 = UINT64_C(0xffffffffffffe) - scan_chosen1_2;
+  uint64_t difference2 = UINT64_C(0xffffffffffffe) - scan_chosen2_2;
+  uint64_t difference3 = UINT64_C(0xffffffffffffe) - scan_chosen3_2;
+  uint64_t difference4 = UINT64_C(0xffffffffffffe) - scan_chosen4_2;
+
+  /* sign */
+  uint64_t negate_set = bits[4];
+  uint64_t sign_chosen0 = lw_select64(negate_set, chosen0, scan_chosen0);
+  uint64_t sign_chosen1 = lw_select64(negate_set, chosen1, scan_chosen1);
+  uint64_t sign_chosen2 = lw_select64(negate_set, chosen2, scan_chosen2);
+  uint64_t sign_chosen3 = lw_select64(negate_set, chosen3, scan_chosen3);
+  uint64_t sign_chosen4 = lw_select64(negate_set, chosen4, scan_chosen4);
+  negate_set = bits[4];
+  chosen0 = lw_select64(negate_set, scan_chosen0, chosen0);
+  chosen1 = lw_select64(negate_set, scan_chosen1, chosen1);
+  chosen2 = lw_select64(negate_set, scan_chosen2, chosen2);
+  chosen3 = lw_select64(negate_set, scan_chosen3, chosen3);
+  chosen4 = lw_select64(negate_set, scan_chosen4, chosen4);
+  negate_set = bits[4];
+  uint64_t sign_chosen0_2 = lw_select64(negate_set, scan_chosen0_2, difference0);
+  uint64_t sign_chosen1_2 = lw_select64(negate_set, scan_chosen1_2, difference1);
+  uint64_t sign_chosen2_2 = lw_select64(negate_set, scan_chosen2_2, difference2);
+  uint64_t sign_chosen3_2 = lw_select64(negate_set, scan_chosen3_2, difference3);
+  uint64_t sign_chosen4_2 = lw_select64(negate_set, scan_chosen4_2, difference4);
+
+  r[0] = sign_chosen0;
+  r[1] = sign_chosen1;
+  r[2] = sign_chosen2;
+  r[3] = sign_chosen3;
+  r[4] = sign_chosen4;
+  r[5] = chosen0;
+  r[6] = chosen1;
+  r[7] = chosen2;
+  r[8] = chosen3;
+  r[9] = chosen4;
+  r[10] = sign_chosen0_2;
+  r[11] = sign_chosen1_2;
+  r[12] = sign_chosen2_2;
+  r[13] = sign_chosen3_2;
+  r[14] = sign_chosen4_2;
+}
+
+/* r = p + q
+ * r (written): words below 2^51.03 x 20
+ * p (read): words below 2^51.03 x 20
+ * q (read): words below 2^52, 2^52.01 x 4, 2^52, 2^52.01 x 4, 2^52, 2^52.01 x 4 */
+static void curve25519_c64_kernel_point_add_affine(uint64_t *r, const uint64_t *p,
+                                                   const uint64_t *q) {
+  /* A */
+  uint64_t difference0 = p[5] + UINT64_C(0xfffffffffffda);
+  difference0 -= p[0];
+  uint64_t difference1 = p[6] + UINT64_C(0xffffffffffffe);
+  difference1 -= p[1];
+  uint64_t difference2 = p[7] + UINT64_C(0xffffffffffffe);
+  difference2 -= p[2];
+  uint64_t difference3 = p[8] + UINT64_C(0xffffffffffffe);
+  difference3 -= p[3];
+  uint64_t difference4 = p[9] + UINT64_C(0xffffffffffffe);
+  difference4 -= p[4];
+
+  /* A part 2: multiply, carry */
+  lw_uint128 column3 = ((lw_uint128)difference0 * q[3]) + ((lw_uint128)difference1 * q[2]);
+  column3 += (lw_uint128)difference2 * q[1];
+  column3 += (lw_uint128)difference3 * q[0];
+  uint64_t M2_4_x19 = q[4] * 19u;
+  column3 += (lw_uint128)difference4 * M2_4_x19;
+  lw_uint128 column0 = ((lw_uint128)difference0 * q[0]) + ((lw_uint128)difference1 * M2_4_x19);
+  uint64_t M2_3_x19 = q[3] * 19u;
+  column0 += (lw_uint128)difference2 * M2_3_x19;
+  uint64_t M2_2_x19 = q[2] * 19u;
+  column0 += (lw_uint128)difference3 * M2_2_x19;
+  uint64_t M2_1_x19 = q[1] * 19u;
+  column0 += (lw_uint128)difference4 * M2_1_x19;
+  lw_uint128 column4 = ((lw_uint128)difference0 * q[4]) + ((lw_uint128)difference1 * q[3]);
+  column4 += (lw_uint128)difference2 * q[2];
+  column4 += (lw_uint128)difference3 * q[1];
+  column4 += (lw_uint128)difference4 * q[0];
+  column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 column1 = ((lw_uint128)difference0 * q[1]) + ((lw_uint128)difference1 * q[0]);
+  column1 += (lw_uint128)difference2 * M2_4_x19;
+  column1 += (lw_uint128)difference3 * M2_3_x19;
+  column1 += (lw_uint128)difference4 * M2_2_x19;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  uint64_t overflow = (uint64_t)(column4 >> 51) * 19u;
+  uint64_t A_part_2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t carry0 = A_part_2_column0 >> 51;
+  uint64_t limb0 = A_part_2_column0 & UINT64_C(0x7ffffffffffff);
+  lw_uint128 column2 = ((lw_uint128)difference0 * q[2]) + ((lw_uint128)difference1 * q[1]);
+  column2 += (lw_uint128)difference2 * q[0];
+  column2 += (lw_uint128)difference3 * M2_4_x19;
+  column2 += (lw_uint128)difference4 * M2_3_x19;
+  column2 += (lw_uint128)(uint64_t)(column1 >> 51);
+  uint64_t limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t A_part_2_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t carry3 = A_part_2_column3 >> 51;
+  uint64_t limb3 = A_part_2_column3 & UINT64_C(0x7ffffffffffff);
+
+  /* B */
+  uint64_t sum0 = p[5] + p[0];
+  uint64_t sum1 = p[6] + p[1];
+  uint64_t sum2 = p[7] + p[2];
+  uint64_t sum3 = p[8] + p[3];
+  uint64_t sum4 = p[9] + p[4];
+
+  /* B part 2: multiply, carry */
+  column3 = ((lw_uint128)sum0 * q[8]) + ((lw_uint128)sum1 * q[7]);
+  column3 += (lw_uint128)sum2 * q[6];
+  column3 += (lw_uint128)sum3 * q[5];
+  uint64_t P2_4_x19 = q[9] * 19u;
+  column3 += (lw_uint128)sum4 * P2_4_x19;
+  column0 = ((lw_uint128)sum0 * q[5]) + ((lw_uint128)sum1 * P2_4_x19);
+  uint64_t P2_3_x19 = q[8] * 19u;
+  column0 += (lw_uint128)sum2 * P2_3_x19;
+  uint64_t P2_2_x19 = q[7] * 19u;
+  column0 += (lw_uint128)sum3 * P2_2_x19;
+  uint64_t P2_1_x19 = q[6] * 19u;
+  column0 += (lw_uint128)sum4 * P2_1_x19;
+  lw_uint128 B_part_2_column4 = ((lw_uint128)sum0 * q[9]) + ((lw_uint128)sum1 * q[8]);
+  B_part_2_column4 += (lw_uint128)sum2 * q[7];
+  B_part_2_column4 += (lw_uint128)sum3 * q[6];
+  B_part_2_column4 += (lw_uint128)sum4 * q[5];
+  B_part_2_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 B_part_2_column1 = ((lw_uint128)sum0 * q[6]) + ((lw_uint128)sum1 * q[5]);
+  B_part_2_column1 += (lw_uint128)sum2 * P2_4_x19;
+  B_part_2_column1 += (lw_uint128)sum3 * P2_3_x19;
+  B_part_2_column1 += (lw_uint128)sum4 * P2_2_x19;
+  B_part_2_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(B_part_2_column4 >> 51) * 19u;
+  uint64_t B_part_2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t B_part_2_carry0 = B_part_2_column0 >> 51;
+  uint64_t B_part_2_limb0 = B_part_2_column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)sum0 * q[7]) + ((lw_uint128)sum1 * q[6]);
+  column2 += (lw_uint128)sum2 * q[5];
+  column2 += (lw_uint128)sum3 * P2_4_x19;
+  column2 += (lw_uint128)sum4 * P2_3_x19;
+  column2 += (lw_uint128)(uint64_t)(B_part_2_column1 >> 51);
+  uint64_t B_part_2_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t B_part_2_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t B_part_2_carry3 = B_part_2_column3 >> 51;
+  uint64_t B_part_2_limb3 = B_part_2_column3 & UINT64_C(0x7ffffffffffff);
+
+  /* C: multiply, carry */
+  column3 = ((lw_uint128)p[15] * q[13]) + ((lw_uint128)p[16] * q[12]);
+  column3 += (lw_uint128)p[17] * q[11];
+  column3 += (lw_uint128)p[18] * q[10];
+  uint64_t K2_4_x19 = q[14] * 19u;
+  column3 += (lw_uint128)p[19] * K2_4_x19;
+  column0 = ((lw_uint128)p[15] * q[10]) + ((lw_uint128)p[16] * K2_4_x19);
+  uint64_t K2_3_x19 = q[13] * 19u;
+  column0 += (lw_uint128)p[17] * K2_3_x19;
+  uint64_t K2_2_x19 = q[12] * 19u;
+  column0 += (lw_uint128)p[18] * K2_2_x19;
+  uint64_t K2_1_x19 = q[11] * 19u;
+  column0 += (lw_uint128)p[19] * K2_1_x19;
+  lw_uint128 C_column4 = ((lw_uint128)p[15] * q[14]) + ((lw_uint128)p[16] * q[13]);
+  C_column4 += (lw_uint128)p[17] * q[12];
+  C_column4 += (lw_uint128)p[18] * q[11];
+  C_column4 += (lw_uint128)p[19] * q[10];
+  C_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 C_column1 = ((lw_uint128)p[15] * q[11]) + ((lw_uint128)p[16] * q[10]);
+  C_column1 += (lw_uint128)p[17] * K2_4_x19;
+  C_column1 += (lw_uint128)p[18] * K2_3_x19;
+  C_column1 += (lw_uint128)p[19] * K2_2_x19;
+  C_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(C_column4 >> 51) * 19u;
+  uint64_t C_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t C_carry0 = C_column0 >> 51;
+  uint64_t C_limb0 = C_column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)p[15] * q[12]) + ((lw_uint128)p[16] * q[11]);
+  column2 += (lw_uint128)p[17] * q[10];
+  column2 += (lw_uint128)p[18] * K2_4_x19;
+  column2 += (lw_uint128)p[19] * K2_3_x19;
+  column2 += (lw_uint128)(uint64_t)(C_column1 >> 51);
+  uint64_t C_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t C_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t C_carry3 = C_column3 >> 51;
+  uint64_t C_limb3 = C_column3 & UINT64_C(0x7ffffffffffff);
+
+  /* D */
+  sum0 = p[10] + p[10];
+  sum1 = p[11] + p[11];
+  sum2 = p[12] + p[12];
+  sum3 = p[13] + p[13];
+  sum4 = p[14] + p[14];
+
+  /* E */
+  difference0 = B_part_2_limb0 + UINT64_C(0xfffffffffffda);
+  difference0 -= limb0;
+  uint64_t B_part_2_column1_2 = (uint64_t)(B_part_2_column1 & 0x7ffffffffffffu) + B_part_2_carry0;
+  difference1 = B_part_2_column1_2 + UINT64_C(0xffffffffffffe);
+  uint64_t A_part_2_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
+  difference1 -= A_part_2_column1;
+  difference2 = B_part_2_limb2 + UINT64_C(0xffffffffffffe);
+  difference2 -= limb2;
+  difference3 = B_part_2_limb3 + UINT64_C(0xffffffffffffe);
+  difference3 -= limb3;
+  uint64_t B_part_2_column4_2 = (uint64_t)(B_part_2_column4 & 0x7ffffffffffffu) + B_part_2_carry3;
+  difference4 = B_part_2_column4_2 + UINT64_C(0xffffffffffffe);
+  uint64_t A_part_2_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
+  difference4 -= A_part_2_column4;
+
+  /* F */
+  uint64_t F_difference0 = sum0 + UINT64_C(0xfffffffffffda);
+  F_difference0 -= C_limb0;
+  uint64_t F_difference1 = sum1 + UINT64_C(0xffffffffffffe);
+  uint64_t C_column1_2 = (uint64_t)(C_column1 & 0x7ffffffffffffu) + C_carry0;
+  F_difference1 -= C_column1_2;
+  uint64_t F_difference2 = sum2 + UINT64_C(0xffffffffffffe);
+  F_difference2 -= C_limb2;
+  uint64_t F_difference3 = sum3 + UINT64_C(0xffffffffffffe);
+  F_difference3 -= C_limb3;
+  uint64_t F_difference4 = sum4 + UINT64_C(0xffffffffffffe);
+  uint64_t C_column4_2 = (uint64_t)(C_column4 & 0x7ffffffffffffu) + C_carry3;
+  F_difference4 -= C_column4_2;
+
+  /* G */
+  sum0 += C_limb0;
+  sum1 += C_column1_2;
+  sum2 += C_limb2;
+  sum3 += C_limb3;
+  sum4 += C_column4_2;
+
+  /* H */
+  uint64_t H_sum0 = B_part_2_limb0 + limb0;
+  uint64_t H_sum1 = B_part_2_column1_2 + A_part_2_column1;
+  uint64_t H_sum2 = B_part_2_limb2 + limb2;
+  uint64_t H_sum3 = B_part_2_limb3 + limb3;
+  uint64_t H_sum4 = B_part_2_column4_2 + A_part_2_column4;
+
+  /* X3': multiply, carry */
+  column3 = ((lw_uint128)difference0 * F_difference3) + ((lw_uint128)difference1 * F_difference2);
+  column3 += (lw_uint128)difference2 * F_difference1;
+  column3 += (lw_uint128)difference3 * F_difference0;
+  uint64_t difference4_x19 = F_difference4 * 19u;
+  column3 += (lw_uint128)difference4 * difference4_x19;
+  column0 = ((lw_uint128)difference0 * F_difference0) + ((lw_uint128)difference1 * difference4_x19);
+  uint64_t difference3_x19 = F_difference3 * 19u;
+  column0 += (lw_uint128)difference2 * difference3_x19;
+  uint64_t difference2_x19 = F_difference2 * 19u;
+  column0 += (lw_uint128)difference3 * difference2_x19;
+  uint64_t difference1_x19 = F_difference1 * 19u;
+  column0 += (lw_uint128)difference4 * difference1_x19;
+  column4 = ((lw_uint128)difference0 * F_difference4) + ((lw_uint128)difference1 * F_difference3);
+  column4 += (lw_uint128)difference2 * F_difference2;
+  column4 += (lw_uint128)difference3 * F_difference1;
+  column4 += (lw_uint128)difference4 * F_difference0;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  column1 = ((lw_uint128)difference0 * F_difference1) + ((lw_uint128)difference1 * F_difference0);
+  column1 += (lw_uint128)difference2 * difference4_x19;
+  column1 += (lw_uint128)difference3 * difference3_x19;
+  column1 += (lw_uint128)difference4 * difference2_x19;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(column4 >> 51) * 19u;
+  uint64_t X3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  carry0 = X3__column0 >> 51;
+  limb0 = X3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)difference0 * F_difference2) + ((lw_uint128)difference1 * F_difference1);
+  column2 += (lw_uint128)difference2 * F_difference0;
+  column2 += (lw_uint128)difference3 * difference4_x19;
+  column2 += (lw_uint128)difference4 * difference3_x19;
+  column2 += (lw_uint128)(uint64_t)(column1 >> 51);
+  limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t X3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  carry3 = X3__column3 >> 51;
+  limb3 = X3__column3 & UINT64_C(0x7ffffffffffff);
+
+  /* Y3': multiply, carry */
+  column3 = ((lw_uint128)sum0 * H_sum3) + ((lw_uint128)sum1 * H_sum2);
+  column3 += (lw_uint128)sum2 * H_sum1;
+  column3 += (lw_uint128)sum3 * H_sum0;
+  uint64_t sum4_x19 = H_sum4 * 19u;
+  column3 += (lw_uint128)sum4 * sum4_x19;
+  column0 = ((lw_uint128)sum0 * H_sum0) + ((lw_uint128)sum1 * sum4_x19);
+  uint64_t sum3_x19 = H_sum3 * 19u;
+  column0 += (lw_uint128)sum2 * sum3_x19;
+  uint64_t sum2_x19 = H_sum2 * 19u;
+  column0 += (lw_uint128)sum3 * sum2_x19;
+  uint64_t sum1_x19 = H_sum1 * 19u;
+  column0 += (lw_uint128)sum4 * sum1_x19;
+  lw_uint128 Y3__column4 = ((lw_uint128)sum0 * H_sum4) + ((lw_uint128)sum1 * H_sum3);
+  Y3__column4 += (lw_uint128)sum2 * H_sum2;
+  Y3__column4 += (lw_uint128)sum3 * H_sum1;
+  Y3__column4 += (lw_uint128)sum4 * H_sum0;
+  Y3__column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 Y3__column1 = ((lw_uint128)sum0 * H_sum1) + ((lw_uint128)sum1 * H_sum0);
+  Y3__column1 += (lw_uint128)sum2 * sum4_x19;
+  Y3__column1 += (lw_uint128)sum3 * sum3_x19;
+  Y3__column1 += (lw_uint128)sum4 * sum2_x19;
+  Y3__column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(Y3__column4 >> 51) * 19u;
+  uint64_t Y3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t Y3__carry0 = Y3__column0 >> 51;
+  uint64_t Y3__limb0 = Y3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)sum0 * H_sum2) + ((lw_uint128)sum1 * H_sum1);
+  column2 += (lw_uint128)sum2 * H_sum0;
+  column2 += (lw_uint128)sum3 * sum4_x19;
+  column2 += (lw_uint128)sum4 * sum3_x19;
+  column2 += (lw_uint128)(uint64_t)(Y3__column1 >> 51);
+  uint64_t Y3__limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t Y3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t Y3__carry3 = Y3__column3 >> 51;
+  uint64_t Y3__limb3 = Y3__column3 & UINT64_C(0x7ffffffffffff);
+
+  /* Z3': multiply, carry */
+  column3 = ((lw_uint128)F_difference0 * sum3) + ((lw_uint128)F_difference1 * sum2);
+  column3 += (lw_uint128)F_difference2 * sum1;
+  column3 += (lw_uint128)F_difference3 * sum0;
+  uint64_t Z3__sum4_x19 = sum4 * 19u;
+  column3 += (lw_uint128)F_difference4 * Z3__sum4_x19;
+  column0 = ((lw_uint128)F_difference0 * sum0) + ((lw_uint128)F_difference1 * Z3__sum4_x19);
+  uint64_t Z3__sum3_x19 = sum3 * 19u;
+  column0 += (lw_uint128)F_difference2 * Z3__sum3_x19;
+  uint64_t Z3__sum2_x19 = sum2 * 19u;
+  column0 += (lw_uint128)F_difference3 * Z3__sum2_x19;
+  uint64_t Z3__sum1_x19 = sum1 * 19u;
+  column0 += (lw_uint128)F_difference4 * Z3__sum1_x19;
+  lw_uint128 Z3__column4 = ((lw_uint128)F_difference0 * sum4) + ((lw_uint128)F_difference1 * sum3);
+  Z3__column4 += (lw_uint128)F_difference2 * sum2;
+  Z3__column4 += (lw_uint128)F_difference3 * sum1;
+  Z3__column4 += (lw_uint128)F_difference4 * sum0;
+  Z3__column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference0 * sum1) + ((lw_uint128)F_difference1 * sum0);
+  Z3__column1 += (lw_uint128)F_difference2 * Z3__sum4_x19;
+  Z3__column1 += (lw_uint128)F_difference3 * Z3__sum3_x19;
+  Z3__column1 += (lw_uint128)F_difference4 * Z3__sum2_x19;
+  Z3__column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(Z3__column4 >> 51) * 19u;
+  uint64_t Z3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t Z3__carry0 = Z3__column0 >> 51;
+  uint64_t Z3__limb0 = Z3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)F_difference0 * sum2) + ((lw_uint128)F_difference1 * sum1);
+  column2 += (lw_uint128)F_difference2 * sum0;
+  column2 += (lw_uint128)F_difference3 * Z3__sum4_x19;
+  column2 += (lw_uint128)F_difference4 * Z3__sum3_x19;
+  column2 += (lw_uint128)(uint64_t)(Z3__column1 >> 51);
+  uint64_t Z3__limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t Z3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t Z3__carry3 = Z3__column3 >> 51;
+  uint64_t Z3__limb3 = Z3__column3 & UINT64_C(0x7ffffffffffff);
+
+  /* T3': multiply, carry */
+  column3 = ((lw_uint128)difference0 * H_sum3) + ((lw_uint128)difference1 * H_sum2);
+  column3 += (lw_uint128)difference2 * H_sum1;
+  column3 += (lw_uint128)difference3 * H_sum0;
+  column3 += (lw_uint128)difference4 * sum4_x19;
+  column0 = ((lw_uint128)difference0 * H_sum0) + ((lw_uint128)difference1 * sum4_x19);
+  column0 += (lw_uint128)difference2 * sum3_x19;
+  column0 += (lw_uint128)difference3 * sum2_x19;
+  column0 += (lw_uint128)difference4 * sum1_x19;
+  lw_uint128 T3__column4 = ((lw_uint128)difference0 * H_sum4) + ((lw_uint128)difference1 * H_sum3);
+  T3__column4 += (lw_uint128)difference2 * H_sum2;
+  T3__column4 += (lw_uint128)difference3 * H_sum1;
+  T3__column4 += (lw_uint128)difference4 * H_sum0;
+  T3__column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 T3__column1 = ((lw_uint128)difference0 * H_sum1) + ((lw_uint128)difference1 * H_sum0);
+  T3__column1 += (lw_uint128)difference2 * sum4_x19;
+  T3__column1 += (lw_uint128)difference3 * sum3_x19;
+  T3__column1 += (lw_uint128)difference4 * sum2_x19;
+  T3__column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(T3__column4 >> 51) * 19u;
+  uint64_t T3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t T3__carry0 = T3__column0 >> 51;
+  uint64_t T3__limb0 = T3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)difference0 * H_sum2) + ((lw_uint128)difference1 * H_sum1);
+  column2 += (lw_uint128)difference2 * H_sum0;
+  column2 += (lw_uint128)difference3 * sum4_x19;
+  column2 += (lw_uint128)difference4 * sum3_x19;
+  column2 += (lw_uint128)(uint64_t)(T3__column1 >> 51);
+  uint64_t T3__limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t T3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t T3__carry3 = T3__column3 >> 51;
+  uint64_t T3__limb3 = T3__column3 & UINT64_C(0x7ffffffffffff);
+  uint64_t X3__column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
+  uint64_t X3__column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
+  uint64_t Y3__column1_2 = (uint64_t)(Y3__column1 & 0x7ffffffffffffu) + Y3__carry0;
+  uint64_t Y3__column4_2 = (uint64_t)(Y3__column4 & 0x7ffffffffffffu) + Y3__carry3;
+  uint64_t Z3__column1_2 = (uint64_t)(Z3__column1 & 0x7ffffffffffffu) + Z3__carry0;
+  uint64_t Z3__column4_2 = (uint64_t)(Z3__column4 & 0x7ffffffffffffu) + Z3__carry3;
+  uint64_t T3__column1_2 = (uint64_t)(T3__column1 & 0x7ffffffffffffu) + T3__carry0;
+  uint64_t T3__column4_2 = (uint64_t)(T3__column4 & 0x7ffffffffffffu) + T3__carry3;
+
+  r[0] = limb0;
+  r[1] = X3__column1;
   r[2] = limb2;
   r[3] = limb3;
-  r[4] = aa_column4;
+  r[4] = X3__column4;
+  r[5] = Y3__limb0;
+  r[6] = Y3__column1_2;
+  r[7] = Y3__limb2;
+  r[8] = Y3__limb3;
+  r[9] = Y3__column4_2;
+  r[10] = Z3__limb0;
+  r[11] = Z3__column1_2;
+  r[12] = Z3__limb2;
+  r[13] = Z3__limb3;
+  r[14] = Z3__column4_2;
+  r[15] = T3__limb0;
+  r[16] = T3__column1_2;
+  r[17] = T3__limb2;
+  r[18] = T3__limb3;
+  r[19] = T3__column4_2;
 }
 
-/* one right-to-left ladder step, `count` times
- * state (read and written): words below 2^51.03 x 20
- * mu (read): words below 2^51.03 x 5
- * swap (read): words below 2^1 */
-static void curve25519_c64_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                               const uint64_t *swap, size_t count) {
-  for (; count; count--, mu += 5, swap += 1) {
-    /* X */
-    uint64_t swap_2 = swap[0];
-    uint64_t swap_set = swap_2;
-    uint64_t X2_0 = state[0];
-    uint64_t X3_0 = state[10];
-    uint64_t chosen0 = lw_select64(swap_set, X2_0, X3_0);
-    uint64_t X2_1 = state[1];
-    uint64_t X3_1 = state[11];
-    uint64_t chosen1 = lw_select64(swap_set, X2_1, X3_1);
-    uint64_t X2_2 = state[2];
-    uint64_t X3_2 = state[12];
-    uint64_t chosen2 = lw_select64(swap_set, X2_2, X3_2);
-    uint64_t X2_3 = state[3];
-    uint64_t X3_3 = state[13];
-    uint64_t chosen3 = lw_select64(swap_set, X2_3, X3_3);
-    uint64_t X2_4 = state[4];
-    uint64_t X3_4 = state[14];
-    uint64_t chosen4 = lw_select64(swap_set, X2_4, X3_4);
+/* r = 2 p
+ * r (written): words below 2^51.03 x 20
+ * p (read): words below 2^51.03 x 20 */
+static void curve25519_c64_kernel_point_double(uint64_t *r, const uint64_t *p) {
+  /* A: square, carry */
+  uint64_t X1_4_x19 = p[4] * 19u;
+  uint64_t X1_0_x2 = p[0] + p[0];
+  lw_uint128 column3 = ((lw_uint128)p[4] * X1_4_x19) + ((lw_uint128)X1_0_x2 * p[3]);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  column3 += (lw_uint128)X1_1_x2 * p[2];
+  lw_uint128 column0 = ((lw_uint128)p[0] * p[0]) + ((lw_uint128)X1_1_x2 * X1_4_x19);
+  uint64_t X1_2_x2 = p[2] + p[2];
+  uint64_t X1_3_x19 = p[3] * 19u;
+  column0 += (lw_uint128)X1_2_x2 * X1_3_x19;
+  lw_uint128 column4 = ((lw_uint128)p[2] * p[2]) + ((lw_uint128)X1_0_x2 * p[4]);
+  column4 += (lw_uint128)X1_1_x2 * p[3];
+  column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 column1 = ((lw_uint128)p[3] * X1_3_x19) + ((lw_uint128)X1_0_x2 * p[1]);
+  column1 += (lw_uint128)X1_2_x2 * X1_4_x19;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  uint64_t overflow = (uint64_t)(column4 >> 51) * 19u;
+  uint64_t A_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t carry0 = A_column0 >> 51;
+  uint64_t limb0 = A_column0 & UINT64_C(0x7ffffffffffff);
+  lw_uint128 column2 = ((lw_uint128)p[1] * p[1]) + ((lw_uint128)X1_0_x2 * p[2]);
+  uint64_t X1_3_x2 = p[3] + p[3];
+  column2 += (lw_uint128)X1_3_x2 * X1_4_x19;
+  column2 += (lw_uint128)(uint64_t)(column1 >> 51);
+  uint64_t limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t A_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t carry3 = A_column3 >> 51;
+  uint64_t limb3 = A_column3 & UINT64_C(0x7ffffffffffff);
 
-    /* Z */
-    swap_set = swap_2;
-    uint64_t Z2_0 = state[5];
-    uint64_t Z3_0 = state[15];
-    uint64_t Z_chosen0 = lw_select64(swap_set, Z2_0, Z3_0);
-    uint64_t Z2_1 = state[6];
-    uint64_t Z3_1 = state[16];
-    uint64_t Z_chosen1 = lw_select64(swap_set, Z2_1, Z3_1);
-    uint64_t Z2_2 = state[7];
-    uint64_t Z3_2 = state[17];
-    uint64_t Z_chosen2 = lw_select64(swap_set, Z2_2, Z3_2);
-    uint64_t Z2_3 = state[8];
-    uint64_t Z3_3 = state[18];
-    uint64_t Z_chosen3 = lw_select64(swap_set, Z2_3, Z3_3);
-    uint64_t Z2_4 = state[9];
-    uint64_t Z3_4 = state[19];
-    uint64_t Z_chosen4 = lw_select64(swap_set, Z2_4, Z3_4);
+  /* B: square, carry */
+  uint64_t Y1_4_x19 = p[9] * 19u;
+  uint64_t Y1_0_x2 = p[5] + p[5];
+  column3 = ((lw_uint128)p[9] * Y1_4_x19) + ((lw_uint128)Y1_0_x2 * p[8]);
+  uint64_t Y1_1_x2 = p[6] + p[6];
+  column3 += (lw_uint128)Y1_1_x2 * p[7];
+  column0 = ((lw_uint128)p[5] * p[5]) + ((lw_uint128)Y1_1_x2 * Y1_4_x19);
+  uint64_t Y1_2_x2 = p[7] + p[7];
+  uint64_t Y1_3_x19 = p[8] * 19u;
+  column0 += (lw_uint128)Y1_2_x2 * Y1_3_x19;
+  lw_uint128 B_column4 = ((lw_uint128)p[7] * p[7]) + ((lw_uint128)Y1_0_x2 * p[9]);
+  B_column4 += (lw_uint128)Y1_1_x2 * p[8];
+  B_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 B_column1 = ((lw_uint128)p[8] * Y1_3_x19) + ((lw_uint128)Y1_0_x2 * p[6]);
+  B_column1 += (lw_uint128)Y1_2_x2 * Y1_4_x19;
+  B_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(B_column4 >> 51) * 19u;
+  uint64_t B_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t B_carry0 = B_column0 >> 51;
+  uint64_t B_limb0 = B_column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)p[6] * p[6]) + ((lw_uint128)Y1_0_x2 * p[7]);
+  uint64_t Y1_3_x2 = p[8] + p[8];
+  column2 += (lw_uint128)Y1_3_x2 * Y1_4_x19;
+  column2 += (lw_uint128)(uint64_t)(B_column1 >> 51);
+  uint64_t B_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t B_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t B_carry3 = B_column3 >> 51;
+  uint64_t B_limb3 = B_column3 & UINT64_C(0x7ffffffffffff);
 
-    /* other_X */
-    swap_set = swap_2;
-    uint64_t other_X_chosen0 = lw_select64(swap_set, X3_0, X2_0);
-    uint64_t other_X_chosen1 = lw_select64(swap_set, X3_1, X2_1);
-    uint64_t other_X_chosen2 = lw_select64(swap_set, X3_2, X2_2);
-    uint64_t other_X_chosen3 = lw_select64(swap_set, X3_3, X2_3);
-    uint64_t other_X_chosen4 = lw_select64(swap_set, X3_4, X2_4);
+  /* C: square, carry */
+  uint64_t Z1_4_x19 = p[14] * 19u;
+  uint64_t Z1_0_x2 = p[10] + p[10];
+  column3 = ((lw_uint128)p[14] * Z1_4_x19) + ((lw_uint128)Z1_0_x2 * p[13]);
+  uint64_t Z1_1_x2 = p[11] + p[11];
+  column3 += (lw_uint128)Z1_1_x2 * p[12];
+  column0 = ((lw_uint128)p[10] * p[10]) + ((lw_uint128)Z1_1_x2 * Z1_4_x19);
+  uint64_t Z1_2_x2 = p[12] + p[12];
+  uint64_t Z1_3_x19 = p[13] * 19u;
+  column0 += (lw_uint128)Z1_2_x2 * Z1_3_x19;
+  lw_uint128 C_column4 = ((lw_uint128)p[12] * p[12]) + ((lw_uint128)Z1_0_x2 * p[14]);
+  C_column4 += (lw_uint128)Z1_1_x2 * p[13];
+  C_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 C_column1 = ((lw_uint128)p[13] * Z1_3_x19) + ((lw_uint128)Z1_0_x2 * p[11]);
+  C_column1 += (lw_uint128)Z1_2_x2 * Z1_4_x19;
+  C_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(C_column4 >> 51) * 19u;
+  uint64_t C_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t C_carry0 = C_column0 >> 51;
+  uint64_t C_limb0 = C_column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)p[11] * p[11]) + ((lw_uint128)Z1_0_x2 * p[12]);
+  uint64_t Z1_3_x2 = p[13] + p[13];
+  column2 += (lw_uint128)Z1_3_x2 * Z1_4_x19;
+  column2 += (lw_uint128)(uint64_t)(C_column1 >> 51);
+  uint64_t C_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t C_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t C_carry3 = C_column3 >> 51;
+  uint64_t C_limb3 = C_column3 & UINT64_C(0x7ffffffffffff);
 
-    /* other_Z */
-    swap_set = swap_2;
-    uint64_t other_Z_chosen0 = lw_select64(swap_set, Z3_0, Z2_0);
-    uint64_t other_Z_chosen1 = lw_select64(swap_set, Z3_1, Z2_1);
-    uint64_t other_Z_chosen2 = lw_select64(swap_set, Z3_2, Z2_2);
-    uint64_t other_Z_chosen3 = lw_select64(swap_set, Z3_3, Z2_3);
-    uint64_t other_Z_chosen4 = lw_select64(swap_set, Z3_4, Z2_4);
+  /* C part 2 */
+  uint64_t sum0 = C_limb0 + C_limb0;
+  uint64_t C_column1_2 = (uint64_t)(C_column1 & 0x7ffffffffffffu) + C_carry0;
+  uint64_t sum1 = C_column1_2 + C_column1_2;
+  uint64_t sum2 = C_limb2 + C_limb2;
+  uint64_t sum3 = C_limb3 + C_limb3;
+  uint64_t C_column4_2 = (uint64_t)(C_column4 & 0x7ffffffffffffu) + C_carry3;
+  uint64_t sum4 = C_column4_2 + C_column4_2;
 
-    /* B */
-    uint64_t difference0 = chosen0 + UINT64_C(0xfffffffffffda);
-    difference0 -= Z_chosen0;
-    uint64_t difference1 = chosen1 + UINT64_C(0xffffffffffffe);
-    difference1 -= Z_chosen1;
-    uint64_t difference2 = chosen2 + UINT64_C(0xffffffffffffe);
-    difference2 -= Z_chosen2;
-    uint64_t difference3 = chosen3 + UINT64_C(0xffffffffffffe);
-    difference3 -= Z_chosen3;
-    uint64_t difference4 = chosen4 + UINT64_C(0xffffffffffffe);
-    difference4 -= Z_chosen4;
+  /* H */
+  uint64_t H_sum0 = limb0 + B_limb0;
+  uint64_t A_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
+  uint64_t B_column1_2 = (uint64_t)(B_column1 & 0x7ffffffffffffu) + B_carry0;
+  uint64_t H_sum1 = A_column1 + B_column1_2;
+  uint64_t H_sum2 = limb2 + B_limb2;
+  uint64_t H_sum3 = limb3 + B_limb3;
+  uint64_t A_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
+  uint64_t B_column4_2 = (uint64_t)(B_column4 & 0x7ffffffffffffu) + B_carry3;
+  uint64_t H_sum4 = A_column4 + B_column4_2;
 
-    /* C: multiply, carry */
-    uint64_t mu3 = mu[3];
-    uint64_t mu2 = mu[2];
-    lw_uint128 column3 = ((lw_uint128)difference0 * mu3) + ((lw_uint128)difference1 * mu2);
-    uint64_t mu1 = mu[1];
-    column3 += (lw_uint128)difference2 * mu1;
-    uint64_t mu0 = mu[0];
-    column3 += (lw_uint128)difference3 * mu0;
-    uint64_t mu4 = mu[4];
-    uint64_t mu4_x19 = mu4 * 19u;
-    column3 += (lw_uint128)difference4 * mu4_x19;
-    lw_uint128 column0 = ((lw_uint128)difference0 * mu0) + ((lw_uint128)difference1 * mu4_x19);
-    uint64_t mu3_x19 = mu3 * 19u;
-    column0 += (lw_uint128)difference2 * mu3_x19;
-    uint64_t mu2_x19 = mu2 * 19u;
-    column0 += (lw_uint128)difference3 * mu2_x19;
-    uint64_t mu1_x19 = mu1 * 19u;
-    column0 += (lw_uint128)difference4 * mu1_x19;
-    lw_uint128 column4 = ((lw_uint128)difference0 * mu4) + ((lw_uint128)difference1 * mu3);
-    column4 += (lw_uint128)difference2 * mu2;
-    column4 += (lw_uint128)difference3 * mu1;
-    column4 += (lw_uint128)difference4 * mu0;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    lw_uint128 column1 = ((lw_uint128)difference0 * mu1) + ((lw_uint128)difference1 * mu0);
-    column1 += (lw_uint128)difference2 * mu4_x19;
-    column1 += (lw_uint128)difference3 * mu3_x19;
-    column1 += (lw_uint128)difference4 * mu2_x19;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    uint64_t overflow = (uint64_t)(column4 >> 51) * 19u;
-    uint64_t C_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    uint64_t carry0 = C_column0 >> 51;
-    uint64_t limb0 = C_column0 & UINT64_C(0x7ffffffffffff);
-    lw_uint128 column2 = ((lw_uint128)difference0 * mu2) + ((lw_uint128)difference1 * mu1);
-    column2 += (lw_uint128)difference2 * mu0;
-    column2 += (lw_uint128)difference3 * mu4_x19;
-    column2 += (lw_uint128)difference4 * mu3_x19;
-    column2 += (lw_uint128)(uint64_t)(column1 >> 51);
-    uint64_t limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t C_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    uint64_t carry3 = C_column3 >> 51;
-    uint64_t limb3 = C_column3 & UINT64_C(0x7ffffffffffff);
+  /* G */
+  uint64_t difference0 = limb0 + UINT64_C(0xfffffffffffda);
+  difference0 -= B_limb0;
+  uint64_t difference1 = A_column1 + UINT64_C(0xffffffffffffe);
+  difference1 -= B_column1_2;
+  uint64_t difference2 = limb2 + UINT64_C(0xffffffffffffe);
+  difference2 -= B_limb2;
+  uint64_t difference3 = limb3 + UINT64_C(0xffffffffffffe);
+  difference3 -= B_limb3;
+  uint64_t difference4 = A_column4 + UINT64_C(0xffffffffffffe);
+  difference4 -= B_column4_2;
 
-    /* A */
-    uint64_t sum0 = chosen0 + Z_chosen0;
-    uint64_t sum1 = chosen1 + Z_chosen1;
-    uint64_t sum2 = chosen2 + Z_chosen2;
-    uint64_t sum3 = chosen3 + Z_chosen3;
-    uint64_t sum4 = chosen4 + Z_chosen4;
+  /* E */
+  uint64_t E_sum0 = p[0] + p[5];
+  uint64_t E_sum1 = p[1] + p[6];
+  uint64_t E_sum2 = p[2] + p[7];
+  uint64_t E_sum3 = p[3] + p[8];
+  uint64_t E_sum4 = p[4] + p[9];
 
-    /* U */
-    uint64_t U_sum0 = sum0 + limb0;
-    uint64_t C_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
-    uint64_t U_sum1 = sum1 + C_column1;
-    uint64_t U_sum2 = sum2 + limb2;
-    uint64_t U_sum3 = sum3 + limb3;
-    uint64_t C_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
-    uint64_t U_sum4 = sum4 + C_column4;
+  /* E part 2: square, carry */
+  uint64_t sum4_x19 = E_sum4 * 19u;
+  uint64_t sum0_x2 = E_sum0 + E_sum0;
+  column3 = ((lw_uint128)E_sum4 * sum4_x19) + ((lw_uint128)sum0_x2 * E_sum3);
+  uint64_t sum1_x2 = E_sum1 + E_sum1;
+  column3 += (lw_uint128)sum1_x2 * E_sum2;
+  column0 = ((lw_uint128)E_sum0 * E_sum0) + ((lw_uint128)sum1_x2 * sum4_x19);
+  uint64_t sum2_x2 = E_sum2 + E_sum2;
+  uint64_t sum3_x19 = E_sum3 * 19u;
+  column0 += (lw_uint128)sum2_x2 * sum3_x19;
+  column4 = ((lw_uint128)E_sum2 * E_sum2) + ((lw_uint128)sum0_x2 * E_sum4);
+  column4 += (lw_uint128)sum1_x2 * E_sum3;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  column1 = ((lw_uint128)E_sum3 * sum3_x19) + ((lw_uint128)sum0_x2 * E_sum1);
+  column1 += (lw_uint128)sum2_x2 * sum4_x19;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(column4 >> 51) * 19u;
+  uint64_t E_part_2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  carry0 = E_part_2_column0 >> 51;
+  limb0 = E_part_2_column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)E_sum1 * E_sum1) + ((lw_uint128)sum0_x2 * E_sum2);
+  uint64_t sum3_x2 = E_sum3 + E_sum3;
+  column2 += (lw_uint128)sum3_x2 * sum4_x19;
+  column2 += (lw_uint128)(uint64_t)(column1 >> 51);
+  uint64_t E_part_2_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  carry3 = E_part_2_column3 >> 51;
+  limb3 = E_part_2_column3 & UINT64_C(0x7ffffffffffff);
 
-    /* D: square, carry */
-    uint64_t sum4_x19 = U_sum4 * 19u;
-    uint64_t sum0_x2 = U_sum0 + U_sum0;
-    column3 = ((lw_uint128)U_sum4 * sum4_x19) + ((lw_uint128)sum0_x2 * U_sum3);
-    uint64_t sum1_x2 = U_sum1 + U_sum1;
-    column3 += (lw_uint128)sum1_x2 * U_sum2;
-    column0 = ((lw_uint128)U_sum0 * U_sum0) + ((lw_uint128)sum1_x2 * sum4_x19);
-    uint64_t sum2_x2 = U_sum2 + U_sum2;
-    uint64_t sum3_x19 = U_sum3 * 19u;
-    column0 += (lw_uint128)sum2_x2 * sum3_x19;
-    column4 = ((lw_uint128)U_sum2 * U_sum2) + ((lw_uint128)sum0_x2 * U_sum4);
-    column4 += (lw_uint128)sum1_x2 * U_sum3;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    column1 = ((lw_uint128)U_sum3 * sum3_x19) + ((lw_uint128)sum0_x2 * U_sum1);
-    column1 += (lw_uint128)sum2_x2 * sum4_x19;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(column4 >> 51) * 19u;
-    uint64_t D_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    carry0 = D_column0 >> 51;
-    uint64_t D_limb0 = D_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)U_sum1 * U_sum1) + ((lw_uint128)sum0_x2 * U_sum2);
-    uint64_t sum3_x2 = U_sum3 + U_sum3;
-    column2 += (lw_uint128)sum3_x2 * sum4_x19;
-    column2 += (lw_uint128)(uint64_t)(column1 >> 51);
-    uint64_t D_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t D_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    carry3 = D_column3 >> 51;
-    uint64_t D_limb3 = D_column3 & UINT64_C(0x7ffffffffffff);
+  /* E part 3 */
+  uint64_t E_part_3_difference0 = H_sum0 + UINT64_C(0xfffffffffffda);
+  E_part_3_difference0 -= limb0;
+  uint64_t E_part_3_difference1 = H_sum1 + UINT64_C(0xffffffffffffe);
+  uint64_t E_part_2_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
+  E_part_3_difference1 -= E_part_2_column1;
+  uint64_t E_part_3_difference2 = H_sum2 + UINT64_C(0xffffffffffffe);
+  E_part_3_difference2 -= (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t E_part_3_difference3 = H_sum3 + UINT64_C(0xffffffffffffe);
+  E_part_3_difference3 -= limb3;
+  uint64_t E_part_3_difference4 = H_sum4 + UINT64_C(0xffffffffffffe);
+  uint64_t E_part_2_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
+  E_part_3_difference4 -= E_part_2_column4;
 
-    /* V */
-    difference0 = sum0 + UINT64_C(0xfffffffffffda);
-    difference0 -= limb0;
-    difference1 = sum1 + UINT64_C(0xffffffffffffe);
-    difference1 -= C_column1;
-    difference2 = sum2 + UINT64_C(0xffffffffffffe);
-    difference2 -= limb2;
-    difference3 = sum3 + UINT64_C(0xffffffffffffe);
-    difference3 -= limb3;
-    difference4 = sum4 + UINT64_C(0xffffffffffffe);
-    difference4 -= C_column4;
+  /* F */
+  sum0 += difference0;
+  sum1 += difference1;
+  sum2 += difference2;
+  sum3 += difference3;
+  sum4 += difference4;
 
-    /* E: square, carry */
-    uint64_t difference4_x19 = difference4 * 19u;
-    uint64_t difference0_x2 = difference0 + difference0;
-    column3 = ((lw_uint128)difference4 * difference4_x19) +
-        ((lw_uint128)difference0_x2 * difference3);
-    uint64_t difference1_x2 = difference1 + difference1;
-    column3 += (lw_uint128)difference1_x2 * difference2;
-    column0 = ((lw_uint128)difference0 * difference0) +
-        ((lw_uint128)difference1_x2 * difference4_x19);
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t difference3_x19 = difference3 * 19u;
-    column0 += (lw_uint128)difference2_x2 * difference3_x19;
-    lw_uint128 E_column4 = ((lw_uint128)difference2 * difference2) +
-        ((lw_uint128)difference0_x2 * difference4);
-    E_column4 += (lw_uint128)difference1_x2 * difference3;
-    E_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    lw_uint128 E_column1 = ((lw_uint128)difference3 * difference3_x19) +
-        ((lw_uint128)difference0_x2 * difference1);
-    E_column1 += (lw_uint128)difference2_x2 * difference4_x19;
-    E_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(E_column4 >> 51) * 19u;
-    uint64_t E_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    uint64_t E_carry0 = E_column0 >> 51;
-    limb0 = E_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
-    uint64_t difference3_x2 = difference3 + difference3;
-    column2 += (lw_uint128)difference3_x2 * difference4_x19;
-    column2 += (lw_uint128)(uint64_t)(E_column1 >> 51);
-    limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t E_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    uint64_t E_carry3 = E_column3 >> 51;
-    limb3 = E_column3 & UINT64_C(0x7ffffffffffff);
+  /* X3': multiply, carry */
+  column3 = ((lw_uint128)E_part_3_difference0 * sum3) + ((lw_uint128)E_part_3_difference1 * sum2);
+  column3 += (lw_uint128)E_part_3_difference2 * sum1;
+  column3 += (lw_uint128)E_part_3_difference3 * sum0;
+  sum4_x19 = sum4 * 19u;
+  column3 += (lw_uint128)E_part_3_difference4 * sum4_x19;
+  column0 = ((lw_uint128)E_part_3_difference0 * sum0) +
+      ((lw_uint128)E_part_3_difference1 * sum4_x19);
+  sum3_x19 = sum3 * 19u;
+  column0 += (lw_uint128)E_part_3_difference2 * sum3_x19;
+  uint64_t sum2_x19 = sum2 * 19u;
+  column0 += (lw_uint128)E_part_3_difference3 * sum2_x19;
+  uint64_t sum1_x19 = sum1 * 19u;
+  column0 += (lw_uint128)E_part_3_difference4 * sum1_x19;
+  column4 = ((lw_uint128)E_part_3_difference0 * sum4) + ((lw_uint128)E_part_3_difference1 * sum3);
+  column4 += (lw_uint128)E_part_3_difference2 * sum2;
+  column4 += (lw_uint128)E_part_3_difference3 * sum1;
+  column4 += (lw_uint128)E_part_3_difference4 * sum0;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  column1 = ((lw_uint128)E_part_3_difference0 * sum1) + ((lw_uint128)E_part_3_difference1 * sum0);
+  column1 += (lw_uint128)E_part_3_difference2 * sum4_x19;
+  column1 += (lw_uint128)E_part_3_difference3 * sum3_x19;
+  column1 += (lw_uint128)E_part_3_difference4 * sum2_x19;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(column4 >> 51) * 19u;
+  uint64_t X3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  carry0 = X3__column0 >> 51;
+  limb0 = X3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)E_part_3_difference0 * sum2) + ((lw_uint128)E_part_3_difference1 * sum1);
+  column2 += (lw_uint128)E_part_3_difference2 * sum0;
+  column2 += (lw_uint128)E_part_3_difference3 * sum4_x19;
+  column2 += (lw_uint128)E_part_3_difference4 * sum3_x19;
+  column2 += (lw_uint128)(uint64_t)(column1 >> 51);
+  limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t X3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  carry3 = X3__column3 >> 51;
+  limb3 = X3__column3 & UINT64_C(0x7ffffffffffff);
 
-    /* new_X2: multiply, carry */
-    column3 = ((lw_uint128)other_Z_chosen0 * D_limb3) + ((lw_uint128)other_Z_chosen1 * D_limb2);
-    uint64_t D_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
-    column3 += (lw_uint128)other_Z_chosen2 * D_column1;
-    column3 += (lw_uint128)other_Z_chosen3 * D_limb0;
-    uint64_t D_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
-    uint64_t column4_x19 = D_column4 * 19u;
-    column3 += (lw_uint128)other_Z_chosen4 * column4_x19;
-    column0 = ((lw_uint128)other_Z_chosen0 * D_limb0) + ((lw_uint128)other_Z_chosen1 * column4_x19);
-    uint64_t limb3_x19 = D_limb3 * 19u;
-    column0 += (lw_uint128)other_Z_chosen2 * limb3_x19;
-    uint64_t limb2_x19 = D_limb2 * 19u;
-    column0 += (lw_uint128)other_Z_chosen3 * limb2_x19;
-    uint64_t column1_x19 = D_column1 * 19u;
-    column0 += (lw_uint128)other_Z_chosen4 * column1_x19;
-    column4 = ((lw_uint128)other_Z_chosen0 * D_column4) + ((lw_uint128)other_Z_chosen1 * D_limb3);
-    column4 += (lw_uint128)other_Z_chosen2 * D_limb2;
-    column4 += (lw_uint128)other_Z_chosen3 * D_column1;
-    column4 += (lw_uint128)other_Z_chosen4 * D_limb0;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    column1 = ((lw_uint128)other_Z_chosen0 * D_column1) + ((lw_uint128)other_Z_chosen1 * D_limb0);
-    column1 += (lw_uint128)other_Z_chosen2 * column4_x19;
-    column1 += (lw_uint128)other_Z_chosen3 * limb3_x19;
-    column1 += (lw_uint128)other_Z_chosen4 * limb2_x19;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(column4 >> 51) * 19u;
-    uint64_t new_X2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    carry0 = new_X2_column0 >> 51;
-    uint64_t new_X2_limb0 = new_X2_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)other_Z_chosen0 * D_limb2) + ((lw_uint128)other_Z_chosen1 * D_column1);
-    column2 += (lw_uint128)other_Z_chosen2 * D_limb0;
-    column2 += (lw_uint128)other_Z_chosen3 * column4_x19;
-    column2 += (lw_uint128)other_Z_chosen4 * limb3_x19;
-    column2 += (lw_uint128)(uint64_t)(column1 >> 51);
-    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    carry3 = new_X2_column3 >> 51;
-    uint64_t new_X2_limb3 = new_X2_column3 & UINT64_C(0x7ffffffffffff);
+  /* Y3': multiply, carry */
+  column3 = ((lw_uint128)difference0 * H_sum3) + ((lw_uint128)difference1 * H_sum2);
+  column3 += (lw_uint128)difference2 * H_sum1;
+  column3 += (lw_uint128)difference3 * H_sum0;
+  sum4_x19 = H_sum4 * 19u;
+  column3 += (lw_uint128)difference4 * sum4_x19;
+  column0 = ((lw_uint128)difference0 * H_sum0) + ((lw_uint128)difference1 * sum4_x19);
+  sum3_x19 = H_sum3 * 19u;
+  column0 += (lw_uint128)difference2 * sum3_x19;
+  sum2_x19 = H_sum2 * 19u;
+  column0 += (lw_uint128)difference3 * sum2_x19;
+  sum1_x19 = H_sum1 * 19u;
+  column0 += (lw_uint128)difference4 * sum1_x19;
+  lw_uint128 Y3__column4 = ((lw_uint128)difference0 * H_sum4) + ((lw_uint128)difference1 * H_sum3);
+  Y3__column4 += (lw_uint128)difference2 * H_sum2;
+  Y3__column4 += (lw_uint128)difference3 * H_sum1;
+  Y3__column4 += (lw_uint128)difference4 * H_sum0;
+  Y3__column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 Y3__column1 = ((lw_uint128)difference0 * H_sum1) + ((lw_uint128)difference1 * H_sum0);
+  Y3__column1 += (lw_uint128)difference2 * sum4_x19;
+  Y3__column1 += (lw_uint128)difference3 * sum3_x19;
+  Y3__column1 += (lw_uint128)difference4 * sum2_x19;
+  Y3__column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(Y3__column4 >> 51) * 19u;
+  uint64_t Y3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t Y3__carry0 = Y3__column0 >> 51;
+  uint64_t Y3__limb0 = Y3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)difference0 * H_sum2) + ((lw_uint128)difference1 * H_sum1);
+  column2 += (lw_uint128)difference2 * H_sum0;
+  column2 += (lw_uint128)difference3 * sum4_x19;
+  column2 += (lw_uint128)difference4 * sum3_x19;
+  column2 += (lw_uint128)(uint64_t)(Y3__column1 >> 51);
+  uint64_t Y3__limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t Y3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t Y3__carry3 = Y3__column3 >> 51;
+  uint64_t Y3__limb3 = Y3__column3 & UINT64_C(0x7ffffffffffff);
 
-    /* new_Z2: multiply, carry */
-    column3 = ((lw_uint128)other_X_chosen0 * limb3) + ((lw_uint128)other_X_chosen1 * limb2);
-    uint64_t E_column1_2 = (uint64_t)(E_column1 & 0x7ffffffffffffu) + E_carry0;
-    column3 += (lw_uint128)other_X_chosen2 * E_column1_2;
-    column3 += (lw_uint128)other_X_chosen3 * limb0;
-    uint64_t E_column4_2 = (uint64_t)(E_column4 & 0x7ffffffffffffu) + E_carry3;
-    column4_x19 = E_column4_2 * 19u;
-    column3 += (lw_uint128)other_X_chosen4 * column4_x19;
-    column0 = ((lw_uint128)other_X_chosen0 * limb0) + ((lw_uint128)other_X_chosen1 * column4_x19);
-    limb3_x19 = limb3 * 19u;
-    column0 += (lw_uint128)other_X_chosen2 * limb3_x19;
-    limb2_x19 = limb2 * 19u;
-    column0 += (lw_uint128)other_X_chosen3 * limb2_x19;
-    column1_x19 = E_column1_2 * 19u;
-    column0 += (lw_uint128)other_X_chosen4 * column1_x19;
-    lw_uint128 new_Z2_column4 = ((lw_uint128)other_X_chosen0 * E_column4_2) +
-        ((lw_uint128)other_X_chosen1 * limb3);
-    new_Z2_column4 += (lw_uint128)other_X_chosen2 * limb2;
-    new_Z2_column4 += (lw_uint128)other_X_chosen3 * E_column1_2;
-    new_Z2_column4 += (lw_uint128)other_X_chosen4 * limb0;
-    new_Z2_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    lw_uint128 new_Z2_column1 = ((lw_uint128)other_X_chosen0 * E_column1_2) +
-        ((lw_uint128)other_X_chosen1 * limb0);
-    new_Z2_column1 += (lw_uint128)other_X_chosen2 * column4_x19;
-    new_Z2_column1 += (lw_uint128)other_X_chosen3 * limb3_x19;
-    new_Z2_column1 += (lw_uint128)other_X_chosen4 * limb2_x19;
-    new_Z2_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(new_Z2_column4 >> 51) * 19u;
-    uint64_t new_Z2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    uint64_t new_Z2_carry0 = new_Z2_column0 >> 51;
-    uint64_t new_Z2_limb0 = new_Z2_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)other_X_chosen0 * limb2) + ((lw_uint128)other_X_chosen1 * E_column1_2);
-    column2 += (lw_uint128)other_X_chosen2 * limb0;
-    column2 += (lw_uint128)other_X_chosen3 * column4_x19;
-    column2 += (lw_uint128)other_X_chosen4 * limb3_x19;
-    column2 += (lw_uint128)(uint64_t)(new_Z2_column1 >> 51);
-    limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t new_Z2_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    uint64_t new_Z2_carry3 = new_Z2_column3 >> 51;
-    limb3 = new_Z2_column3 & UINT64_C(0x7ffffffffffff);
-    uint64_t new_X2_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
-    uint64_t new_X2_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
-    uint64_t new_Z2_column1_2 = (uint64_t)(new_Z2_column1 & 0x7ffffffffffffu) + new_Z2_carry0;
-    uint64_t new_Z2_column4_2 = (uint64_t)(new_Z2_column4 & 0x7ffffffffffffu) + new_Z2_carry3;
+  /* Z3': multiply, carry */
+  column3 = ((lw_uint128)sum0 * difference3) + ((lw_uint128)sum1 * difference2);
+  column3 += (lw_uint128)sum2 * difference1;
+  column3 += (lw_uint128)sum3 * difference0;
+  uint64_t difference4_x19 = difference4 * 19u;
+  column3 += (lw_uint128)sum4 * difference4_x19;
+  column0 = ((lw_uint128)sum0 * difference0) + ((lw_uint128)sum1 * difference4_x19);
+  uint64_t difference3_x19 = difference3 * 19u;
+  column0 += (lw_uint128)sum2 * difference3_x19;
+  uint64_t difference2_x19 = difference2 * 19u;
+  column0 += (lw_uint128)sum3 * difference2_x19;
+  uint64_t difference1_x19 = difference1 * 19u;
+  column0 += (lw_uint128)sum4 * difference1_x19;
+  lw_uint128 Z3__column4 = ((lw_uint128)sum0 * difference4) + ((lw_uint128)sum1 * difference3);
+  Z3__column4 += (lw_uint128)sum2 * difference2;
+  Z3__column4 += (lw_uint128)sum3 * difference1;
+  Z3__column4 += (lw_uint128)sum4 * difference0;
+  Z3__column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 Z3__column1 = ((lw_uint128)sum0 * difference1) + ((lw_uint128)sum1 * difference0);
+  Z3__column1 += (lw_uint128)sum2 * difference4_x19;
+  Z3__column1 += (lw_uint128)sum3 * difference3_x19;
+  Z3__column1 += (lw_uint128)sum4 * difference2_x19;
+  Z3__column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(Z3__column4 >> 51) * 19u;
+  uint64_t Z3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t Z3__carry0 = Z3__column0 >> 51;
+  uint64_t Z3__limb0 = Z3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)sum0 * difference2) + ((lw_uint128)sum1 * difference1);
+  column2 += (lw_uint128)sum2 * difference0;
+  column2 += (lw_uint128)sum3 * difference4_x19;
+  column2 += (lw_uint128)sum4 * difference3_x19;
+  column2 += (lw_uint128)(uint64_t)(Z3__column1 >> 51);
+  uint64_t Z3__limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t Z3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t Z3__carry3 = Z3__column3 >> 51;
+  uint64_t Z3__limb3 = Z3__column3 & UINT64_C(0x7ffffffffffff);
 
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_column1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_limb3;
-    state[4] = new_X2_column4;
-    state[5] = new_Z2_limb0;
-    state[6] = new_Z2_column1_2;
-    state[7] = limb2;
-    state[8] = limb3;
-    state[9] = new_Z2_column4_2;
-    state[10] = other_X_chosen0;
-    state[11] = other_X_chosen1;
-    state[12] = other_X_chosen2;
-    state[13] = other_X_chosen3;
-    state[14] = other_X_chosen4;
-    state[15] = other_Z_chosen0;
-    state[16] = other_Z_chosen1;
-    state[17] = other_Z_chosen2;
-    state[18] = other_Z_chosen3;
-    state[19] = other_Z_chosen4;
-  }
-}
+  /* T3': multiply, carry */
+  column3 = ((lw_uint128)E_part_3_difference0 * H_sum3) +
+      ((lw_uint128)E_part_3_difference1 * H_sum2);
+  column3 += (lw_uint128)E_part_3_difference2 * H_sum1;
+  column3 += (lw_uint128)E_part_3_difference3 * H_sum0;
+  column3 += (lw_uint128)E_part_3_difference4 * sum4_x19;
+  column0 = ((lw_uint128)E_part_3_difference0 * H_sum0) +
+      ((lw_uint128)E_part_3_difference1 * sum4_x19);
+  column0 += (lw_uint128)E_part_3_difference2 * sum3_x19;
+  column0 += (lw_uint128)E_part_3_difference3 * sum2_x19;
+  column0 += (lw_uint128)E_part_3_difference4 * sum1_x19;
+  lw_uint128 T3__column4 = ((lw_uint128)E_part_3_difference0 * H_sum4) +
+      ((lw_uint128)E_part_3_difference1 * H_sum3);
+  T3__column4 += (lw_uint128)E_part_3_difference2 * H_sum2;
+  T3__column4 += (lw_uint128)E_part_3_difference3 * H_sum1;
+  T3__column4 += (lw_uint128)E_part_3_difference4 * H_sum0;
+  T3__column4 += (lw_uint128)(uint64_t)(column3 >> 51);
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_3_difference0 * H_sum1) +
+      ((lw_uint128)E_part_3_difference1 * H_sum0);
+  T3__column1 += (lw_uint128)E_part_3_difference2 * sum4_x19;
+  T3__column1 += (lw_uint128)E_part_3_difference3 * sum3_x19;
+  T3__column1 += (lw_uint128)E_part_3_difference4 * sum2_x19;
+  T3__column1 += (lw_uint128)(uint64_t)(column0 >> 51);
+  overflow = (uint64_t)(T3__column4 >> 51) * 19u;
+  uint64_t T3__column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
+  uint64_t T3__carry0 = T3__column0 >> 51;
+  uint64_t T3__limb0 = T3__column0 & UINT64_C(0x7ffffffffffff);
+  column2 = ((lw_uint128)E_part_3_difference0 * H_sum2) +
+      ((lw_uint128)E_part_3_difference1 * H_sum1);
+  column2 += (lw_uint128)E_part_3_difference2 * H_sum0;
+  column2 += (lw_uint128)E_part_3_difference3 * sum4_x19;
+  column2 += (lw_uint128)E_part_3_difference4 * sum3_x19;
+  column2 += (lw_uint128)(uint64_t)(T3__column1 >> 51);
+  uint64_t T3__limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
+  uint64_t T3__column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
+  uint64_t T3__carry3 = T3__column3 >> 51;
+  uint64_t T3__limb3 = T3__column3 & UINT64_C(0x7ffffffffffff);
+  uint64_t X3__column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
+  uint64_t X3__column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
+  uint64_t Y3__column1_2 = (uint64_t)(Y3__column1 & 0x7ffffffffffffu) + Y3__carry0;
+  uint64_t Y3__column4_2 = (uint64_t)(Y3__column4 & 0x7ffffffffffffu) + Y3__carry3;
+  uint64_t Z3__column1_2 = (uint64_t)(Z3__column1 & 0x7ffffffffffffu) + Z3__carry0;
+  uint64_t Z3__column4_2 = (uint64_t)(Z3__column4 & 0x7ffffffffffffu) + Z3__carry3;
+  uint64_t T3__column1_2 = (uint64_t)(T3__column1 & 0x7ffffffffffffu) + T3__carry0;
+  uint64_t T3__column4_2 = (uint64_t)(T3__column4 & 0x7ffffffffffffu) + T3__carry3;
 
-/* one doubling, `count` times
- * state (read and written): words below 2^51.03 x 10 */
-static void curve25519_c64_kernel_double(uint64_t *state, size_t count) {
-  for (; count; count--) {
-    /* A */
-    uint64_t X2_0 = state[0];
-    uint64_t Z2_0 = state[5];
-    uint64_t sum0 = X2_0 + Z2_0;
-    uint64_t X2_1 = state[1];
-    uint64_t Z2_1 = state[6];
-    uint64_t sum1 = X2_1 + Z2_1;
-    uint64_t X2_2 = state[2];
-    uint64_t Z2_2 = state[7];
-    uint64_t sum2 = X2_2 + Z2_2;
-    uint64_t X2_3 = state[3];
-    uint64_t Z2_3 = state[8];
-    uint64_t sum3 = X2_3 + Z2_3;
-    uint64_t X2_4 = state[4];
-    uint64_t Z2_4 = state[9];
-    uint64_t sum4 = X2_4 + Z2_4;
-
-    /* B */
-    uint64_t difference0 = X2_0 + UINT64_C(0xfffffffffffda);
-    difference0 -= Z2_0;
-    uint64_t difference1 = X2_1 + UINT64_C(0xffffffffffffe);
-    difference1 -= Z2_1;
-    uint64_t difference2 = X2_2 + UINT64_C(0xffffffffffffe);
-    difference2 -= Z2_2;
-    uint64_t difference3 = X2_3 + UINT64_C(0xffffffffffffe);
-    difference3 -= Z2_3;
-    uint64_t difference4 = X2_4 + UINT64_C(0xffffffffffffe);
-    difference4 -= Z2_4;
-
-    /* AA: square, carry */
-    uint64_t sum4_x19 = sum4 * 19u;
-    uint64_t sum0_x2 = sum0 + sum0;
-    lw_uint128 column3 = ((lw_uint128)sum4 * sum4_x19) + ((lw_uint128)sum0_x2 * sum3);
-    uint64_t sum1_x2 = sum1 + sum1;
-    column3 += (lw_uint128)sum1_x2 * sum2;
-    lw_uint128 column0 = ((lw_uint128)sum0 * sum0) + ((lw_uint128)sum1_x2 * sum4_x19);
-    uint64_t sum2_x2 = sum2 + sum2;
-    uint64_t sum3_x19 = sum3 * 19u;
-    column0 += (lw_uint128)sum2_x2 * sum3_x19;
-    lw_uint128 column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum0_x2 * sum4);
-    column4 += (lw_uint128)sum1_x2 * sum3;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    lw_uint128 column1 = ((lw_uint128)sum3 * sum3_x19) + ((lw_uint128)sum0_x2 * sum1);
-    column1 += (lw_uint128)sum2_x2 * sum4_x19;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    uint64_t overflow = (uint64_t)(column4 >> 51) * 19u;
-    uint64_t AA_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    uint64_t carry0 = AA_column0 >> 51;
-    uint64_t limb0 = AA_column0 & UINT64_C(0x7ffffffffffff);
-    lw_uint128 column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
-    uint64_t sum3_x2 = sum3 + sum3;
-    column2 += (lw_uint128)sum3_x2 * sum4_x19;
-    column2 += (lw_uint128)(uint64_t)(column1 >> 51);
-    uint64_t limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t AA_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    uint64_t carry3 = AA_column3 >> 51;
-    uint64_t limb3 = AA_column3 & UINT64_C(0x7ffffffffffff);
-
-    /* BB: square, carry */
-    uint64_t difference4_x19 = difference4 * 19u;
-    uint64_t difference0_x2 = difference0 + difference0;
-    column3 = ((lw_uint128)difference4 * difference4_x19) +
-        ((lw_uint128)difference0_x2 * difference3);
-    uint64_t difference1_x2 = difference1 + difference1;
-    column3 += (lw_uint128)difference1_x2 * difference2;
-    column0 = ((lw_uint128)difference0 * difference0) +
-        ((lw_uint128)difference1_x2 * difference4_x19);
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t difference3_x19 = difference3 * 19u;
-    column0 += (lw_uint128)difference2_x2 * difference3_x19;
-    lw_uint128 BB_column4 = ((lw_uint128)difference2 * difference2) +
-        ((lw_uint128)difference0_x2 * difference4);
-    BB_column4 += (lw_uint128)difference1_x2 * difference3;
-    BB_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    lw_uint128 BB_column1 = ((lw_uint128)difference3 * difference3_x19) +
-        ((lw_uint128)difference0_x2 * difference1);
-    BB_column1 += (lw_uint128)difference2_x2 * difference4_x19;
-    BB_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(BB_column4 >> 51) * 19u;
-    uint64_t BB_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    uint64_t BB_carry0 = BB_column0 >> 51;
-    uint64_t BB_limb0 = BB_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
-    uint64_t difference3_x2 = difference3 + difference3;
-    column2 += (lw_uint128)difference3_x2 * difference4_x19;
-    column2 += (lw_uint128)(uint64_t)(BB_column1 >> 51);
-    uint64_t BB_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t BB_column3 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    uint64_t BB_carry3 = BB_column3 >> 51;
-    uint64_t BB_limb3 = BB_column3 & UINT64_C(0x7ffffffffffff);
-
-    /* E */
-    difference0 = limb0 + UINT64_C(0xfffffffffffda);
-    difference0 -= BB_limb0;
-    uint64_t AA_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
-    difference1 = AA_column1 + UINT64_C(0xffffffffffffe);
-    uint64_t BB_column1_2 = (uint64_t)(BB_column1 & 0x7ffffffffffffu) + BB_carry0;
-    difference1 -= BB_column1_2;
-    difference2 = limb2 + UINT64_C(0xffffffffffffe);
-    difference2 -= BB_limb2;
-    difference3 = limb3 + UINT64_C(0xffffffffffffe);
-    difference3 -= BB_limb3;
-    uint64_t AA_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
-    difference4 = AA_column4 + UINT64_C(0xffffffffffffe);
-    uint64_t BB_column4_2 = (uint64_t)(BB_column4 & 0x7ffffffffffffu) + BB_carry3;
-    difference4 -= BB_column4_2;
-
-    /* F: carry */
-    lw_uint128 F_sum4 = ((lw_uint128)difference4 * UINT64_C(0x1db42)) + (lw_uint128)BB_column4_2;
-    lw_uint128 F_sum0 = ((lw_uint128)difference0 * UINT64_C(0x1db42)) + (lw_uint128)BB_limb0;
-    overflow = (uint64_t)(F_sum4 >> 51) * 19u;
-    column0 = F_sum0 + (lw_uint128)overflow;
-    uint64_t F_limb0 = (uint64_t)(column0 & 0x7ffffffffffffu);
-    lw_uint128 F_sum1 = ((lw_uint128)difference1 * UINT64_C(0x1db42)) + (lw_uint128)BB_column1_2;
-    column1 = F_sum1 + (lw_uint128)(uint64_t)(column0 >> 51);
-    uint64_t limb1 = (uint64_t)(column1 & 0x7ffffffffffffu);
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x1db42)) + (lw_uint128)BB_limb2;
-    column2 = F_sum2 + (lw_uint128)(uint64_t)(column1 >> 51);
-    uint64_t F_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x1db42)) + (lw_uint128)BB_limb3;
-    column3 = F_sum3 + (lw_uint128)(uint64_t)(column2 >> 51);
-    uint64_t F_limb3 = (uint64_t)(column3 & 0x7ffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    lw_uint128 new_X2_column3 = ((lw_uint128)limb0 * BB_limb3) +
-        ((lw_uint128)AA_column1 * BB_limb2);
-    new_X2_column3 += (lw_uint128)limb2 * BB_column1_2;
-    new_X2_column3 += (lw_uint128)limb3 * BB_limb0;
-    uint64_t column4_x19 = BB_column4_2 * 19u;
-    new_X2_column3 += (lw_uint128)AA_column4 * column4_x19;
-    column0 = ((lw_uint128)limb0 * BB_limb0) + ((lw_uint128)AA_column1 * column4_x19);
-    uint64_t limb3_x19 = BB_limb3 * 19u;
-    column0 += (lw_uint128)limb2 * limb3_x19;
-    uint64_t limb2_x19 = BB_limb2 * 19u;
-    column0 += (lw_uint128)limb3 * limb2_x19;
-    uint64_t column1_x19 = BB_column1_2 * 19u;
-    column0 += (lw_uint128)AA_column4 * column1_x19;
-    column4 = ((lw_uint128)limb0 * BB_column4_2) + ((lw_uint128)AA_column1 * BB_limb3);
-    column4 += (lw_uint128)limb2 * BB_limb2;
-    column4 += (lw_uint128)limb3 * BB_column1_2;
-    column4 += (lw_uint128)AA_column4 * BB_limb0;
-    column4 += (lw_uint128)(uint64_t)(new_X2_column3 >> 51);
-    column1 = ((lw_uint128)limb0 * BB_column1_2) + ((lw_uint128)AA_column1 * BB_limb0);
-    column1 += (lw_uint128)limb2 * column4_x19;
-    column1 += (lw_uint128)limb3 * limb3_x19;
-    column1 += (lw_uint128)AA_column4 * limb2_x19;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(column4 >> 51) * 19u;
-    uint64_t new_X2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    carry0 = new_X2_column0 >> 51;
-    uint64_t new_X2_limb0 = new_X2_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)limb0 * BB_limb2) + ((lw_uint128)AA_column1 * BB_column1_2);
-    column2 += (lw_uint128)limb2 * BB_limb0;
-    column2 += (lw_uint128)limb3 * column4_x19;
-    column2 += (lw_uint128)AA_column4 * limb3_x19;
-    column2 += (lw_uint128)(uint64_t)(column1 >> 51);
-    limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t new_X2_column3_2 = (uint64_t)(new_X2_column3 & 0x7ffffffffffffu) +
-        (uint64_t)(column2 >> 51);
-    carry3 = new_X2_column3_2 >> 51;
-    limb3 = new_X2_column3_2 & UINT64_C(0x7ffffffffffff);
-
-    /* new_Z2: multiply, carry */
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * F_limb3) +
-        ((lw_uint128)difference1 * F_limb2);
-    new_Z2_column3 += (lw_uint128)difference2 * limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    uint64_t F_column4 = (uint64_t)(F_sum4 & 0x7ffffffffffffu) + (uint64_t)(column3 >> 51);
-    column4_x19 = F_column4 * 19u;
-    column3 = new_Z2_column3 + ((lw_uint128)difference4 * column4_x19);
-    column0 = ((lw_uint128)difference0 * F_limb0) + ((lw_uint128)difference1 * column4_x19);
-    limb3_x19 = F_limb3 * 19u;
-    column0 += (lw_uint128)difference2 * limb3_x19;
-    limb2_x19 = F_limb2 * 19u;
-    column0 += (lw_uint128)difference3 * limb2_x19;
-    uint64_t limb1_x19 = limb1 * 19u;
-    column0 += (lw_uint128)difference4 * limb1_x19;
-    lw_uint128 new_Z2_column4 = ((lw_uint128)difference0 * F_column4) +
-        ((lw_uint128)difference1 * F_limb3);
-    new_Z2_column4 += (lw_uint128)difference2 * F_limb2;
-    new_Z2_column4 += (lw_uint128)difference3 * limb1;
-    new_Z2_column4 += (lw_uint128)difference4 * F_limb0;
-    new_Z2_column4 += (lw_uint128)(uint64_t)(column3 >> 51);
-    lw_uint128 new_Z2_column1 = ((lw_uint128)difference0 * limb1) +
-        ((lw_uint128)difference1 * F_limb0);
-    new_Z2_column1 += (lw_uint128)difference2 * column4_x19;
-    new_Z2_column1 += (lw_uint128)difference3 * limb3_x19;
-    new_Z2_column1 += (lw_uint128)difference4 * limb2_x19;
-    new_Z2_column1 += (lw_uint128)(uint64_t)(column0 >> 51);
-    overflow = (uint64_t)(new_Z2_column4 >> 51) * 19u;
-    uint64_t new_Z2_column0 = (uint64_t)(column0 & 0x7ffffffffffffu) + overflow;
-    uint64_t new_Z2_carry0 = new_Z2_column0 >> 51;
-    limb0 = new_Z2_column0 & UINT64_C(0x7ffffffffffff);
-    column2 = ((lw_uint128)difference0 * F_limb2) + ((lw_uint128)difference1 * limb1);
-    column2 += (lw_uint128)difference2 * F_limb0;
-    column2 += (lw_uint128)difference3 * column4_x19;
-    column2 += (lw_uint128)difference4 * limb3_x19;
-    column2 += (lw_uint128)(uint64_t)(new_Z2_column1 >> 51);
-    uint64_t new_Z2_limb2 = (uint64_t)(column2 & 0x7ffffffffffffu);
-    uint64_t new_Z2_column3_2 = (uint64_t)(column3 & 0x7ffffffffffffu) + (uint64_t)(column2 >> 51);
-    uint64_t new_Z2_carry3 = new_Z2_column3_2 >> 51;
-    uint64_t new_Z2_limb3 = new_Z2_column3_2 & UINT64_C(0x7ffffffffffff);
-    uint64_t new_X2_column1 = (uint64_t)(column1 & 0x7ffffffffffffu) + carry0;
-    uint64_t new_X2_column4 = (uint64_t)(column4 & 0x7ffffffffffffu) + carry3;
-    uint64_t new_Z2_column1_2 = (uint64_t)(new_Z2_column1 & 0x7ffffffffffffu) + new_Z2_carry0;
-    uint64_t new_Z2_column4_2 = (uint64_t)(new_Z2_column4 & 0x7ffffffffffffu) + new_Z2_carry3;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_column1;
-    state[2] = limb2;
-    state[3] = limb3;
-    state[4] = new_X2_column4;
-    state[5] = limb0;
-    state[6] = new_Z2_column1_2;
-    state[7] = new_Z2_limb2;
-    state[8] = new_Z2_limb3;
-    state[9] = new_Z2_column4_2;
-  }
+  r[0] = limb0;
+  r[1] = X3__column1;
+  r[2] = limb2;
+  r[3] = limb3;
+  r[4] = X3__column4;
+  r[5] = Y3__limb0;
+  r[6] = Y3__column1_2;
+  r[7] = Y3__limb2;
+  r[8] = Y3__limb3;
+  r[9] = Y3__column4_2;
+  r[10] = Z3__limb0;
+  r[11] = Z3__column1_2;
+  r[12] = Z3__limb2;
+  r[13] = Z3__limb3;
+  r[14] = Z3__column4_2;
+  r[15] = T3__limb0;
+  r[16] = T3__column1_2;
+  r[17] = T3__limb2;
+  r[18] = T3__limb3;
+  r[19] = T3__column4_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -1327,6 +1848,958 @@ static void curve25519_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a
   r[3] = word3;
 }
 
+/* f = p + 2^255, g = a + 2^255, d = 0, e = a constant
+ * f (written): words below 2^64 x 4
+ * g (written): words below 2^64 x 4
+ * d (written): words below 2^64 x 3, 2^63
+ * e (written): words below 2^64 x 3, 2^63
+ * a (read): words below 2^64 x 4; value below p */
+static void curve25519_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                            const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[3] + UINT64_C(0x8000000000000000);
+  uint64_t t3 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+
+  f[0] = UINT64_C(0xffffffffffffffed);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  e[0] = UINT64_C(0xfffffeffffffffed);
+  e[1] = UINT64_C(0xffffffffffffffff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0x7fffffffffffffff);
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = t3;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void curve25519_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^255), plus 7 * 2^315
+ * new_f (written): words below 2^60, 2^64 x 4, 2^4
+ * new_g (written): words below 2^60, 2^64 x 4, 2^4
+ * f (read): words below 2^64 x 4
+ * g (read): words below 2^64 x 4
+ * matrix (read): words below 2^61 x 4 */
+static void curve25519_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                 const uint64_t *f, const uint64_t *g,
+                                                 const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)(uint64_t)0u + 0u + carry;
+  uint64_t t4 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted3 = rest << 63;
+  uint64_t shifted4 = rest >> 1;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  both = (lw_uint128)new_f_t3 + shifted3;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + shifted4 + carry;
+  new_f_t4 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 >>= 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted3 = rest << 63;
+  shifted4 = rest >> 1;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  both = (lw_uint128)new_g_t3 + shifted3;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + shifted4 + carry;
+  new_g_t4 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 >>= 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 4; value below 2p
+ * new_e (written): words below 2^64 x 4; value below 2p
+ * de (read): words below 2^64 x 8; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void curve25519_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                const uint64_t *de, const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[4];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[5] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[6] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[7] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)(uint64_t)0u + 0u + carry;
+  uint64_t t4 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffb4) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)(uint64_t)1u - t4 - borrow;
+  t4 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  t4 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[4];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0x86bca1af286bca1b);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffed);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x7fffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  new_d_t4 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[4];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  m = t0 * UINT64_C(0x86bca1af286bca1b);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffed);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x7fffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  new_e_t4_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 3, 2^63; value below 2p
+ * d (read): words below 2^64 x 4; value below 2p
+ * negative (read): words below 2^1 */
+static void curve25519_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                             const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffed);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0x7fffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffed) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x7fffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -1373,7 +2846,20 @@ static const uint64_t words_most[] = {0xffffffffffffffff};
 static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192};
 static const uint32_t words2_limit[] = {0xffffffec, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
+static const uint64_t addend_most[] = {0xfffffffffffda, 0xffffffffffffe, 0xffffffffffffe,
+  0xffffffffffffe, 0xffffffffffffe};
 static const uint64_t word_most[] = {1};
+static const uint64_t cofactor_most[] = {0xfffffeffffffffed, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x7fffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffd9, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffed, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, fe_most, 1);
@@ -1390,16 +2876,62 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 20) lw_check_words(x, sizeof *x, 20, 1, fe_most, 1);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 15) lw_check_words(x, sizeof *x, 15, 1, addend_most, 5);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 240) lw_check_words(x, sizeof *x, 240, 1, fe_most, 1);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, fe_most, 1);
+  for (; n; n--, x += 20) lw_check_words(x, sizeof *x, 20, 1, fe_most, 1);
+}
+
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, cofactor_most, 4);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 6) lw_check_words(x, sizeof *x, 6, 1, quotient_most, 6);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, words_most, 1);
+    lw_check_value(x, sizeof *x, 1, words2_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, words_most, 1);
+    lw_check_value(x, sizeof *x, 1, words2_places, 4, cofactor2_limit, 10);
+    lw_check_value(x + 4, sizeof *x, 1, words2_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, residue_or_p_most, 4);
+    lw_check_value(x, sizeof *x, 1, words2_places, 4, residue_or_p_limit, 10);
+  }
 }
 
 #define curve25519_c64_kernel_from_words(r, a) \
@@ -1408,20 +2940,41 @@ static void check_point(const uint64_t *x, size_t n) {
   (check_fe(a, 1), curve25519_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define curve25519_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), curve25519_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define curve25519_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), curve25519_c64_kernel_sqr(r, a), check_fe(r, 1))
-#define curve25519_c64_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   curve25519_c64_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define curve25519_c64_kernel_double(state, count) \
-  (check_point(state, 1), curve25519_c64_kernel_double(state, count), check_point(state, 1))
+#define curve25519_c64_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), curve25519_c64_kernel_add(r, a, b), check_fe(r, 1))
+#define curve25519_c64_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), curve25519_c64_kernel_sub(r, a, b), check_fe(r, 1))
+#define curve25519_c64_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), curve25519_c64_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define curve25519_c64_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), curve25519_c64_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define curve25519_c64_kernel_point_double(r, p) \
+  (check_point(p, 1), curve25519_c64_kernel_point_double(r, p), check_point(r, 1))
 #define curve25519_c64_kernel_ladder(state, base, swap, count) \
-  (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
-   curve25519_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+  (check_point(state, 1), check_fe(base, 1), check_word2(swap, count), \
+   curve25519_c64_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define curve25519_c64_kernel_ladder_from_words(r, a) \
   (check_words(a, 1), curve25519_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
 #define curve25519_c64_kernel_ladder_to_words(r, a) \
   (check_fe(a, 1), curve25519_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define curve25519_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), curve25519_c64_kernel_gcd_start(f, g, d, e, a), check_words(f, 1), \
+   check_words(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define curve25519_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), curve25519_c64_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define curve25519_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_words(f, 1), check_words(g, 1), check_matrix(matrix, 1), \
+   curve25519_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define curve25519_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), curve25519_c64_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define curve25519_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), curve25519_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -1534,37 +3087,45 @@ static void mul(element *r, const element *a, const element *b) {
   curve25519_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) curve25519_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 600 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][6], g[2][6], de[2][2 * 4], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  curve25519_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 4, x);
+  for (size_t done = 0; done < 10; done++, other = now, now ^= 1) {
+    size_t batches = 3, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    curve25519_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) curve25519_c64_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+    for (; batches > 1; batches--) curve25519_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 9) curve25519_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  curve25519_c64_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  curve25519_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 254 squarings and 11 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 2);
-  mul(&t[2], &t[2], &t[0]);
-  mul(&t[0], &t[2], &t[1]);
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 5);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[3], &t[2], 5);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 15);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 30);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 60);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 120);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 10);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 5);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[4];
+  curve25519_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  curve25519_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -1665,7 +3226,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -1712,286 +3273,521 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 5] = {
-  0x31e0137d48290, 0x23d69a240f02d, 0x28adc75103da9, 0x265a91c2fa36e, 0x215132111d835,
-  1, 0, 0, 0, 0,
-  1, 0, 0, 0, 0,
-  1, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve -x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = -(A - 2) / (A + 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Z - Y). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 20, /* X, Y, Z, T */
+  ADDEND_WORDS = 15,
+  ENTRY_WORDS = 15,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 9,
+  SPACING = 6,
+  PADDED_BYTES = 34
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[252 * 5] = {
-  0x7fffffffffff3, 0x7ffffffffffff, 0x7ffffffffffff, 0x7ffffffffffff, 0x5ffffffffffff,
-  0x220f416aafe96, 0x569eacd468d70, 0x696543e0bafac, 0x47a6ad4d2d83a, 0x5142b2cf4b248,
-  0x6bc750069680c, 0x4141f33882d55, 0x55b43d2273de0, 0xd2152c6c8c1d, 0x4b5aca80e3601,
-  0x132348c29745d, 0x2dc2c85fae652, 0x59ef0d3d28b98, 0x5a50f22dd81ff, 0x306912d0f42a9,
-  0x6507e6af7154, 0x27bfdd905fff1, 0x2ead73813d438, 0x111552897f415, 0x174e251a68d5f,
-  0x6700d82028898, 0x6e1458058b9f2, 0x3a1baa85d0f8c, 0x4171bcf764c5a, 0xc59888a51e04,
-  0x3f1d699b5d189, 0x2b1d3fb909f79, 0x47dd852b2bbc3, 0x4b960e1068311, 0x2938218da274f,
-  0x749beff1d7f18, 0x4470f59385ed5, 0x5715af315070, 0x1d4cb7e64f7a0, 0x69c1627c69091,
-  0x6fd2f4733db0e, 0x653c10fbd2f50, 0x28a88a7f6e313, 0x53c84af258d47, 0x1ad7a7c829b37,
-  0x589cad17ea0c0, 0x4d99da40a2685, 0x6d0bdd19efb76, 0x65d8ce518df95, 0x3df7b4c84980a,
-  0x6444dc80ad883, 0x6cdc7570b518, 0x593db62e47910, 0x334610ae6d000, 0x3d867c6ef247e,
-  0x5582bcc3e658c, 0x11dc1caa518fb, 0x27d3dc7f4b11d, 0x6efd07ecdcae6, 0x7529d871b0675,
-  0x568b42d3cbd78, 0x3723e7b50571e, 0x1f0ed8848cc04, 0x30196e73666a5, 0x75e7fc8e9e498,
-  0x713f1fcd0b6ec, 0x3e53fef48a5e9, 0x6078a6fc6a328, 0x2b56124e0d394, 0x6ebe0dbb8c83b,
-  0x4fa8d170bb222, 0x2b7f2726bee22, 0x6725e69968b73, 0x144dee20fb45a, 0x2f0eef79a2ce9,
-  0x4bf0c083c37ce, 0x13d892c64485d, 0x3fab034a4c2f0, 0x5c0794a5860ce, 0x3780aa4bedfab,
-  0x17d3e7cead929, 0x565cae458aad8, 0x6ff856b9f2d2f, 0x17c067498b996, 0x41b883c762105,
-  0x75ca0c3d25350, 0x10dd63c6a3b7e, 0x2a6c848a4daf8, 0x2d5649b701e5a, 0x1d45bf8232222,
-  0x2b1036a024cc5, 0x38609934e5d03, 0xcac7f3884880, 0x2c0e2eb9fdd34, 0x20ffdb5a4d839,
-  0x3d367be5d0fad, 0x15162c88eb450, 0x2abc8b9b0ac97, 0x7a4cea49aa33e, 0x5166408eee85f,
-  0x7baa2fab4e361, 0xcfde6b9de78c, 0x4566c72cf90cf, 0x599a92cb94920, 0x6a621892d5b0a,
-  0x74a387555cdcb, 0x1c2411247e416, 0xa077454caa84, 0x25ff550bdbbb1, 0x61ab3443f05c4,
-  0x26c422324def8, 0x202fc79efe4af, 0xc2895c4c71b0, 0x2c011bac39cfb, 0x295a407a01a78,
-  0x443246d5da8d9, 0xa18a5f4bbf18, 0x46fe0f4675dd5, 0x380157e7e4939, 0x7d10c8e81b2b4,
-  0x271f70baa20b, 0xcf94c72af91c, 0x5fb52ee64dd22, 0x4baaa0977d9e5, 0x3196d36173e62,
-  0x3cad141c7dffc, 0x25672b9091bcb, 0x46bcf2d1f3233, 0x76151a66ca170, 0x256dbf2d04ec,
-  0x2b7e94b0e667f, 0x7810a1a210eb, 0x1cb1e7f2b5376, 0xcda3f89747a7, 0x5f1a87bb8c85b,
-  0x1d0b6437f51b8, 0x2a310f20caf5d, 0x3ddebb84b1f39, 0x313956f04ff2e, 0x23a05a2f7d2c5,
-  0xe128f17c169a, 0x3b15a10a5ab21, 0x440bd93ddd263, 0x422ba5a626755, 0x183abadd10139,
-  0x5ba8daa92aaac, 0x2b3270ce0b62c, 0x3f103475717be, 0x28a5f17c7867c, 0x2701e635ee204,
-  0x7a80020156514, 0xec951839cc53, 0x4fc183bc88e1a, 0x1fd2dc4a7ff85, 0x60d9944cf708a,
-  0x2001a1c7a201f, 0x467dc59cc75dd, 0x1e81f87afc5a9, 0x465b7bb84aca6, 0x79b958150d020,
-  0x55e5301d410e7, 0x3fe7fb909a496, 0x100cb638e8d3b, 0x7766c43b47248, 0x131384427b3aa,
-  0x5e51286234f14, 0x735b698a53080, 0x18d3ff453711c, 0x7c9dc515ad928, 0x2fe2a94ad8a7f,
-  0x457efe843fadd, 0x1e1773231d8b, 0x4f58c14a10f39, 0x3bf525ab0eb67, 0x743629bde8fb7,
-  0x6dd46bbaf738f, 0x5162034ca2687, 0xb1e5ebb66060, 0x3985200bb05c4, 0x1fc223e28dc88,
-  0x4e91fc0fba0e, 0x1e0a58df4890c, 0x7a48e72d8dfde, 0x43e48e6561e84, 0x23f7eed4437a6,
-  0x3b1118d9bd800, 0x6c6313a94ea2e, 0x2ef1618a75906, 0x6fafedf8bbcc4, 0x2959894fcad81,
-  0x48ef3b4bbc899, 0x3564d325735d7, 0x3e4b3ed052265, 0x774127105809a, 0x40d158894a05d,
-  0xb1185af76f6, 0x70e630f4f28d6, 0x63ffd7c9aeb1d, 0x26b9ee05fcad5, 0x2a608bd894552,
-  0x49588bd446302, 0x38071087384c8, 0x6f446c9f12f08, 0x35cc74c5279c1, 0x26218d7bc9d87,
-  0x1542997c178a, 0x50df6cc0dfc61, 0x9e4dd0f0b4a6, 0xfd2e10bb9b7d, 0x7dde05734afeb,
-  0x10e3906d42bab, 0x7c3300c93877e, 0x656fdeb93de00, 0x29873029dfc4a, 0x394faf38da245,
-  0x6fb58896928f4, 0x5398d42278f51, 0x2bd65bfef1de3, 0x67bb933867198, 0x48f222a81d3d6,
-  0x7ce410d72caa7, 0xe4276ab2be03, 0x7e8520d6883b3, 0x3a0bde108b2e0, 0x7f89ae31da8a,
-  0x2c2b4c6830ff9, 0x1f8c62c5260ba, 0x34ea41350f8cc, 0x1db52d2ac854b, 0x705edb91a6533,
-  0x6e15e0bb9a5f7, 0x153c155eba091, 0x712902cc9033f, 0x536c7a5b8e776, 0x621c0da3de544,
-  0x72836a08c4091, 0x602192288b250, 0x49d8e533a0dd6, 0x31ac53975a927, 0x2667fcfa7ec83,
-  0x4173345e8752a, 0x7ddce0f34afe9, 0x61bfcd0186d1f, 0x44e12eecd7d4f, 0x3780cef5425dc,
-  0x6035a513bb4e9, 0x7358aeb5b4348, 0x6892d40f87bcd, 0x79163c62f8e2f, 0x321a967634fd9,
-  0x707b8826e27fa, 0x2c98a0dfa128c, 0x7a450d8f72a13, 0x24260c490c03a, 0x6d9284169b3b8,
-  0x7e840383f2ddf, 0x46189f36ea74c, 0x60fbd1ccfbb26, 0x5e21f63e437d3, 0x26ec449fbac9f,
-  0x738cba09b9e7d, 0xec5468f18b81, 0x3f04872045a33, 0x66e9f11d86983, 0x5a238aa0a5efd,
-  0x26121c4ea43ff, 0x7ef910656a374, 0x373e668dbe31d, 0x5fcc47df50585, 0x5ca9938ec25be,
-  0x36a5e51fccda0, 0x2f859b1277aa8, 0x489282076f11e, 0x2330c9a3532e9, 0xf5034e49b9af,
-  0x43967a1e0b96e, 0x750cf49b11e47, 0x4d059e7962c23, 0x4a37d97d5e353, 0x2a75381eb6026,
-  0x23be4c19420ac, 0xd03e56db9901, 0x7a4ce219ac7db, 0x2623e7b81b3b0, 0x25abbbd8a660a,
-  0x212ba14fd5198, 0x789479ff5323d, 0x3d6b4a1a12543, 0x220fc13421098, 0x3ea988f75301a,
-  0x109a695f8c6f, 0x140a6187e792f, 0x11666545d1bad, 0x663a226b6bbda, 0x75952b8c054e5,
-  0x3f7915f4d6aa, 0x405e4c8fb146e, 0x475912d9b0d18, 0x38fe80a34efc0, 0x77fea47d81a5d,
-  0x1529ef57ca381, 0x739c5f10358bd, 0x26f59bbbad2, 0x7f65b748d1474, 0x4b80be3e9afc3,
-  0x773c526aed2c5, 0x68a793493afc6, 0x3fec9346d2bf2, 0x754905eebdd, 0x7c54699f122d4,
-  0x6c8e14fa94bc8, 0x1c52a5dabdde8, 0x762175782c1d3, 0x965f522870ed, 0x61b68649320f7,
-  0x5f7309ccbdd1, 0x1afa9a345b149, 0xb6fbd2f418c8, 0x3b8129194b999, 0x445dc4758c17f,
-  0x434177cc8933c, 0x42ebd40b3fb60, 0x14f6cd3b5bfa0, 0x7cc8f7f5f7ee0, 0x4adbe867c65da,
-  0x571a2a90609df, 0xadba080a0759, 0x55f08f397a646, 0x7268f634db440, 0x697427f6885cf,
-  0x67b9b65e1a851, 0x2a458a6dbbaf7, 0x74ad91680f4a3, 0xf0941cceb2c7, 0x49e5b7e17c264,
-  0x43a98700457a4, 0x44bd76cef0df1, 0x60a583d41e3c2, 0x258e89e1e65e1, 0x2e003258a7df8,
-  0x1f39be6296a1c, 0x4a54bf7f6515a, 0x49bcf2f07baa9, 0x66619f70339fe, 0x59256173a69d2,
-  0x207aa4e18fc41, 0x24f90f4a3c83d, 0xc729bf67f065, 0x4a7ded565c02c, 0x445b652dc9166,
-  0x2a3a7f2172315, 0x5bc23732c99d2, 0x130c5287b70a0, 0x2c350c11d57f0, 0x790a2d94437cf,
-  0x447fb93f6e009, 0x4e4508a4ece38, 0x13d45a6248a95, 0x4ff5fb8481d90, 0x2f7a89891ba31,
-  0x8eb577e2140c, 0x2884f7b9e8054, 0xc8f347b6693b, 0x2ada929f62272, 0x3e88363c14e93,
-  0x6c14277110b8c, 0x2c2144672154c, 0x4ff0a886b80e4, 0x3d590185e8964, 0x3ee141579555c,
-  0x4de3a6d6e7d41, 0xc0fe2fdfd242, 0x384485cf33762, 0x1e833a789447c, 0x5682250f329f9,
-  0xb136d2e396e, 0x5e2029bd7ed9e, 0x7313a0db933e1, 0x35b2c9858dadf, 0x47069b48aba1,
-  0x4e4ab69b20793, 0x352fa1f73c1a9, 0x34076c936e4, 0x6dae6fd287aa7, 0x221b1085368bd,
-  0x59468b1e3d8d2, 0x477a245f27cfc, 0x198fc254f1595, 0x6a177745481f0, 0x61efa662cbbe3,
-  0xddddde6eab2a, 0x2a286be46259f, 0x7c125ce6fe02b, 0x593aef56d6764, 0x29275b5d41d29,
-  0x60f0895ebf14f, 0x560a920b4f9fb, 0x71083f6e6aae5, 0x5e3e57406ecd0, 0xa63bf2f1673b,
-  0x76e11958fbc8c, 0x5009045f5a125, 0x354945d9caa07, 0x17c65641a8ab0, 0x6f3f7722c8f19,
-  0x290ccc2e894b7, 0x4871ff3e1bf17, 0x3948d64b1d55e, 0x6b4c4a68ec2ad, 0x68e122157b743,
-  0x65570cfb919f3, 0x1b2af31b73b0f, 0x3028b38fcb37b, 0x2d910908aa388, 0x3c66a115246dc,
-  0x5c562294ecb72, 0x6d450162d97d, 0x1e2d9ee9c50f, 0x58f4b086177ea, 0x6144735d946a4,
-  0x7111ed75b3350, 0x184083b036a6d, 0x4104f008476e, 0x43b7c9e588007, 0x149dfd3c039e8,
-  0x1dde46b63155b, 0x527906f2eda8f, 0x44f80e2d9b857, 0x59aed7ef21d8f, 0x5fafda1a2e4b0,
-  0xbbdf17197581, 0x177c79a5846c0, 0x756fa18e5c814, 0x307ac9c4836de, 0x34fce5e43f9b8,
-  0xa4cd42d14d02, 0xa6883becaeb5, 0x384c74e0a36af, 0x12f99ee55f6e9, 0x3ebad76fb814d,
-  0x6f566f70e10f, 0x54a2d21eb5a92, 0x33bf3c9744bde, 0x4cca2d6d8b73b, 0x1f768aead232,
-  0x4c77b6248febd, 0x51d8755ffa56d, 0x3bd21a8f34c18, 0x611e70e05c06a, 0x4c3bff2ea6f66,
-  0x6c4094aeaeb5f, 0x50dc6e594e7e5, 0xa9c07586c66c, 0x1f7af77d4b36f, 0x23b20565de55e,
-  0x1ca5279d58557, 0x1c4f850e9fc60, 0x73c759c1ecb53, 0x7ab529966c54e, 0x2a52fee23f2bf,
-  0x4efb37cd8663d, 0x41ff7aeb290c4, 0x34dd116ef1eb0, 0x6332bdc2f4e41, 0x7b3052cb86a6e,
-  0x2f0ad2525e91e, 0x7a51db940690, 0x6c00e8b2da01, 0x58557a7b68297, 0x185f8c2529781,
-  0x1de5bd80ce0d6, 0x2d0a7d3ad548, 0x5fd30ea501ec9, 0x5e72b1f61b71a, 0x4cc4b8dd0e297,
-  0x41a52ffb8730e, 0x5cce0b1c6f45f, 0x77d3b846047c5, 0x4c887cd1b366, 0x72f4a0c4a0b9f,
-  0x6c06f663f4ea7, 0x6e9d2e1f75182, 0x27b0d15a4eceb, 0x44908173f8eb, 0xba53cbc968a8,
-  0x59dc7fea15537, 0x76a2a6c927947, 0x1001ac531a092, 0x6305cc4318a42, 0x40d2a72ab454c,
-  0x6a1b712570975, 0x11bd7b4caeb26, 0x10cc3aa46e759, 0xe819a204a5db, 0x6ba10d12ee5,
-  0x28468f5de5d58, 0x1871980b60324, 0x58066403ac4bd, 0x705d081cfceea, 0x4502d4ce4fff0,
-  0x54106837c189, 0x18dba77279d64, 0x5b5d3f43d951, 0x7782039383262, 0x6e15c6114b502,
-  0x2a398cfb1a76b, 0x6833e5ed629be, 0x1b9810c4495b1, 0x5a22524bcb103, 0x705b3aab41355,
-  0x6f536d797b1d8, 0x2c45bbe1b66cb, 0x15d6a20001daf, 0x5269ddf99d870, 0x3777aa05c8e4c,
-  0x745c85578db5f, 0x13b75cb5c4724, 0x372619dbf6905, 0x6d1d8f85805c5, 0x9963437d36f1,
-  0x24e90a5dc3853, 0x483e26b97afd0, 0x73a3f3332d7d9, 0x24fb39b6c3643, 0x625f3ce266042,
-  0x2c8059502f63f, 0x145c6a28d35f1, 0x12d8c1430179c, 0x5619a94974e3b, 0x1a394360c7e23,
-  0x6d53251183264, 0x7a87856e9fab8, 0x65cfe6d88196a, 0x72f5afdfae81d, 0x13a3da3661206,
-  0x55837725d94e5, 0x2440a02d8b8d7, 0xcf1a0638c24, 0x4c39044670ab8, 0x7fba1f495c837,
-  0x47423f2f9079d, 0x7668047f8ab51, 0x3eacd445cd455, 0x19e727cda4d69, 0x6691ff72c878e,
-  0x42adedc5eff3e, 0x63b12ad9e8245, 0x2796f6be3752f, 0x3a1f5c3102ecf, 0x49b92b9d975c,
-  0x79730b0f6c05a, 0x598de74aa74a6, 0x3735b5ca83fe, 0x3255801961a59, 0x470e9dbc88d51,
-  0x4f10ca237c047, 0x623ed90345633, 0x7602d0ed95199, 0x74759990de8b6, 0x48c14f600c5fb,
-  0x51c264aa6c803, 0x949f4fb4ccc8, 0x44a0e56d9b8e4, 0x6086a2f8cd859, 0x31602627c3c9b,
-  0xdc4832e4e10d, 0x4ead8e2fee624, 0x4a00a53ac8311, 0x284807a971fb3, 0x566d4fc14730c,
-  0x25d40fd837206, 0x38e2b2a8f4fc7, 0x235825707a49b, 0x75390b3987dd3, 0x22e8c3843f69c,
-  0x74e8930e4b2b, 0x1d09a2b02c67a, 0x2e88d96db90d4, 0x1f9aa9a61356b, 0x7773c12f89f1f,
-  0x2404da57962aa, 0x5033339cad197, 0x5a4bf16e625e, 0x148a847431789, 0x3a81907fa093c,
-  0x6d0ff4725a510, 0x20ce7f8a061bb, 0x47d3a24436330, 0x2262dce8a8e4f, 0x32a5c1d5cb09a,
-  0x2a442b90541fb, 0x7983690bb63c1, 0x277cb957e17ad, 0x11b5f72cae745, 0x25e496c722422,
-  0x73c46cd0fe5b9, 0x7da5486710bdb, 0x5878d48d39d69, 0x22e72446f08eb, 0xe878a01a0855,
-  0x13c77e021bb04, 0x78fbf1335749, 0x3a0359cad3461, 0x3ca4f51bd243d, 0x67a9958011e41,
-  0x51a6697b065, 0x7b1ad74da896b, 0x7291b051f8cfd, 0x586dda6d46a41, 0x68becaa181c2d,
-  0x180e90b989aa5, 0x14592793371b1, 0x5b9ce8be57ac5, 0x2b4a8e363e23c, 0x6e228363b5efb,
-  0x3c0b02dd624c8, 0x7bd902e1dd8d7, 0x33ebea5ddfad1, 0x7cd9e6f0ad002, 0x1dc6bc087160b,
-  0x7e043eec34002, 0x4ef4d1b8fe5c0, 0x7456e6863a7f1, 0x129ec6d018c45, 0x48fbc3bb00568,
-  0x47d4cfb654ce1, 0x540b1c55aaea, 0x45511e34d596e, 0x58c7b1f5785df, 0x47531ef114dfb,
-  0x4630a4278c587, 0xd951d07e7c3d, 0x37030ad541f55, 0x22742f09ae31d, 0xaa7efa856828,
-  0x11ba8b3e1f615, 0x603f7c7ff4e4d, 0x6ede1a0cad3a5, 0x4f44bdb6c971c, 0x2cfe53dea02e3,
-  0x392cd85cd52b0, 0x1221c53062d0e, 0x60cb4189ffd9b, 0x4504b89a2ab54, 0x269bb0360a84f,
-  0x655457643f85c, 0x1936b2fa36e0d, 0x3be91c8dcd292, 0x4f03d7748f463, 0x5cd6abc198a9d,
-  0x4de06cb3ce41a, 0x126805c2701c0, 0x1b8ddcb631bae, 0x46448232cddb4, 0x7215c371746ba,
-  0x2a97eeae4a2d9, 0x22c729e58bfa2, 0x23ca525452dd, 0x35c9337eac049, 0x5c847085619a2,
-  0x5410fed694ea, 0x26945da4a8a53, 0x4ef919cf2416e, 0x4f0885da3b496, 0x63b3d2d69e5e,
-  0x726eedda57deb, 0x5c21e831228e4, 0x4c1d853bedb12, 0x5be158b20c8bd, 0x117c554fc4f45,
-  0x4f3118f9d8812, 0x40a002f27380f, 0x46ca09c076f60, 0x2f56bf401fa0b, 0x1015e87487d22,
-  0x5e3fed23acc4d, 0x5294f7c5b8b1, 0x273d15d436e47, 0x12505ca6a1e8e, 0x6b1640fa6e375,
-  0x7346c5fda0d09, 0x33f49a62a2d25, 0x5de8a58802c71, 0x5e7dc6237bb03, 0x4b38395f3ffdf,
-  0x25e00be54d671, 0x57d91574c31a, 0x5e2e609835416, 0x21943d6c7931d, 0x50fdf64e9cda0,
-  0x567aac578dcf0, 0x1de546267721e, 0x36779c7bc7a6c, 0xe38775dd4921, 0x15473c9bf0310,
-  0x7e8ae56b78095, 0x4cdcde0f1cf8e, 0x522e87ed9e39d, 0x78596d05cb0a9, 0x7cf931c1ff733,
-  0x357f50a0a366c, 0x68570fae644d6, 0x472cb03a5c233, 0x5a6609d7752fc, 0x35d90c991143b,
-  0x1c404a9a0d9dc, 0xa32e5a4a28f8, 0x6ce30c5967961, 0x7921c3ad46239, 0x1fbd9ed379561,
-  0x2bc6fd41ec28d, 0x479a545b9423f, 0x1011655fbe37f, 0x793b9739daec6, 0x6135fa4954b72,
-  0x432a2de24b69c, 0x183e12bb1199f, 0x30fe4a4fd55a6, 0x775df19a876ad, 0x5e9bf806ca477,
-  0x68fb63c309f68, 0x6acbc3f3e9d39, 0x18e4fc54ddbd8, 0x28368d7e7d9ad, 0x6632a1ede5623,
-  0x56c390c2ded4c, 0x3be09963e16f, 0x7b30f1d5b2cca, 0x39533182d0924, 0x5d588b60a38ca,
-  0x4bf78e8e5f42d, 0x1679147dd94dd, 0x74858121bbad1, 0x398f610ce247d, 0x1aaf1af517c36,
-  0x6a2836769bde7, 0x44563c55b7860, 0x7fe5298820a01, 0x135c013fa8ffd, 0x76cfa1ce1124f,
-  0x300562422abb6, 0x2b1f18538631d, 0x4c5586bcddf13, 0x513a6dde103fa, 0x253b7f082128,
-  0x7091cb62c17e0, 0x57ac8c51527a3, 0x275094d218386, 0x2bb2968ba1b18, 0x356f97e13efae,
-  0x1e11aa150535b, 0x763bb0f199a6a, 0x364b260f9ad16, 0x2dc063bb0945f, 0x1d34ae9303288,
-  0x488ca85ba4c3, 0x67939cd9c974, 0x6f69dc2614d23, 0x12533092637cb, 0xf81a02906541,
-  0x9ca6569b86fd, 0x7a315f345b3da, 0x763082a044027, 0x135ff84681fc9, 0x52a148199faef,
-  0x3f9dc2d8d1b73, 0x30e72c34e07c0, 0x68d65c1081600, 0x2a4e06cc3f820, 0x7aa1f15a1c0d,
-  0x46ce08cd27224, 0x1f269c8473bfa, 0x625ed65b42809, 0x2d140453d31cc, 0xa4556e9e13d9,
-  0x2991fe9c13045, 0x11fceea371a43, 0x7cc00d66c3a15, 0x390aed321e5a5, 0x77db28d63940f,
-  0x6eb614adc9011, 0x35d18823d7f8b, 0x4773dd148a506, 0x65acf61f3bc3e, 0x340d053e216e4,
-  0x7af39b48df2b4, 0x50e3421529958, 0x295d7b703ebb0, 0x5260a0534922e, 0xcf1c37134273,
-  0x6306ac224b8a5, 0x799692616191d, 0x32f9d3d5fabb9, 0x2bed0f4035ed5, 0x7d9a62742eeb6,
-  0x6b6ef546c4830, 0x3fbb66dc5d3d6, 0x435c416217328, 0x209735cf9c1f7, 0x58654fef9d2e0,
-  0x5c4ffbe0e8e26, 0x3f366302dd520, 0xba238650b797, 0x46a4beb91fc0, 0x30684dea602f4,
-  0x5a278a3e6cb34, 0x5eb62a3b8843c, 0x5df2856bbedb9, 0x4c0d985c7024e, 0x28c3c9cf53b98,
-  0x7b721556cdd2a, 0x512e0444e850f, 0x150c96034c5f2, 0x217ba3463a11d, 0x4a7f11464eb56,
-  0x7a4774d193aa6, 0x5d52425343446, 0x1f06a23619661, 0x2f592628af67c, 0x604003575f39f,
-  0x1f189570a9b27, 0x3c8cbc96f08f7, 0x6e17080ae633b, 0x4808136faa8ed, 0x74fcd91047e21,
-  0x2a90a23c1bfa3, 0x1c8f0a33ec27c, 0x3db3d1032c01d, 0x6df2ff8e5df1d, 0x67fe5438be812,
-  0x4f64fa40f05b0, 0x5e64506f0fa27, 0x434aba81537ec, 0x6a720b9c8adbf, 0x482f144f1f610,
-  0x10201b47f8234, 0x253ce17321ec4, 0x12559f1742b86, 0x780ee6bfa2ad8, 0x7e93d0f1f0916,
-  0x1cbf18a7db4fa, 0x7edee98c5fbaf, 0x60a46f6fa0e46, 0x3828138a2e8a5, 0x585a73ea2cbf1,
-  0x4a03e928a0db2, 0x4ae850afce90b, 0x355469c43f006, 0x5c517a4176deb, 0xf0433b5048fd,
-  0x22e8dd7dc6247, 0x2719a90334c1b, 0x7d99a5e22d327, 0x6ba89819d6000, 0x273b24fe3b367,
-  0xf66a31b3b9d4, 0x4929be93ab8dd, 0x2c8f69ca05452, 0x2a468b937efe4, 0x4b3ae7d103dee,
-  0x56e19ce4b9d7e, 0x630dc78c398c4, 0x63b0517fd7173, 0x2ba56631e51a5, 0x74621888fee66,
-  0x7409645290a1e, 0x464c752c5d2ad, 0x30991efbc2fe3, 0x28176b52875af, 0x694283a9dca7,
-  0x3963643a2dcd1, 0x5413f8a6a6ed3, 0x4e5faad0adf23, 0x31d2780157709, 0x63005e2c19b7d,
-  0x736da63023bea, 0x5b6255336f94c, 0x4df178659b1fd, 0x4f7567049c862, 0xb696063a1aa8,
-  0x3e97288c56e5, 0x3f271917d1d76, 0x5c5fdc50caa7e, 0x6cbd352d49ead, 0x1a5fb4c3e18f9,
-  0x4e7ad1c60cdce, 0x7f8058940392, 0x711a883b880a9, 0x5ac46d7f26c33, 0xa10263c8ac27,
-  0x6a9dfe4432a4a, 0x777d24ef8ba1b, 0x4b1c6a15abe1, 0x748e742395661, 0x6f151b6d9bbb1,
-  0x76c527ceed56a, 0x6ff7f1f5d84ce, 0x5182731f48472, 0x6211bd733537e, 0x1f81b702d2770,
-  0xb057eac58392, 0x7c52e89d3a5f6, 0x6fad3e3877627, 0x20f64b27c758b, 0x29571073c9a2d,
-  0xa18981c0e254, 0x36cb645061529, 0x73f4f18b7d8da, 0xfd19f596baf, 0x78cd6ec4199a,
-  0x4a41ad900d2f, 0x71c58e98a494b, 0xc725e0c850ad, 0x7e134627419c2, 0x7f69ea9008689,
-  0x2c81e46a38265, 0x5a095065faa5e, 0x4d67a53f5e01c, 0x4e9466beafd12, 0x4de71b7454cc2,
-  0x360ad1eda6ac9, 0x3fb781387485d, 0x4f306442ab4df, 0x1e408025b8f1, 0x44e6be3451228,
-  0x68388ba1920db, 0x642a1b601007f, 0x3d830a7d755f0, 0x57724e462140d, 0x21edb518de701,
-  0x63e418f06dc99, 0x3382cdaf70ff6, 0x1482a0e911836, 0x1ac126ea92467, 0x5ec3ad712b928,
-  0x22a5fbd17930f, 0x6fb04ae1c62a0, 0x5e0dc4a93d929, 0x55d895e46b48a, 0x498194c0fc620,
-  0x2d9d255686c82, 0x32327c43e0714, 0x1295211e171af, 0x4c4f26ae40d59, 0x56307860b2e20,
-  0x555f78b4d74c4, 0xc866a0262853, 0x31c7ffc8bc60d, 0x1f78f306122cc, 0x59f2f01497998,
-  0x47d56eb494a44, 0x29ac6d431c8d4, 0x12470ecf88aa1, 0x6f3d9a370a93a, 0x2ceafd4e5390c,
-  0x28538be0d6675, 0x76a1031c47751, 0x74c130d2e41d2, 0x16265ed5c4842, 0x61a24fe0e5619,
-  0x615e6db525bcb, 0x6b4acfc99596e, 0x3f375a775f630, 0x3b3735a0a9d65, 0x2d668e097f3c9,
-  0x67e265ce55ef0, 0x24f9a972cf4af, 0x4bf4795767d39, 0x3d77de41b0324, 0x90d52beb7c3f,
-  0x1515a1e7b4d7c, 0x4b33b48980137, 0x31554107c99a8, 0x2e650e24aa471, 0x7ef04287126f1,
-  0x1659dbd30ef15, 0x5d89c04ef7fda, 0x77cca462d2ae7, 0x3c44426b11b52, 0x1fd96ea6bf5cf,
-  0x161981f190d9a, 0x20fcc0a582854, 0x168b355876125, 0x2ec4ff089df94, 0x7c22d676dbad8,
-  0x770ed2bfbd27d, 0x59d32deb4b05c, 0x24005413016cb, 0x7b266a054e158, 0x5895319213d9b,
-  0x45d703fea2e08, 0x24b1c43119cf9, 0x816fc2d43124, 0x6b1667185d524, 0x537c659ccfa32,
-  0x6623a98cfc088, 0x3f49ad59486f6, 0x2a346c3fa6fb4, 0x2ba82694dc72b, 0x725f71c40b519,
-  0x7f89cd0339ce6, 0x8d3bb8316518, 0x28594b20d9ec5, 0x60bc41d6d41d3, 0x585f1974034d6,
-  0x7b266f1b19188, 0x47cf86a42f139, 0x30149ab98ed21, 0x31aec464ed35a, 0x3e035c9df0954,
-  0x55412fb45de9d, 0x65c99fe81bbb3, 0x4759c7375a114, 0x34825ae4ccd8a, 0x2d8c2cc811e7f,
-  0x4be1d90055d40, 0x3e8c955e80fea, 0x3a45efa919317, 0x59819cbcb1278, 0x2c018dc527356,
-  0x15024e330b3d4, 0x2cd22ca5a74a8, 0x66d67c5cffcf6, 0x72d4a76216277, 0x747201618d08,
-  0x4a48aca411c53, 0x5f9f4cc2329ad, 0x7889ffd99057c, 0x3f5ce26ea0028, 0x59810bc09a02f,
-  0x6b171b3dc101d, 0x733ffded1c54f, 0x6cd67a910716a, 0x9799012e4dc9, 0x5e8ce0a71e9d1,
-  0x4cb92429503fd, 0x6a5e12baab7f9, 0x4b4247b49c6e9, 0x1dd1a2f56af4b, 0x18c8df11a8310,
-  0x5949a9aed0f4c, 0x16ccc1c6fd219, 0x314b82f1747d3, 0x706dc656296ab, 0x6e42e400c5808,
-  0x46966eeaefd23, 0x17c73d9b95476, 0x20e9474313c7c, 0x28d8c4ee464eb, 0x51f27f054c093,
-  0x7ccd2a320682, 0x3767be392c989, 0x572e3a161faa5, 0x39ee4667bcf2a, 0x547dc829a206d,
-  0x2a6cd80c39b06, 0x664001a98d704, 0x518ed37a5b551, 0x70e9429adb7c8, 0x228f4660e2486,
-  0x19538de8d3abf, 0x8bd794dd30f, 0x879ce23360cc, 0x15dbcca950041, 0x4322e1a7535cd,
-  0x4c11819d1801c, 0x309e7ebd8f622, 0x4983d30805b93, 0x1336e8716fa04, 0x5ec362c0ae5f7,
-  0x62b18b8b2b4ee, 0x204e9a35f7808, 0x5ac0b49f32365, 0x669f92fb882a1, 0x43bbf8dcbff9c,
-  0x51767a039e9df, 0x51ed3a6b076d5, 0xa4c7d6c1c536, 0x4b0af2afd0c5a, 0x4ed5558f33c60,
-  0x37901c647a5dd, 0x3f0103a6ae3fc, 0x4ff5e9964f77c, 0x7b08124d27ec0, 0x69acca274e9ca,
-  0x3a3ea330721c9, 0x41cfc3d4008f, 0x4c529820d08ff, 0x2938efa605780, 0x9a62dab89289,
-  0x325a49cc6cb00, 0xca96ad96d4b6, 0x7265283a52d77, 0x5569df143bcd6, 0x4296e8f8ba3a4,
-  0x689761e451eab, 0x17feb2b294650, 0x69c2128b93566, 0x5424dcb429eb, 0x4980a31960142,
-  0x5b9e12f552c42, 0x36e201fd2d2ac, 0x6b7435e294c63, 0x76d02e485a6a1, 0x538b4cd66a5d4,
-  0x14fc3e89f039f, 0x64dec3008be9d, 0x52e554164b26b, 0x20c8451b75afe, 0x25fffaf6c2ed1,
-  0x34459cc79d354, 0x6963aa8ed6688, 0x5857667bbb2fe, 0x3b9eef59a5030, 0x5129cecceb64b,
-  0x3215894993520, 0x79e2981677dc8, 0x2fb6b55dcbe71, 0x54be9717e7183, 0x715f42b546f06,
-  0x6cdceda5b5f1a, 0x2b492e8352869, 0x7b6b4b83685c4, 0x20b405ebbe39, 0x487c02354edd9,
-  0x7eff3a70ed9c4, 0x47d0afc60571d, 0x28a96815a8caa, 0x2226f9d345ea4, 0x7f650b73176c,
-  0x39b1626e0ccb1, 0x31613f66dc71, 0x7e52591e7814f, 0x2e22b6c818ce4, 0x1ca941e7ac9ff,
-  0x4df29162fa0bb, 0x650566660a938, 0x2ed0df612233c, 0x6c34aefed0a65, 0x3391f78264d5a,
-  0x2e06ae2b5095d, 0x2e64b3528ce53, 0x4e487b7562963, 0x2c974c1a13168, 0x27fedafaa54bb,
-  0x5c5b829ad48bb, 0x4933dc4c1533, 0x5d44ff57c095d, 0x49c40164766ae, 0x78ceb3ef3f6dd,
-  0x2f44f8a135d94, 0x90519bb47868, 0x4df3f9dee7b6d, 0x2644a1b688d02, 0x5064b164ec1ab,
-  0xeccfd37eb2fc, 0x7db21a4bf8e04, 0x686ecd07cc7a8, 0x220dc986bdef, 0x5344467a48113,
-  0x73170f25e6dfb, 0x34a0229990e00, 0x3f13c038e1770, 0x6c11a434c564, 0x2a77a55284dd4,
-  0x6afe0c98c6ce4, 0x2dbbbfadc9fc0, 0x6fc7b4f08d77e, 0x6d78a14680f19, 0x785768ec9300b,
-  0x2e57a91deb63b, 0x7fcb9d17012e0, 0x47562b186f6e2, 0x3de322da1379e, 0x4804a82227a55,
-  0x7048ab44d2601, 0x349674d26b1ca, 0x7870a4da35940, 0x1f161ce4f61fc, 0x4172f257d4de6,
-  0xb450330c6401, 0x2e831e4723a6d, 0x2df64341034c0, 0x28f961a5db048, 0x16f649228fdfd,
-  0x6818e2b928ef5, 0x239b823ce57d4, 0x5e8db378a333e, 0x687aca5553473, 0x313034806c7ff,
-  0x527ac2249bd65, 0x48031d2a25153, 0x2cdfb1c668ed1, 0x590e13667f9a9, 0x56f68341d797,
-  0x1d6757efd2327, 0x6caa75fc2abcf, 0x2bd6983eaf6f2, 0x21de9f3911637, 0x7046c76d4dae7,
-  0x3e872b18d4a55, 0x30ae9c292ccc1, 0xaf72ec666494, 0x7476081829d18, 0x3ed8e9800b218,
-  0x39239fa75e03e, 0x508c678106f61, 0x469de4fbfa7ed, 0x71a4c51afdf1c, 0x6065510fe2d0f,
-  0x3668548abad0c, 0x11b50fca4eab9, 0x41f0776d16115, 0x71a9621f67500, 0x526028809372d,
-  0x5c56af9213b1f, 0x1a02fd31b6682, 0x73dc26d6fb869, 0x55b09fb5882da, 0x5ff20e3482b29,
-  0x29c75cc2e6c90, 0x1474e1c40c154, 0x2d71457f1f5cf, 0x103c4cfe1c7e2, 0x250386b124ffc,
-  0x228d5ae3d2b56, 0x3badbcc19ca9d, 0x41b5b06644c52, 0x7e38b34a7e2c7, 0x46b23975eb018,
-  0x26a0fb4b7b4e2, 0x351ee4a7bc8e1, 0x6f4eb6d76491d, 0x4b455f772da97, 0x7fa20801a0806,
-  0x3faf19f7714d2, 0x25e8cc186ede, 0x49d13acfa103, 0x6e907da66c6f9, 0x4b065a251d3a2,
-  0x3de383d77cd4a, 0x3f10593962b9d, 0x26bdd65ab7ce7, 0x211516e921758, 0x3147c0e50e5f6,
-  0x4a5101d1350db, 0x73867f92c42c9, 0x7976823e344d1, 0x45d7320672689, 0x4bdee0c45061f,
-  0x46dc1a4edb1c9, 0x6c86ffb315af8, 0x287002d54535e, 0x872c4a17b5d9, 0x2dffb2ab1d707,
-  0x7cf2fc18b6d68, 0x516f00c2cf99b, 0xa4df8ea3af2e, 0x7464c034bfcaf, 0x2fbba1cd0126,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+CURVE25519_C64_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x6db9c02a53850, 0x640032f4ba359, 0x618d6d0010aa4, 0x41e07daaa0bc3, 0x64f66edbe42e6,
+  0x34d236f199e9f, 0x3c62a042906b1, 0x6c7672afa1d69, 0x24badd475cb0f, 0x709cda53babfb, 1, 0, 0, 0,
+  0, 0x61ae41c9cb06, 0x3ea93186e7a7a, 0x13fa9010f1d9, 0xacfc10d454ac, 0x1b0c4d96edfe3
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+CURVE25519_C64_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x3230e37452d40, 0x16be0501af20f, 0x55dc6e3ccfa8a, 0x60fffc90a7bb, 0x4e4715af6306e,
+  0x7f85994434e71, 0x6fcb17f9412ce, 0x168ffbff61389, 0x135cfbb9a2639, 0xbbbfe5009882,
+  0x1d8c15feaf21e, 0x70842c91d30e4, 0x7f0c41a6e059c, 0x18081b51d6ebf, 0x4f75b7bb9c32c,
+  0x15431d5600582, 0xa96f79fc74b3, 0x3d3654bfbcd64, 0x69347ae3b863c, 0x43a74ddd9801d,
+  0x1b6f6941a709e, 0x11a81f5b7ead, 0x96d065608f19, 0x6e044b676370a, 0x5be136ade88be,
+  0x433d24c7c7907, 0xdca4e7380d13, 0x6cff882aee0ba, 0x94652a2bad04, 0x18705df421aa5,
+  0x2a7637ec7d732, 0x6606884fae99c, 0x5cbb44f8b6ad0, 0x7f49365bc35b9, 0x647179fd9350d,
+  0x22f9499ef360f, 0xd6080ca896df, 0x248827fc71a2, 0x4faa824f9340f, 0x4fde32cf85b2d,
+  0x39dff35fbcfd3, 0x3dc90c8d43dec, 0x3aa51ea1a98d2, 0x5f70fd185513f, 0x663e9587a0e8e,
+  0x7095d1852fafb, 0x5462536c624d1, 0x1f186a040d5d3, 0xcb9c497ef6c9, 0x3af82eabb1389,
+  0x52fc08e5f8bd1, 0x17646682fe506, 0x46c4e82218b23, 0xc9abf263527b, 0x74dc7e9c72092,
+  0x62415255d18b1, 0x209a60f5839b3, 0x3f7a9bc7ad986, 0x21e1d1a3fda9e, 0x17d10b8bf48b7,
+  0x3a38d3962d8fd, 0x444168ecd2363, 0xff7f11e3576b, 0x6ac68e6afee86, 0x3d819c68a7a3,
+  0x281b35e98d1c1, 0x1ba9e0292641c, 0x7894610bc722c, 0x2c29a868e4e4e, 0x2f633225e5200,
+  0x2b5cf8b136e8b, 0x48496d877974e, 0x3a549dbf17c60, 0x3bc2ee440ea4e, 0x559cc34854a7a,
+  0x4aa1b979b762, 0x35ad8baccbcae, 0x12626468cb695, 0x5ecab8633e16, 0x1a8ee1661f180,
+  0x7c180016c46fc, 0x7487e001ea472, 0x1017c0be3c84a, 0x6b27e95ad93dc, 0x12b0f8c08da9f,
+  0x6ad0181013479, 0x67485079fd5c6, 0x1d3847f7efd23, 0xbb542dfed5e8, 0x15040e3c9ae81,
+  0x6341afc3995eb, 0x5cbc7d0a3c71b, 0x11b91f249860c, 0x7c8ec2349427a, 0x59ba34ddaa7fc,
+  0x492fe0f1f3f0d, 0x29a9c27ff4c8d, 0x4c6c02dec19b4, 0x2e695bafaaa9b, 0x51c8a1864b937,
+  0x42a001ae452c2, 0x518586e863577, 0x2b073491160bd, 0x66576b23a5c64, 0x6304be7f02d70,
+  0xab137a77b783, 0x5254bca891ae1, 0xc2be87fbedb6, 0x74791b1fc86b9, 0x5b579b0ce1720,
+  0x467a61363b152, 0x13c90478521e5, 0x4f01521d0042, 0x4bc1aaa1e910, 0x40a19485263e1,
+  0x33ff74ed2d983, 0x639442e5f6e69, 0x5d511e9c1fdc8, 0x3521480cb6379, 0x55ef907dee2e5,
+  0x482530cf37a4a, 0x3fad4b91d8898, 0x6db0d758acdd9, 0x46f7652177a92, 0x77d163ab5dd01,
+  0x16c15a09a7395, 0x4f2c0ac7d1da5, 0x6c73d4bf4ce47, 0x45807b53fa34f, 0x2ac4857a53906,
+  0x3c8a515e90c8c, 0x1b1f1f25209e2, 0x20c7d1f10c6a1, 0x514e319fa4672, 0x664a4bfb832d8,
+  0x3aedcc9e9869b, 0x78238bf193893, 0x56eeabe89782b, 0x12b9205c56e74, 0x77d9e7703361c,
+  0x4857d8ee04f80, 0x321a818b84bf5, 0x70c578fc521a2, 0x23bfc42be05b0, 0x5890bb93c9e47,
+  0x1e3148a3c7719, 0x5449db0fdfec2, 0xedfb360d40ff, 0x394f5c3e0a4db, 0x554c1a82c60d9,
+  0x4f7f3e13aa181, 0x54e3ec580cd86, 0x13f2cc71c3eb6, 0x50ce075eeed0c, 0x73b45874727d,
+  0x74730eea4efa, 0x41c4785aa76fd, 0x7382da4c09751, 0x2409ae72225dc, 0x71d36b8052a3e,
+  0x101d599ec59db, 0x6b0ac08b6e408, 0x42c7f338a7917, 0x3c18f8924e843, 0x1ced11604893e,
+  0x5b2ddc2a7f169, 0x16abbeaded27d, 0x5a2c06aaf2b46, 0x1c66a6e4f8540, 0x321a7b1814ef,
+  0x5f83805f33f46, 0x61a31d6de243d, 0x30dd7a8af63fb, 0x54dc8f71be947, 0x6fff4c624a059,
+  0x79f54067e4fbf, 0xbdc4d08db828, 0x66cebe078c077, 0x4f6813628f152, 0x43e42f8f25c26,
+  0x48ab1f1dc73d9, 0x2ab85f3e437f8, 0x1bf5b649230de, 0x4ad56c16fa979, 0x2f5772b88ffc3,
+  0x652a4aee8d701, 0x57e6bb2b88a63, 0x540b69811f221, 0x10ed6668c2e64, 0x30876fbfe4a66,
+  0x6566256839fba, 0x26a99a28f60ae, 0x6bd100a48fd1, 0x2676c82e23f48, 0x5a6c1d4377aa6,
+  0x1a9e7d7d6be06, 0x3197f7027f819, 0x6bd8e8c2721de, 0x7a999687a862e, 0x6eead4a0eada2,
+  0x15c0383e9f17d, 0x1680f61bd9c86, 0x7cfd211cb8acd, 0x3ddba984525c7, 0x5722df1796e5d,
+  0x16887e50da2ab, 0x4bd834a02bdf8, 0x10705ff73d96d, 0x42c227b4433ba, 0x420757f6ae7f,
+  0x5ebf0fd7f3342, 0x6a4e9ed6ebd60, 0x7e1af7163f60d, 0x396308e15f64d, 0x40cb99e783fd5,
+  0x782ff394bb169, 0x73ba4691fa1fd, 0x33671bd7ed49d, 0x6d6af0d93580b, 0x3069f1abe44db,
+  0x1b1ed405e4945, 0x12d882e3ceba0, 0x5a8995bce95ca, 0x799e4e70c31f5, 0x226fb2312d24e,
+  0x5b52577cde823, 0x12f167f6a8c04, 0x3fcec1e506a27, 0x460f01ecdc3a8, 0x47cabf4a8329a,
+  0x71a8a73816dcd, 0x58b72e61c6287, 0xe33d4f2a05be, 0x3ee660e7afac0, 0xec23e58e346, 0x70e4aefeb7a33,
+  0x7be1276e59ccb, 0x1ae76f17ec442, 0x38db347458ee6, 0x45bc279d24370,
+  0x7383725d804b4, 0x485e8b9d6a05b, 0x3aefe5c65cf11, 0x10041e9e6c93d, 0x7cb0e034db57e,
+  0x1c6be22d2370c, 0x36a154a19872c, 0x1d5e9f6972db3, 0x43abd3b3a5538, 0x6833e798774c0,
+  0x61f31d11b5886, 0x7589dae03fb47, 0x7512e7f74476c, 0x3b4709b18f355, 0x106d13f2d1e3e,
+  0x2a78ee214f13e, 0x2df4a54a630ce, 0x366442c591843, 0x7337aab998049, 0x53664376b8278,
+  0x2e45566d3b98b, 0x12653120e63a5, 0x2db2b0246ec82, 0x394b8d3de4565, 0x38ec8b9f4a7c,
+  0x6a1da37d96119, 0x3bc49661b3776, 0x1c081dd66f44d, 0x795b53d23133b, 0x25e212d0ec4ad,
+  0x4c0f28786bd58, 0x10a637e6bc596, 0x11f75d6a0cb15, 0x46d7898be013, 0x649ffa692fce8,
+  0x7e65c37548aec, 0x7024a04b2c2d8, 0x2f3d318a46796, 0x4d65a9301cbcd, 0x6e9c0de476f63,
+  0x66775c9c84c75, 0x513f731907a88, 0x3f0b1af806495, 0x15ce36a1720a2, 0x1270a6780b289,
+  0x74ab42143f3b1, 0x6540cf915c482, 0x670069ec70ba7, 0x46343637d1ebb, 0x2a732be57959d,
+  0x2c70e712c0a26, 0x5875e007dbdae, 0x3f700d8254473, 0x52c6e7ceef70a, 0x2468c8c9fb3cc,
+  0x37e9e1eb5c5f9, 0x5a16d66cfd22b, 0x25f1531b96e77, 0x3a143cf6f69ca, 0xa3fa6cd2ca30,
+  0x31b7527baf04e, 0x5435318f0debe, 0x2792789dcf096, 0x2a592869ade0, 0x2dbfa2c1f9c7f,
+  0x31da20c7dd6fe, 0x388336b789ab, 0x7454695314502, 0x55a69f58439d7, 0x451e1cdf88e11,
+  0x2ab6709e6a477, 0xc18925906c6a, 0x10ad7bd102edb, 0x6324a059a4aee, 0x27bcacf3aa4b5,
+  0x1329579ed4e3b, 0x159e9f3cf3b9d, 0x24f475f95c0af, 0x7b38ef3772b10, 0x49c506fcb7bce,
+  0x541fdb0f6553c, 0x3586505f7e487, 0x6a35630d30465, 0x2e94d39701599, 0x35857743c0961,
+  0x3ad9b790ba29a, 0x66d0fee9cf8e7, 0x56765a8ab90a1, 0x55249fe37d504, 0x101b43ecf5102,
+  0x7bd997d528856, 0x14c13189deee4, 0x376d406504a1, 0x2fb3ef251d82d, 0x71b04f14f6bd6,
+  0x721ebf20092ef, 0x4fa73e1e7dbf7, 0x771eabb2dfe92, 0x864f34c9ef52, 0x21315b57db4e6,
+  0x10c77e339ece3, 0xd22129a1d0bb, 0x553e338f0d561, 0x50342a565a8eb, 0x3ac39ef714f60,
+  0x63880808b5dd6, 0x55c475ff9e152, 0x4826122a5f78d, 0x631ef65110271, 0x54e2da95bbc93,
+  0x69351ed85e65d, 0x402598d9b343b, 0x72c363057f907, 0x6fab4e6bc0da6, 0x4b4c84b0f8029,
+  0x27dcafdffb6bb, 0x4bf4c4a0ad148, 0x40b7a61c0faa8, 0x1537ccd2b1270, 0x4640726757326,
+  0x17e9a0d360cdc, 0x198e18c5749e5, 0x3c54a94d3faa4, 0x6733fc899cb29, 0x72d441be32ccd,
+  0x237c442c1588e, 0x3ea6cf611e19c, 0x440db8cee0fb0, 0x3a4006bfa85fe, 0x7b541a52b0258,
+  0x3fb2ae5740a51, 0x77881ec146434, 0x7e97af67f593e, 0x165639f0f0ec3, 0x344a772c3e394,
+  0x14a24e96f7205, 0x6ca6ec4cd4ca7, 0x61a079627eb13, 0xfa9002aec83a, 0x3a9ee3b6f055b,
+  0x441637667ff42, 0x27765ade29d08, 0x490e2abf638a, 0x698090ff23ae5, 0x4e733f4be6f40,
+  0x17a828afc9972, 0x2d61ef7cc0e72, 0x4ccba5876c698, 0x30123205254d1, 0x6d53dc818c23,
+  0xa406cc01613, 0x36c8b7c4d5968, 0x301be4ee7efa5, 0x447a629e78762, 0x173500777e7c0,
+  0x6a8f30cc57bd4, 0x3ba93a7329a3e, 0x2e7942792a15a, 0x6fb5cdba77f67, 0x390eb526610f5,
+  0x7b6b14ec996eb, 0x355e3d4567acb, 0x3c2aef8c65ba1, 0x6ff082f1cd7ea, 0x1118c6c2123a5,
+  0xafc17dbcc701, 0x58e432216c5b0, 0x44ba6f53edd, 0x2e956eb00c553, 0x760337ec0e49, 0x59d8fbb188cee,
+  0x79e22cd736d7a, 0x296f298afb16b, 0x6b47c40ba56fb, 0x7e8f61c629da9, 0xec8074acf6ca,
+  0x4dcb57aa16d12, 0xdcc789159673, 0x5fdfa735b8943, 0x34b36221501d6,
+  0x8f4824f0a064, 0x1a855adc0e89e, 0x64f6c3b376af7, 0x77c6d365ad769, 0x4467eaeea1e44,
+  0x34220390b9842, 0xda3e2755daa7, 0x2c8b47b104032, 0x4cc62d003d669, 0x7759611a81162,
+  0x683da233929ea, 0x450d7ed4a6662, 0x71ea8909461d3, 0x497ff50d6c42d, 0x6b2f61c0e5b1d,
+  0x5a7eaaabddd02, 0x3645d9579c903, 0x2bec3759df72d, 0x15719db45ce6, 0x588bbdc41447c,
+  0x641ca37c3781d, 0xf29473cc4b61, 0x6987614eeb168, 0x339d675cd3686, 0x10ae86471ce58,
+  0x62f827fd48d65, 0x5b6571e7c6e0a, 0x679d5b2c0585e, 0x47d6323c4e722, 0x1dd4fb66f177b,
+  0x3bc2a18f13e29, 0x562af46cd3d84, 0x46fe897f4ebd2, 0x94408d47ab3f, 0x4fd811aeeadcd,
+  0x407557125c750, 0x751f751c31df6, 0x57ecf859f4f91, 0x6164fcd6a92c, 0x6630335db47df,
+  0x15ed3e7da64c1, 0x52ae9ebf2e195, 0x2b8716bf298bf, 0x720d6b25dea55, 0x73d39627e9ff8,
+  0x32798379a8687, 0x3a187dd55fb39, 0x6f4751ec1c6f9, 0x5ae587c6261eb, 0x3c46f83344a4b,
+  0x12fb8c45f9412, 0x168aba65e3975, 0x63d4593d31ccd, 0x5c048505ef11, 0xa9c36a5e144d,
+  0x6e7d42aaa6dd4, 0x541a88a646faa, 0x5f2f19528a464, 0x415560778d784, 0x6ddf69734eabe,
+  0x389cb472fc8d9, 0x1decde2d295ae, 0x16c9b65de153e, 0xa1a732cfe445, 0x32c2018241b83,
+  0xdf9c8c12774c, 0x630a0d9881c0, 0x2cc1582dfffed, 0xf58cd2083794, 0x6e8cde7018862, 0x3bb25233c6248,
+  0x1fcd396445462, 0x5507da0dbd4c5, 0x188237eb2ae25, 0xab1c1f3a78ee,
+  0x53afb656f4255, 0x4ed1771ce9600, 0x41b420ed61068, 0x12a7a97e4a7ac, 0x58c8fcdf80172,
+  0x2021495721afe, 0x1b689d8043e98, 0x56b2a572b3f4f, 0x78043eaf8a45b, 0x74be21968ef57,
+  0x5d62b3be0160, 0x2938161ee4f33, 0x2782bd27be48e, 0x74a051661de15, 0x74b07e062e5f0,
+  0x163629c03087d, 0x6d2483d7ee63c, 0x1f4a6e3b09d84, 0x3e652114a8ec1, 0x7622ddc93dcba,
+  0x45f0330cff930, 0x56d2651d9f0c9, 0x13d401b6c449e, 0x2a2104e325e56, 0x40cbe3f451830,
+  0x6fd1f65054edd, 0x25756e3ed4373, 0x44c8e6f2a2a4f, 0x6d3fcda0b2e57, 0x5ec9fb3dfe8f3,
+  0x32c75dc4ee98c, 0x64c5af912496d, 0x42c39bc457332, 0x6636ba8ccf0c6, 0x462bedd73c117,
+  0x640be20f2105, 0x1c1388dbff715, 0x15aa5aadc20e2, 0x47630ed408dd4, 0x74dfef6ef6d5b,
+  0x5e0d436542541, 0x4a051db078b79, 0x483eaa4d807e0, 0x6a3a744ef1e56, 0x2fc4a698a9b4,
+  0x67e3550599670, 0x697fd4c7cdfc6, 0x6af745a5a7782, 0x7b462eb5ea36c, 0x3832ebe24bb4a,
+  0x3ad8d7a974767, 0x324eb9d0c51e8, 0x29ba39cdc6e04, 0x6f0a62909df2b, 0x34e54f18148be,
+  0x3849d2569d970, 0xcec2b92b67f2, 0x76bba1d027c67, 0x56a3a3654cdb1, 0x3cf00a6bb1b04,
+  0x4799a01975939, 0xbd38626aec25, 0x15c2dff10cb69, 0x6cbfb04b408c, 0x31e459fd18a6d,
+  0x251acf2fcee36, 0x255117e7ea54a, 0x5771d6c5cf7d3, 0x758ef6eb2dcea, 0x67743a7abac5e,
+  0x28aa19ca217b, 0x7c0ecf6189969, 0xb6814799568f, 0x2bff66bcea0ef, 0x422dfbd3eda6c,
+  0x26839147be8bc, 0x16cd52893b8e1, 0x66200e2e84e80, 0x3e9236f51531d, 0x46b39b1d871d,
+  0x3a026bf021a3c, 0x6e3f0235fff21, 0x56fa7da637d57, 0x7f7fd13444db4, 0x5178eddb9cca8,
+  0x6c397ce740010, 0x729b71f111b50, 0x2deb328ff126f, 0x3f606dedccf72, 0x48d8a2360febc,
+  0x3d176a52a3758, 0x4df4fed3ca7a1, 0x5f641e92f77ba, 0x330994a57d060, 0x45f157394654f,
+  0x3131bdc85bae, 0x5d9fd5a81abdd, 0x728dffb375a15, 0x4e423c9ec32ec, 0x4e804bebd5cc5,
+  0x68f3765ff5c07, 0x4236a9e09fd89, 0x77a88234b7baa, 0x5bfdb0a7429d1, 0xf32d9579fcd4,
+  0x22175f24d258, 0x2e63c663419ec, 0x235d006ea00c2, 0x7100aadd23be3, 0x7b80ded6db93b,
+  0x3017bf0ca30ec, 0x55a631bc48875, 0x4759d0e1205de, 0x3eb6cfd5979f4, 0x4706547939127,
+  0x7f40f7e1e11f, 0xfbd4fdf81d7b, 0x39a6761ea4da3, 0x33c2b0da6d822, 0x79aa43519df73,
+  0x2810ab9a0d89c, 0x7fcd2a105ff8c, 0x7fbad0ceafbb1, 0x616a7aa1bbec1, 0x52fc87d8c279,
+  0x301c36d8bd444, 0x10ef03830b1a6, 0x2b2fe78352d02, 0xe683fcece852, 0x1c976e84e520,
+  0x46f97403cdb6b, 0x75d3a99c0c522, 0x7ce4aeb484603, 0x31ee0e0f878fe, 0x7270b211fb99,
+  0xa4d6d032ea0a, 0x1cf5eaab4ac02, 0x1c88b59eb273c, 0x401a16385353, 0x62813720604e3,
+  0x4fba755c107c5, 0x3601fadbef97f, 0x11c7cf10f9cdb, 0x5948c23779199, 0x14ccea68ba3bd,
+  0xb8700f6fc0f, 0x7a3f2eb7fa8b, 0x3f2a373e70855, 0x3fa7ddda48992, 0x4bdfa16f89ae8,
+  0x21bedf286a413, 0x1b7f1efbb2f68, 0x69ef722620b68, 0x37b79dc64d125, 0x9b82ac8a1d84,
+  0x3a2042bd00000, 0x77576ae29f9d6, 0x7134d56d39831, 0x265a5b382414c, 0x3a57646ee0913,
+  0x6d869f813e8b3, 0x5b0d763ac0f0a, 0x7588c4c915893, 0x2040f873a938c, 0x560601f640824,
+  0x21e43f4157eda, 0x1d693d38ef6f4, 0x28bd4fbc8e041, 0x440d6aefe5eab, 0x21f79f8db3ce0,
+  0x4e7eaa6b2dc15, 0x7a3a213753b17, 0x1085fe38cef2, 0x4cf302f772a26, 0x19e50e601e99c,
+  0x4218b2f12fd45, 0x22ad70ec150a8, 0x7ebb5faaf3140, 0x38c6c5a0f261d, 0x74e9b18bfe3d2,
+  0x2cc2a2cc572d6, 0x2004caae47841, 0x3688ad2444b1f, 0x2fc440de9b99c, 0x3fb06e91680c4,
+  0x68fa87c4d8020, 0x47a7c12a16bb1, 0x5021e0417fc33, 0x51a6fdc3728ef, 0x5a553245dd727,
+  0x1f531a5cb1fc8, 0x6a4e3c39fb1ca, 0x29c65d99b7c5a, 0x49c5cbe70aa2d, 0x44423459f3323,
+  0x57f212efb522a, 0x68d903d4ea371, 0x3eb2f7365a354, 0x41a64ee2c5feb, 0xb6beee986e6f,
+  0x6dd9ef48e8f69, 0x1766276584209, 0xf7dbf400845c, 0xdc659a29eb0f, 0x1bbc2b2b2b8f5,
+  0x2c08b450bda6c, 0x43eb78e75664f, 0xe16137a0b5d8, 0x4fb548b93ec4, 0x69d28dce44e5c,
+  0x6f760703c522, 0x42123e9a4809b, 0x2ae7e718e380, 0x172eceef1db67, 0x74c6baf6ccbfe,
+  0x22d02df6e6881, 0x366aa5be49949, 0x4f214493cf59e, 0xbbb3d5c05d64, 0xbdd644eb17ce,
+  0x6abf9bb790453, 0x4544e6d75562a, 0x449f208e65c21, 0x325c905569c06, 0x4f5ee4e4d7977,
+  0x26a3764cdb8b8, 0x664864d67e7de, 0x275f834927338, 0xe1ff902b6ce1, 0x35306bf8830a7,
+  0x36ef8e4b00b98, 0x3199797d9d61e, 0x7a533c2adba10, 0x70e5f3836a76, 0xca8d99c71347, 0x5268bef312c4,
+  0x50a6774a27516, 0xf81e996add4d, 0x3b9dff4e6648d, 0x7e4012371f9d2,
+  0x627710047d6be, 0x6c307bfa27878, 0x17aa047d599ae, 0x5fb0b783d62f7, 0x1f1d741af855f,
+  0xbd0fe168e9bc, 0x1d22247a34c79, 0x79d62578685d3, 0x7fafa7fc659c2, 0x77944ec30ac2b,
+  0x59918ce018a28, 0x1dba4a1b51719, 0x6e2a1bd880438, 0x2378c4bf0308c, 0x7846402458379,
+  0x7786426bbf357, 0x5575e3f52d669, 0x530efe4bcc517, 0x6d9c44a5fc04f, 0x7694094748f7a,
+  0x1f07581c05a43, 0x3f1b5ff23c12d, 0x59c76a74aacb6, 0x455881d1c9995, 0x1c1fbc8791ebb,
+  0x2282f4e6d9d5d, 0x35514ff059860, 0x7d20e1831fc64, 0x59861fc374884, 0x22c11192ef01c,
+  0x5621af3fae08a, 0x7e21e23ede859, 0x7bf52a58a302d, 0x7e6392add17a3, 0x5d8501269f788,
+  0x22153957239e1, 0x7bf18cceac67, 0x6b960de5f45a5, 0x36c0e0c2574f2, 0x62a0e3ab8fdc9,
+  0x413362f53b17a, 0x75240baa5c418, 0x67d9a73b43f95, 0x4925013f70125, 0x2750a50b46879,
+  0x48c142a6ebd13, 0x2f50d05e9dd6e, 0x4743c5c2e2276, 0x5d004c155b75f, 0x8f457253ce43,
+  0x5e870a3df3695, 0x507ac1196a29c, 0x498cba1f5dbd2, 0x326f605581805, 0x69525c538be2e,
+  0x1f54735ba1261, 0x3f90580219c36, 0xe77cfafcc545, 0x69a8ccedf858d, 0x57e9bb86b4cda,
+  0x52ba5cbe9b278, 0x63c310fb626ff, 0x5ce9de7817d33, 0x496ecace8487c, 0x2bcbdb4ab54dc,
+  0x31c73dee8be0b, 0x23be6d5d83778, 0x7b68bfa67685a, 0x3e3e5c33e4f02, 0x7b1700cff8483,
+  0x743bfc61342e2, 0x43a81d7764a7, 0x14a9142898dd1, 0x791df00307ab2, 0x535b98fcb5e8b,
+  0x63441c6d0431b, 0x27e0456464e22, 0xe0de83af692, 0xae8da4ad9505, 0x333db86a3c585, 0x353957402b725,
+  0x18f8a6d7244b4, 0x29e0bc9139e09, 0x1446e74ef09d1, 0x5afe83689ca9f, 0x1015575527bdd,
+  0x5dfb1a6afbce6, 0x40e11c6cc95ec, 0x7c555855323dd, 0x4be68f8c0c12b,
+  0x6b0ac73588a10, 0x133ff11a34227, 0x1d19d0da90251, 0x6a14d50ba9c10, 0x2ab8966034c9a,
+  0x7f5b6a773008b, 0x5edd724c75eef, 0x5f4725f4b6719, 0x209bec932bc49, 0x1d3d9d9de99c,
+  0x4b9c684405842, 0xb1172928b379, 0x23ac4bf6b0668, 0x2a4e7c3393767, 0x721d28e442d33,
+  0x5288df76b809, 0x409423a1e604d, 0x47115e2ac9638, 0x68bd61d6fc7a8, 0x1efc83139ae94,
+  0x27a2fe33144cd, 0x33cc60fc7a87d, 0x488dd1acb096f, 0x35b89c1b6016a, 0x14ba2b13b2cee,
+  0x24cf88420d914, 0x1ec2a01535ed6, 0x6126335c3ed43, 0x443c9804c819d, 0x164c806f1d56b,
+  0x240ea6e69966f, 0x5ff64785de50, 0x16bbe59a91292, 0x2f8134e5016c3, 0x5f930799fb8e2,
+  0x5512dd02d45ba, 0x5523c7f79d19f, 0x4d8f1bd835fd4, 0x6eef831281089, 0x51001554d4fff,
+  0xfb65547eb8ed, 0x223cc96311fbd, 0x44110a9dafc0f, 0x3647ac7fcaf8a, 0x4d62c88a39254,
+  0x5c6b6cb5ec728, 0x1a4ffb798d5f7, 0x35976be0ded2b, 0x771112732f1c5, 0x570317a3142f4,
+  0x4049f172dabe7, 0x3cb7c773d181a, 0x420cb974371f8, 0x666adf222b9f1, 0x2620332d6989c,
+  0x33ab1c618e3fe, 0x7b33f129ebd86, 0x5090dba0c23fc, 0x4b701f6983b3b, 0x59298bb6e1687,
+  0x25e9fbba643dd, 0x150559c8628b9, 0x6526a26d836f5, 0x1efaf41ac146, 0x242ae7da04433,
+  0x3936ad66df612, 0x23828793b5a48, 0x73ab7a6fd6a05, 0x6be14057d73a, 0xe71cd5c0737e, 0xda3e3e6900ea,
+  0x37fd5e63961da, 0x5ff93076393ea, 0x41456e16babe1, 0x15153dd7a96d0,
+  0x2528be3f53bac, 0x55a7580481e25, 0x557449abf01be, 0x48ced186ede7b, 0x3803d541bd920,
+  0x1d468300ed7ce, 0x367e4295a2de1, 0x6d9aaffad8d52, 0x58468d74d78ed, 0x7d406351f9445,
+  0x2f913a2898626, 0x40377c8d09ab0, 0x35cf5715dd2f5, 0x7af35199cb689, 0xd44ec74e63b7,
+  0x547e43579586a, 0x502be1ef56e69, 0x13068d5409c57, 0x51a57d885406b, 0x65c8224654a39,
+  0x3ca7d10c8c714, 0x20ba7a7f509ad, 0x42a0bf13a2d34, 0x4f19b2b55cc3, 0x29909bb0a8f3f,
+  0x2835c14a58703, 0x591d5311c1884, 0x5988c2edbb43a, 0x7a381b5e9a7e3, 0x7c7d61b96fc15,
+  0x11e4a2ca7f04e, 0x621bf3cea101c, 0x19f13cfdd955d, 0x7ab02df14411f, 0x5bb2195b740b0,
+  0x77ddffb5abf57, 0x479a800620fe1, 0x1c23194a77b8f, 0x603d57212a8d1, 0x776c4516ee366,
+  0x34c5a9b155c08, 0x1c3a3bd4d302a, 0x2e5e6adae41d1, 0x459901193f3bb, 0x4ecc15d985585,
+  0x728470d9bb63d, 0x10ae9d770c15e, 0xdf193a32e915, 0x5014f5f589345, 0x230ca0fe5d4c,
+  0x2543e76f880e8, 0x66389177a9f7a, 0x420ce4b2e1e6b, 0x6e36cc663b67a, 0x7baac9195eb93,
+  0x7f63814c6dfd, 0x54c6f38d63c59, 0x61a7ff2cf3bc4, 0x2b8e0aee764f7, 0x24c33a4cdb382,
+  0x2a817cfdd7fda, 0x68d6f487a341f, 0x5b13a22d6c435, 0x3285695557cb2, 0x706a9f3315079,
+  0x9f58a2e4f8f2, 0x333de932fca3e, 0x595c842f1ed99, 0xc37c68b05724, 0x5d8c623c25728,
+  0x29d64f46f4112, 0x722d4459f0365, 0x46a1a296a47b2, 0x6d9f1c87ea8ed, 0x311237f315a3a,
+  0x16538ff355a42, 0x3f6d12c297cf1, 0xc1547fb8a324, 0x2d651977ca89b, 0x24ebf76f5a932,
+  0x2aef7297c3ad6, 0x2d7887b1e54de, 0x7211718a489d6, 0x62369a0a1dc43, 0x99bbb7c5dbd3,
+  0x25f2837868c5c, 0x4c44cd96f2e46, 0x4b8b17bad0ccb, 0x22bb67e52def, 0x6d341a13c5a27,
+  0x2431ecc14d10c, 0x2ac28c3ea4919, 0x197ffe15f63fc, 0x79621ff6ff3a3, 0x57e1d1197c41a,
+  0x4ed020215d144, 0x59a26c61464ca, 0x53a22876eecaa, 0xe22d7f20488f, 0xd62de57cc474,
+  0x40ef20c4667fc, 0x136f4364a4d74, 0xe0767f237f8e, 0x3cc992bc2f68e, 0x173eca87b81b9,
+  0x4d190008e0435, 0x140fef096eda6, 0x7301bc4b28119, 0x3fab74555786b, 0x4742c10a75734,
+  0x1f6c63e18ce2b, 0x5b589bb44e192, 0x4d7672abb8ddb, 0x1e6389c98c59b, 0x2ff17e390525a,
+  0x306c4b8edcab2, 0x1adf8da4a2dd6, 0x1acad57d74b0, 0x4c8cff9f50ed3, 0x400862d9d8aea,
+  0x380903bb84150, 0x7312c8f70c3d, 0x2685a4d2779c6, 0x4a066fd8d48ad, 0x1c24ca284641b,
+  0x52320d0e6c44f, 0x22d218e900bba, 0x4a7af94268e57, 0x49bdb09296654, 0x7e4e5b3652182,
+  0x6dfd5f41f7b0a, 0x30c9e7c549340, 0x33beb61c1b03e, 0x5dc088329cd85, 0x481f3bb0b0e76,
+  0x29910994a5fa2, 0x187150a8a43d8, 0x33b8b1dc48a3e, 0x1387d5bacba9d, 0x3197eed0dbc3d,
+  0x6647201e7bef1, 0x40f619dfa18ea, 0x2757c7991f130, 0x3873a89f1cd20, 0x68b02abbe35de,
+  0x3c71c1182f92b, 0x6eaf4a96c81bd, 0x53889b36b8db0, 0x58ddc4e9de206, 0x53db4e85c4fa,
+  0x4b803d7ec3b20, 0x268c7e090cc6b, 0x7410e2dd9c047, 0x303eee5ae5762, 0x1198f352fb3bb,
+  0x45e1def5114e2, 0x64ad95668a1c6, 0xe59685f589e7, 0x544465a7bd10a, 0x7db9e00a465f1,
+  0x5aacdf0d3431, 0x721b0fb4e8967, 0x64a39cda351aa, 0x18247d4c0a0fd, 0x1eac06c25071e,
+  0x2270991f16362, 0xd2e6a0330a87, 0x1962f0208a321, 0x48e120e5ff20c, 0x618dbc4acbed8,
+  0x42a5691565b5a, 0x5f961f600e9e3, 0x4311b10d25e07, 0x4effb30100238, 0x5e2969d85afab,
+  0x17126fff7e5b8, 0x3d1a30412dea8, 0x6581659a2ad2, 0x45d71a69df707, 0x5826929157255,
+  0x696ddaabadd69, 0x35ce1b35cedbe, 0x1d3bdffe83fc7, 0x6cf11da435688, 0x62664163e3d24,
+  0x4348356d5dd30, 0xa6b36f25fd30, 0x6a6a9bf209eb9, 0x40b5849a6bee5, 0x1af5744b313dc,
+  0x6b88b11f1500b, 0x700288fcdfc33, 0x44206856a520b, 0x6f0e78ef57809, 0x61afba186bdbf,
+  0x5c4b817862a1c, 0x36a257f90314c, 0xf3688bddcef3, 0x47d22f081942c, 0x371a3a305b35f,
+  0x7f5f0b0c9c947, 0x239636da41866, 0x45a796d3068a4, 0x79114ed00b8a3, 0x685945fd2a542,
+  0x37ee2485c6dac, 0x2dd53e3ddd7bd, 0x51f4ebb7d8beb, 0x56d033464d88e, 0x48c3acbf4f00f,
+  0x161148c4219e9, 0xbf41a8da8a60, 0x7e9f838d4b61, 0x5271654684e6d, 0x5e5b60c77c75c,
+  0x245c31efd60dc, 0x787cd5a035460, 0x764a7893b3f93, 0x28589154cd563, 0x1ed79d97bfcd1,
+  0x1588fc8ec7d74, 0x77f6dd4e84507, 0x60325bae5222e, 0x3dd7998b3813c, 0x70c163671423b,
+  0x176ea409ecfe2, 0x1de058153a9ee, 0x7854717a86ea4, 0x76755f6246c07, 0x66c33549302d9,
+  0x72a2e16af90bf, 0x2d776c8587e7f, 0xdd9039ebfa16, 0x2a8ac9e3a100b, 0x78449e3657625,
+  0x559b2b174948a, 0x4b4922a5931a6, 0x3abf2271baf0c, 0x5e6c49b883478, 0x423849e300e4f,
+  0x376dd34713836, 0x3b26d44682af9, 0x7044272cf89e6, 0x421957ffda457, 0xf0082b3f5417,
+  0x4fcefd16f5495, 0x2a2be3328fd1d, 0x3ef19a11e595b, 0x525834e47e64d, 0xf9268003afb0,
+  0x140d83856424d, 0x452ddfeb2814f, 0x4a8caebbe265e, 0x11d6b9cdfe67a, 0x2866826474d34,
+  0x55ae23ae7c009, 0x33f807f2c12ec, 0x45a5eee3243f2, 0x7e9620519f7c0, 0x5b78b50d4896a,
+  0x6ededdcd4c00b, 0x4775708917f7, 0x3f22dbfbfed0a, 0x68a9f8a298cd5, 0x2804cb5c39581,
+  0x5d9f04640d621, 0xf8e7aeb73647, 0x419f89f30900c, 0x7d283ce8b19a2, 0x34438836d40da,
+  0x51c823b153579, 0x33593c6c29c36, 0x4f0c330ffd5bf, 0x3a4fd17825587, 0x6ea07e27c1e6d,
+  0x4c1d79f0e5dd, 0x2641cd72b88f8, 0x3672000e139d3, 0x10a701ad4c1e5, 0x4f9ee3477e95b,
+  0x3f720dac5caf, 0x8c7c8738067c, 0x3de0843be9f2b, 0x3c8ae71bfca33, 0x3956ceea65bff,
+  0x601c4b7d9fcb4, 0x297e8ef2a6e9f, 0x360fe0163c838, 0x1cea2656792fd, 0x6e061640cb9a6,
+  0x2609f9a20d2fe, 0x7700be7efd68a, 0x51db5a39294fe, 0x5132955cbf59a, 0x551a2cf13cac3,
+  0x693389c71f729, 0x1a66f1e2ac8f1, 0x16b180183049e, 0x3edda849c163f, 0x5eed8523670f8,
+  0x37e113a00529f, 0x2ecb396bed699, 0x28519d62b8d9c, 0x1b246b382e393, 0x60882aff7ab,
+  0x25139efe3a37b, 0x66382e4009d03, 0x6d60c05ad481b, 0x2572ccb023653, 0x302ea66a382e6,
+  0x372f8e5863c06, 0x3c6f9eff0ebb, 0x62df224f05d2f, 0x79d51a0c8856d, 0x37541c5a8df95,
+  0xd8b12b6f8e80, 0xd361e3526f8f, 0x2417e25f590e9, 0x489aeb8a7a6d3, 0x7cf898742d219,
+  0x342c9ecc60f2a, 0x4f5302965c200, 0x23bcd4ea9b230, 0x715141666e858, 0x760547fe219db,
+  0x3788335710034, 0x64a6419fd3b2f, 0x51d8eb4c73cf7, 0xcf4d92763951, 0x533ae16f9f3e,
+  0x566fc58ed66e8, 0x49d51203d4cbc, 0x507f6017cb56d, 0x5e4b6683d7222, 0x7dd7d968f6223,
+  0x45d7106241cf9, 0x31e4d5e4dbeec, 0x2c88a2650fb0d, 0x1cb676f4e7dbd, 0xbe0b84c94003,
+  0x564b8bf6a5d20, 0x2ae9d503b128a, 0x7cbca756a10cc, 0x45c7c7b7aab89, 0x6d8a9616a9840,
+  0x62ea5cc8f9d7c, 0x26bf92b94de73, 0x1ef21de873a84, 0x2abe4256194ad, 0x4c36934e7d05f,
+  0x673ff415b05fc, 0x760192ced8a18, 0xd051315fd02, 0x6bbece040947d, 0x2ff127ed92002, 0xe5a0ccc27e1a,
+  0x5f4d26623e901, 0x56fdeecb587c, 0xda0e4c6d2f20, 0x8db2f3be04b5,
+  0xba810c0d8855, 0x646cb5a570320, 0x104e0503c028e, 0x4f8b4d3865414, 0x75b1e3ce42cf1,
+  0x2bb6f378c47d9, 0x1dfe14551675b, 0x45dffd00408bb, 0x27c24b923e71d, 0x3eccb5297410d,
+  0x459ec5568a9f0, 0x3a3cb392f248e, 0x7a519035c896d, 0x8c4cf025cd60, 0x444749f47fef7,
+  0x67fd138321c10, 0x6e668df7dcd64, 0x944799b5bfbb, 0x28b20cfbf9009, 0x4701ebfaadaac,
+  0x11d5e698ae5b2, 0x3257a5d4fe956, 0xb3b9c6569e3, 0x19be180f6001e, 0x35902cc0a0372,
+  0x6ff4ca5b205c1, 0x3f888f14066f0, 0x2dc2f04a58f49, 0x289de13647f47, 0x900e1f8d2a9a,
+  0x138ae3849d17c, 0x73874ec00ddfe, 0x38b4d38f3369e, 0x657373ce99fdf, 0x7572a945f1b52,
+  0x7349ba4b9bdf2, 0x745f4352a3495, 0x5721a7141ccd2, 0x68644d390dbfc, 0x3df244e5e90c8,
+  0x7c370399f0144, 0x7cde7fb8b02bd, 0x13c07e13938d7, 0xff133b92e349, 0x34ac0e9ee4acc,
+  0x3642319abb2e7, 0xf2ed1cb923ec, 0x61262930f78f5, 0x315804bf1cd99, 0x1d665e2a2609f,
+  0x15b87aa60705e, 0x61668be47160f, 0x89c34c952ea5, 0x444332a805726, 0x48f7952777bfc,
+  0x167d7f099dcb6, 0x108e688f84867, 0x5407cee3157c7, 0x2a5ec760ff91e, 0x334ee6150035d,
+  0x33f11e9c1306f, 0x36eab1a7fc0ee, 0x47e3d52b6c1ae, 0xecb037388a51, 0x2a5f6bcdfb2bb,
+  0x5fd3d1084fa39, 0x338f613214bcb, 0x4d698d23fb976, 0x70d425e277b25, 0x1fcb8c8f01d85,
+  0x261791e487031, 0x3d95b8131bc35, 0xab4a6f0fb050, 0x3d0f3873753b, 0x18a6f521964b0,
+  0x561f88e091e81, 0x419a38c0f1ce4, 0x5d81f8179608e, 0x6a62293cc4d2a, 0x57b6a816e94e8,
+  0xe724f4e76086, 0x7dcfbb0572bfc, 0x5b19a5160f8f7, 0xa8da0f0e7178, 0x689709ed8c229,
+  0x792ab8fab375d, 0x4d0c2718b82b5, 0x22432015a2a3c, 0xc3d0bb86947c, 0x1745cd17a3052,
+  0x36f24ff02ebdc, 0x21ecdf93d04a2, 0x777417684d6d2, 0xfe384eec6e4d, 0x7f13c70b1ac34,
+  0x6092716a9449, 0x646a6cec5293c, 0x22b407dea8ed5, 0xf1792bc328d, 0x3824bacd6f597, 0x2535d80c61b22,
+  0x675767308a171, 0x6d2bddfbd7adc, 0x24285a2aeab48, 0x2ec83264db953,
+  0x718b68368b29a, 0x2fa8e0967960f, 0x15d88b19d8596, 0x7071299c956ed, 0xbfe41e1eb727,
+  0x6548d980988d5, 0xa1397e8fe50a, 0x4b0baa3424c42, 0x2ae16113eb9a2, 0x7811ecab2476d,
+  0x6e571798d2c4c, 0x79b8add1a33d4, 0x6fef6cd6ebab7, 0x485a1f56e3276, 0x3ea19b7b41c50,
+  0x10eead6dc2aa1, 0x256e8410e9f6e, 0x233b7bd33cf26, 0x632c4feeb28f6, 0x1434a2e768b3d,
+  0x47c0d96a158d6, 0x4822a1fa51eab, 0x7020df32e757, 0x6b625c34be74e, 0x6f017fdb39c1b,
+  0x2beb0d7b56861, 0x22a5250eb382e, 0xaecbe5b9a0c2, 0x2e6652d48c7d5, 0xa7d29b91ea39,
+  0x717db57460339, 0x6016dc64d26af, 0x2ed24c928d5c2, 0x2a105aa5e34ad, 0x229e27b4cfe26,
+  0x2963dcde2fc9e, 0x7ab31efde118a, 0xf915e9fe20e2, 0x6d4193ca383df, 0x21e99a45a4a6c,
+  0x4999dc0199cba, 0x574d66c614256, 0x6f3b18bb170a7, 0x468009ac51cd1, 0x4630dff4a335a,
+  0x762ca6bc6c2e7, 0x2246e4b65731, 0x6a96fd292d249, 0x31ec6e7c5cdf6, 0x31d5137f7d6a4,
+  0x7fbd4ea5e905e, 0x604cac8a04c9, 0x474cd3dd7c4ea, 0x1895ecdde9abc, 0x300e87fa208a0,
+  0x5d540b6018945, 0x4f2ff8b3b5da3, 0x72ecb725fc9ca, 0x5337ba6187f4, 0x17d9a61330dbc,
+  0x3d9b1d7c3b189, 0x69967f3631ac1, 0x18cdeae0966ce, 0x3058283b19557, 0x62e9a3cde66f9,
+  0x660c81bc0b175, 0x3f50d936930d4, 0x46656bb2ee0c7, 0x214df4b588a2f, 0xffc1f977cb04,
+  0x22ad493c1d9cd, 0x28e2f1df4ea57, 0x1109d0880dfc4, 0x2427018e4a535, 0x435ea045384b0,
+  0x5ce9d45cd440e, 0x13e3445e5eb11, 0x33f8c17b1f6fb, 0x35334fe590c62, 0x61ed22449724a,
+  0x22910657854d5, 0x184d78c40262, 0x70535ad499e5b, 0x3a8aa31f55e05, 0x7a485d556def8,
+  0x4011a8b25c89a, 0x38e5ac5b6c0e1, 0x307b9c42a49e2, 0x34a870f5c5a87, 0x29eb06c57a45c,
+  0x401550fea5e2b, 0x13f58de1cd678, 0x531fa2184eae0, 0x522fcf5d07711, 0x381b2ef19c53,
+  0x4c50cfe93621c, 0x4f5442c498c36, 0x10ad628b21467, 0x16a93f4d8c343, 0x4fcd2b1dc7514,
+  0x6034aa617da7, 0x72a3be0a6e655, 0x2ba1d0b2595e5, 0x372452409477c, 0x4651f9f45732b,
+  0x4e185ca660449, 0x6527c638aae37, 0x7b73bf071526c, 0x3cef112220783, 0x69fa28a5b2b62,
+  0x66fb68c0233b9, 0x61b57600dd27b, 0x2d11891fb8f70, 0x1bdca9a53cd8c, 0x4e5f7792aef20,
+  0x3c5ac51e75a8, 0x7015cd1de4343, 0x4302ddee57ddb, 0x667b7103caa3a, 0x3830fbf1f5f2b,
+  0x77c70233b042a, 0x216fabdb01c31, 0x204fd307294ba, 0xf1af705c6cd, 0x6a76ec6edbe42,
+  0x4e43ae7313f2a, 0xbbf5df75aae5, 0x523c9b388d7ee, 0x2d7366ff94e00, 0x34b4d584d556e,
+  0x69e2a054e49c2, 0x16b19de1cef8a, 0x225df3f92d107, 0xab5ab007273b, 0x5b5ad6b82e467,
+  0x37ef9639f03bc, 0xbc741ad47b4, 0x16a4088a7eea9, 0x46ec1e18422e5, 0x71bb059c5cf5a,
+  0x1246214c6e8d8, 0x553dda6ce1824, 0x4395c29b76b17, 0x79c5eeb999e7d, 0x7d9ca64639c02,
+  0x76a92451a0664, 0x7bb93afc8316b, 0x43d84916a201b, 0x76933d9c7196c, 0x795212c2b0676,
+  0x40a117fa6e4c7, 0x38ec4d7a93eb5, 0x2728acea7c91, 0x75fb1c4b814f7, 0x328405d71b638,
+  0x33dd273b39935, 0x763f44c5b0dfd, 0x1fabb11fd5281, 0x72697558518ef, 0x40e7ce60fc906,
+  0x5ec6595d978f3, 0x76b35f794f6cd, 0xdf72f60f5a99, 0xa38d47a54d5f, 0x1b570e2b5ee0a,
+  0x1a9a37716e6c8, 0x1e79780564313, 0x3798949e3320e, 0xc62b0e491a3b, 0x629a94489ee98,
+  0x3cb774d4f0265, 0x5266852c994b, 0x124736556bac2, 0x3d27b4f11f532, 0x19b3b28763147,
+  0x18a4cd7836322, 0x660cdb666d53, 0x43529e84c24e5, 0x5276a4fb29a06, 0x6e188594a90af,
+  0x340f5e5a3664, 0x776cbf19eabe2, 0x66fc563ac82b5, 0x77521afb55775, 0x4f5581061fd, 0x3bd6e4befddd4,
+  0x150201e4ef965, 0x4e74022f07e60, 0xaed2393c0635, 0x26d698939ced3, 0x75c5fe741fc81,
+  0x39b536ef022f1, 0x35d76fe3d4503, 0x16476544eaa44, 0x49fd93a532f65,
+  0x6e0d13cda1b76, 0x12b195f668d68, 0x3416f35dab99d, 0x7aa504696db64, 0x1572958f195fb,
+  0x11398c74a8f88, 0x674a0f6361958, 0x422be6051d6d5, 0x4a779b336903d, 0x6fc3c9e387031,
+  0xc7bfa6f842bb, 0x3b5a2f250ffd0, 0x6cbc6495e638, 0x3653bd7571825, 0x6300d29d47ad3,
+  0x5ed34dc51b3d0, 0x2df7308bd9d3, 0x11126cd6efdc9, 0x4ce2f5d4b4ac0, 0x38bf9e789fc98,
+  0x411920b6f55de, 0x4fe97ff6102d6, 0xe8f94b564e70, 0x39caeaf3ebc33, 0x67379d1e90094,
+  0xf7a65e3ca351, 0x3c99557438a38, 0x1a32334f4e537, 0x193cf289860c0, 0x4bdc9a717e38c,
+  0x218bca8da8cf, 0x633fbe738f634, 0x5c85c557ff408, 0x7f54dcedc51e8, 0x4b8ee25e993fe,
+  0x34ece1ab155e3, 0x5857a241040f7, 0x15487ef324c04, 0x75fd048e03dca, 0x43a15e55090d8,
+  0x51edc78d73dcf, 0x562b765bb90b6, 0x413675c59c95e, 0x3a332e21e328, 0x6e5c1c733a5fd,
+  0x312da0cfb099e, 0x255251ae1c1e8, 0x37efa21c81195, 0x50b677cac30c7, 0x595f01519aef8,
+  0x60e64e93071ed, 0x5bd9c3508ec5, 0x3a247510dc108, 0x3a887009e0e48, 0x1a61a198d1477,
+  0x3d6c0806874fc, 0x6c79b5106daa9, 0x2fd0a2f46e547, 0x6e81983b1afb7, 0x76ba4bc0314b7,
+  0x3181ceb55fd69, 0x710fdcdc27183, 0x78b26293507d, 0x2bb5e05b848a3, 0x7da92d1e4847d,
+  0x7141500eae097, 0x5d1a648b29a97, 0x28d55f5882e09, 0x5505be6b69c9c, 0x7373e8ff8751,
+  0x388afd14c8df7, 0x3b63facd4b935, 0x21a4b43af4961, 0x1bc52a57a1c2b, 0x35f9f24e2571d,
+  0x4586e8e622307, 0x7f6f00fef99ae, 0x7c6abdd94dbe8, 0x462d71f3c0d47, 0x67472ea9444b7,
+  0x7290159da92c3, 0x27afc30749976, 0x26f582c201660, 0x61ab1f507dc68, 0x72e6c9f1d6b7b,
+  0x7bc81d73a6709, 0x6f0ff48bbfbb2, 0x5b9d9e8546ca0, 0x7ca108abf6c09, 0x68af89aa2a7d8,
+  0x51e3cc5992a72, 0x5382121950931, 0xaabb2b03ca01, 0x71f0c98ac5b7e, 0x731bb6620fda6,
+  0x417e215927b01, 0x7f02a6dcb1826, 0x7725791f6c61b, 0x18817805b3e3c, 0x594a3172b2cac,
+  0x6c9fa52d2e394, 0x4c50946fc2096, 0x3d98fb8715cba, 0x3f9fac157c109, 0x43bc5e959f013,
+  0x6526d0a4449f6, 0x67c8eccb004d8, 0x50097e960a989, 0x78c3cc1212f4d, 0x44c745a58aede,
+  0x3b5c4d92d6f2a, 0x30be77d207b79, 0x543819ea60273, 0x27a0f9225a87e, 0x710e960aa6c62,
+  0x1760aa57eb9f, 0x7e28121d05075, 0x391ab1f5cc10b, 0x43dbe70aba82a, 0x55ea7df7348c7,
+  0x60ce052eb6f6, 0x54141a912c49d, 0x5cf62e342b87d, 0x784d63774b5e6, 0x234340fa72265,
+  0x1f0ad92b69fcf, 0x26417d5e43b4, 0x3ddcd61fef389, 0x6cc3c560be460, 0x409c5dbc647ba,
+  0x2b3a3dbec920b, 0x2b908aac40a59, 0x4091ca5052b1f, 0x4e256820df60b, 0xb8f3897e3054,
+  0x438c47c6e624, 0x423c1bb7a2d61, 0x36ac472a8ad21, 0xef5fe8b15efa, 0xbde3c25faaf4, 0x2304425b5d0ce,
+  0x4fa1836a84243, 0x57e44764b9d20, 0x2552a1410d032, 0x38b0d8e059260, 0x3786dc885284d,
+  0x521997c36dfaf, 0x6fd04b420ad72, 0x3c9deeec8c456, 0x19daa714714b6,
+  0xba5ab8291811, 0x612dd46bd7e18, 0x70a6a47a4ca2e, 0x2b78abff06542, 0x3b89e76d4c17f,
+  0x46a97183bda7c, 0x5c013f31e16ac, 0x35d020dad5434, 0x5de47c08acc61, 0x1cac95eb86119,
+  0x5947fd9b9858b, 0x7aef60eb01b4b, 0x2e0f92a8646bc, 0x19fd11944bfa3, 0x524458c4f6c2f,
+  0x5f35b706dad01, 0x3402e2868b383, 0x78df1b642a27b, 0x11405e1678d43, 0x7aa56a88f03d9,
+  0x324f844365d9d, 0x2f52df7c48809, 0x3cf5e72a0099a, 0x12a9652a81d34, 0x2ca73af285c8c,
+  0x77b58e725d4b8, 0x5c253e52539c3, 0x3ead99d290579, 0x79b67d0df3107, 0x734a5d1d1297,
+  0x3bfcd247decd5, 0x2340fb9b5483b, 0x1d6caca3e226a, 0x5355190cab98e, 0xd57f0f62bd16,
+  0x15c53401efe6d, 0x23c5874cf5418, 0x3d54f45f3e7fa, 0x6bd74d91c3aa5, 0x5be09f35d8bcd,
+  0xc07f1e0cbd34, 0x731291b562f74, 0x226a7f309458b, 0x6ca85a35cc89c, 0x25ee48bafb451,
+  0x4947477e1f29b, 0x3a3da3b83ec3b, 0x1628dcbb76b33, 0x5f7f34a9b4f99, 0x509f8cf28a947,
+  0x270d607bc4799, 0x303a51451c351, 0x68119a3071808, 0x2b43a68937ce0, 0x1cec5f9165b13,
+  0x5d4c44189fc59, 0x4e07b673f2888, 0x6c4f7b40ca73e, 0x63666bdd323b9, 0x35b0a3ad1fa4c,
+  0x76e4586c6f11c, 0x55bc200cfbf5d, 0x6362915725a60, 0x4509844b851a2, 0x32853b10eb1ce,
+  0x69dfdbca764bb, 0x48053d47dcdd4, 0x53cac7b9489a0, 0x326d9a38e248, 0x3d2ad97d4a17a,
+  0x2c81e2c71aff, 0x10bf94f3ed8b5, 0x554fca210b6b, 0x2cea83915570d, 0x2d1e28cbe123e,
+  0x6dbd9773c11d3, 0x3c60e676f17cb, 0x4dd80f6abbff2, 0x3faa361f10c78, 0x4e2f85866cd45,
+  0x3f2524329452b, 0x2edafa991efa4, 0x79ccb2f32aaec, 0x55550bd0432fd, 0x7dcf89f803ae,
+  0x66bbafec59e0d, 0x34b714286c9, 0x178b64369122b, 0x79513356c3e01, 0x251e66020fbc1,
+  0x2e179cd3b212f, 0x28a36c49f799c, 0xa6c66dfcf5f6, 0x20c2468a567eb, 0x56559b36cbfbe,
+  0x537e84d53f4f3, 0x50b61e9fc299c, 0x34e6434230d04, 0x290c511321a7f, 0x97f68857f53d, 0x15befc549bc,
+  0x31a7768fc08cc, 0x69d0189b1478a, 0x22d92d60d17c6, 0x2e7f24282a50e,
+  0x22da5cfdda8c6, 0x1f440b7a356ae, 0x26298bacc3386, 0x6d6745a8628b8, 0x4de227e3aee32,
+  0x75178f3346722, 0x28ec74de25ab1, 0x561ea02dcbf83, 0x5b63258fd4ba7, 0x6ffba64cfa4a,
+  0x1665e9ce9a4de, 0x2e68202e77769, 0x35028649f75e, 0x2802873dca52e, 0x597d2ea56af6c,
+  0x14dd2cc17105a, 0xa41b24a5cd80, 0x3e525139f0a41, 0x1c2ac1628e883, 0x1365375e6794e,
+  0x6f0991023ac62, 0x7a75f56e4c7e9, 0xb29f22e6672a, 0x2e00ee6dc5cd, 0x43fae67d04453,
+  0x33f913042d877, 0x4cc5675a0689, 0xdaebb4625f97, 0x74e00bdef5704, 0x26211b4dc4921,
+  0x1dac964023271, 0x696cedbfc869f, 0x22c266e2af46c, 0x6058440919b1, 0x5d001d119201c,
+  0x68aace80421e8, 0x4020b609b2acc, 0x3903c85aab6ec, 0x3c77d8e2e920e, 0x55166ad7af1c3,
+  0x14050dd613a17, 0x300822574dfc3, 0x71a6870579915, 0x71853cf9bc563, 0x74f8e352371cf,
+  0x2ac6c1672f89a, 0x5758562bc9fa, 0x2bfb3034aab18, 0x6410c6a2d5ea8, 0x4241de567cdb,
+  0x5c9de4ba5c06f, 0x4b8694647b99, 0x2c6f030af14eb, 0x5b352f2ff1d52, 0x762cf39231759,
+  0x7a56705f1b2db, 0x1026edb1de727, 0x656e424008213, 0x445d09ee7c95b, 0x782c9747aa0c6,
+  0x5ccf886d0f475, 0x5f3028930a8ef, 0x36f32de06669e, 0x61dc1de0291dd, 0x5ab39af35a93d,
+  0x253dabee4f13c, 0x7153c361162b6, 0x773ce8cfaff6c, 0xb63f29515c18, 0x7edf497c6a5ba,
+  0x28e8f182315fb, 0x50d4b775f4773, 0x38020e316378f, 0x53e46802c6cbe, 0x7b6357fd442d6,
+  0x1531dec8a0580, 0x1fb2cfd015d7b, 0x828380c52226, 0x28d55dd43659d, 0x2aae9e402937a,
+  0x72d32315c15e9, 0x7574490513c8b, 0x7cab84f1da8be, 0x448f8b0161e9e, 0x4dcd71efa0288,
+  0x64e7ecbbb8734, 0x65bef09db2115, 0x2283a93461356, 0x7a2daa2091bc2, 0x5dfb6e685a226,
+  0x552ad45efef2f, 0x4967ab89404a, 0x76b386d5097d5, 0x57174768e8b68, 0x515ab25819d3b,
+  0x4dcf8f5c99c73, 0x699ec86a3fe61, 0x510093d513eb9, 0x4f5da6eda25df, 0x1d14e157c38ed,
+  0x30e54e76e4b57, 0x62a4045989fad, 0x6001e0d07680b, 0x578b3a2d624b1, 0x6545be15a01e5,
+  0x13e1dc5f593ad, 0x248b7cc8651fa, 0x6eb0be5228ac4, 0x24990703162b8, 0xa6b04efb57ba,
+  0x349d6fac3d950, 0x3ce24f8fc4576, 0x70c3f04d36c7c, 0x12b974f497a82, 0x639fcb037ff28,
+  0x1b5f44452063, 0x76b713be9b288, 0x33938a75bf6c0, 0xa9f5bbe23280, 0x3bf259f8b0286,
+  0x7bfb6522dca4e, 0x239197bb54945, 0x1f87c05dcf660, 0x22639387dddda, 0x292e4b055b21d,
+  0x7d28289d0a4b6, 0x2b817cee664a5, 0x5b8afbc6237c4, 0x341ed594466f6, 0x6443abfc948fa,
+  0x212f843bf941a, 0x719c5e414f80, 0x4e087b95b0264, 0x4fc3ab80ddd86, 0x48aed8a387daf,
+  0x6c5d94dd6420, 0x201b47d379414, 0x2ae7e8610b394, 0x53e1fe6c6e11c, 0x22d81e8a67bf5,
+  0x30a9cdd587ce6, 0x701c94ffc9c89, 0x5c702d8df8acc, 0x150fd3d809b71, 0x2cb2efba87697,
+  0x5ab1745ace74f, 0x7f4d7dbf3d4b1, 0x7fc255ee9d493, 0x6500d3ad30718, 0x49ee70df19fc9,
+  0x454594d5a6c02, 0x4f705b6512f8c, 0x5f62723752797, 0xf33593206d08, 0x24e26ba333aa8,
+  0x2a34cad855143, 0xa00e57aa8e57, 0x61ce02c4e7ed8, 0x1ec40c328a230, 0xdd0fce3a67b8,
+  0x249da11011e09, 0x4328ce482653f, 0x43309175058ca, 0x5d221db1760a7, 0x522af5fa5c899,
+  0x3ebbe70d9459a, 0x73e42da58b40d, 0x42db6a5a50ee9, 0x31d6db5c73596, 0x23567247e28fa,
+  0x246f1da08b55f, 0xd584a02db177, 0x11bb11e230ff6, 0x758b5492894bc, 0x434b8fbd8344b,
+  0x6e3549655df40, 0x543b3e739a71e, 0x71e07a843feab, 0x3bf3bb81d03a5, 0x8320e2bb99f8,
+  0x4533c1df7b45a, 0x1c9e2b69edfb9, 0x2f6b76c60beca, 0x353b02205f12d, 0x2fae573d4c28c,
+  0xf38a44f22fef, 0x422fbe5507803, 0x11f33877dc938, 0x2bf0ad9d52a79, 0x2b419810508bd,
+  0x160dff2afdc4b, 0x48b82f218a33b, 0x22cbdc3523d71, 0x7e3593d2de9a4, 0x61bc25f5f3c3e,
+  0x576169e61ff51, 0x3218e60d9c98f, 0x2102dd41622f3, 0x719388f4ec6f1, 0x525baa66c4648,
+  0x201422933340, 0xa9ff804d8354, 0x5225217e60d84, 0x2b52252785ee0, 0x190e021e4b11c,
+  0x5cb7b8f799de4, 0x2a90e4ed40c46, 0x1e541d1ca2d80, 0x5d4dac716ef42, 0x74d64e76ace82,
+  0x5b65ab17e6d41, 0x63435a613f57f, 0x3a59e8692321b, 0x3aa8a13dd85c5, 0x31197fb4d2368,
+  0x6d58bcd3876be, 0x5f936645dc36e, 0x2f36fcd4e0fda, 0x788d9e15013dc, 0x1aa0cee421669,
+  0x7147f27459dcb, 0x5add2a2102d6d, 0x576f7965bbfcc, 0x508c24f255c33, 0x6cf57a9cff9d1,
+  0x697cf1dd2f5d8, 0x756c1000e96ed, 0x1de1a48f6e9ac, 0x31f96f5a77be4, 0x28c1b8d3030a5,
+  0x695a1d4a9d9a2, 0x423fa3dd0e591, 0x43fbe8ba8508e, 0x5d48dc99bfa10, 0x4b04b77acd3d2,
+  0x6c2ecbd76cc05, 0x8f9776113094, 0x679b0cd25d860, 0x608fca33aeb95, 0x593aca71cadc9,
+  0x18ea09d0f7049, 0x3d52b4a813a1e, 0x2f9acb777c3fd, 0x3109a38af6d48, 0x6bd898ddf6a48,
+  0x175fefb3fde3a, 0x3aaa0c67c3561, 0x62d0442c8d1c6, 0x746e17e5597d7, 0x2f567c1ad1a9e,
+  0x44830a3e3f12e, 0x7cb35b9e87f1c, 0x53065a9e86bd8, 0x6c6ef3cc33970, 0x4c9259993abeb,
+  0x3fb08c851984, 0x3e9abbfccf538, 0x53648e79e95b2, 0xd0470e648529, 0x78fab9caeec7c,
+  0x727a8507edb8e, 0x6b2249c6eff2d, 0x6269d864c87d5, 0x3f8f5a89fc8b1, 0x58cc397635e73,
+  0x6ed668cc18346, 0x2594c486c66bc, 0x310bc224d69d8, 0x11280fa41339d, 0x311e4ae79d83a,
+  0x3234eb5094155, 0x6682645ad6e02, 0x17064d0f1156a, 0x37c5de6beafea, 0x1639f9c044c99,
+  0x31df63611ec9e, 0x3a67c6e5c26fd, 0x3240fda32e836, 0x4e19694aa64af, 0x701534d65d4f3,
+  0x7427183a87aaf, 0x774950081acfa, 0x4a192c20395ca, 0x35e5006fd5476, 0xd4fded7e4d42,
+  0x18253cf77a295, 0x1fc6b1a3a1408, 0x4fa82956b7af5, 0x5bc52254d2628, 0x1564678897339,
+  0x61ee214087fd, 0x6ab3ef0a96388, 0x472241dc3b172, 0x21ef46ea050fb, 0x25e983097fd5,
+  0x67bbfdb617ac8, 0x680d91b067692, 0x325d6248790f9, 0x5e5a9f5e52ff9, 0x86f5aa2fa4b3,
+  0x6826e8b523bb1, 0x48721b0ce0a9, 0x7f6ae5d0c6112, 0x60fffc4020150, 0x6c06c1081fa15,
+  0x3378b5b3ccf02, 0x5cdf4e5dca34f, 0x46b1b6be77cc, 0x23cbfcded80b4, 0x24e31ac3ce1d9,
+  0x532c361f6072f, 0x4a724a1f2bcdf, 0x5077e36f8dcc7, 0x14b9c1042a24b, 0x4dc7d9475b85a,
+  0x52f61d349326b, 0x59f5a9198e0ac, 0x3491d0c2aabaf, 0x7ae47771e0bf7, 0x3e79cfcdf309,
+  0x40eaaf7ed57a1, 0x344c5b1ef81e0, 0x11ea2187e11ad, 0x1524e5b2e7a56, 0x2af85bd7d0bde,
+  0x36e3da299b6ab, 0x74461b0685e5e, 0x7431d10462888, 0x27d1a15c0e48c, 0x38d32632db298,
+  0x4069d232e8c5, 0x25caea31b5413, 0x5a74e3c920ac5, 0x44c84cb89fbc2, 0x3c5ff5e4f9116,
+  0x333c1fadd4c68, 0x42e942fde81a5, 0x6c42e6858c39c, 0x5240005e21ca0, 0x50168c6c3f711,
+  0x35ca6d64adc9d, 0x7a21f6e69d129, 0x744293adb580f, 0x78d996631101a, 0x4264fd2c07b67,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 32);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  CURVE25519_C64_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      curve25519_c64_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      curve25519_c64_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) curve25519_c64_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  for (size_t c = 0; c < 3; c++) memcpy(xyz[c].limb, p + 5 * c, sizeof xyz[c].limb);
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 5, DOUBLINGS = 3, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  CURVE25519_C64_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  curve25519_c64_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  curve25519_c64_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  curve25519_c64_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  curve25519_c64_kernel_sub(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -2001,7 +3797,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -2025,17 +3821,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[8448 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[10752 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[9472 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[14592 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[18688 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[20992 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -2043,7 +3839,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[3840 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int curve25519_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -2080,3 +3875,5 @@ int curve25519_c64_ladder_finish(uint8_t *out, const curve25519_c64_state *state
   wipe_after_single();
   return status;
 }
+
+#endif

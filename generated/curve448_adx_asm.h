@@ -30,44 +30,56 @@ extern "C" {
  * `out` is always written, as X * Z^(p - 2), and may alias any input. The return value is -1 if
  *     the result, or any result of a batch, is 0, and otherwise 0.
  * No branch or address depends on a scalar, a point or a swap bit. Each function wipes the stack
- *     that it used. */
+ *     that it used.
+ * All limb arithmetic is in proved kernels. "Proved" marks a function that `limbwright audit`
+ *     proves whole, and "Tested" one whose C between the kernels is tested. The C compiler is
+ *     trusted.
+ * The inversion of Z: Proved, assuming the published bound by which 1040 divsteps are enough. */
 #define CURVE448_ADX_ASM_BYTES 56
 #define CURVE448_ADX_ASM_SCALAR_BYTES 56
 
+/* out = x(k P), for the clamped scalar k and any point = x(P). Tested. */
 int curve448_adx_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
+
+/* out = x(k B), for the clamped scalar k and the base point B. Tested. */
 int curve448_adx_asm_scalarmult_base(uint8_t *out, const uint8_t *scalar);
 
-/* n results from n scalars and n points, with one inversion for every 64. n may be 0. */
+/* out[i] = x(k[i] P[i]) for i below n, with one inversion for every 64. n may be 0. Tested. */
 int curve448_adx_asm_scalarmult_batch(uint8_t *out, const uint8_t *scalars, const uint8_t *points,
                                       size_t n);
 
-/* For a loop of your own. Chosen: golden-ratio Solinas prime, layout 8x56, reduction=fold
- *     multiply=golden depth=1 carry=interleaved, schedule sequential. */
+/* For a loop of your own. Chosen: golden-ratio Solinas prime, layout 7x64, reduction=fold
+ *     multiply=schoolbook, schedule sequential. */
 
 /* Two points, (X2 : Z2) and (X3 : Z3).
- * Words are below 2^56.03 x 32. */
+ * Words are below 2^64 x 28. */
 typedef struct {
-  CURVE448_ADX_ASM_ALIGNED uint64_t word[32];
+  CURVE448_ADX_ASM_ALIGNED uint64_t word[28];
 } curve448_adx_asm_state;
 
 /* The difference of the two.
- * Words are below 2^56.03 x 8. */
+ * Words are below 2^64 x 7. */
 typedef struct {
-  CURVE448_ADX_ASM_ALIGNED uint64_t word[8];
+  CURVE448_ADX_ASM_ALIGNED uint64_t word[7];
 } curve448_adx_asm_base;
 
-/* Starts from the identity and the point. */
+/* Starts from the identity and the point. Proved. */
 void curve448_adx_asm_ladder_start(curve448_adx_asm_state *state, curve448_adx_asm_base *base,
                                    const uint8_t *point);
 
 /* Exchanges the two points if bit 0 of `swap` is set, then makes (P, Q) into (2P, P + Q). Going
- * down the bits of a scalar, pass each bit xor the one before it. */
+ * down the bits of a scalar, pass each bit xor the one before it. Proved. */
 void curve448_adx_asm_ladder_step(curve448_adx_asm_state *state, const curve448_adx_asm_base *base,
                                   unsigned swap);
 
-/* Encodes the first point, or the second if bit 0 of `swap` is set: pass the scalar's last bit. */
+/* Encodes the first point, or the second if bit 0 of `swap` is set: pass the scalar's last bit.
+ * Tested. */
 int curve448_adx_asm_ladder_finish(uint8_t *out, const curve448_adx_asm_state *state,
                                    unsigned swap);
+
+/* 1 if this processor and system can run the code, and otherwise 0. Keep the answer: asking can be
+ * slow. Where the compiler cannot build this target, no other function is defined. Tested. */
+int curve448_adx_asm_supported(void);
 
 #ifdef __cplusplus
 }

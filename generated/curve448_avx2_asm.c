@@ -9,22 +9,53 @@
 
 #include "curve448_avx2_asm.h"
 
+int curve448_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which curve448_avx2_asm_asm.S defines and describes. */
 void curve448_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void curve448_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void curve448_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void curve448_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
-void curve448_avx2_asm_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                           const uint64_t *swap, size_t count);
-void curve448_avx2_asm_kernel_double(uint64_t *state, size_t count);
+void curve448_avx2_asm_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void curve448_avx2_asm_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void curve448_avx2_asm_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                              const uint64_t *bits);
+void curve448_avx2_asm_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q);
+void curve448_avx2_asm_kernel_point_double(uint64_t *r, const uint64_t *p);
+void curve448_avx2_asm_kernel_point_to_words(uint64_t *r, const uint64_t *a);
 void curve448_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base, const uint64_t *swap,
                                      size_t count);
 void curve448_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void curve448_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
 void curve448_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
                                            const uint64_t *swap, size_t count);
+void curve448_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
+void curve448_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
+void curve448_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                        const uint64_t *a);
+void curve448_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void curve448_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                             const uint64_t *g, const uint64_t *matrix);
+void curve448_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                            const uint64_t *matrix);
+void curve448_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -52,7 +83,7 @@ static void lw_check_words(const void *x, size_t size, size_t words, size_t lane
 static void lw_check_value(const void *x, size_t size, size_t lanes, const uint16_t *places,
                            size_t limbs, const uint32_t *limit, size_t digits) {
   for (size_t lane = 0; lane < lanes; lane++) {
-    uint64_t sum[16], carry = 0;
+    uint64_t sum[18], carry = 0;
     for (size_t i = 0; i < digits; i++) sum[i] = (uint32_t)~limit[i];
     for (const uint16_t *place = places; place < places + 2 * limbs; place += 2) {
       uint64_t word = lw_word(x, size, place[0] + lane);
@@ -73,9 +104,30 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0, 0};
+static const uint64_t addend_most[] = {0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe,
+  0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffc, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe,
+  0x1ffffffe, 0x1ffffffe, 0x1ffffffe};
+static const uint64_t table_entry_most[] = {0xffffffffffffff};
 static const uint64_t word_most[] = {1};
-static const uint64_t state2_most[] = {0x10400000};
-static const uint16_t words4_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384};
+static const uint64_t point_most[] = {0x10400000};
+static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1};
+static const uint64_t cofactor_most[] = {0xffffffffffffffff, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xfffffffeffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1, 15};
+static const uint16_t cofactor2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5, 320, 6, 384, 7,
+  448};
+static const uint32_t cofactor2_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 1, 0, 0, 0};
+static const uint32_t residue_or_p_limit[] = {0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
@@ -92,39 +144,85 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 1);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 64) lw_check_words(x, sizeof *x, 16, 4, addend_most, 16);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 512) lw_check_words(x, sizeof *x, 128, 4, table_entry_most, 1);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 16) lw_check_words(x, sizeof *x, 16, 1, fe_most, 1);
-}
-
-static void check_state2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 64) lw_check_words(x, sizeof *x, 16, 4, state2_most, 1);
+  for (; n; n--, x += 64) lw_check_words(x, sizeof *x, 16, 4, point_most, 1);
 }
 
 static void check_words3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 28) lw_check_words(x, sizeof *x, 7, 4, words_most, 1);
-}
-
-static void check_words4(const uint64_t *x, size_t n) {
   for (; n; n--, x += 28) {
     lw_check_words(x, sizeof *x, 7, 4, words_most, 1);
-    lw_check_value(x, sizeof *x, 4, words4_places, 7, words2_limit, 16);
+    lw_check_value(x, sizeof *x, 4, words3_places, 7, words2_limit, 16);
   }
 }
 
-static void check_state3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 256) lw_check_words(x, sizeof *x, 64, 4, state2_most, 1);
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
-static void check_word2(const uint64_t *x, size_t n) {
+static void check_words4(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 28) lw_check_words(x, sizeof *x, 7, 4, words_most, 1);
+}
+
+static void check_state(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 256) lw_check_words(x, sizeof *x, 64, 4, point_most, 1);
+}
+
+static void check_word3(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, words_most, 1);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, residue_or_p_limit, 16);
+  }
 }
 
 #define curve448_avx2_asm_kernel_from_words(r, a) \
@@ -133,23 +231,50 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe(a, 1), curve448_avx2_asm_kernel_to_words(r, a), check_words2(r, 1))
 #define curve448_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), curve448_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define curve448_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), curve448_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
-#define curve448_avx2_asm_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   curve448_avx2_asm_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define curve448_avx2_asm_kernel_double(state, count) \
-  (check_point(state, 1), curve448_avx2_asm_kernel_double(state, count), check_point(state, 1))
+#define curve448_avx2_asm_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), curve448_avx2_asm_kernel_add(r, a, b), check_fe(r, 1))
+#define curve448_avx2_asm_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), curve448_avx2_asm_kernel_sub(r, a, b), check_fe(r, 1))
+#define curve448_avx2_asm_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), curve448_avx2_asm_kernel_point_scan_base(r, \
+   row, bits), check_addend(r, 1))
+#define curve448_avx2_asm_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), curve448_avx2_asm_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define curve448_avx2_asm_kernel_point_double(r, p) \
+  (check_point(p, 1), curve448_avx2_asm_kernel_point_double(r, p), check_point(r, 1))
+#define curve448_avx2_asm_kernel_point_to_words(r, a) \
+  (check_point(a, 1), curve448_avx2_asm_kernel_point_to_words(r, a), check_words3(r, 1))
 #define curve448_avx2_asm_kernel_ladder(state, base, swap, count) \
-  (check_state2(state, 1), check_state2(base, 1), check_word(swap, count), \
-   curve448_avx2_asm_kernel_ladder(state, base, swap, count), check_state2(state, 1))
+  (check_point(state, 1), check_point(base, 1), check_word2(swap, count), \
+   curve448_avx2_asm_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define curve448_avx2_asm_kernel_ladder_from_words(r, a) \
-  (check_words3(a, 1), curve448_avx2_asm_kernel_ladder_from_words(r, a), check_state2(r, 1))
+  (check_words4(a, 1), curve448_avx2_asm_kernel_ladder_from_words(r, a), check_point(r, 1))
 #define curve448_avx2_asm_kernel_ladder_to_words(r, a) \
-  (check_state2(a, 1), curve448_avx2_asm_kernel_ladder_to_words(r, a), check_words4(r, 1))
+  (check_point(a, 1), curve448_avx2_asm_kernel_ladder_to_words(r, a), check_words3(r, 1))
 #define curve448_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
-  (check_state3(state, 1), check_state2(base, 1), check_word2(swap, count), \
-   curve448_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state3(state, 1))
+  (check_state(state, 1), check_point(base, 1), check_word3(swap, count), \
+   curve448_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state(state, 1))
+#define curve448_avx2_asm_kernel_batch_ladder_from_words(r, a) \
+  (check_words4(a, 1), curve448_avx2_asm_kernel_batch_ladder_from_words(r, a), check_point(r, 1))
+#define curve448_avx2_asm_kernel_batch_ladder_to_words(r, a) \
+  (check_point(a, 1), curve448_avx2_asm_kernel_batch_ladder_to_words(r, a), check_words3(r, 1))
+#define curve448_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), curve448_avx2_asm_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define curve448_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), curve448_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define curve448_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   curve448_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define curve448_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), curve448_avx2_asm_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define curve448_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), curve448_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -263,41 +388,45 @@ static void mul(element *r, const element *a, const element *b) {
   curve448_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) curve448_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1040 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  curve448_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    curve448_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) curve448_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) curve448_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 17) curve448_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  curve448_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  curve448_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 447 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  sqr_n(&t[2], &t[1], 3);
-  mul(&t[3], &t[1], &t[2]);
-  sqr_n(&t[2], &t[3], 3);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 9);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 18);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 36);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 72);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 72);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 6);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[1], &t[2], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[1], &t[1], 223);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[1], &t[1], 2);
-  mul(&t[1], &t[1], &t[0]);
-  *r = t[1];
+  uint64_t words[7];
+  curve448_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  curve448_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -333,7 +462,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, 4-way: golden-ratio Solinas prime, layout 16x28, reduction=fold multiply=golden
- *     depth=1 carry=serial. */
+ *     depth=1 carry=serial order=8. */
 enum {
   SINGLE_LIMBS = 16,
   SINGLE_STATE_WORDS = 64,
@@ -400,7 +529,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -415,7 +544,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
 }
 
 /* One ladder in each lane: golden-ratio Solinas prime, layout 16x28, reduction=fold
- *     multiply=golden depth=1 carry=serial. */
+ *     multiply=golden depth=1 carry=interleaved order=5. */
 enum {
   BATCH_LIMBS = 16,
   BATCH_STATE_WORDS = 256,
@@ -446,7 +575,7 @@ static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) 
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[6 * LANES + lane] &= 0xffffffffffffffffu;
   }
-  curve448_avx2_asm_kernel_ladder_from_words(limbs, words);
+  curve448_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
   memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
   memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < BATCH_LIMBS; i++)
@@ -466,7 +595,7 @@ static void batch_read(projective *results, const uint64_t *state, size_t which)
     for (size_t i = 0; i < BATCH_LIMBS; i++)
       for (size_t lane = 0; lane < 4; lane++)
         limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    curve448_avx2_asm_kernel_ladder_to_words(words, limbs);
+    curve448_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 4; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -480,7 +609,7 @@ static void batch_multiply(projective *results, const uint8_t *scalars, const ui
   for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   batch_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 4; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -527,927 +656,579 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 8] = {
-  0x4ee6823661859e, 0xcc00e396450753, 0x9bc531e4aedc53, 0x7b3e07dc0e429a, 0xd39bee2c010fb6,
-  0x69d97a87845238, 0x131a8651cd3a55, 0x645a9e30542311,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  0xfffffffffffffe, 0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff, 0xfffffffffffffe,
-  0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff,
-  1, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A + 2) / (A - 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Y - Z). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 64, /* Y, X, Z, T, one in each lane */
+  ADDEND_WORDS = 64,
+  ENTRY_WORDS = 32,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 6,
+  SPACING = 15,
+  PADDED_BYTES = 57
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[446 * 8] = {
-  1, 0, 0, 0x80000000000000, 0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff, 0x7fffffffffffff,
-  0x24a6860daafa37, 0x1aba3408956ce9, 0x5a7a501ae3a81, 0xffd75a06009685, 0xd7dcd2948f8eee,
-  0x46051d99e5e7fc, 0x30ebb712bce843, 0x289ded68857a5e,
-  0x624a322b087df1, 0x2a5a76a4e73680, 0x9a46403c9ef71e, 0xae1b1abfc1611b, 0x8fd46c76a38091,
-  0x80a4233926eea4, 0x7618e1e49266f4, 0xe8c3d58719e2c5,
-  0xd893f207f0c9fb, 0xd3b2bdfbed3650, 0x9266e2ad5dffc, 0x74409f6407d4ce, 0x2ddcb61c2f98ad,
-  0xefdbd897bfff42, 0x3b041a9973ca99, 0x39f9d871f2c56,
-  0x842c81f797354c, 0x214c37cecbe0a6, 0xef4d18abfa671c, 0x8ec0fba944f0d0, 0xf487ebd8a157da,
-  0xcdea160f66ea17, 0x406809ea883e5f, 0xaa586154cc43df,
-  0x37635ed759e78d, 0xdd018549d13fa7, 0x9325cb29e6b35e, 0x857652839608dd, 0x156de9bf025df5,
-  0x6e4d14d109c127, 0x2a9d345859afe8, 0xb91e4bbe268599,
-  0xd5618e294ce8d, 0x938f0185df8e82, 0x22f4fb61bdc63c, 0x99eb1d18716c5, 0xee88074a2e83c5,
-  0xad881f2e8d29e0, 0x8642edb79318fd, 0x6701be70b8f078,
-  0x2335c7942d62df, 0x8030db2bbb27da, 0xa7d2d7aea31668, 0x96de831d6abf7c, 0xeed63730b6430a,
-  0x6c30a3bf9a5963, 0x4b35cb3dee0caf, 0x1e4fcb85845f55,
-  0xda9a48968049d, 0x47fbebf170c187, 0xcd94b767def00a, 0xc3674349a54336, 0xf41ad0ec6b3cee,
-  0x2446e84a06efad, 0x6181e3f0bf93d7, 0xc7eb67fe64eaec,
-  0x9bfd2ccf794595, 0xcfa18f4b4684fe, 0xa6c9db789404c3, 0x437293b4a47501, 0xab543831da7da7,
-  0xc057aba6893f4e, 0xc8e49692db6516, 0x5abbeb7a4ce7ae,
-  0x6ae097c386febe, 0xa15522ca212018, 0xa759c9e574f5eb, 0x9d17108156592, 0x38935abcfc837e,
-  0xe83076fd42430d, 0xf8d36c8d096063, 0x1da0ab47683d56,
-  0x8f88acb11c5038, 0x8f4ffce669e338, 0x1939091ab19be1, 0xf642647b98cddf, 0x6592e8c7ea11,
-  0xa65b1e94b5752c, 0xac9439f3778166, 0x609c84662ae4bd,
-  0xa8a46703d9b6b5, 0xe113fa9d2b4a0a, 0xb2b9675c4a2599, 0x4163ebaf1eddb7, 0x6e00a87a0b9b6,
-  0x4f38f9f897aa07, 0xa998c37c400cdf, 0xac0d1da5df174,
-  0xf05094abab0af2, 0xdca6ba66c66fa3, 0xedd3f408d6dd44, 0x8eb8f6ee9340b1, 0x459dc982b97cb4,
-  0xba1e70cb108e3b, 0xb593a9da50623c, 0xae9552296fd0d7,
-  0x8744a823696814, 0xf7df92e891229e, 0x94c3e1961cbaae, 0x15a796ae956ced, 0xd542921117f19f,
-  0xcd2fb5a9e718cd, 0xbd7efc7dc96cde, 0x958d00013d107f,
-  0xf284afae72763b, 0xe1479c136dd1f7, 0x4575ee1619a3b7, 0x57949787b1af6, 0xbdc4fc9f7ff086,
-  0xd501fea741f386, 0xf316a55b101667, 0x4b8e0cd2ce607f,
-  0x91740f4a99074a, 0x7744b748b96814, 0x4d430e68e04a9b, 0x6db73aa8bf9898, 0x6bf5625f779a2a,
-  0xc06b09e57db74a, 0x41f23337889c8b, 0x34823bcf1f22ac,
-  0xdc2e324278c300, 0xbbe4a42196b1da, 0x26ed930fbb9de9, 0x7373194dbb53d, 0xe1930d99d5b2a2,
-  0xfe4782960b3fce, 0x5d788618f6f60, 0x632b706460b95,
-  0x5d9c2fdf34f544, 0xdcc98f425c539f, 0x54a6ae7a240d8, 0xed37ae2b7786f7, 0x59177c62f7fb48,
-  0xd1303893614192, 0x915717035454ef, 0x17fbfab5331115,
-  0x72f19cb4d4bb29, 0x1889a8296ace94, 0x29aeeccb7f719, 0x7883eee0b1c0e3, 0x82b0df87079eb4,
-  0x40af330ca44e26, 0xb4f04552ddb659, 0x5d1a794e4ee8f6,
-  0x754f6b4c4d3327, 0xf02b5bab1fbcb1, 0xb060fddd86571c, 0x11eb5ce59ae78c, 0x8d06992522da3a,
-  0xd2e5c97a29aff4, 0xa6641d63d49e16, 0xcc2c936f379647,
-  0x91f275867494c1, 0xc7547663852358, 0xbaa7c44ebc8cb4, 0x7233d5712655a0, 0x70785df91eadc9,
-  0x730639fc854e93, 0x45426964e8ff76, 0xde2ce732b569b2,
-  0xe9324933d816de, 0x75242eee603a0e, 0x92addb07929ce3, 0x5c17b0dbdf11f5, 0x18e2b700701ad6,
-  0xc8b39302c2dcec, 0x8c33e6961b4f3f, 0x11e7e84ea5ccfb,
-  0xddff852747a05, 0x1d029a4e1a6a7c, 0x38a2f98ef877ae, 0x9b9d082cb25054, 0xc29dde062bfb9f,
-  0x3a5b102b220b03, 0x2c08373e8e2973, 0x981e66c180f83b,
-  0x2b8c63cd3ed6d8, 0xd687060cc08141, 0x844a0cf1fe92e7, 0xd6606f5340af5b, 0xb6c9adc24b766b,
-  0xc2f5f5b3a26ab6, 0x6c41e9d3b28355, 0x2cc87481b85163,
-  0x58b007ee1cafb2, 0x28622dc96a2ca8, 0x963311b6400c75, 0x90879ed56d2880, 0x92b4f81c1d6601,
-  0x4b4cc2051838ac, 0x992d8746807d54, 0xed8b716980708e,
-  0x8e7536716ba737, 0xa6465ada420fff, 0xc78fb3307e7997, 0x77789c1dcba03a, 0x7292ff4e7c236,
-  0x77391bedfd07b1, 0x1231500f773806, 0xa9547972bf92bf,
-  0x46801a6b464dbd, 0xbc946d64fded2d, 0xab12f6120c6e4a, 0xae51ac85d38854, 0x5422ecb7c4ca6f,
-  0x7633631cb2806d, 0x9273cd596d8e6b, 0x5f703510adff5f,
-  0x634304c8de84b3, 0x5a6569f0d929fa, 0x7ab0fe0b2ee80c, 0x92b8e6fcc3b342, 0x4ae8d5ecedae29,
-  0xab07c0d33bbda1, 0x785ea69a356565, 0x75e649151c7618,
-  0x11b8c3a992b345, 0x94a85d833a6468, 0x5d989f27aa9d6a, 0x3c144bc0f029c0, 0x962238bdf8e705,
-  0x6fbb3f0d5e6575, 0xd9ba9f76963fe8, 0xe752e722969244,
-  0x7ddf479095a3f4, 0x4f7d678713f4dc, 0xc308724600a09d, 0x7c526de73e7aa2, 0xcb648983503611,
-  0xa6accb4683081f, 0xc74705e81b9cd8, 0x1cb1e939830626,
-  0x9c30bf42c8e811, 0x4f4f959685f1a3, 0x1624688bf5a252, 0x840e2827a99bac, 0xa60df75f224603,
-  0x1a854b45c18885, 0x4b02094c97f10, 0x6b40e6b9301228,
-  0x81db42b6571bac, 0x30291c9bfd768d, 0x7a26d953cc3ad5, 0xeb62f5792e9c0f, 0x60cd39809b9d61,
-  0xb319bc22081f2e, 0xf4664ef244432a, 0x7e15a4bca7a636,
-  0xc378ffde8a90c1, 0x6084a076ee1673, 0xc54ede0f82e68d, 0xf8554490063499, 0xde8a2ce4e1d891,
-  0xd8fd3d25781e94, 0xbe96be6eaf7d59, 0x28a44c0f23163c,
-  0xf4b603573511ba, 0x9c500d5ab88924, 0x71fc0ea47f51aa, 0x15235096f13bb3, 0x268bdc23d4f5f5,
-  0x25c4cd50b7ae9e, 0x3379379c4075f6, 0xe2ee32134bd460,
-  0x2368f05956b843, 0x5a1e4c5870eab3, 0xb673f4b2035416, 0x2e82cf6f9c5cd9, 0x4edaa32c461554,
-  0xa0a391ba2bf587, 0x264fa2b48ba89, 0xe93be8d103787f,
-  0xe9240cd471a415, 0xa2bb7ff443a107, 0xd158eab7fa6ba6, 0x4e37c75c24b096, 0x70442ff2400f60,
-  0x5946fcfe6380ea, 0x73b7fd27b52712, 0x871d3c28bca0b,
-  0xf2f16f52d70e26, 0x9775d4bd3db89d, 0x80a59686a8bfd8, 0xdb7177f67545a0, 0x4fd03199559677,
-  0x7dd3413935f434, 0x1f5bbede74e2f7, 0xc83b4da3211039,
-  0x9bafb2452a0004, 0x77a42896eb6a18, 0xc5e86517cf13d0, 0xaa0b7a39ad2881, 0xad4086fcf32b55,
-  0xd6c52da2281e0d, 0x8e123d30a21504, 0x2084bb69f7b5d6,
-  0x8081fb2c777ad7, 0xc3793136c61ee9, 0xfb70b56b57a97c, 0x7ca521fdffa1e4, 0xc43d960dba44fa,
-  0xf22d78752395c, 0xfaac9687918852, 0x29998c83dcdf3b,
-  0xe117838d3a6b98, 0x6bce974c80d862, 0xa5ebe9c4a710aa, 0x9afceb2dddc9fb, 0x6435c06e68cd71,
-  0xec53e812951b62, 0xc418788686f4f0, 0x7e7c8f595abcc6,
-  0x1fdc83c51ed77f, 0xed01012ecf0bbe, 0x9630a4ed3b17ac, 0x67a52b197e140e, 0xabba80334b31e,
-  0x6f1953d52d087d, 0xc9cc8a90c0d513, 0x57f603d724ab5c,
-  0xf8a65f96b4cb49, 0x2d2405ad596f71, 0xddf95bea867af, 0x6e8c876e7f5a28, 0xc2301ce0f40c67,
-  0x9cec34a120ae66, 0x952828a13daebc, 0xa1fcfda83ac91d,
-  0x679902ed9d2be2, 0xc7700562162ebb, 0x111f23f1cb927, 0x5da99218a451d8, 0x3438ba42e4a9fb,
-  0xa7de376ac54a1a, 0xeea6de7f7eb40c, 0x5dfd06055755cd,
-  0xbe7b2c2ecf322f, 0xda87f835570c9a, 0xdae2bbf248ec9c, 0xe987d3c6205810, 0x9087469ad126c7,
-  0xe8f2b3c3dedcda, 0x36989de8e64a6f, 0x59643f15470320,
-  0xaa97670a4971d4, 0x175e6e3a1bf43f, 0x38416a818f0acc, 0xd26242118a4077, 0x2ec22878793250,
-  0x187f4f30940110, 0xcbf7ad4e855617, 0xbac02c503f3c87,
-  0x5b578e658e30bc, 0x327a5295d47a38, 0x5b34479dcd6959, 0xc1c0dd6024a555, 0x659c4cae447362,
-  0x1ab0298a9d1b55, 0xf6b39ae6f1a852, 0xee0f7d700ac9a3,
-  0xeb00fa8ee5d377, 0xbd923f68dc7f1b, 0xc5df24b5b70bb7, 0x7bc47936d45367, 0xe4ef609799bc57,
-  0x293612aaa7a101, 0x832b1c83c203b1, 0xd1fd92232c2eef,
-  0x188afa5903ef94, 0xce444d0858ee76, 0x7169f6493352f1, 0xde43e386bca9e3, 0xd57d3e8b907b33,
-  0x5feaa69923f04a, 0x6a0d8b49b9e508, 0xbec4cd6207ab21,
-  0x9e4efa1470bf61, 0x627148b2f80c7c, 0x66299cdcd1d683, 0xaf88e68d9c34b1, 0x28e7b0eb4ddcbe,
-  0x100ec65605b2ae, 0x660372592cab26, 0xaedc2d512c8ffe,
-  0xb655c8bf163dc, 0x49dbd9e222a6f1, 0x86acfec2473cb1, 0xfb6908b0ec5207, 0xb23d5c48dc06d1,
-  0xc1b9da4e1ab84d, 0x9a2181624bab2b, 0xeb361183393dfc,
-  0x5460f9ef17f394, 0x5e98c53527d7c3, 0xa3d34aa06c63f6, 0x81f8f1e342d998, 0x338e4b6deaa996,
-  0x64bbf7a00d94ca, 0x42945adc6f36a3, 0x719f9a2bb206ca,
-  0x3615df1fa6dbec, 0xe3a7b67a8adaa3, 0x44f2e88de052af, 0x3c65c420a1eb20, 0x23662fed496c7c,
-  0x19509f40916168, 0x3734ede2a784d1, 0xf55877f11e4e3,
-  0x4dc048b00fa1b3, 0x4ab8815acfa796, 0x27e40d30aef46, 0x372ad150aa63e3, 0x1f9b64f7f4a22,
-  0x8a1114933d7882, 0x427b4e45cd6090, 0x41361f686e3eb9,
-  0x9e93794f0e7313, 0x9a1a594a7b7029, 0x5817dbf00855f4, 0x3feb297fad64ec, 0x731f9828604e85,
-  0xfcd6d5aba8e64e, 0x8313c6156d36a1, 0xccc9dbd96ec2a0,
-  0xcf99dca352d8ff, 0xdb5d068b3193e, 0x38c06eef3feeb8, 0x81a9178924428, 0x3da2f324656c78,
-  0xf429696279e5f2, 0x44f4ae6adbc522, 0xefefab86c76fa3,
-  0xd0175d099a54bf, 0x2013ffcaf5fbde, 0xfb3bd0e23a8288, 0x3b7102c0d17605, 0xe9a4cf84c9e894,
-  0x222bc309f57b28, 0x9f7d242468f140, 0xf56119b0fecd6e,
-  0x7b6b95b35163e8, 0xeaeda445529274, 0xbc2c1e012b0d0e, 0x77b51fdb690691, 0x498002b4f5561d,
-  0xd9c90586ce1256, 0x52403fe66df3ae, 0x148606312b49e9,
-  0x11dfffd23b09f5, 0x2ca41be8991ca5, 0xfa4603f7c88e7d, 0x7a5a7e9173deb6, 0x5e6224805b9ad7,
-  0x9243a345a3f192, 0xadc8b40c5b2a8a, 0x9118815e6cb61c,
-  0x597ae32bcab396, 0x78e72129741772, 0x27f9cdb6daad07, 0xf2ca2298f2c84d, 0xec711edd7a7433,
-  0x7538d2a2e23fe3, 0xdc367dcf0ad0b0, 0x9a204f34253849,
-  0x3b3d4f0d046e2b, 0x48bd0a5e4ef624, 0x1382398f81ba96, 0xf494b60ff372e6, 0xc9f2a8917490c5,
-  0x52dff2984d9aca, 0xafd384eb2f974e, 0xe44b264cfbccc2,
-  0x9979789dfb9e12, 0x8e41562e0bb3dd, 0x9b538997b8393f, 0x2e6ca49d403c8a, 0x95d4410ac67131,
-  0xc414c2abc15e06, 0xb47aad3a0815c7, 0x847f4900ca362,
-  0x994f58209ec7f, 0x7b8056dcd33293, 0xb172966a80225b, 0x1642668ba1d9c2, 0x3575f12db307e2,
-  0x203b63be98c772, 0xf75a313ec10575, 0x74d01ddb4baeaa,
-  0x3f595de6745c36, 0xfe41674e4d4b15, 0x9b0f9176491f98, 0xed1966af86aff4, 0x14d1cc9a05f146,
-  0xc3f4e68e12821f, 0x30be93334e5c42, 0xf94d0035a964e7,
-  0xfa7ce3b71ec11f, 0x85059caf766ba3, 0x49f27ee3fba94a, 0x37ba10572fdc56, 0xa8fe56bf562b2,
-  0xd0079dcb6ad187, 0x4e4a612c9938f6, 0x9511992988d2d8,
-  0x4ca7d6d6d5dc6f, 0x32952362659346, 0x182c684140de9c, 0xeac5c5c08c5a4e, 0xb63978600f455c,
-  0xf89a21bc122336, 0x8e85df70c4ac91, 0xaaa8980422ec3c,
-  0xc56c4b5b1052cc, 0x14041cf8d43efa, 0xa5b05ffcd93348, 0xa73eee8a458c48, 0xebc9f6ca342ec1,
-  0xe8258459e1bb10, 0x3ba74209c07081, 0x25be77b500330d,
-  0xcae5ef7dbc1fcd, 0xca096a59a9af91, 0x6aa2de553d1bd6, 0x685fe44795d680, 0x22aba29df0854,
-  0x36997700e9e884, 0x7d81213e4af603, 0xbcef05a28aa4b8,
-  0x83b7d9665f597c, 0xba70518da18a43, 0xa04c4bc0959bf2, 0x36374a5da4d314, 0x8bbe7121e3197,
-  0xd897fbd723a567, 0x58da7ff8b1036a, 0x7be1534a733fd9,
-  0x5e566c78988355, 0x97d4c3e23f7ed, 0xca328b589c092d, 0xe74deb0347bffe, 0x80aa6805839ceb,
-  0xb1dbdcd4f94489, 0x35ae2af9ac77db, 0x85186295b574ac,
-  0x57e6d7107e82ab, 0xa69c9c311266d1, 0x68a0eb2e715927, 0x983fcaf45187c5, 0x467bc7b189b056,
-  0x1a15eef236aeb3, 0x53c44f7650f460, 0x5120b1314d360d,
-  0x2e55e1b8c1df7, 0xb6c65fe0a5c56f, 0xf46c193caf4363, 0x3d370ab133a4af, 0x94262429e24dd9,
-  0xbdbef2e2e4027c, 0xde9ddb8481bac, 0xdc6e71981a509a,
-  0x6c2866b3b1409f, 0xf3b83ef87da6fe, 0x9892a3527652de, 0x22fc97884fab23, 0xda9513cd676be1,
-  0x4c5f3f673bdd65, 0x2494a798ad8af2, 0x8579757c118745,
-  0x5744a93bf9bf70, 0xbf6598a4c99672, 0xe5de12393ab387, 0x5271c0f74f0139, 0xc014f818b38536,
-  0x8772b04f9eae6d, 0x906c416cd15cac, 0xe5ea2be481229d,
-  0x6a49d9651aeafc, 0xf1327b7296b539, 0xc75531d945e9d0, 0x30b73ec5ae934, 0x170a5ec9e6b3c4,
-  0x7418217f6653fe, 0x48d21649c91b54, 0xc9aaeb7b475baf,
-  0x9e77875af50447, 0x2af88834e3421, 0x8d7d1d1d5ab01d, 0xfb45a9638dd32c, 0xe38cd45866d15,
-  0xbc5a6ded7937f7, 0x87b23af166cc32, 0x7bfaf2d971706f,
-  0xece44061dc0768, 0x80543066bec832, 0x2eedaeef7a13fd, 0x2491fcbd3f6d00, 0x76e32e9d637f53,
-  0x77c47a8fe1f3e0, 0x46b18c2c0910c, 0x82c5649a70b6ad,
-  0x5bfc9ed813ea7f, 0x9ce038da4fb506, 0x7f70621cc13ad2, 0xc40104470a24c6, 0xa3ba077ad10955,
-  0xc06d3665c14f80, 0x4401a2a994cf10, 0x99f8fb4c1cf9d1,
-  0xb95b43ee6bb96c, 0xb9c6c1522eeebb, 0xf452afa593d261, 0x9ecba761511aa4, 0xb975bfe26556bb,
-  0x4774816096509c, 0x9a3976718804c0, 0xbbe015434eb1a7,
-  0xf17f9bbe2cebb, 0x3bebe373ad4082, 0xb8286e8ecf1a06, 0xb4cfb3b75bd926, 0x79b5b87fbf1c6a,
-  0xf3ebc57d6845cf, 0x7a9007fc4039be, 0xe125710886ad62,
-  0xa14ec1efac469b, 0xb2c21bf9769597, 0x8e93d80ea416a, 0xeac508f2e35a52, 0xdea4d71443f39,
-  0xfe893c2ee42305, 0xea680a42958a12, 0xe05fe39e06285a,
-  0xb9e79b986c6100, 0xc8beed1bc51c06, 0x7d24c4f087eab3, 0x167a1da45dbb, 0x258bd78679455,
-  0x9972d476539082, 0x313080cf7b6f51, 0x42e6efc1c7013b,
-  0x12c6794baf35e2, 0x3e43b068c09924, 0xb3b8ea29e2efe5, 0x5a18692c536abc, 0xd3185866ae15f9,
-  0x4fab84fd004b2d, 0x83df9a9e6b70ae, 0x5b88f8cf3c2efd,
-  0xdfcd13853190a4, 0x73b6e70ba1c964, 0xaed44c78221b8a, 0x69fa800001848, 0xbc2ab1c32dfbf9,
-  0x618df0af579913, 0x960072f2d52954, 0xfb23f08a1285d1,
-  0x87592d9dbc769, 0xf41ad193a5eb9b, 0x350d4ac4e6aff5, 0xae3e17d39d3926, 0x9174b79f73bf2d,
-  0xdf75f9145cd8d1, 0x868d14d822c2eb, 0x426bdb2dd14d23,
-  0x2bba71f8c6da8c, 0xe3e33accae7806, 0x9e286d34e28ba1, 0x4973a69e4d1346, 0x6dd13ab9887965,
-  0x20587f0a2b482f, 0x58954abb0ef437, 0xfddd74c430880c,
-  0xa3a92d894e136d, 0x4a3e710ee309ed, 0x4656eb03de90ab, 0x9beee571f50660, 0x48379f2cc4ffef,
-  0x70158141129445, 0xa6f46b565e9991, 0x5737789d69f5c9,
-  0xc66f437e5751f3, 0x3de694cf0c5967, 0x68c94877c907b5, 0x1c38356236980d, 0x47fe7866ecc5f5,
-  0xf06b644d626ab, 0xd8e71a4019e389, 0xea3fc1af75565,
-  0x626058b7a6300e, 0xb89b14a8136c2a, 0x8c8871b1d870f2, 0xc7b49093253118, 0x7f1e1edbd4d849,
-  0x3aa95df2c9baaa, 0x97c77bee5cb443, 0x5922d923d766b7,
-  0x782089f9a61928, 0x6f618f79cb6dd4, 0x958454a64f5cb2, 0x8fe739cb643624, 0x1151fb3c5c9c97,
-  0x3519bc9db1701, 0xdaf51e24e5e99a, 0x812cd0230248e0,
-  0xc2a8591e41b42, 0x8d339e576628d2, 0x8ca27665107125, 0xeb27c215818621, 0x24d6e66c4f2d54,
-  0xae281b8121a9c, 0x1f74e1d3f0d3f3, 0x54b6cfd047119b,
-  0xae2dd410a24526, 0xeac7b386e8b0c0, 0xbe55a5b5618770, 0x83eb6fd97a1d88, 0x50d604987f44e2,
-  0xe163096686a79d, 0xfd3a1de4b172ed, 0x1b8f3baa1cce47,
-  0xe09cc2b64a3cf4, 0x973561ea38b72e, 0xa9b34822ae9010, 0x1bf8f223bb7ac6, 0x8f8c4cc79a1a7,
-  0x33c51b1c5a8a76, 0x49f8d3b9b8a991, 0x68caf74382e5cd,
-  0x6457fe44aeba38, 0xa9ffca9c0e7c56, 0x47f7a74a38bb82, 0xed8a0b236dbeab, 0x4491ecf18fb9c2,
-  0x38378fd5ba6473, 0xc2b65773f8d50d, 0xd9eab6b225dc45,
-  0xe6cc4d401ae9bf, 0x2c34cc651a701d, 0x2fe56d6b2d2c37, 0xabd4aae1e49e19, 0x8e2d69e4a8f454,
-  0xe3fe5bb0acd74d, 0xa8431bf8c30726, 0x77bb8825a5641d,
-  0x180479a06ecd92, 0x7b3cb5485811f4, 0xdda02c14d3ccd1, 0xd2f6db3114404, 0x86da1d5d752af5,
-  0x6cb668326b7d8d, 0x8ce8880de9e64, 0xfb1d4f8ee50bbf,
-  0x8d377fbf85e8af, 0x81a596d3d57c66, 0xd7dede48ff9567, 0x297013b134467a, 0xa62c40b09087ed,
-  0xc18a48bcb66e43, 0xb232c0e2d4b8ae, 0xc39e16b58f2aa6,
-  0x2cef74d6d24dff, 0x94feb8a811c196, 0xfca357fba03e87, 0xbb546c596a7e7a, 0x5ddf1b3825a2bb,
-  0xd36e07de14947b, 0xdf1216742602ab, 0xc029e8b0a72a2e,
-  0x2345bad30b386a, 0x11c539833b04e0, 0x3bb0b30a39cfe6, 0xe600f31c632927, 0x9f97841f2155d2,
-  0x1de05f30434901, 0x120b2ba04ec424, 0x7c8308ae27c355,
-  0xecfdf5a9b71a5d, 0x300d5f0287b7ad, 0x4541a48765e24d, 0x87135c30e0671d, 0x4512c7c1082ef6,
-  0xbb57d5b8ad9bc8, 0xf65e91e13a485c, 0x10c6975638a4d,
-  0xfc3d71a02d538f, 0xbbf956cf961045, 0x84be7652863c40, 0xb4be273d9da6f9, 0x62e15df5944900,
-  0x92c20b8e56685, 0xab39746e3d9d7d, 0xa7bb5f9790a0ad,
-  0x83461608992ddb, 0x495b283deaa87a, 0x4f549e006db9fc, 0xc074d589b6447, 0x8514000b56296f,
-  0xf6a45cb9044196, 0x650c62c76a7316, 0xf1b7b9f7bf932f,
-  0xcbd23246b36deb, 0xcbc53fbf149408, 0x451b0c898a9f5f, 0x6ba0e1b4504cad, 0xe5cc001faf9211,
-  0xf357a02ee47e13, 0xb7b7c27a7984a7, 0xd8cc64a9a55dfc,
-  0x3e78348b12c4a9, 0x9488fa873ffd38, 0xb9ff58eb7fd9d5, 0x1d2822eda1db45, 0x5d757a85796d00,
-  0x628c28479eb1f0, 0x421ac57b4cfbdf, 0xda7e27b79aef95,
-  0x7966a117c0d5ca, 0xe462fe0ab72a9c, 0x4fb0cba7907826, 0xb8ac7df78ff96d, 0x621e97ea411f78,
-  0x69b68058804397, 0xd781a1d216ee7d, 0xecabda480327b1,
-  0x66c18c8e40ed5b, 0x16bdfcb20c7f90, 0xe7aef96a4c7dac, 0x917bee912114e, 0x5c507bb55ec1c6,
-  0x5bfa01ab80fb27, 0x8c5cb26e16759b, 0x90a6681a6aa52f,
-  0x4c879696b6fe75, 0xc1a303d8d1a912, 0xa08275a0e89615, 0x7e0d5fdc54ea6d, 0xc4f67adcb570f6,
-  0x6d14d4f54921d4, 0x78df42997c1d48, 0x29d03c30b99d6b,
-  0xdd7491f3d8d685, 0x276e4109672bd, 0x147217d367725a, 0x6ded8d0f5b209a, 0xee99c282d9e34e,
-  0x9201248a696139, 0xf1ac4df9fce715, 0x200f6e0b014930,
-  0xf529435e9425d8, 0x9f3c4155e3e8cc, 0xcfdfc5eb005b58, 0x3099ec926efdfb, 0x6d5d7a80dd05d6,
-  0xd865439dd88516, 0xb7ea415c2f332c, 0xe809599ef27795,
-  0xe560cd8003a000, 0xbf4fdd9915d417, 0x6dfcf9f5c0b866, 0xb55b7d1c341842, 0x620b815799d009,
-  0xb895ae0bf9a2b3, 0xedf1005b0d3bc2, 0x9d73bc619d05bc,
-  0xc6e985e529dbd4, 0x7fb3ab54a82a89, 0x6e74d1e04dc088, 0x8aa1ccd539a7a3, 0xd8b492ad345bcb,
-  0xaf9e1877f617d5, 0x6052f8e2033b45, 0x5dd8df9e2015dc,
-  0x6c8e151aacc102, 0xdac27eba1e1ef5, 0x7004ae43da027d, 0x74ff594785428, 0xcdb8c0aaed8f84,
-  0x2921bea3337e7f, 0x8f8776c03456c8, 0xd6fc16905873c7,
-  0x25913adfe13fb8, 0xc6c489a847f60c, 0xa4befd2c86ec61, 0x5d701946d4c26f, 0x16e94bd3860209,
-  0x591ff6c0df07b, 0x6de58d00b455bf, 0x325cb512902068,
-  0x1cba8751c84580, 0x3b9e3c4b5fcf5c, 0xb7ab7fa226d236, 0xa0c38f2368dabf, 0x75d03b56f1adfd,
-  0x5f1f4d861442b, 0xc0ef47ee075349, 0x47c58815e49d7c,
-  0xd8d3b98009b52d, 0x75d36ea6d24cfe, 0xe98d50cb99b0cf, 0x14d857e8209b67, 0xf099e0746a7385,
-  0x96333130596e6b, 0x9caf41b0ca15f, 0xeb0b6dcfb59be1,
-  0x103eaca950de1a, 0x3ffec04f824f43, 0x51a9508664d233, 0x8d736c97505e76, 0xfbc9bc0375a377,
-  0x325dad166dd950, 0x19f751df44ac3d, 0x4e810b78570bd4,
-  0x1d62556cf12432, 0x988f6afada1fb3, 0x2e0d5044de1601, 0xa90e74d3a20b6c, 0x622fc8c8a98dbf,
-  0x83b33afd5e35c1, 0xad5e5cfd4eee2d, 0xa7344fb510a585,
-  0xc22c54e66f58d1, 0xb90c88dc83cfcd, 0xe92865891862b4, 0x8890d6cf654b72, 0x1e64744f1776d7,
-  0x4d2eaa4bf5d3cb, 0x60d9fd1f137c2d, 0x9fdc1c64da7e83,
-  0x5a30c11bacefad, 0x44caf1ac1fc915, 0x8de722f2ea9595, 0xf8f771d8fff025, 0x6cfe1ef4cd8f8f,
-  0xa65fa178b80468, 0xcb80ea8df95e5d, 0xd538c903a617f3,
-  0xaae538c3311479, 0x59804e04a317bf, 0x232de439199f9c, 0xc7d9f33e7f4a54, 0xb534fa6b8f6cba,
-  0x1fea1dff1d1723, 0x6a38e0b261bad7, 0x9c106a5d48cfe9,
-  0x343c3f1c13bbc8, 0xa825445237acfd, 0xbe9a81f4631dde, 0xd31651c82e740b, 0x893a5fe2af4aac,
-  0xac0d907c9bd132, 0xb1974545738bdc, 0x94b1ca311b2c90,
-  0x95a51410dd2807, 0x7eb414d4e4f37e, 0xeb3e94d642db76, 0x21c1ec0d886444, 0x53556783e079f0,
-  0xe83989c5c5f6c2, 0x5935ffbd17d042, 0xcf64d48606c30e,
-  0x96e29b57dba891, 0xb3979ad76e1031, 0x6dccbe6615b5ab, 0x4baa0db306ac9a, 0x9eee346c79969c,
-  0xbf0288bd6e4d53, 0x4602015d125450, 0xb1ae248c0274c6,
-  0x339c7dacea22f5, 0xa44f6a7936a58a, 0x436fc46473a5dc, 0x4f4bd266943b02, 0x1833105d3345f6,
-  0xc8b8d2f7fca31e, 0x4fffcd8a76e0a7, 0x9f969184473499,
-  0xacbc4a483b488a, 0xd0de35d2d680e2, 0xcd5a56b3334256, 0xffedc125b53db8, 0xe162f2ff790b87,
-  0xd9ba80fa2c676, 0xb8d27353d3fcc, 0xc8cc8c78c3b074,
-  0xb84249a80c9afc, 0x5764a619b3cfdf, 0xa1864ba6f8e8fe, 0xc1899147f83d5, 0x794bf93df75b7d,
-  0xe86a5eb43086b1, 0xfc30c4418afa9d, 0xe96c842147456,
-  0x19db44bcec66df, 0x49074049b5d4ce, 0xba7dfb10613ae0, 0x9659995b28e0b1, 0x1f393723e0eea2,
-  0x74dcf8f89f57e6, 0x12a4515e4f8ff6, 0x24f0d1f3e4beac,
-  0xd69fdf5f9a3e1e, 0x9d96cdc3288a4e, 0xaeff908161c757, 0x181a8b96c24fb1, 0xf457e131cb50f4,
-  0x9861e7aceaa890, 0xc3a4297bc115b6, 0xacf6dfd8b9ef18,
-  0xfecab4f16ca8ca, 0xbb0e8b3848ee31, 0x5327eef9aa307a, 0x8f48a6152edc24, 0x398793dcf17ea0,
-  0x294c9292387feb, 0x9ce9fc59d857e9, 0xdc4baccf65c044,
-  0xc62f868f37d0a3, 0x914b2665465547, 0x37c1234f5c18e2, 0xbf3cc527c1b929, 0x1bbd9973db237e,
-  0xb0b7ad3a6831b2, 0xa7ba5111e5c510, 0x69d708f0546660,
-  0xf50aebcc794189, 0xa7b052ce4ca34b, 0x9bb047d7541e4, 0x6174eadf9f504c, 0xb905b79db4ad02,
-  0xea49e73591ebea, 0xde7a21603c4fd3, 0xc7938eee5ae2c7,
-  0xaf0db3d0ede800, 0xeae200f62cdeb2, 0xa95967d90ef86d, 0x9fb1ff8f17bb50, 0xf780bab5f2b617,
-  0x4eaa4309d5ba0f, 0x65189b896a673a, 0x513091493af835,
-  0x76507d0ee9258d, 0x65e633b97e58e4, 0x112e509d50c290, 0x4f41325243d5ad, 0x367581eca0b67b,
-  0xf9e4705985777c, 0x6e2ac8358d66ef, 0x6860290b0dc65b,
-  0x517d563ab0cef8, 0xe0e4ddea73259a, 0x730031c007f00e, 0x95b79bc439d035, 0xa0cb0b367062e0,
-  0xb8e041cf51de42, 0x29f9946e5c0b4, 0xe8ef4ec18c147f,
-  0x188bbe0a570110, 0x9a4a772800cac8, 0xb97b0ccc2a55c7, 0x9e3027c97c8e9, 0x650940b830622f,
-  0x9fca07b56355e9, 0x57eec75c9ddf00, 0x12a0221e1590a5,
-  0xd8b927efc92d71, 0x6d3bcea86b4312, 0xb332bc2343916e, 0x427ccf39c7e1bf, 0x669dde230b14c,
-  0x7150162af0eae5, 0xe6ecccc1df92ca, 0x29d88d18f30754,
-  0x5e2efa8f485198, 0x7db61217c6b067, 0x1c0cad1181adc9, 0x8bd66acdf452d, 0x8196e06c77c6f,
-  0x5f11d1e4d76439, 0xe66a88c367f41c, 0xf92afdd783a307,
-  0x43ffdfd9ebed87, 0x6bb4b05820aa8b, 0x222040c502b814, 0x4d1e05f3b4f7bb, 0xfe8222c5e3ff94,
-  0x8b766b984290af, 0x26a72a423f893e, 0xddec2ba25cda00,
-  0xd0b8460d16215c, 0x503ecb25e788a7, 0x473f5aafe76173, 0x6de62c79973d8b, 0xd1fd3670657495,
-  0xb2db16318139e, 0x3b4235e73e36b5, 0x43a2599d4d1fe6,
-  0xf8e09e247c0c8c, 0x70c0311f9e1c05, 0xb7570af84efbb3, 0x6a9b5fa173b549, 0xbed48771876c07,
-  0x7bc152ee981e98, 0xd0283632280f95, 0xb962a92a7d0f3a,
-  0xac34f97718e697, 0xbdde429f62e0bc, 0x8a5214b71ff72f, 0x17195d23fb279, 0x27a7a4a48cafe8,
-  0xf17a573edf5cf3, 0x1e8f3f42e64976, 0x2f541b5654a63,
-  0x6447e10bc58572, 0xcfb269814dc502, 0xb4c7d06dd46c0f, 0xe0e2895932d01c, 0x7a63bf98128b96,
-  0x5b8f17587e764c, 0x1f61bc7565590a, 0x7052570a6ec5be,
-  0x6c0262bb771c92, 0xccab8307669c25, 0xc5a40c76d25d80, 0x29323123688ab4, 0xfab3801292478a,
-  0x97fe4dc08de418, 0xbd7a5cb541725f, 0x3264aa975ecff0,
-  0x7e757ac1753f35, 0xec62324e0bc6a9, 0xd4b64301fb5ce3, 0x235d7feed2755b, 0xb4d34c3454b32b,
-  0x197609b5818432, 0xdd2edb7cda58da, 0x1010895ddd8e4c,
-  0xa89237086a2557, 0x5234338fef24df, 0x77699f77f04ca4, 0x1db6b39ad28fd5, 0xcbd7da1ff7a62d,
-  0xb138c06bc31175, 0x26fa1684962dd5, 0x742347163fccb9,
-  0xa539dd1c2a619b, 0xe6ca50637d1cfa, 0x976a4cc4b7fa9d, 0xf717dd474e365f, 0xcead1775ce19f9,
-  0x483e8f27fef32a, 0x59ae19248760c0, 0x1fa2ba2a005ae4,
-  0x2c6e9f60428826, 0x20e6a470f397c, 0x36185529344bbb, 0x6efc2ef1473bcf, 0xbad2066be8ff94,
-  0x2ef19d7605e77, 0x57d8a9b7c23a9d, 0xda286df22b7eee,
-  0xe223981192d9df, 0x550eee70742f45, 0x85921738867965, 0xa1db7cd9509987, 0x23a340b730ec10,
-  0x94032949270e9b, 0xa949edd7dc53ff, 0xaf65c7d7ee3b5a,
-  0xbe0cee03bebda0, 0x2992cb527b0032, 0x15d6d2d9c6a0bf, 0xae566561753ae8, 0x8e3f14642a3cad,
-  0x58db208d0c2dc1, 0xa8dc4b1540e54b, 0xb0f4d1a708efbd,
-  0x1fac6694050fa9, 0x5e34e1b8e13f65, 0xff150393e38f1d, 0xd42fc06eb665b6, 0x1c993c132cb92e,
-  0x18f0cb79ba87b5, 0xcd092514048606, 0x3b38d035da141c,
-  0x37d3b427a3041b, 0x2f5ad3698f1e48, 0x6b7b06be360220, 0xe64474805b126c, 0x51ab295995f5f8,
-  0xaadeade0288347, 0x8bcda3cb1ab1d3, 0xbef9d10aa7b16a,
-  0x496d74ca852fce, 0x5bdae04480ceb8, 0x2cb4fe74792fcf, 0x6dfb04096e2099, 0x4fda450c955b57,
-  0x50675a85cc637f, 0xc12eb167b47168, 0x5e107c2affdc1c,
-  0x243022d4f3dea6, 0xa27e5954300b9e, 0xd1403e655489eb, 0x405ebf4deee6de, 0x2fa7d9684fee1d,
-  0xaad3c8f5b364b3, 0x5495d3ef3d7070, 0x451f9295943edb,
-  0x78a5969d1d8022, 0xc842661b1ee06f, 0xdf410845469eae, 0x215a15db6fae80, 0x881554f2d07a31,
-  0x97145a147f0fd3, 0x74ea9f6a58f4ab, 0xd9482b59906be5,
-  0x8cc250f5042412, 0xad24d598467cb0, 0xc1601a82dc72f6, 0xcce66e7fef48eb, 0x5c1e5ebeae7bdb,
-  0x85a3a4df700ae6, 0x6f96b9727f1b1b, 0x33a0fb667603dc,
-  0x865868bcbb4037, 0x483d7624a5bbca, 0xb6c3cfa8b4add1, 0x7533be3a1abaa8, 0x8d700d8c135c04,
-  0x223c17eb2a4ea6, 0x4e9e1140963edd, 0xc850d791f83dae,
-  0xe400cf19decad8, 0x5bf49f9b7f1873, 0x2146a4dc994949, 0xa91b47b73ed7b5, 0xd633ec7d694c9f,
-  0x6c7a74477f511c, 0x9e6cdfbf2ed2f3, 0xed8073f6343b77,
-  0xe483c2c316fb16, 0x5167b0527f03f4, 0x4eb6d3515a247b, 0x7a1d7b08cd7659, 0x1cd2aaceae659c,
-  0x6a81506686685, 0xf9e49f43716e6, 0x437093b2b13750,
-  0x35c88de5163a18, 0x5c5f61ec097bd6, 0xabfdc32e96192a, 0xb9cbc5abae23e6, 0x9e41b951342d7b,
-  0xb0144525daca7d, 0xb043fe2b264dc7, 0x5af97cdcfa5e21,
-  0x1ccdf51742ad94, 0x50bb55d241f60d, 0xfd3ac5a6bcc6f1, 0xb2a71af63e759b, 0xf6e53cdc12646e,
-  0xa5d48143fa3bfc, 0x9cd02f479cf5ee, 0xc1349a9148a1de,
-  0x4e98c988b31b37, 0x8fb60a2b4f84fb, 0x5c5f7a61cd1535, 0xcc1f93a023caa0, 0xad49a7243a393c,
-  0xf5165a94cc598d, 0x3020ee1e52e870, 0x5a06934cf07e17,
-  0x32b43ed73bba81, 0xd919fc2a39223a, 0xde0e6c79c5f6d2, 0x95b6fb52ff01da, 0x3c8606b8107a4e,
-  0x3e6ebf15d656cd, 0x95a5bcca5e354f, 0xf959af1d2ddfa2,
-  0xdd7fc9fae2e569, 0xb4be2e4e6bf509, 0xe13081f2b23ebf, 0x555ad22b0da807, 0x7c5eb05d864bbe,
-  0x6df74c813cc18f, 0x2fc2858a4fe67d, 0x1ac2c2698cef28,
-  0x2ff7c21e0ee4d9, 0xaf1646fe40a19f, 0x92619b15ecd12e, 0xf6001d4310fcce, 0x163c6f808020be,
-  0xb66e5303ba5994, 0xf496bf867b25dd, 0x29b3f98d96a12f,
-  0xd2abce6e60043b, 0x6a4a1688531863, 0xdd4a5680372ab, 0x755c2b1f8182b2, 0x351be77f1dd2e8,
-  0x1c7cbbdecde02, 0x667ab2fe6195d3, 0x52f739fd6d4c09,
-  0xc15235f85fc142, 0x46111c8011c5fe, 0x7b6c4d0be1131, 0x56f0658da03813, 0x3451cd9dbf169e,
-  0x7b0c767b4808f9, 0x29a3af76a80730, 0x454b72de58b038,
-  0xdf9fb4c0a716d4, 0x85c5ed35c8371a, 0xce9ef22096474, 0x5647f89e4c12af, 0xe70c6b244e7fe0,
-  0x860da41d47c6ad, 0xe9c7715fe86589, 0xb3e3c7626ceccd,
-  0x3f1815e386eab5, 0x26531595057b6d, 0x4b42167ebeeb1c, 0x67baff0edd3da2, 0xad23de177aaeb5,
-  0xe00157afd7cc14, 0xe9dfe3d7dd48dd, 0x4299fa467da2d,
-  0x1ee54e9ce65316, 0x6d479b02258170, 0x7bf10abe7308d2, 0xb65c2338eb24eb, 0x3582bce31ece3e,
-  0xc14ee53a3aaf1f, 0x5fbcbbb447bfca, 0x73a2a0f3cac6ea,
-  0xb6c7e44e7aa4ef, 0x1ebaa5e4a52e43, 0x480a9ce9efea5, 0xfa480574d84fcb, 0xd073b975d1199,
-  0xd31a8774b1e6dd, 0xec3d63e18fb726, 0xa4347881b09353,
-  0x8b0e9d58d4e7e1, 0xaa6f4816376665, 0x4856b1ad773742, 0x1200b8303665df, 0xeb71c17f2832d8,
-  0x6a5ae104480f93, 0x821b6d89cac196, 0xfdea4b556d184c,
-  0x6fbeb1b4531a62, 0xc76166d4881815, 0x2b2303bd026912, 0xe3a885a454f9ef, 0xdd2af3a3a9bdb7,
-  0xd8a1a90f03d4f1, 0x354b9071b2cda3, 0xaa1f67ce2ff262,
-  0x37877e43cd1e9e, 0xc9ee7e4c973a94, 0xf9bf4fd9f18537, 0x252e87399a396f, 0x2207cb80c34284,
-  0xcc23a150d530ae, 0x2bd930f19d8131, 0xa22dab50164173,
-  0xbfb94ea14f69a4, 0x6eb793042be814, 0xb814c50a737d9f, 0xa4a7c0fec18cde, 0x8a6515814242cc,
-  0xe33601fdeb980, 0xe5a183dbe0fccb, 0xed87e22c8616d0,
-  0x4c0df66bebc07a, 0x4519e7abdb1e6d, 0x70bcbb06b2e3c6, 0x77c828eb338399, 0xd2a059b7014df6,
-  0x3911e730722ab3, 0xb9145a652941b6, 0xf08c327de00886,
-  0xf527059e30115c, 0xd7c375c9b30f45, 0x23878e3b82e1, 0xc75321d9071915, 0x18156470bfa3f1,
-  0x2ac308d39e23ca, 0xfd14890483e58b, 0x22a726e31c2528,
-  0xea94996075d4dc, 0xbdf91b3c8a8e09, 0x4e6f123d510d33, 0xe675e92017e072, 0x87a4e8313b23a,
-  0xb426b5f04d19e, 0x656c53772d2a76, 0x698bb63c258e6d,
-  0x8f6cdcd02849b9, 0xcba3388a14c94c, 0xcfe3e9cf539dc4, 0x837f4c1bf2b1e0, 0x61863b8be97a2a,
-  0x6e19babd99e930, 0xafa89c3e122a65, 0xea86771ff8cfc3,
-  0xa2f754ffe7de30, 0x39f27afb0bf659, 0x60faf0bc39dbf0, 0xc817474f6beb, 0x5648d01c256d65,
-  0x20490230114553, 0x3d64ac4cf2ac27, 0xf1693e089b852,
-  0xa32fb240ba0984, 0x9d053346bac2a8, 0xdef333ca1ad62, 0x21b05a1177f0eb, 0x5135252455df9c,
-  0xd4f5ceb1f09261, 0xf852569d216c7b, 0x91ac5527e94ca1,
-  0x7dfa0ad2303e03, 0x4b6cb8b1f3d82, 0x7468e2da8bcc5c, 0x6f6d5783448c08, 0x7b9182a97eb080,
-  0xbdd163d197374c, 0x5489d6868ae645, 0xafad54d7b1d2fd,
-  0xf9639f4962338b, 0x68e6b3bf584287, 0x61f762765c6002, 0xe5b59cf73136d7, 0xdecfae78ea6c13,
-  0xb42ac84febb6bf, 0xcec6ad1f39f9a, 0x2a1c06409885bd,
-  0x54aed581e73b74, 0xcf761697e80356, 0xab09cc5b969624, 0x12e48fae546f23, 0x3d4593acbcfdcb,
-  0x47f0c659220868, 0x300e1e93798c19, 0x125a1d17fb94b0,
-  0x44ff851840ff85, 0xebe1344d236937, 0xf464c140551ba3, 0xfc19b99f0a13d4, 0x2f69cf72c07d88,
-  0xba08da0f820cd2, 0x7a83e5e93baa0f, 0x54c343381be806,
-  0xee28e66eb3aa14, 0x71a8f97c6c22c5, 0x37b8d37e68fecc, 0xa906b6d90bca96, 0xf1d8f731e871f6,
-  0xcf985cf0b9ab5d, 0xf059d0f62aa222, 0xad57594f6ad99d,
-  0x232e4c383d2bd7, 0xff96262a2494d, 0xc7b67186f308de, 0x16cfa1339c85f9, 0x1edeab7b960aa,
-  0x2e973f3fdb591c, 0x535f85109f09f0, 0xf995564013f339,
-  0x8e781fc6dae3b4, 0x4cbfa01d20d4ac, 0x9e8db530a71609, 0xb671f4526d5fa1, 0x2ffcc651212d32,
-  0x72ba556c13f408, 0x36064f0e492481, 0xb2ebfc81c56a39,
-  0xb9b4ea6cc88d7d, 0x530c969c940e8, 0x160594fd4634fd, 0xd61a243d134bf5, 0x98d9a5e29c2b64,
-  0xa2bd2cbcf4e8e0, 0x5bfdb149ee356, 0xa391f75d139abf,
-  0x52615f327cb8b, 0x95711315a60f40, 0x9af8670438c6a2, 0x1723625aa0683, 0x99446ee55f746f,
-  0xa40dc282bc13ce, 0xe5c5a2f3385098, 0xb2073e566f1f24,
-  0xd7b10760320fbd, 0xe889025707110b, 0x6b54ee1f5ae88b, 0xb13570704b3ff, 0x1617e2814da894,
-  0x66647ef74bd445, 0x8aa9fd260be820, 0xa1d1d014895247,
-  0x8f474420e603dc, 0x5c55c122241604, 0x3d54c592c343be, 0xbf7cc69c05d15d, 0xfc1f4fba1a8423,
-  0xf15102641aaea1, 0x3c34b2ce207acb, 0x7bd422bae4e0ca,
-  0xae61ded7cafdca, 0x6fbcab200c79f0, 0x4b8d9cc7f0614d, 0xb60b6348b9f352, 0x6bc172969a25d2,
-  0x47adaa71fbb50c, 0xd4b2550ac0e75b, 0x27cefd01b12f16,
-  0xc60957ab4b1164, 0x7bc436c3374a49, 0xa0e0bbed421f81, 0xcdb98bcae6518d, 0xcb47a953912d99,
-  0x7446ec92a4c732, 0x690c6d9f716d44, 0xd7a07f9fbef8a4,
-  0x3fa5c891b6335f, 0x4a20746e387f5d, 0x834b412a982bd6, 0xc61e067a920b64, 0x2eb1e591e4f62c,
-  0x573214c8a84e6e, 0x51547fb9e41c44, 0x5da1ce4eaa8108,
-  0xb1b57c5e9bd55c, 0x8795641007352, 0x7ffba60628077e, 0x399fae3c7abd69, 0x7f0eb979a254bb,
-  0x386427b7e6e0bb, 0x3f7261e484db45, 0xc99a317afe24e2,
-  0xe59624eea4d2a1, 0x3b827b3c78795b, 0xbc2d63a30b588b, 0x2ac01a83e84675, 0xbf3c3775a86192,
-  0x1075976c8fef0f, 0x352ae823de7a05, 0x52e0cf7d6441eb,
-  0x24f3ae9349d04a, 0xb9d8459809e18c, 0x9fc92ca88c8efe, 0x85ab1138dc01ce, 0xe182fd5100e8b9,
-  0x8b0f2ab5fc4e9b, 0x91e3ccca024eda, 0x6ae6d67bcfe0c4,
-  0x520ce3aad711fe, 0x5c861e0e0042e, 0xce2d9bc34c31d7, 0xfc2130b712be59, 0xadd073575eb881,
-  0xd2cfcdebe49e8e, 0x437aed1635010f, 0x7ca84ceadc428e,
-  0x76e50b76cc2637, 0x7f6cc43c193edd, 0xca8259b8c103d0, 0x6983b2c8e4c136, 0xea1c82129dc59c,
-  0xbb6b52f39f84b2, 0x56604835681d8, 0xd5fdb193374922,
-  0x5de6be03bf96af, 0x2b0a4637ba1978, 0x293d9e51d87c52, 0xf89420310edb42, 0xa1e3d3222d9a43,
-  0x79d67e2dfb6879, 0xf068765bc60bda, 0x749ca1bb5972fe,
-  0xdaf0bdc5ecd90a, 0x1332c546ab82cf, 0x7f9a53c3ac5bdc, 0x12c11f5a40a5ef, 0x859ab06a835491,
-  0x2ba2d38e36bf4d, 0x825b58e1c6d6e5, 0x92f5ba03f2c89b,
-  0xc0b4e7de7e21fb, 0xf0f8785b3a8656, 0xd6d7d2005ce7f4, 0x4bd13e0f5e75f8, 0x598bc9b0add877,
-  0xd9767a6476307d, 0x55b58ebdfc6951, 0xa4f7a91507d2e0,
-  0xdd153c2b2f2daa, 0xaaa24f8228e9cd, 0x8a7307facc4831, 0xd2ca1aab0d7434, 0x62505f1adb3abf,
-  0xee964338836bf4, 0x1e8017f01e396b, 0xf765cc2f2bed9b,
-  0xebd10d9c23b303, 0x54de4c8a17347e, 0xa4d38211c439, 0x6e7664a69c9532, 0x8c146ab42753d6,
-  0x554a229e58f654, 0x8a196b08d07718, 0xb19260b819e7b5,
-  0x7f67de12f3ec66, 0xb50a6470f65bd4, 0x4656ab64b3f9c2, 0xd6d02d8bc293c7, 0xccacb3cd1f3b39,
-  0xa84bb3bc6a272c, 0x173518e220693c, 0x4daa7411d38ae1,
-  0xd0f5fd7e16c496, 0xfda6db1b321f7d, 0x7fe500d74d7551, 0xfe786a4beb5b58, 0x96ca17998fd6e5,
-  0x770684df52f745, 0xb191e95d6305b9, 0x69cad7db5a824b,
-  0xbdea873838d302, 0x9bf121f3ca119f, 0x3d6d8eff989735, 0x627ecb68fab2d6, 0x3032ee5dc7bb85,
-  0xc498436396712e, 0x4a43d9b260dea7, 0xfed4215f2d97fa,
-  0x78b5070729203b, 0xde40ba56abc7c3, 0xc215600c3cf1d, 0x7c02cd0ed942c8, 0xffaf96d711b907,
-  0x3a826d30bac5ad, 0xbd740af77befbf, 0xc5e51aece40c31,
-  0xefbf121628f2cc, 0xa8db9fcbf7bc85, 0xa824a8485349b2, 0xbd5a0a21bb8d68, 0x843c4476191b2,
-  0xc639888eef19a6, 0x6692c50ef33033, 0x2d4cd912c5fed6,
-  0x4e5a9cbf073430, 0x7bae383539f165, 0x507e24926aac55, 0x324dfe5178bad3, 0x4531f152f51105,
-  0x5dc356287b9839, 0x581ab8846f074f, 0x8e328dc47cc40b,
-  0x9d2bc5ce98af7e, 0x1d5a2ab62cfaf6, 0x12b1cea48d24c0, 0xc3879c679f901, 0xba137f7c907d4,
-  0x1cb0d65dec72fe, 0x86e0130170be70, 0xa6e63b122ec795,
-  0x567b14e0678224, 0x53aa0db443808, 0x3fccd1acc0b247, 0x33f5bc888ab882, 0x6cefe2f60f35a1,
-  0xb0ca10e89e37f7, 0x4ad0230086808e, 0xe15522cf79f76,
-  0x76019a2ce1495e, 0xef07a45b07b3a6, 0x71be64bb6ac31d, 0x9e9a4631326e15, 0x1a940bce73458f,
-  0x53493050f40752, 0xa9035a1f71fb50, 0xededff428ff276,
-  0xa2ee1c91db08ed, 0xd103cbfaa247b4, 0xcd615064ad8cff, 0xb9309531a088fc, 0xc246e443d7dd58,
-  0x7051564a72d916, 0xbad54080a1f185, 0x51ea03cdda8167,
-  0x726137eff05042, 0xe83d6ffff1e185, 0xde0350e55c217b, 0x1c12553af7c100, 0x5af2fd1ce1e9e,
-  0x897a04f2475b70, 0x3caa6c65a678bc, 0x4822a95c8b3ca2,
-  0x5ae3602f8f8c7e, 0x3b839dddced494, 0xc88ffd1d437877, 0xfcc9f6ab9002e8, 0x78f1425faa63f1,
-  0xd07d9c75166434, 0xaccbfba85a74e4, 0x1bf820a6c2a320,
-  0xb234b5561e4f00, 0x41f18deee53187, 0x5c86543a67b767, 0x5d921b2f370bf0, 0x9ecc58d8dc9358,
-  0x3949af3a97d067, 0x6b76fb98d83b2d, 0x94534445c3afe7,
-  0x3bbdd37590bd30, 0x31d46b9f142758, 0xb41e213adecd99, 0x50b0020433e402, 0x31697bdd906866,
-  0xdd60f17368cfd9, 0x2a5bd6e35d1dc8, 0x9ccd083fc4eaa4,
-  0xc1bc155bf1a6b, 0x77a35ef5df0905, 0x94c7dd19dfe995, 0x330288d07306cb, 0x723d8e2f7aca94,
-  0x321f61a64d2d61, 0x2015113653875e, 0xd8209351575ab3,
-  0xfb0c7dabf456b7, 0x2a75b029301a99, 0xd8a7bd237153f8, 0x2674e96527e20a, 0xa4db219694a98,
-  0xf64e57a9b29817, 0xad98c6a401c886, 0xb76446052c905a,
-  0x8c1cf8fcdf917b, 0xe7e8a8d5f79e15, 0x78fa7404b0a3e3, 0x8cf94267bf26fb, 0x6d13025b69b49b,
-  0x897b6199d66c09, 0x231398a375674a, 0x7941ef0e24181d,
-  0x1ebfcb08ab3386, 0xe9db30bd0b3c76, 0x7e91b8735a3, 0x3f8a0c353b7f66, 0x54ccf6aee0bc61,
-  0x2493ee2d3672e1, 0xe5b0cbf9c5d7f8, 0xa215764b230d88,
-  0x24066dd583db37, 0xc0e21585151b37, 0x943a0a6da9024e, 0xbb720100496f4a, 0x1c6b4ae351460,
-  0xd1c558c39e000a, 0x9d85249673305e, 0x70e7d309ecf9f0,
-  0xbd71e98796bdf3, 0x2ccd0aeb45a2d6, 0x96fa931a672f1, 0xbc0d8dc8dd5ea1, 0x37cc9a2cb18d5a,
-  0x3cc0d64ea9c274, 0x801477a0b023a0, 0x82c3412d6a7145,
-  0xcc13e8aec4437, 0xd9cb88089c12a9, 0xefdfc3d600baf8, 0xc1c969257e447a, 0x50bcc9e20e546,
-  0x2fa60c4378f43e, 0x7a313cb270fac1, 0x4f4ccf17ab5863,
-  0xec8b755931082b, 0x11f1dd7079a90a, 0x26aa37ab1f11c3, 0x91a779c453ea, 0xe88b8beb4208aa,
-  0xe389078b82fc3, 0xf83ebf0f0c428a, 0xfac9346acf07d8,
-  0xa6c5234d76e011, 0xb53ade2a9a9fcc, 0xf98df18a193992, 0xd8579f39b4c94d, 0xffb26a611dab72,
-  0x3083fb0e54ba52, 0x1aaed8f43bf78a, 0x7c6efe63ec3a94,
-  0xd2bf44558e70dc, 0x55d5896114a06a, 0x85830d40f63c45, 0xd760fe5662b444, 0xa4733b30471d07,
-  0x17f1daaceab7b5, 0x31da84e9df60aa, 0x28a7ed0bf6132,
-  0xa25d2189b351b9, 0xe63b2ab32a79fe, 0x1f7bea03222b6f, 0x8e5b5538c385af, 0xda6e03fe77aab4,
-  0x432739480c2491, 0xea3430d0ad216, 0x16d3f57fd145ca,
-  0x9306f8389b323d, 0x66d8062b505b78, 0x4dd1c7589babfe, 0xde857e103bf8d5, 0xe058d953df4e58,
-  0x9ffc781a9f8115, 0x9dd178d623c210, 0x76c9e2531cd5d2,
-  0x4b18717b381e98, 0x26cb98a6a1af15, 0x703bda4607c8a3, 0xa894342b7aec65, 0xc8f7ce1af814b6,
-  0x7b6033f488f360, 0xea4a00dae702d1, 0xf32899d288fdd2,
-  0x8bebc2261d2428, 0xff776bbe6bb43b, 0x8e8c6a263b21f3, 0xea712b01a8442a, 0x39cb95fdfd3064,
-  0x2f8c9796fa4838, 0x5594d7e603ca33, 0x8caef7a8b3c36c,
-  0xf774ebb48a62ea, 0xd6067120c5aeb8, 0xa7ef74699b627c, 0xcfbfb9378cd66d, 0x7d2102042fe4eb,
-  0xad70f848926b75, 0x7267880eeae269, 0x65cf2dce102dcc,
-  0xc55ce56457f349, 0xa9cc8ac4974965, 0x51b688867b94ca, 0x59068b0fa56927, 0x9e011a63ef94a0,
-  0xe67cc0935ad24f, 0x98d940f5b67761, 0x8f37e968565b43,
-  0x89391b05d287ee, 0x4d8bfde86d0710, 0xd6ca01e7ba7b2, 0x1f3661ba493d3d, 0x1ba987cc4a84c2,
-  0xdbe1973ee20423, 0x5ae56b41e85ad5, 0x3be0a77be599a1,
-  0x777f77dd6aa3ea, 0x5f11afe46ac541, 0xc8cd0ee10a588, 0x471dd8d02aa5b4, 0x9b5451ced5c006,
-  0x5f31e7e72fe62b, 0xaa93033e81235c, 0xa63289a084712d,
-  0x7d934e9213a355, 0xd2ae37fb57caec, 0x28d16c05542e18, 0xc6792e824090ca, 0x15df9384ddc75a,
-  0xe52caff9b11fb8, 0x85ac6d99c2cd32, 0xda24ffe2d3635c,
-  0x2e5cc65fd8d2d, 0x500959ecb9e5a0, 0x76b2792a3db727, 0x8aafc5f895645d, 0x64051c565c1162,
-  0x9ee60454bd5e9e, 0xb554427e22e6ab, 0xb0f6b288dd0a5,
-  0x843710598cb22d, 0xf9100f1b659b3b, 0x8beef5021b60ea, 0x8c5f7f107d32e6, 0x65ff291f4e0972,
-  0x1e5096d23a3ecb, 0x697a4cb59964ea, 0xb17cc048ae95b8,
-  0x90f3ea3e4f7ccd, 0xddc17d17612cb, 0xe41fb54dfd0f13, 0x66a5ea584df2dd, 0x359bea54e5cf92,
-  0x4573628e441a83, 0x1a93529589a398, 0xb13c57c20f638d,
-  0x52f6b751dfb472, 0x752e0ae55614a2, 0x920a4893ee0281, 0x998909df0f0c4e, 0xb0f832a222f9f6,
-  0x83be6e4db20c76, 0xddc758d2446135, 0xee077c4bc3cf14,
-  0x282ea7cbee038b, 0x92d12b4cd197bd, 0x1729bf125a5b67, 0xd4a276740950fc, 0xe7f7900c2cfd82,
-  0x6cb940162c9ae5, 0x73ddf89e22e0d9, 0x22664fbe9e7be4,
-  0x773a83b8be10a4, 0xb63e97c40aea8e, 0xaef7d965d7816c, 0x4b298159abbee6, 0x4bad2bc30fe1ff,
-  0xf231889f50c4ef, 0x779c20f4d680de, 0x95f0f508bebe9b,
-  0x83d8b37c7b7c0e, 0xe11b7451758cfc, 0xa40d244605116d, 0xdf214e2cfd322b, 0xfc92fffc966b39,
-  0x4670c04b9a0d35, 0x2de004c4c07d32, 0x8fb4cbc700a783,
-  0x852cdd0e7f5aa9, 0xafb6b3deac4daa, 0x1a42c7b06d1e6, 0xea3af0787d2219, 0xfeb86d6121fe89,
-  0x39517b0dab2aa5, 0xd748c5f0bcdeb6, 0xcdc575666e8209,
-  0x61dea86c2bdfee, 0xe7680f2afa27e1, 0x1cd256e9139b7a, 0x456ff67a3c2f3d, 0xa5e8a6a0f4e8ee,
-  0xed5a985f2ee27, 0x59c7eefe6026a9, 0xd53623dfa35e99,
-  0xaa478d56f6615, 0x7d486b75e8b1f7, 0xccc79b363d4da6, 0x512a392ffe9a68, 0x74c86f737d3931,
-  0x48ad5fda6e6f72, 0xa1360106e140c8, 0x8f11d19c99c888,
-  0x2173bdcfcbc5ab, 0x36d42d2eb182d0, 0xc479268aa9ed1b, 0xa40c0a09e5ae17, 0x448e62dd6ea021,
-  0x9ab393ff50cc62, 0x874da6a13f8c72, 0xd61a0bc05a1cd5,
-  0x80e5961f6a3667, 0x29210e0be8a920, 0xca47276d0ac83f, 0x31cf11bf5505d9, 0x7f4a990c7377a,
-  0xc895aa92c3d55e, 0x243ae345532a23, 0xa6f9823a9767e9,
-  0xf9e967826d9e92, 0xf989d3a72c9617, 0x4aec2ec620d8db, 0xb4e24027bf6476, 0xfb8007efa01fdf,
-  0xdfc6e1b8f8128e, 0x5d8ee15a35697c, 0xb1c31b6568469,
-  0x4546bbef5c94d6, 0xdd6503aea15b44, 0x169529358866b5, 0xe63478c9f5a654, 0x6851795b2bc40f,
-  0xaf700587263a48, 0x10a9b32ec7a68b, 0x80dcfd31b9b001,
-  0x4a375d6adf225, 0x2a2760978a6405, 0x2a07f473b06de5, 0xf8511cb446e99d, 0xed5113e57e9863,
-  0x7ee78f4f986598, 0x12cd2f1164d772, 0xc47f0f5263c4f8,
-  0x658ac76385d95c, 0xf049733183259a, 0xffb16d67709693, 0x5f6c15f8e45495, 0x7d687b380ff6bd,
-  0xd1e4a0a9f03dd9, 0x4cc216146d34b6, 0xc02ebed3670e30,
-  0xaecd14c8526b06, 0x8bf6f2c1ea9303, 0x94294282dcb6c5, 0xe45d9f3f6c25e0, 0xc472f93f8ef696,
-  0xc3a8f9a48b6077, 0xab187097b1810a, 0x95e2c7088a37ea,
-  0x8272765fd94994, 0xe65b7a1a502dad, 0x521c8765951e95, 0x6fcd569be644d7, 0xaca2dbc567ff05,
-  0xcfb5f6328a2e4, 0x3f7836c387f13b, 0x82d7f98550fa77,
-  0xcbed2dd8e0c064, 0xc89f7ebccdfd6a, 0x18e50f7cc1e985, 0x751359ad51d4ea, 0x78beb28ad43dd9,
-  0xd6413794522b52, 0x1fe0762045b6b4, 0x18f043a1b1db31,
-  0x3e6edda9a4a974, 0xa417922ec3e568, 0xef9306f0b180cb, 0x6532b13be600e6, 0x141b498ab6837b,
-  0x368d6af5baee89, 0x179916b2d8b0ef, 0x82dd5855160235,
-  0xbb4236f4e89536, 0x599e8430fa3ec5, 0xd964f84295d2fd, 0x207bd0fa9f0eb9, 0x32d04d29487731,
-  0x45317a6305657, 0xc146b8ec2808bf, 0x5335a0eddc8903,
-  0x5fbac5d89e7fc5, 0xd90dea7523c868, 0x452ea31a61fd5a, 0xbe292186551463, 0xe75918e5505eef,
-  0x898f158c4dcee3, 0x9ac7fa3d524466, 0xc93f06c08e9059,
-  0x8c1d5016d9048e, 0x447fdcee3d59f, 0xbd971fac24d27, 0xee08f311f465b8, 0x778d0b9967c881,
-  0xf126db9bb54fa3, 0x880eb5404eb97, 0xb85a1f3df61d1d,
-  0xad5cb9ee9d9cb7, 0x4e273c60fd9e0d, 0x64797e64fb95a2, 0x469de073b41087, 0x8816e483ee3d4d,
-  0x96b670ba4de697, 0x8372cfc84bff7b, 0x82f1572e245b3e,
-  0xbb444f51407130, 0x15eb9d6e54f0c7, 0xc0ef5a4361f8ad, 0x68e84003ae57b1, 0x2a518a4f20036f,
-  0xd4f5b4af45d29e, 0x28b6b73d3d7f95, 0xe73fd6448b08c5,
-  0x6320cb670452a9, 0x8a6a21440118f8, 0x350f23afd44883, 0x46557cc45ae58d, 0x4c975de0355f19,
-  0xb2b0d459ed042d, 0x30c638e151e3c6, 0xa8ce6461ae8f49,
-  0xb9dfd33c83649b, 0x26f3eb7f5be727, 0x48c826af8fb1cf, 0x2834107daca1ce, 0x61776403691fe1,
-  0xcaf847189b4add, 0x692a202d03c963, 0xf3b5aae7d0426e,
-  0xe33e0f570c31ea, 0x95dd6fa530d835, 0xc3344f0766c643, 0x941cc42d10047e, 0x912f659a5b2e52,
-  0xe11823dc3c4faa, 0xf7518cf4cd854f, 0xc59e5c15dc4fab,
-  0x2f82e717235754, 0x57a21fe7fe7d04, 0x16c6be9b58e979, 0x70344a9050174a, 0x5fa3d826013787,
-  0x938a057dd07c07, 0xd800cfea992f51, 0x8745628c9be6c7,
-  0x2930e76629fdc3, 0x90e65b630de077, 0xffaba7c2991e1a, 0x27fd970179bda7, 0xf15efee62b431b,
-  0x905525083835b9, 0x2b9f3967c32e68, 0x56ee478c48702c,
-  0xfd42e6b57032f7, 0xf40efe079b390a, 0x152cf53f6aba47, 0x2e7b83b13f60f3, 0x5494a6e1a5834,
-  0x420c0100dbca45, 0x3ac7d95f40605e, 0x655511ab8d1c9e,
-  0x8934aa0db74087, 0x6d3bfea26d7590, 0xc5159e1098395c, 0x602d0a2327a235, 0xcc8f773e7fa8e2,
-  0x4f0e22830cc44, 0xdf8c685fe4ee8c, 0xcefc2aee31bf70,
-  0x7c3b58d9a0f292, 0x660545946991a, 0x92eda122f05e8d, 0xff0b0595764d8a, 0x5eb905ccd19afc,
-  0xa6fd7b762ae899, 0x2f9f76d61ad1e2, 0x5a405a77a8d10e,
-  0x6d6ca6a93ff9ff, 0xec3f5d10a78b03, 0x226aa26b0b1c3e, 0x3dc2c966d028a9, 0x25d81da67d2047,
-  0xf86b1970f9f2b5, 0x4c5ae41fc53643, 0xb11d0b086de413,
-  0x317decfb9b203f, 0x36ed300b88fcc5, 0xb6da107db163c0, 0xece794ecf3ad2e, 0xa2f035f5fe9cb5,
-  0xf61a676bca7f2d, 0xb1dfaa2a09dab3, 0xc0cdb3ebfb9bca,
-  0x483ba400894dcd, 0xc9f8a5359176f0, 0x47459af6bc46b6, 0x33283a5b809617, 0x3bfe0743ef5af9,
-  0x4b94d2ce198ef4, 0x2f4fc720678e6d, 0xef9a9a1e18e59,
-  0x7ee92e50b57bdc, 0xc3229638a1788b, 0x41ed58c86d6761, 0x1b2f7f98865d1d, 0xf30ad2c1aa3e8d,
-  0x2b3c10f30495bf, 0xa96aaa0446907f, 0x4500b549ac7635,
-  0x302a4a847993b1, 0xce0674c5aa1678, 0x10f9e08632a7a5, 0x764966fb7658d2, 0xcd99ccb5ba903a,
-  0xcdf23749ac109, 0x1c7ca3805299fe, 0xf9f457492c5f71,
-  0xed9825e652bf6d, 0x901aa208bce3cf, 0xaad1507bfa0ae, 0x4610c244473e9f, 0xe2bc572f9e7aa6,
-  0xfced069ad61df0, 0x8df7a215929554, 0x635ced05b2ef6b,
-  0xe1f83a3a270bbc, 0x6281e6277e0248, 0xf8d752e5747307, 0x559b3e4d93ca26, 0xb6e3a6d7e38e09,
-  0x18ca0b0b3a92a, 0xe96d6d789007bb, 0x360cdcbd907af0,
-  0x5300400f12207f, 0x80224747270cd8, 0x42bdf7a7e462fb, 0xcc507fb22bc3a5, 0x24dd63c0d5fbe2,
-  0x476ebf91087c5f, 0x3909c3c06ad444, 0x552906cac7dd27,
-  0xff3d2b0582876, 0x755b66abc9e904, 0xdb1fe88fe5dc51, 0x6420f97db00f03, 0xd5c324e6dce989,
-  0x79c4e3e4a641d2, 0xa4da2f61a10f7c, 0xf36a655cadfdc9,
-  0xea593b7a72abd5, 0x2d5fb2d217d5cf, 0x965564889eadab, 0xf8f511a944f36e, 0x6d994c79cdf13a,
-  0x45191ac2a06a23, 0x46e9492f95d8b5, 0xcc8b1504602639,
-  0x91024154f00c66, 0x34a6448a85e5ab, 0x39416cdfc03296, 0x4cb081e3e1c6d4, 0x1f4635f4e54f34,
-  0x99503743fd75eb, 0xcb57a18cb7adab, 0xf9cc852e16cee6,
-  0x2e17a29e3fd163, 0x8fbb2d48ce3e1d, 0x9fe4e3da6c969, 0xc97995f02b356, 0x95f49b9732da54,
-  0x9ba7042be3adf1, 0x8b1f2e87e7bb3f, 0x350f0c43a47a4b,
-  0xd0c1a12ce0dc05, 0x7b356cc04e1ff1, 0xd6f7b1028b8fca, 0x8818858093e72e, 0x5aebbc4ab4b919,
-  0x742a27c6ed3878, 0xd22f92791bf076, 0xeb1950a9df9881,
-  0xb6813a11b4e7b5, 0x9dfc6cb3a2f8b4, 0x37057f59e0c0e0, 0x7bac243aa92cef, 0x828244d255a025,
-  0xae67c858a3646e, 0x93e163420fa726, 0x333e49af195201,
-  0xdf5faf66e68505, 0xe2906062249dbf, 0x4f5d74c34e7d4c, 0x2874f41363f353, 0xa7849d0c577d6b,
-  0x65fcdf79a0ff1a, 0xf27e620d228e98, 0xc1b11405836034,
-  0x88bc5cdfcc2264, 0x8bc90ebcd94c68, 0xf1b3b0ad5223b4, 0xf0996b0415d817, 0x6ff84a22487dc4,
-  0x1ca95ec50d88aa, 0x796a7ba9953d61, 0x484ee3992b0a33,
-  0x3160f12a6a9b6b, 0x159c4587d173b4, 0x411c946d914b58, 0xbc65afec834a11, 0x46edafe226aa34,
-  0x28104ec6db4e05, 0xd720a331e5724e, 0x808cef66496b1,
-  0xb8b49a9f5ca916, 0x5fd93ac07832c8, 0xd6431f423aac94, 0xfa2776dc2c4780, 0x61cbc3e4a1e550,
-  0x773b81de2ee131, 0x4b87dadb3c391c, 0xe7bf54ddeb1284,
-  0x137e3d2173cbbf, 0xe4a52b2134a68c, 0xd9439c019c8e9f, 0x51457fbef1b9c7, 0xd2bdf8018ea197,
-  0x89e4ab8b3a81bf, 0x8a8aa9cdf2bdb7, 0x177b12558afbde,
-  0x3151e64d58951b, 0xdb18415d81c52, 0x42714691882536, 0x1b779e0890e256, 0x7b8ceeec3f22ee,
-  0x7ea1076cc4792e, 0x502a845c26f552, 0x1635da76b3826e,
-  0x8a7dc087996f0a, 0xf9865e8aecab2, 0x757952dce144b3, 0x32d14587958fec, 0x89b64ce155518,
-  0x6571cbaea2c4f, 0xe767c5fdb1c863, 0xec7d72de9e871f,
-  0xe846c22c4d8b36, 0x1009c58c0bac96, 0xd3b222eadaf2fc, 0x59ff0f85b2eb89, 0x2aec1f5a992c50,
-  0x6b12cee9cfec6f, 0x6a0ece9bded819, 0x92fe4cea32e1aa,
-  0xb03265370175f, 0x2bab0b42c1d1ab, 0x5e2bd5a4313d, 0x3f53e034229ad5, 0xa49a726d2c7f59,
-  0x7ff21b05423dbe, 0x9f6b7d7cd15688, 0x4c9cae1965fe43,
-  0xf2f2fca9207cf3, 0xcce59441573c3b, 0xc2abf2095d376a, 0x78e17a6b3860ca, 0x3dbcfde81dc12b,
-  0xe6792049dba25c, 0x57ec6dd9659b1b, 0x7b43eb90e9d21d,
-  0xb81018192e8b2a, 0xe53a9a2d7de783, 0x2a59e5387ce4d1, 0xf7233d2901d96e, 0xc4de9a0461ba52,
-  0x39deaa1beb5031, 0x9a57fc1e1bd858, 0xa3aa5e979e4328,
-  0x6b9939c4740a97, 0x4eb1a78c3ec740, 0x2afcfe1c6e599a, 0xf571a98c2b735e, 0x2abef7ab156bda,
-  0xc59367aeba5f44, 0xd7cbdcdfb8c186, 0xf8886f7c71b1ff,
-  0xac1624bfb1893f, 0xd6bf7194dffe56, 0x2aaa3777b40c57, 0x8e970caf497670, 0x5b3d3bc9672a78,
-  0x2dea8d5da2f01, 0xc6460b0076aca9, 0xbe2c10f408dc2d,
-  0x3ed5c691f907cb, 0x3abe10fcae6354, 0x862d0e654e7320, 0xace90ae29d8377, 0xe0fa6ed4765222,
-  0xf9269f8278ef09, 0x46f20e05e7b506, 0x6087bd24d39372,
-  0x80606c7b845514, 0xd669d62dbe8c73, 0x39a2889f442617, 0xb6469e6dbc897c, 0x21d631dcea6668,
-  0x479eaf28289f51, 0xe41faff38f4c2c, 0x613a910ce9acab,
-  0xb1c3e94b5537b0, 0x2c7f11c5e642ce, 0x740017714efc11, 0xb240fd4d07bf7f, 0x2d2c351fefb087,
-  0x637f0eade4e1d7, 0x14c1f641236266, 0x1b9d5611a9d7a6,
-  0xc91b4f18428202, 0x4901edee5f785d, 0x6bbb6ee2a0f28f, 0x1bc8ae41b28d04, 0xd21fdb2ab83459,
-  0x618b00353fdf52, 0xe4d177c4a097bc, 0xe2f230ff68592c,
-  0xd0ae55dbb10879, 0x68ae6ceca0daed, 0x6921f5b3610bf2, 0xd9158aea030b87, 0xb333f3cdf7ca7e,
-  0xad906f4e235b4c, 0xe8e537464f4b91, 0x234e34cad5ebb7,
-  0x56ac70fddd0209, 0xc23fd0495e3680, 0xc5f75c7f46bae0, 0x7dd53f7d55d5bd, 0x30e94f2027df06,
-  0xe12cd40ca01bec, 0xe83575ea73652b, 0xdf991507d656e6,
-  0xcf8c63d0b7104e, 0xdc86df587c0016, 0xfd425a409cca4e, 0x16ae5342a498ec, 0x1e56125a75fd9d,
-  0x962779cc57c6, 0xbb5c368a4f80cf, 0x96ad2bb6db12e9,
-  0x9402c6fd1f3292, 0xd68b9f6a601b08, 0xa44e271bd5adc8, 0x11865f10004a4d, 0xb9ee433214e3f5,
-  0xc66e56ff4abc7, 0x45af2879960d06, 0xd6524ae4be562b,
-  0x82ca60ef691615, 0xd10aa030c60f25, 0xf56c89b6cd2983, 0x196bcae63808b2, 0x34608e755fc693,
-  0xcc55691713c423, 0x4bf4806c2b9c72, 0xfbb6076597b68b,
-  0xa367a628749901, 0xe79382dffb25e5, 0x1d1c15e3ce7435, 0x5c2f0408845279, 0x9339b0897fcdb8,
-  0xf75901065dc963, 0x698d123d4cf17e, 0xa282885e21b71d,
-  0x9d0d419aaf698e, 0xde6e515c8d8ecf, 0x8037e58923480e, 0x2d382632729dd6, 0x8cc040d3faa063,
-  0x51399a1e2b6f68, 0xc8f4a7b9a7478, 0xc7cd21a56088a0,
-  0x6a89bf14737f3a, 0x2d2093f25d094c, 0x22ab95068629c4, 0x6d807ee1544c76, 0xc0f677876129ab,
-  0x12397e65abda3e, 0x7797c5f7426ba1, 0x3c744be226fec,
-  0x3ec5a3419023a5, 0x78391f4932a5e0, 0x5387d4ea24d8b1, 0x2f2546d9f45142, 0x8a254a9a90a962,
-  0x8d58bc3ce710d2, 0x12f86fa4961416, 0x57f4fae2739169,
-  0x3897dc963f4551, 0x13c2ea096301a6, 0xd1ce0ab800b030, 0x9c334662693e8f, 0x451c900ccb4bbf,
-  0x955e4bf75b37cf, 0x745383089f28c3, 0x89bca1c0b40cab,
-  0x2160651551b106, 0x3512ee65207a17, 0xcab1d0f8f4464d, 0xe73b2389083009, 0xdd25ada6778bab,
-  0xe8b324a57d3cea, 0xfae971f2c9fbfa, 0x2f2e55dd54dcf2,
-  0xcf8652fb96967f, 0x611f53f11862ea, 0xde2cca518c9f2a, 0x330b3258abce6d, 0x762a885cb4999b,
-  0x89a29d1e543ecc, 0x3239c880ba19e4, 0x5643bb84c70f7f,
-  0x78a0a942b4079b, 0xe0617e2b70284f, 0x8031edfc9802dd, 0x5dcd23895215f1, 0x5070fb3219c52b,
-  0xdbcadb426b977a, 0x171f12e09959c4, 0x275d38c4f08bba,
-  0x45bf62bdc1d29, 0x6e3656a0763661, 0xd244efe74d24d7, 0x48809dc4cd07d5, 0xb2dda3d8cf38c3,
-  0x8536bb1570b55e, 0x9c739456fbd78a, 0x37f12844b1be81,
-  0xc2eae2d25ccfbf, 0xc181cb9d7a70cd, 0x1bf7527156f1e9, 0xf369b2ccd8c687, 0xc4261283babdb0,
-  0x9e28213bde72ce, 0xfc8a304f5945a, 0xf5ce0df971bc5e,
-  0x40b4f485009793, 0x9e63d66c2bd9ec, 0xe39aa7f45a0a93, 0xf56c96d155f03c, 0xc5bf7295d7ce2a,
-  0xe0780aa279ce0c, 0xd375052866d072, 0xbcc47eed910923,
-  0x18e6a6f79ac277, 0x6d44ecdaf6e7b4, 0x8592a865ee08fb, 0x4d5c209338ba1f, 0x961abe240f18d2,
-  0xf495dab3eb7d44, 0xc837470f066caf, 0xa5ffef29e16377,
-  0x9b229047d91216, 0x9883ae9aa5f205, 0x5fdcaa29abacb5, 0x963bad42f7cdde, 0xabb147526e3ed6,
-  0x868d877c49de51, 0xc1c51211370e2, 0x12cf19e6b0c125,
-  0xd12f4b8f97bcf0, 0x26f43ced578c1f, 0xd9c524ca60bb19, 0x7e3949765fe297, 0xdbe6da9821122d,
-  0x6c83d8189fd8d2, 0x3346fa298d89ba, 0x2869b36adf288c,
-  0x1eba7cd6bc1786, 0xdfad8cb584bb83, 0xad0f40708124a1, 0x49a093d0233bad, 0x4e4920be514b5c,
-  0x8741badd32dda, 0x5d45e919eff041, 0xc2d1d92526ae02,
-  0x4df883b23e8148, 0x52a0b3754cd0b3, 0x7270365daff226, 0x15bd690888b7d6, 0x5f0bb71b45b125,
-  0x3b84b949835d71, 0xe053059350c17c, 0x9782dbefc1ea61,
-  0x238a4d3ac3d500, 0xbcf3ef37ffef7a, 0xfd7b3ad7aeb6a9, 0x605444ab9b8e3e, 0x564a2415bf6c28,
-  0x2c59287aa97f60, 0xa5fd006b7dd18a, 0xe073cb3f19bcad,
-  0xf52b4d06669ecf, 0x5c5aed9e9dc29c, 0xe4889029bf002d, 0x4dec38f0e2fd5d, 0x10843cf054ea26,
-  0xfd21e79c66f96a, 0x50b6815013c70f, 0x148537a47f04f9,
-  0xc39a8c74987db, 0x4d1b1ab90c9832, 0x5aab8f8e9a8ae0, 0x2c3ece21043d17, 0xe9577e497a3f9,
-  0x461e3aad15a5b6, 0x864e7183091753, 0xc88d164423d538,
-  0xc0c3bb08995e05, 0x7cf4f3f2126cb7, 0x63b93deb9e4d6a, 0x55cb11d881ce94, 0x142e4c0b204a69,
-  0xfcedf07c6ad4b8, 0xe2016ceba0ef8f, 0x648501a22210dc,
-  0x25c655279ce158, 0x6c996588677da6, 0xf529444f27dbcb, 0x363f03bc10234a, 0x74e875bab0ef1e,
-  0x2fb440263e695f, 0xcabd8ba1bf43dc, 0xd0a079216ec16e,
-  0x6e6e222d4a9378, 0x7bce5866d2747d, 0x791cdaf2b1971d, 0xc96ec5c0d1bafb, 0xb9708d41d28911,
-  0x5b645b36aeacc, 0xedb827f117f22e, 0x28691f9ddb1f06,
-  0x3092e111a81293, 0xed7c601ce1ac8d, 0xc59c5c03d32e2d, 0xfe76ba8c4a64bd, 0x70be4fc2eac1c6,
-  0xcdcb188ecf643d, 0x3e6ba936f7a757, 0xb27ea247ee69b8,
-  0xafcdedf53aaf96, 0x360b6259af82f7, 0x87ff38d6aff985, 0xdf3baf8b6c1d2e, 0xc392804dd6a228,
-  0x7b5d69aea8340f, 0x96b11dfdf5bc9d, 0xb9acb65ce18655,
-  0x33a87d28379e50, 0x90e98203fda63, 0x8516fc7a3b77a8, 0x41926865776444, 0xa0ecf927df1fc6,
-  0x8b75e719ea2261, 0x53d2f7b70fe54e, 0xb74078aa4addf4,
-  0xc3b6ba79e389d4, 0x226e7d6578e6da, 0x308490ea3db162, 0x75d9788439d45e, 0xa46929112aced6,
-  0x91e55a982aaa5e, 0x83e897dafbb28f, 0x9be1af5db9046f,
-  0x83c49c48e1e48b, 0x135535d365df89, 0xcb383392361ff4, 0xf5252d60e615ed, 0x9d719b373a6036,
-  0xa362bac814b042, 0xdd7372c188b049, 0xca998862a94062,
-  0x452f46daea7b47, 0xbac8d4db4e3c6, 0x3e661631062254, 0x99e7f3cd1238e4, 0xf2054b2462d937,
-  0xc1f60d4b29e658, 0xc61fcb0f1ea0ba, 0x86d00182fc192b,
-  0x18a8fb2077aea2, 0xbb7952e8ef61b4, 0x66ed762e5d9086, 0x4000a4b5005d60, 0xb9260dd2d1ec89,
-  0x560ee8b8d2b230, 0x79e1622e9467f9, 0x28dbeafaa92b48,
-  0xef27bd43b0f135, 0xa169b404a24418, 0x9b82048c1f97, 0xab5bc17dbff86d, 0xb27fafbd34b2e8,
-  0xee505bfcedf30d, 0x9ac6f5d9204ae7, 0x231b92f076d97,
-  0x1d7e61c54a54f9, 0x368cd3a81a0ea6, 0xcd93acb106f17d, 0x23035d6c618fe9, 0xeb5e63395385df,
-  0x629b9775d3d3f3, 0x362bd819b3019b, 0x3cc6366f2c2cf2,
-  0xf8b0b610437405, 0xafc1ee9a4602bf, 0xdce1bb2e5ae5c1, 0x1bbf502951cec6, 0x7e8b8d4dbaffde,
-  0x75e3be8f5bbde7, 0xeb105a0537ff71, 0xfcd42c72447e54,
-  0xa19008b21c1203, 0xa68d7fada0502d, 0xada7c3dcbdc197, 0xb9c38403b8df31, 0x790c32e923d29,
-  0x3ee961bcc7a7e8, 0xfe48ab1dda35a0, 0x3f69235925c950,
-  0x894f916bab918e, 0xad9d65b2ad6776, 0x979396acdc3602, 0x1e6011e8d01421, 0x6df253f20696eb,
-  0xe32391266f93b7, 0x50083791920434, 0xca1270928d6,
-  0xa4cb332621bb1f, 0x903cd9f985eed1, 0x439325a226d1c3, 0x2e03546e91ed61, 0x2f0f02a6f79d42,
-  0xfc18c2128d7a9c, 0x55441a2685ff41, 0x8c33626fab890b,
-  0x818764705d3ce0, 0xe03e24a637f235, 0xacfb93e771d562, 0xd370e204c7e7c3, 0x5d26f4bf215b29,
-  0x55076a2ab495f3, 0x8a25f2153b4ba6, 0x96237a2f633f95,
-  0x5eb3a713d93d0d, 0xff84ee2302f767, 0xef0f853b9da99, 0x9e334643c2f39, 0x2b62fec7332bfd,
-  0x1267cd22bdf84, 0x88bec2855b6670, 0xa376b8ac30f137,
-  0xbde43555f0016e, 0x6fef11d69d6243, 0x6dc68798aa8cb8, 0xdf4a539274ccc4, 0xf40fd0178908e4,
-  0xdab54408786000, 0x393d61c898ed18, 0x756540491dcfdb,
-  0x95d2065fae108e, 0xbe575b491620fd, 0x26cce6fb438b22, 0x5af9c568d35da5, 0xe2fd0527872486,
-  0xc559377ba3b3ff, 0x7ccb3bf994144e, 0x4a05acb21dcaed,
-  0xfebf89eb81d1f4, 0x43e1ee2992411e, 0x841ebb2f1d86f5, 0x1eeedad58d7b5d, 0x595160f227d08a,
-  0x2d145b2b84f482, 0x516db42b3e8281, 0xb4e374bfcbc54f,
-  0x815f04b3222f19, 0xeeeaab96005ca, 0x66b491f938482f, 0x61e910542857e4, 0x2339b17590d49d,
-  0x5cbbfae082fcb6, 0x5583001344c36e, 0x4918161108e9e,
-  0xbb9cd981d72a5f, 0x5a03985662bc79, 0xd2fbd09c2a8518, 0xfac5240defafb1, 0xe4dfa4ed6bbb39,
-  0xc63272d341cd87, 0x91a38bbab12128, 0xd1611025227679,
-  0xddebdd9732b573, 0x56773c33f12222, 0x381052b486b7d, 0xeed45ee39a9103, 0x4c322150bbf83f,
-  0x30de0cde49584a, 0x32cc6cf0923d82, 0xd02c6e8a78d23e,
-  0x8574c10ba1f7f0, 0x16c0a148dde9a8, 0x302bc208612bd8, 0xd739fd9ece7926, 0xa074d58c63a481,
-  0x2b7fe93003fa88, 0x4dd5e45ec902c6, 0x8795bf2f6d092,
-  0x2c94d143818934, 0xe844e5a09b5410, 0xbaae740e3e2fc2, 0x975cd36b85ace2, 0xc803c012f190f7,
-  0x179c9b8c72371f, 0x443fa3bfc79d96, 0x5fa681bd81873d,
-  0x765b826278ffe4, 0x1153c4a65bf558, 0x3beaf867aa7b3b, 0x244aeb042e9a5d, 0xed14d4a8f056fb,
-  0xf02a1726c5fd0f, 0x241465bd8c13b9, 0x18092a63122795,
-  0x966a00e0e75ce1, 0x17e0a5396a49f2, 0x61096207634a79, 0xdeb762b5a96e1b, 0x5973995a4c80df,
-  0xb7b8be5eb1fb9d, 0xae1f5eade89363, 0x8ab3c2b4cd1c59,
-  0x639c704ca15378, 0x23bb5f4012b37e, 0x914d5b9677f7a7, 0xb38a59e855210, 0xd34dfa4b0125fd,
-  0x2d62ff4274783f, 0x2e7629d19ddc27, 0x38d515fa35b378,
-  0xf15ef0ce43c78b, 0x25c982e838020d, 0xb21854a4272dad, 0x86e40841a47330, 0xd6b3342ae98ce6,
-  0x6b60826668f61, 0x2eec72ac12aa33, 0xe862d73e25a352,
-  0x84cc40c889bbc4, 0x7855c4d94aec, 0x5edc5924e9d8cf, 0x1897ae83a166f0, 0x35221a22754c5,
-  0x12f667115b31, 0x6d8f7059ff2f87, 0x35bab824abab71,
-  0xe9960614a74369, 0xd0c022452be3c2, 0x99fc9901d1342f, 0x276c592e25a138, 0x68264edc7bebc9,
-  0x80640502ecfaba, 0x95af7f265c2030, 0xaf96969e5c3d17,
-  0x98e2322921baa6, 0xa891440b6d9bde, 0x4f66c04b8d43e, 0x7827150552bd39, 0xe6c579ac558e,
-  0xe01307dda2907f, 0xf9a94d0f5c7024, 0x9d899d1034cbae,
-  0x1d96c49fb3e012, 0xc78d286499edcf, 0xff48755eee8231, 0x5293033409f23a, 0x5e459381c5b219,
-  0x36ba89ec2b2159, 0x3f827e7582f96e, 0x98fd943be3e2aa,
-  0x15fb613175db7c, 0xa1a95ac3d79428, 0x423e132b0f660a, 0x61f383ca3a28b5, 0x31e7dfc540f422,
-  0x519d0675517e9f, 0x3d4f71c39fe7c8, 0x8e40088ee9fb5b,
-  0x93255d50ad31f7, 0x3d5a897cf66873, 0x4b70e782059b9f, 0x8f50deffcfaa19, 0x6b5199f0d3692f,
-  0x744cf86f56b69d, 0x3eb1a9f9914c8b, 0xedb18a270bdf07,
-  0x44e4d248d967fb, 0x5300eb8a15439b, 0x8730197ec725ad, 0xddaaf8045fd5b7, 0x4b84e27534ae57,
-  0xecd3e495376054, 0x31c8a33147efac, 0xadb56ae726db22,
-  0x3c72e4955c0944, 0x6f995142acd11a, 0x7bffbe22f21ffa, 0x4dc766b36cf566, 0xe941f580833178,
-  0x846b4923f7be7f, 0xdf746e07477e4e, 0xbcc02a569e9de5,
-  0x83fa7c8c8010ac, 0x9ffbbec4d0b3df, 0x90b9540c3c9ac, 0x9fe7cf6763da23, 0xdb6de6e26b7b7d,
-  0xbdab6dffa69e87, 0xf189cf688454fb, 0xd122dc6185e2d0,
-  0x1636a8cfb48a8, 0xa321eb434372, 0x75869e5187c08a, 0x6280116bf97916, 0x8d8e308cb89dc2,
-  0xf93859317e5203, 0x5c2ba8c70fc725, 0xe7ca63a290fa80,
-  0x7d1020d9b55df1, 0x2ff074650c50f, 0x729139f34a2b75, 0x36e7b838ccd5b7, 0x49fb2597115e26,
-  0xc25c8746b4dc68, 0xc6a623367daa7f, 0x2bc14757bcec53,
-  0x8f0bda957d5d25, 0xe067fa09191e78, 0x1f306c762417a0, 0xb6cc7045be3d62, 0x1a16682506681e,
-  0x982d78c7903f33, 0xfb0b942db92f3c, 0x48e6c1d7305649,
-  0xbfc678ee0d17a, 0xaeaffa98841f50, 0x6ef23fcf27312e, 0xd3de5fd28f818d, 0x5a834813e7e95e,
-  0x846bcf58d1844e, 0xcbe885911d13df, 0x936aaccad27929,
-  0x6f889661ce8253, 0xe873301e4c4ae1, 0xb5c4e02b40de74, 0xe0b1e1e7157cd8, 0x6a19576ab188d6,
-  0xc0fd8df6576622, 0x752efb5603a3f2, 0x65c96228ec75e,
-  0x9d24bf3ebf7e98, 0x11f0d2d3f6d315, 0x1df7382336dbf2, 0x241e7f54d22071, 0x416b3ff7aae28f,
-  0xa35e8ec0edc4e, 0x191325b896d08, 0xb4bea1c62ce0b6,
-  0x8a68dc1c1ef229, 0xed9eb3482c8743, 0x93ef2fac4682d2, 0x6c98d64ca3734, 0xcf4c3c0a78bb90,
-  0x2ff4a7f70f7a35, 0x7bce5da93f6945, 0xd5daf4aec3848a,
-  0x67b054395baca, 0x6a6a5f180a5cd9, 0x1a0e51953dc0ce, 0xc0ec69f27a85be, 0x50760a32a3ca8c,
-  0x6ebf89006176c6, 0x34ec933190480f, 0xb50ff08dc3f070,
-  0xedf19918e223be, 0x9a1eb8acc9f68a, 0x4b36dd7ae153c, 0xf9b7791e0d5bee, 0x6a5a8ff9ad8df9,
-  0x9cfe62ca9bd77b, 0x69a3769d6d6fc0, 0xaa760cc4a14cb9,
-  0xcd70453ffe061c, 0xa5f2d3b1a2a997, 0xcf1f73752c490c, 0x8f0dde2ed5af00, 0xf6d4ce58c47c8f,
-  0x1a1dc5d82e1924, 0x68bd7dbc4fb83f, 0xd9c9a81b9881e3,
-  0xe4386c24789539, 0x5e7138b98dd0e7, 0x978ccbcc8062c1, 0x72ce9cd9b9f8ca, 0xdfa2ea5fee707b,
-  0x9f596ef91014a9, 0xcd9707b20ce09c, 0xa5a89cfd1689d2,
-  0xda387c59f1615a, 0xf7c9e9689985e2, 0x811b7cac47e32, 0x182ef702662b69, 0x9a19c5f9e18ec3,
-  0x39cc7ba079c0a, 0x4b160b67998934, 0xa1e22c36163607,
-  0x8e24a827911070, 0xa5d31f796f0429, 0x144d567d0bd368, 0xfd9a9f002e7b57, 0xb79ddb8118636c,
-  0x4cf140e81ea4d7, 0xddea754bd501a3, 0x246a66b25bfd97,
-  0xead31b73fe1172, 0x40fe051515937f, 0xfa664750d828e8, 0x321e35ba04b5b7, 0xedd13dba325f9f,
-  0xd8773ea3ca769a, 0x86b542685f7cd8, 0xda6489c1c93b7f,
-  0xfd6afc3117d4d5, 0xe406393ee5e8b8, 0x6c54f6ca2a90d1, 0x822ab197492f1b, 0xc547e28b1f3d43,
-  0xc67d2953d5a824, 0x71dd643a25a687, 0xbac745e9cd9e08,
-  0x48d7a136d7237, 0x3e71369ee3e631, 0x4e49d371e31ec0, 0xc761686842364a, 0x4d91f74981db3c,
-  0x607ec6984f4cea, 0xf752bb376a4b84, 0xa73cd1ade402ce,
-  0xf1e808f82d0651, 0x3b7329aca9e50c, 0x513808555f98ed, 0xeb8c3ea5d3644, 0xc398e979d24fa0,
-  0xa8422726b900f5, 0x3cc3c13112c107, 0x3a70c297727a3b,
-  0x2fa9bc32bab2f4, 0xe2aecd453cc787, 0x9766f5f23a6d13, 0x14eada9f53af29, 0x2a9e95199804df,
-  0x2339f01d9d5c00, 0xdfdeb736cafcff, 0x1019fa21527837,
-  0xf2216274732050, 0xd4743485669bf7, 0x3b46c8bcd7609d, 0x356c0a154280b8, 0x54294b1df0691a,
-  0x74379fec489a5a, 0x76c2009ed1d091, 0x59831415a0d656,
-  0xbd07232022f8c2, 0x6a06568c1e6f1d, 0x4b4692a9e29f4b, 0x9814dae1d75946, 0x9df220287e6507,
-  0xfe9de0925c364f, 0x3c1947e4da3e, 0x4dae519ef2227f,
-  0xccadb6101b8cbe, 0xf1fba6215ed8cc, 0x57b467240abdf6, 0xaeeffe9e8bc7a, 0x2bed44c8bdee1f,
-  0xebb37cdd1f55bb, 0xab219128a1633f, 0x21b0e9d04cc671,
-  0xa489ee2b77c9ad, 0xede414f6f9fd7b, 0xa84341789b161a, 0xebdf7c2e067283, 0x2b9aea8bd7dd7e,
-  0xe5d9f1f357ba03, 0x6d511c6198c509, 0xb59f955efb6e5d,
-  0x425ea3951ee223, 0x6b4bbf70c3c710, 0x884768b7933683, 0xae8c7f4888103a, 0x8d8f52a4021054,
-  0xe26ac3504f26f7, 0x15148ab94c3b4e, 0xd04e6eb329216d,
-  0xfd20b73f188a4c, 0x6fea3c68ca543e, 0xfebd01bda26bf4, 0x53620c2d8a808, 0x6685fa9ef3e9cd,
-  0xb84f648c1d4b8f, 0x1924d8575b0fc6, 0xbc96d3924b145a,
-  0x1e64ca6cc93fa9, 0x6b479a7f65df6f, 0x69ac06a631608a, 0x5f264263eae630, 0x3a0a348ef2d0db,
-  0x5660b7c879f3eb, 0x497ff87195375c, 0x9f801e26019e3e,
-  0xb528b0aa9a16f8, 0x47a926e560d08e, 0xd80afe39a95cc4, 0x1aeaf1ceb32b07, 0x29133d31987bf4,
-  0x863956cf0de880, 0xcac5f418b30c50, 0xb002d58dcd6ff2,
-  0x6a1a6dac3f39bf, 0xb99d41d62442e4, 0xb7aa769373465b, 0x3b04e509a63637, 0xcbc2413e29c466,
-  0x2c1d6734d717e5, 0x45a2407a24ec12, 0xc93043ed75f041,
-  0x254ad5b47f680, 0x9542d7b2a4ddbc, 0xb4a737ef1b0df2, 0xdfd31b71080434, 0xf31fc0fa2bf0a1,
-  0x67653d47c6b544, 0xfc7352de2f4d45, 0xd7d803c16b0130,
-  0xf17013e55671c, 0x71cbfc5834e53e, 0x2a891e365d7424, 0x329f509ff8f863, 0x5776ec1ad82992,
-  0x97ef6e6a12676c, 0xcb223c6077c31f, 0xa6102d891a04c7,
-  0x3cd91626a9f512, 0x6b70d1ab835d65, 0xe7fb0d86e7db1c, 0x13667a6e582af8, 0x145f438d6f3a53,
-  0xee7f523dff1423, 0xc324358b347abd, 0x8f9a7422cfdb7a,
-  0x7d4e39e5fc20db, 0xd4801dbf0bee78, 0x88944ed7b94f05, 0xcc8c701a78509a, 0xea7bdc0961b625,
-  0x1c470d2aea7f3f, 0x9361a3d25ba68e, 0xcbb0ea8b9f683c,
-  0x4c8bae190254ff, 0xf787ace4e03a2c, 0xcdaadc43414551, 0x1d3b44e340dccb, 0xc57acc82b93d9e,
-  0xb08ddbdd1ef812, 0xb73b946ce6e82a, 0xfb86b53b79ba2d,
-  0x85cd6cdd138882, 0xa616acb786902b, 0x414e1ed8946a6e, 0x5626a86a81ce0f, 0xcf88ffe6525243,
-  0x10a0f3ff1d0547, 0xfabb47eb8797b2, 0x93cdc4ce4ce81f,
-  0x7929898df511f4, 0x129c7d290b59b3, 0x37ecf93a72654a, 0x74250744ef8618, 0x28c60151ed5376,
-  0xc8ec990f4ac3c5, 0x3ea27930835a40, 0x1c54236f2d0963,
-  0x7e77301c3b6f5c, 0x50857e2e836687, 0xc10ff5c27aa0fd, 0xe7a759bd0be764, 0xe15b55f5c35365,
-  0x89a0cd615a3082, 0xab8a21fc87db32, 0xf24f8142a8826d,
-  0x9656f61888ebb3, 0xd15aa1715dbabf, 0xfe740146d57b04, 0x47240cffb72515, 0x6ae13247abfdac,
-  0xd2f8dd7fcfca4e, 0x8bbaba17f53b4b, 0x2aab973f28eca1,
-  0x64b3c65ec93851, 0x39c87d044d24f2, 0x5c1b7473c94a0c, 0x6d4ca06241c5b2, 0x9cab887b9a918d,
-  0xd672b56fdb237e, 0x19625822ef4047, 0x9f30005bba386c,
-  0xbfaee99b3bbb65, 0x77e3f39513e4be, 0x84ab5229ae4cb, 0x6c15e0279eb39d, 0x2545155e9a7e9f,
-  0x48bd2bd20a018d, 0xbcdc4b97180d06, 0xf5ac3c52b2cdf0,
-  0x76f65c6b47ed3e, 0x36cba315e9d0, 0x883ea52079a321, 0xa9edbb637ecb03, 0x70b42eaf163513,
-  0xb1d89bc4fb9314, 0xef97b885d143be, 0x75625225a188ea,
-  0x2b7e6223aa4f8e, 0x33c53011008937, 0x6a5cfce28a894a, 0xf79b4a02f7e575, 0xcf5ad331856ab5,
-  0x24b5cf2fdef8c3, 0x9ae42ada1e3f4, 0x3f22012d042eb9,
-  0xb5fd507dfb1641, 0xb23dfdba2488ba, 0x4ce1a2fab71590, 0xb65781ffc6b97d, 0x1bd35c4cb9ec2,
-  0xd6b5e9d0ceaab7, 0x94acc7eed2bf72, 0xad0949025729ff,
-  0xaf6bbf1b78a527, 0x67b037a8d98c0b, 0x3678a05c7b618, 0x54a982566e6230, 0x385ae1074e0c3e,
-  0xa3086b55c8faed, 0x6f39d6152a646b, 0x8f84333f429947,
-  0xc5a40e812945bc, 0xda1ec4e1103a72, 0x3413d2ceb0fec3, 0xff8cf97ec62167, 0x2f356092ae5039,
-  0x943a27c1c96e8b, 0x6cc89384263e66, 0xb7cf10a103d2cf,
-  0x1773c5f619da64, 0xb2340d07818844, 0x718be0e2d9f975, 0xfcceb4833472cf, 0x14bf985a0929d7,
-  0xf5b47385577ac, 0x2daca6a5e52440, 0x7e5cfe739cffa6,
-  0x8cbcb268cc331e, 0x16d9f838ccaf93, 0x9a0bb5d9ac5072, 0xadf1eef17a46be, 0xa3059c27595bec,
-  0xb3ce832c37e087, 0x6abf9cc38e0965, 0x95c53612cc00a2,
-  0xeb3c9c14021136, 0x54082b6b5b232f, 0x6226e0a3b2ac53, 0x3e13ee81e1e43c, 0x12792f9ef97a4,
-  0xa7be313e8b54ce, 0x6f103c9947cf88, 0xf01bee4e06b360,
-  0xf6e622cf664959, 0x5ffa091ca3fe73, 0x16efc282f0a865, 0x7395169796e63, 0x150f73ec81c465,
-  0x8637e93330e193, 0x3feead9b1f4c42, 0x35c8a36a8e2af1,
-  0x8e9cd2ddf1491e, 0x3aab6ae406b278, 0x2fe7e1ebf4cddc, 0xabb99f3140ebaa, 0xe8938bf78a913,
-  0xda1476468b1485, 0xa3d5d379c833cf, 0xe9c3347045696a,
-  0xe9cc24e978e75e, 0xbe3afbe06bc8f4, 0xe6f822004a42cc, 0xe96055186dbe32, 0x1804ca56506972,
-  0xa73c38d8eea138, 0x89c8a04cb9e270, 0x67bcdf7f49cf72,
-  0x36b2bd0bcb171d, 0x9c26b63199a8e3, 0xcf61244daf740c, 0x32f6c3dded7b31, 0x653751f617fe70,
-  0xfe2a2fa5af5dce, 0xc721be507c7100, 0xdd9ccf67fcc6ed,
-  0x1b1d0bbf83e26, 0x4c3587620bebd8, 0xb6f76d9c99cade, 0x3f6a29520a57f0, 0xfac92a07043126,
-  0xadf2728e620e9b, 0x35aec17a35b6ce, 0xb7280ccf14a3c7,
-  0x24d2203a32f1a6, 0x33af99375dcf97, 0x38414ecc7a5b7a, 0x7e71d9c9ad4eb1, 0xfd4d6c01d5f5b2,
-  0x923d9b3803daa1, 0xa4241fbfcaf292, 0xcec856746a30bb,
-  0x79b1c3c9edf427, 0xc755f3ebf6be85, 0xebf45d07e9a6aa, 0xc1a3cf0ee381a6, 0x8a7303b234e7ef,
-  0x430bc705adf191, 0xa4c5c7c8311299, 0xdd246d4ee5cd3d,
-  0x75452c95d05461, 0xedeb119d1ab5ac, 0xd477cde6a3576b, 0xcb980ff1398e83, 0xb49e82106e0240,
-  0x1253a397d77693, 0xe793737815c686, 0x7ad2cdbf1fcf7f,
-  0xcaff69d5dc21c2, 0x564169c3e13a49, 0x1b64bd246376c1, 0xeb250413f9923d, 0xe0803a39efa627,
-  0xef7749c9ee27f8, 0x8366e65e3d293f, 0x96f1bc9dfef6d1,
-  0x63f33c2699c66b, 0x2d62528c29c7f9, 0xe4a72cce668adc, 0xa3e41e1737d7f0, 0xf999608e297b53,
-  0x809fcca26f7c0c, 0xc96c0daa465edd, 0x24e3385b78f76c,
-  0x72e1082f6a754b, 0x1f3bdf9682ab76, 0x915cddbedd89b, 0x77226c5b71e5a, 0xa23f4d3bcd500c,
-  0xe9682e6102c267, 0x883ba72a21f06f, 0x46b40d49641104,
-  0x9f5a2bc5f38563, 0x6ef30a45cb17f0, 0x3a4ff0bc7cb07e, 0xcb51523636bcb0, 0x64b7ee8cb9afe,
-  0x307a0ec835aa7f, 0xbe4c86bb09b1a3, 0xf7d4a532e0bdb8,
-  0xb2224e6837507d, 0x51b16d2b0fd52c, 0xc7507c98e982f2, 0xb20eb1dc0e7e96, 0x9c217237308c63,
-  0x63b2d933a7c261, 0x58a5736a6bd193, 0x292183c704ff80,
-  0x58c93999bc0429, 0xe6b390e8176bc9, 0x283bcb9b28b6a9, 0x7808cfff716890, 0x1cd1434ea88dc9,
-  0xf492bfdfe3a49e, 0xddf91c4dba41f9, 0x87943e6e1c7674,
-  0xc587fbd7c5dae4, 0x8cbcb9aa196b4d, 0xef4ddb5dd88af2, 0xf19c22f165f2a6, 0x8e53e47c713046,
-  0xc32a319a9c2e55, 0x96d8bee4de0fab, 0xece649540c6e50,
-  0xddaddaa55a1d3c, 0x3175866facaec2, 0x81f0a49d456491, 0xcd7baf74ba0ef1, 0x454edb4eacfe6f,
-  0x643d6cc0c53635, 0xf3ecd16207d8f4, 0xf32c0c28c993fc,
-  0x6941b65c2b690c, 0x424c755bf1a4f1, 0xe6a8fb69eb478b, 0xdad3af50487bf9, 0x90405bb51035b2,
-  0x2026730607c939, 0x2ee7f02da40195, 0xc4136809417d00,
-  0x364fc9cf7838be, 0x2e573c316109ca, 0x9b2b197da417ec, 0x862fc5d68fbe5b, 0x1a6e00177664f2,
-  0xa215eb681b678c, 0x980d23dd9109d6, 0xf2639b551910b2,
-  0xfa3a2aea931f51, 0x65a674fb57c041, 0xb3aa12b6145609, 0x237a91763b8d1a, 0x3f3ce0c06a9c56,
-  0x2b937157f41ab5, 0xf580225770a7b1, 0x83be0c877707b8,
-  0x136338520e9b07, 0x6860d2b4a66a86, 0x895f040a82999a, 0xc352dae2a1a7a, 0xc8fc9a4fefad1e,
-  0x55a571489dcfd9, 0xec73d81b397379, 0x67f782d816039b,
-  0x7840c921426752, 0xd192202d952b82, 0x209cc6b02561e2, 0xd3fdf36f288e59, 0x7a08a6c94332c1,
-  0x1371338c4c9c77, 0x7f5a73052e369, 0x25268a46adac67,
-  0xdd5671a2c486da, 0x16342ded348d2, 0xd82e6f83922ca7, 0x344e42c5c13f1e, 0x2e512c356e5419,
-  0x4a5e66459a0ffd, 0xfa6368530ada83, 0xdba34d32047ce,
-  0x864b61a464e9d0, 0x7e310eda6f93e5, 0x8a3d873c6e36e, 0x9f1d6351cd5257, 0xa7212691620093,
-  0xad350d090f25dd, 0x1daee86e8e11cf, 0x917b70f888cb95,
-  0x9dda8dd95c190c, 0x35b6e86554902c, 0x1eb743aeeaae50, 0x1ee44e364c8b99, 0xe9d4ebb64364c4,
-  0x1b52b8cfee2260, 0xbef02bbcce04f0, 0xf9631f1e7444cd,
-  0x31b6b294953fe1, 0xdddb0efddb1ba9, 0x5f759f6078221a, 0x85a2bbd80c0693, 0xaf5da89bc05e2b,
-  0xfc1a4147919193, 0x734d69ad8551b4, 0xcb66fb824ed569,
-  0x6e74c451c7be7c, 0x244f764f41fdab, 0xdab442b72ad603, 0x6f7f4c48822c41, 0xeff569d4365d25,
-  0xe869196fea8102, 0x896f0e142f5b6f, 0x877befaed8b5b4,
-  0x1e0c98ba091e9, 0xf75edc6fc13790, 0x767610aa0043bf, 0x1150941e196e18, 0xa02108dbe2d10a,
-  0xa36eeafe54db1f, 0x664e220b875668, 0x12d4cd008282f3,
-  0xe04c6477248e25, 0x351bc7dcc018f8, 0x906f5e4167de65, 0xb447f16d2ea782, 0x36419a6afd9c92,
-  0x9a0759c3582420, 0x3769c7cb039ffa, 0xa2ee7213abe160,
-  0x378ecb13fb7874, 0xd40683171df61a, 0x6bdfdae8210627, 0xee8c8a346b83f3, 0xc91bd3ed5b0501,
-  0x1b57c249c98364, 0x1cee639df1cfdd, 0x325b1f730aa00d,
-  0xebf56ac01ece29, 0xacdde923395a99, 0x2cde2280bc8844, 0xc76ff7ff3ba8cb, 0xc64df6a3a87271,
-  0xd930d9dc80da75, 0x39da7d545a5007, 0xdc9825bf94786f,
-  0x110ffb44622601, 0x9c16c7160a7372, 0x57fe4fffd8379b, 0x430947defaedb, 0x70b5d43cde8370,
-  0x36e119c855a7da, 0xbb857d3be76115, 0x2a53f4945a42f3,
-  0x23e1830ba66014, 0x8d35ed50cec077, 0x94ce8df57d9998, 0xa44afa6d0fc825, 0xaf645afb661f3a,
-  0x885b3f4454548b, 0xbe20264548e461, 0x36e15965bb060d,
-  0x11eee3a3ce98b7, 0x37317559249e1b, 0x44b7ec9e6b6f44, 0x115d69bbab7e01, 0x7ab491ea6430b0,
-  0xc7a710b94c028c, 0xefc8e377dce679, 0xb29ace8138f93e,
-  0xafb410d0761291, 0x195c6b933a89e1, 0xf0c79204ed245f, 0xdb90ff92c10800, 0x5cbdcd49dfbfb2,
-  0x20f961bb16bf6e, 0x6959bc11933533, 0x6ea17bf89f18ce,
-  0x99e6f8adaff4a1, 0x7bc956de4da1d2, 0x9a1a89bf3e110b, 0xa18837a6e2e590, 0x1402ec8cae5968,
-  0x767f75252eb78d, 0x6c008aad4dd31a, 0x7b5c2ec3a44996,
-  0x1401a8daf75326, 0xb08889c3e363b1, 0x1a109a262b4085, 0xd84d9d50f43370, 0x10c817e10fc664,
-  0x982cbac9a0fc4b, 0xa34e7cb684f509, 0xdd0260321b81e3,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+CURVE448_AVX2_ASM_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x30dfcec, 0xba4c9e8, 1, 0x3a8d06e, 0xe55b201, 0x61902c5, 0, 0x898edc9, 0xf56228b, 0x8d51ceb, 0,
+  0x6cf80e2, 0x4b7d6b1, 0x76b8d83, 0, 0x1d14ea6, 0xcfa97fb, 0xb74c950, 0, 0x40ba887, 0x43e3599,
+  0x630a142, 0, 0x67ea203, 0x951ba55, 0xd9592, 0, 0x7e51001, 0x4d303a8, 0x3e6c3db, 0, 0x41f28fb,
+  0x1a3c8f5, 0x392cb15, 0, 0x1892804, 0xc452ebc, 0x1ca19f8, 0, 0xe51f840, 0xacae98c, 0x27f1b34, 0,
+  0xd2b76, 0xdf3d4d9, 0x27c3d64, 0, 0x87e84c2, 0x80135c2, 0x34c1436, 0, 0x165e323, 0x1e439bc,
+  0x9c72238, 0, 0x8eb9e97, 0x358048d, 0xa9aea71, 0, 0x6ecbe74, 0x3230f78, 0x7f9f3dd, 0, 0x4b16081
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+CURVE448_AVX2_ASM_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0xf61ed6be882fb1, 0x3491526df236bd, 1, 0x69ac76b3f74069, 0xb17420c6932819, 0x321ae36e7fc19f, 0,
+  0x3c4d80d5211391, 0xfab9958276117a, 0x83fa0867cc3194, 0, 0xb7d28098ce14a8, 0xd33b9b62463fb1,
+  0xb1690d76487f7c, 0, 0xdf2188594fda57, 0xff6967d18412d8, 0xb5ee82ea838c00, 0, 0xdb5d45ae00436c,
+  0xce15ee9ff798bb, 0x21451dc100425a, 0, 0xe7029356665a3f, 0x80d096129d3ad7, 0x40604a42687113, 0,
+  0x97bf09198fcb4, 0x290052c97e0e65, 0x7d277fd7d77aba, 0, 0x832fe4f9dd09d4,
+  0x197ee1116804e, 0xdf16d6a0fc3fd4, 1, 0x902480733dfbce, 0x58244d9ed70ec7, 0x509e1e1882a6a6, 0,
+  0x867f91ff956bda, 0xc8cb79682b69dc, 0x666d98996381ac, 0, 0x1a828b7c5bd48, 0x5789f7e9204f7f,
+  0x6faeb9b77e76b9, 0, 0xd517fcf5e9b9d6, 0x9af3565ca43438, 0x832a29f8b9a138, 0, 0x9cd4b961e6d394,
+  0x4ac646a2decdc3, 0xc06312ab91cf19, 0, 0x1df079a356457, 0xdffce37a14aa0e, 0x4bfeb09926396e, 0,
+  0x4903e126c74235, 0xb7690fe6f0ede6, 0x7e06209e27f30f, 0, 0xa20260bd593fde,
+  0x5eeb5086b8a, 0xdcada2b99034f9, 1, 0xcd7ad71ccd059c, 0x1c57bdab36abae, 0x7859d567c15ad5, 0,
+  0xfcd6e39d066664, 0x57d7868b3f2bfe, 0x7709e45080e0d3, 0, 0xbbadecd39b4533, 0x45f8680c9b9057,
+  0x7b7f7573a459f9, 0, 0xe6d4c00c2290d6, 0x89036403d6a1f0, 0x4cf026d4055f3, 0, 0xeb40a3ecd3be45,
+  0x8f7a336b920a84, 0xf9643558461bbb, 0, 0xfbf468ba827a65, 0xe8b9c2703b540, 0x1d6f23ed82e835, 0,
+  0x5ca51bd2f70f59, 0xd03562de5c79f2, 0xea7fb4c52d97cf, 0, 0x2e098997844607,
+  0xacf9a87fd1910a, 0x5b458b0433a245, 1, 0xed799719e10c97, 0x7f22e2c6ed9664, 0xadb4248eb3a521, 0,
+  0xd6389d6a94ae1b, 0x73603ce3365d8c, 0xafe3b53b00fc4e, 0, 0x3c0ba4702de5a1, 0x72c0af060c204c,
+  0x6040e2b7a4503d, 0, 0x81da4fdca28081, 0x71eb6d9711ee85, 0xe15b54f99d4f98, 0, 0x307b892e21b97e,
+  0xc125933be581ce, 0xbc1d41a5de0ea1, 0, 0x68fced6ace1610, 0x160d2742c39d6, 0x512ea01a53e62b, 0,
+  0x385f2a1eb4e170, 0x1547c86c7525f6, 0x9249bb259faa66, 0, 0xc3c7f3b4d65b8b,
+  0x8d294399f1e128, 0xa8c78bc73ada21, 1, 0xe77b73134ee232, 0xd311840d2f9208, 0xe2ceeb2615a38a, 0,
+  0xee93ac7c3b3235, 0x33c4ee46490873, 0xe11bef8f84391, 0, 0x3295e375e79753, 0x26b1046e77cf9e,
+  0xa24c9af821116a, 0, 0x9f4a4585cc3ae5, 0x92f55bd7af4d06, 0xaab9d17a00c6b5, 0, 0xc13671773249c9,
+  0x1a65d2eb73132d, 0x3abf58f2c26ac8, 0, 0xc55ff3884873c1, 0x79deb15fbc3e79, 0x5672ef1116df72, 0,
+  0x318969df2a1290, 0xda91fe19a3538c, 0x92746b97fe663b, 0, 0xea3c33c219c1bf,
+  0x5f94a23d71023b, 0xe74052ce1d3409, 1, 0x15a5318df00f02, 0x54f84161b7b2fb, 0xe1e64053e827fc, 0,
+  0x45cd0eda93bf24, 0x9529bd1e9723de, 0x816994f043a1d4, 0, 0x73d3e9b62de6fa, 0x1a12fe9184ad5e,
+  0x453b0d67f4c4e4, 0, 0x6bea205ca240a9, 0x6b2d4a55bbdf52, 0x332d727fd415e3, 0, 0x9f8192368615ee,
+  0xdde3bbfe11a32c, 0x87357c6fb2acc7, 0, 0xe294eca50a5078, 0x83bf0438ec9ef3, 0x5effd134e61006, 0,
+  0x84cf1149312246, 0x6191715c35f1e0, 0x4bb848d69698e2, 0, 0x651e207fc4c1f7,
+  0x1b70244b0ece24, 0xbf1d27b2ba1b92, 1, 0x384321e338e93d, 0xdd5ad37a7792c2, 0x53f187ab26ad85, 0,
+  0x861237b577799e, 0x3c3109e9501cd8, 0x5c4a685f168dd5, 0, 0x293b9214c2c8bc, 0xc827f86513bdcd,
+  0x21f5b0f08aa471, 0, 0xc10c8ab4dae334, 0xb803a1bf19e00d, 0xfa956da85a97cd, 0, 0x9b681bfc7adc1b,
+  0x56162b2c88eb2c, 0x54877d7476235b, 0, 0x993c23a266d649, 0x2f2ff0cef9593, 0x905fa8059a4fcd, 0,
+  0xf97ef3251e083a, 0xb2f7771b0bfcc0, 0x720cb960ba4c80, 0, 0x9c0599c6b6e928,
+  0x838a31b478463e, 0x166daf34759770, 1, 0xfe544d0a6b0704, 0xd9f340f44e7a73, 0xe6e99094e9ad8b, 0,
+  0x1b1856d9c91cc4, 0xd6bd261681faac, 0x25653ce5ec3600, 0, 0x8b2c0d2735de59, 0x978fb278ab2b6f,
+  0x668db63bc56d01, 0, 0x8b9d9afe2269b6, 0x63dbb141290942, 0x381f98a954556e, 0, 0xc0207a7269b2c0,
+  0x7207e2ab5caf84, 0x853ae55b2fe342, 0, 0x7ecfaf2ad7fd1e, 0xfbef7fbb969a0d, 0x643b05d38f1ac5, 0,
+  0xa40a367d07707b, 0xef466a14197e, 0xf5b7a7c8b8d9e4, 0, 0x8d385f10973f6c,
+  0x500ad44ebce72f, 0x1b8b069022e649, 1, 0x2dfe86d752c95d, 0x822b8ef086d839, 0x11460100a03c17, 0,
+  0x9ad08a079879d7, 0xfd9080cfc7e58c, 0x78b4e7ab7a1767, 0, 0x8d15dfe58943d0, 0xb98a9b8e4ad88,
+  0xb686249b273320, 0, 0xd4d4fa2a755314, 0x19d76e340d22bf, 0x21834f709ca384, 0, 0xcff8918cbd37d4,
+  0x55456f8684c7e7, 0x2ea209e6d6f877, 0, 0x12c08e790d39e4, 0x99dc07786d5cd7, 0x6db93e482527f1, 0,
+  0xb64bcd88d1f6ae, 0x1e696ae087f355, 0x6683dd6b4d1971, 0, 0x9e0867427dd43a,
+  0xe75b3409edca80, 0xd69d2a3ca5ab42, 1, 0x4e0df07ba491d7, 0xf29b08b8beb6b6, 0x6113fcdebf20cd, 0,
+  0x7f3895d807b3fd, 0x1d87bd8d7fd4da, 0xecb2f8a72b60a4, 0, 0xf5791527dee1a, 0xe1d409e3620ae1,
+  0xe597a8f6386de2, 0, 0xeabe1679d0d4fc, 0x2e4c8f9545cbe, 0xb715f96481235e, 0, 0xc1597d603ca9a4,
+  0x1a12f35614fa4a, 0x12eb999b278fd6, 0, 0xf0043d8571b217, 0x218bc9d9a2ddbc, 0xc365b47a16a1c6, 0,
+  0xa4734dd0fae175, 0xdc8fc7b56cc671, 0xe5acb9f6ec9fef, 0, 0x4004a4cc694710,
+  0x1575bd8ff2fa55, 0xd43fa714c05597, 1, 0x9c2044b276e3e4, 0x5e9dccf3bcf448, 0x38dda05ddd8b46, 0,
+  0x65370131aa0fe9, 0x8fced08e0327ec, 0xccc4445434360d, 0, 0x38aeb499d2f93d, 0x8a7be8de953502,
+  0x75583f2296c0ee, 0, 0xe4980e4761626, 0x766b5d4eb107d, 0xf47a8b36039577, 0, 0x789fb1a3819e5b,
+  0x1b79f70d5a999, 0xd4c4d44ecae402, 0, 0xee5ac2b0e2eb6f, 0xaf9d1d091bc028, 0x21d109d020144d, 0,
+  0xb1aceea7334f40, 0x6cefec59559747, 0xda628b28edfbcd, 0, 0x232ad8c2698027,
+  0x6c17f9511b127, 0xf3d7e6e046e5d9, 1, 0x4a169cb19d1b2a, 0x57d9bfd79cc13, 0xbd9120c716d7c3, 0,
+  0x54e7a54b56483c, 0x5376d2239f6cc5, 0x4c86caceace6b9, 0, 0x19c98552ed99be, 0xcab5bf663bcc89,
+  0x53a789c1333269, 0, 0x78078c5f22288d, 0xfddcba3b5b5646, 0xd7818f99b1644b, 0, 0x29eb1bb3ca4c8d,
+  0xc2efc95b3b37da, 0x6b9cd2db117e9d, 0, 0xcaf6d09ae3dd6, 0x766b21732f9b5d, 0xb82820397b8389, 0,
+  0x3a747eab3e93bc, 0x52107f504f7b65, 0xca695fe046fd02, 0, 0xf09befbcced1a5,
+  0xb6f8d6b30a9fad, 0x8f0b82743d3fb3, 1, 0x91f6de76b3acca, 0x6eb503e9545aa6, 0x75bdd51a418937, 0,
+  0xd5bc0555a2b700, 0x48242f5efbb29e, 0x15393d08e366c1, 0, 0x29f543814e3625, 0xe7d9a71a0794f2,
+  0x5a42f6a0bf8f53, 0, 0x3d7398dc49ee8, 0xe8fd6761507224, 0x4038d5056bfcb5, 0, 0x6842d0714afad,
+  0xa2e52817266c0b, 0x775764e0421800, 0, 0xdf1ef700257611, 0x9f9fb7836b6e3, 0x30fc9ea6abd3c5, 0,
+  0xa140f37a1f6a75, 0x26df02178d24bf, 0x288111b153a03e, 0, 0xb455127fdb9e5a,
+  0xf65c04935f2ea8, 0x9b42b0f48d84db, 1, 0x50952b2dc6b024, 0x278a20ea9c744, 0x9c855edaeac79f, 0,
+  0x8da5e697a577b7, 0xf51bade976a65f, 0x28fe479735d173, 0, 0xd454cd940a71eb, 0xb05d264ecbf504,
+  0x3c0c467bdfc9ae, 0, 0xc3dd61b69db577, 0xc2e384b774e43d, 0xdf32b1209956d5, 0, 0x7490c777a1773,
+  0x594bbc83af782f, 0xd81eda1183f796, 0, 0xb5d4cbe13a24f, 0xb30cf2c004a6eb, 0xbe70dbe1636a6e, 0,
+  0x803f25e7958693, 0x707888422bda40, 0xda52c25342ea1a, 0, 0x71efb06c98d57f,
+  0x1651457d8fba2b, 0xd477cfa87a3ccf, 1, 0xe47b01f111ecbf, 0x1036ef90b8393c, 0x2d711c4cde0f1e, 0,
+  0x1e61816b3485e0, 0x4211c613d5503c, 0x5bb7fcd555e804, 0, 0x72a6850588e098, 0x2b64db4fdeae91,
+  0xe393af8bc6844e, 0, 0x9ef4bc42446ab8, 0x45447de1d31f26, 0xa2fee1ae117cae, 0, 0xabb22322a2f3ad,
+  0xfafef875876a7a, 0xb9548cb439f0b2, 0, 0x2f85efdf754804, 0x52965da0fbb4c6, 0xe6c5a91eb1e1c7, 0,
+  0xbff27e79a46b0b, 0x9fd01375a04018, 0x28903b35802214, 0, 0xc6e521acacbc01,
+  0x6f072c23e068b, 0x235fa37f5cefa7, 1, 0x80f6435b0a7416, 0xdfbec83bb1f1f5, 0x7b1d9dc64ce790, 0,
+  0xf81202aa58c113, 0xb42ceee7471c27, 0x71263f94258faf, 0, 0x8077d4683681a, 0x40d0adf85f626b,
+  0xf4ec92f3c31679, 0, 0xcff4ce5730ffc9, 0x4554d63b636ec6, 0xa3ea2c45240b4e, 0, 0xab66c3f0381482,
+  0x15026dcb59ee1f, 0xf496f51bafa60c, 0, 0x6fd2eae41ea0e6, 0x425f2ba1056c8c, 0xeeb2e78cc69f0a, 0,
+  0xace82c61b9d623, 0x4c2bd74cdf8a63, 0xa0f0483bf49a4c, 0, 0x58d332b961e708,
+  0x8556b4c57693b7, 0x2a7900d456d83d, 1, 0x148cca053bc29e, 0x89921fc1f5977a, 0x355847fb54114, 0,
+  0x9e6f2c850ded7e, 0x635acaf5cc7edf, 0x762b7a809862c8, 0, 0x44e533e9d395dd, 0x1c151a0a24b74e,
+  0x14b8dcbe5a4197, 0, 0x5db502ceeede2, 0x976097bda9b8ad, 0x84398e9b9df362, 0, 0xf5e9904254d1b1,
+  0x340de8fe0dbdf5, 0x1f7faa71c8f2de, 0, 0xc53d52573a3167, 0x969015c04b9ef7, 0x78bd771d5ac51b, 0,
+  0x721a234b65c8fb, 0xd252afb1a28c14, 0x9ac0742511fd99, 0, 0xe6f73b1c062e52,
+  0xf98ba37740c3c8, 0x181fd3727fed59, 1, 0x659b77ddd46980, 0xaace108fc3d0a6, 0x6dea38d590d789, 0,
+  0xd0b816fea3e31b, 0x62654669d88e1, 0x8ab83639c49430, 0, 0x5024174092e110, 0xe2e66b3697253a,
+  0x5e9fb605f1ecfc, 0, 0x418b7053712247, 0x277f2dc5496c6f, 0xc31b8708089cd0, 0, 0x478f2cf0291cad,
+  0x40b5089c6d4c95, 0xf612472f4fc2d, 0, 0x2708c821c568e7, 0x6bc330ca558c, 0x423c414bb80d18, 0,
+  0xd27f9a40b095f0, 0x57d48d4e3728be, 0xa53fc6647816f9, 0, 0x15128ca5879179,
+  0xd393f4f7b97f4a, 0xe4ef7de93caa68, 1, 0xa0ce45a66afd8c, 0x5c16811bfd5b91, 0xde3c697f08e755, 0,
+  0xa2fa23a19519f7, 0xa5a6d4753199fd, 0xb71617ecff6873, 0, 0xd557bd3f4f1ba8, 0x3698f724b96cc,
+  0x64cac2d82ab6a1, 0, 0xa049e272dd33ae, 0x65dd981aa29f97, 0xa1ef3650a975c3, 0, 0x6a809ab67d7b05,
+  0xfe5ef3146c5179, 0xe3b2eb8a80296c, 0, 0x4285c5e8ac0a83, 0xc148f49d9475a3, 0xb9495ecfd00315, 0,
+  0x679245df0e2aba, 0xab380ea3207de8, 0x7593392f228c86, 0, 0x9399bce2dbbdf1,
+  0xf1e03f657dc7ff, 0x93222c691b8743, 1, 0x87f9f8f8d97a10, 0xa25cb9b80d39ed, 0x30f2b6efa7a928, 0,
+  0xb55fb2b99cab5e, 0x808f7046a1a8af, 0x2e23b1076a32c6, 0, 0x6fa7f9104604cc, 0x11d4629065baa6,
+  0x145b23c5d1c299, 0, 0x10db0ab9ab590b, 0x4056533e62ad98, 0x53ff98b3d6b711, 0, 0x4a6f3e9ad00979,
+  0xf4a0076593c1b3, 0xd1733dbc0104b4, 0, 0xa0e92c103ed577, 0x9f16e33f0d92b, 0xc8fc37adc6287e, 0,
+  0x66a7e753896a40, 0xbed9bcf93805d8, 0xa289b45bc7219c, 0, 0xf8806c8c8e73a9,
+  0xfcca5abf957f10, 0x723fbbbae9895e, 1, 0x173f6a6e31e9c1, 0x7da2f3fac5a74e, 0x1eb9809d788401, 0,
+  0x3dbe8897b1a10e, 0xcd2a2ccf9e6636, 0xd6d14e331fa4a5, 0, 0xf5e8005ece639b, 0x86d30992ad5ceb,
+  0x7f887029e03575, 0, 0x6b99000cb08e3c, 0x89b4493d9be493, 0xf5a3069e33ecf6, 0, 0xba314537cb4002,
+  0xe425469edfac85, 0x55cbb009e1d6de, 0, 0x5d8d771c6f01ba, 0xe6de61c21099f2, 0x285457a0387cce, 0,
+  0x8498cda1378675, 0x6cf89753b36baa, 0xae089161df8271, 0, 0x834499da38debb,
+  0xd2166b23765cd0, 0xae222f1cb60a27, 1, 0x9fc7cb7e5c3e55, 0xdaad1954cf1991, 0xcd09b02b0426b5, 0,
+  0x2763ce7e890d2b, 0x600305d445886f, 0x3ffc97992d698f, 0, 0xa8e801d8781507, 0x3f2091e4d09db,
+  0x2cde43930fcefc, 0, 0x632c0054bb9b93, 0xf31c0f18e5287, 0x57da3411272a85, 0, 0x66b69f3ebb90b2,
+  0x7300630502d8e3, 0xd18a12ba6b9173, 0, 0x79945dbf0ffe58, 0xb8172ef6efce15, 0x4dd7ffe3396256, 0,
+  0xfd02d3edf39279, 0xc63869323ad352, 0xefac38ce284071, 0, 0xfaae88bbbb0966,
+  0x6859600c89bf9e, 0xc1dea138cbcd8, 1, 0x4928346928377a, 0xd7c0c6d1fc6d79, 0x20bffd4004e655, 0,
+  0xc92ed89a54d2f3, 0x9fc32b698ec7c3, 0xa1a764ca2b9877, 0, 0x6185a20c555385, 0x835b3398e9c84a,
+  0xf2c5f1d34f8d90, 0, 0x365ebb8463fc04, 0xd498dc14f8fbe5, 0xa968a98405482f, 0, 0xa0ea71be01948b,
+  0xf3c2a87f72280d, 0x1bfcc1c40c5247, 0, 0xb418af412e1bd8, 0xbae5b52c26dc5f, 0x5a1a5267f5322d, 0,
+  0xdf917adcac78ae, 0x4a725728f7021c, 0xf1a09f001f7c8d, 0, 0x41f4f688904592,
+  0xe4d8208ac17da0, 0x60aec7c9e5ccc8, 1, 0x40fd17985ea387, 0x805a587b9e5e53, 0xe181d3d0970cc1, 0,
+  0x61a287862678d, 0x6498b15c3064f, 0x5d8b2e315a514a, 0, 0xb7751c3869a6eb, 0x62e56d171ea6cf,
+  0x3d77236a2df6d9, 0, 0x5b1e4f0e64c483, 0x15524d5e880fc3, 0x9d4098bd2c0b59, 0, 0xd8c1a61393c20e,
+  0xf481d25e8ccc7a, 0x3f3244b60af0af, 0, 0x30c77586d1a060, 0x4d6cafaa3e2ed, 0xa25e7426d8504c, 0,
+  0xf455a7f42beb69, 0x2b391d29e0b585, 0x84e5d42e5806cb, 0, 0x4e258e4047b57b,
+  0xe3aa28d5f8a1e0, 0x7c21151b453ef8, 1, 0x86d36352b486b5, 0xf0ecfe3aa99b5, 0xd3e2a6db456315, 0,
+  0x3e8fe3d3f84c85, 0xd5fad1de3cc968, 0xdf267cf3c2c499, 0, 0x21ba690cb20783, 0xe1bda8bae56c08,
+  0x2288eaf2797fb1, 0, 0x57c0060e6a7e52, 0xcd8a901cb09950, 0x4fa017c3dbaaf4, 0, 0xb9fb45d05cf6ba,
+  0xdb6351833c18ea, 0x1fb42a0794935, 0, 0x9a3bf0d3f19971, 0x371b60d17f58f5, 0x3385932f59a5f3, 0,
+  0xb525705402a114, 0xb2a502bf18df64, 0x6f3ae8f7fccd88, 0, 0x5dcb50c8249e3e,
+  0x57de404878c968, 0x1ac1c6b619d1b9, 1, 0x974959bf30aa69, 0x3dec134ae46bb5, 0x8297091111dc6f, 0,
+  0x741d9ef6244b41, 0x41627b17b896e7, 0xc61f5f7215fb8e, 0, 0xf993cdfebc5838, 0x4c9412e480935a,
+  0x9b903f5b33ff, 0, 0x313be2056981fd, 0x2ed652a98989aa, 0xca64fd02d26219, 0, 0x9fa4d099fb9c97,
+  0x9701952a3d0f63, 0x8c51945e4f985c, 0, 0x1ad8a3fa4c255b, 0x3d103ec062971f, 0x1f0f4887eeb40, 0,
+  0xe500f4ce273534, 0x8f2400e7a696cb, 0x67ffb59ded6771, 0, 0x2237f4afbf84ca,
+  0xb7d3371f2925db, 0xa9648f1b83f30b, 1, 0x11de61e827f2b0, 0x162b239ac1196a, 0xad02b03f37fe7b, 0,
+  0x967487bb67c5e9, 0xb149c42d1fc9aa, 0x578079a08322b8, 0, 0xf74946d6403e72, 0x2d526f3022ef0b,
+  0x524325f967595b, 0, 0xc815009d2fcd63, 0x67ac225ee0ec2d, 0xf96afa39fb6212, 0, 0x3943a304cd59ab,
+  0x2f73beb97e139, 0x7aa7d4cead06c2, 0, 0xc3abb9192181c6, 0x66ea897cb9b8a8, 0x8cbcd14385b05, 0,
+  0x2487c0a7c62ae7, 0x23ba8db1fcc0db, 0x8d532c89dc7325, 0, 0xc79e3c5dfae4eb,
+  0xec3613fba6db8d, 0xe14caa5ebbb113, 1, 0xfc2f1f28efda06, 0x6344a29c2d4598, 0xdd4730a02fd966, 0,
+  0x8ac7baee7c70d1, 0x4ea7b3c0b8c221, 0xfe1d148fa2a361, 0, 0x6ca9ba24d3426b, 0x4f2ffde5d69888,
+  0x23b5335361981a, 0, 0xad44a0c503114e, 0xf021ac700d9a5, 0xb7597563e5f23, 0, 0xf88a6499913923,
+  0x35180282b91717, 0xa8bc35461a70cf, 0, 0x73c6dc1306e7f, 0xfb74066fae4cea, 0x46d88e9ecc8af0, 0,
+  0x7b86aac02c9420, 0xf4e2ca8f40c730, 0xa55f43d73ec02c, 0, 0xede85b0782cf2c,
+  0xef87d68defa749, 0x5df0b66c93b884, 1, 0x2410af0b61d898, 0xa3859e157db31, 0xa3da1fe70b04d8, 0,
+  0xca3a40a723c33e, 0xef9b63c6c6d6c8, 0x9980bd15924075, 0, 0x83c13078f3e0af, 0x39c44f69997913,
+  0x5d1d382476b92c, 0, 0x6acb30efede31a, 0x392b1381ae9f93, 0xb0cbf843b77fa3, 0, 0x39850ddf5055a2,
+  0x9fdc6069983688, 0x8fc99206b00e63, 0, 0xb4a7da57d621d3, 0x3aaa568244ffd8, 0x1bd8568d4bd52d, 0,
+  0xca0a23114cde1f, 0xbdfbe445a023a, 0x9fb5bc830cbe76, 0, 0xc5b2903a860d18,
+  0x335b1d17353051, 0x8ca118da0b4503, 1, 0x50e409adb812f5, 0x7634332527be45, 0x4ba8533fea9817, 0,
+  0xa33e78b1e21bed, 0x42ba3dc6e7a8c7, 0xbcb5c8536eefcb, 0, 0x8348d84093938b, 0xcc1cb33e764c54,
+  0x48be14099ea591, 0, 0x9b83b3125cc256, 0xc8693ee59e0b04, 0xdea4554cf5e20, 0, 0x4e31fec51bbcac,
+  0x1eca24ba045a3e, 0xc65c9f05411d5b, 0, 0x55efdac48db03a, 0x29b04354797192, 0x5401cca8325fd8, 0,
+  0x71709d5c77deb, 0xcab77414466639, 0x9dd5efaab9b461, 0, 0x5b78dc3f969fb2,
+  0x983b22b8f769fb, 0xf519bb526cc816, 1, 0xa18af604baa33b, 0x1dedc3105568a, 0x981223b0ad448, 0,
+  0x3004840158f86c, 0x2667a8ca2e9a13, 0xe111aafecc20df, 0, 0xe3032a6ccab6c4, 0x375ffb81523023,
+  0xccff2c03054901, 0, 0x3ef16228e6d074, 0x26f3c7ca93227a, 0x519e01c6a9fbe3, 0, 0xda744aede087b2,
+  0xb674bb2b013a24, 0x17b01a6f6d2628, 0, 0x4b51a274a4aa97, 0x2f52ccbab1a753, 0x6fc43a10dd8a32, 0,
+  0xd138012668ad37, 0x27cbba9d231128, 0xa0205b7946b250, 0, 0x8fb5f4321b98df,
+  0x1bacb9744b6805, 0xd12db2113bd736, 1, 0x2baec24869daa7, 0x33cb9ca81c3484, 0x4e4a4de1ad78ff, 0,
+  0x8af7bce2707ea9, 0x74b88cbffd9277, 0x6f5f0864417e86, 0, 0x201f2a0ad6bdc6, 0x8234c2a622d7a3,
+  0x172074e2c26057, 0, 0x4ad3016b412d62, 0xef687e58243572, 0x3b2362f9d552d8, 0, 0xa5c0120e5e7dc2,
+  0xf6390084ba5ed6, 0x8e261b6959caad, 0, 0x9e0973f4544fca, 0xda4f6931a16013, 0xbbad012cd763bb, 0,
+  0x12fe7bc6003bde, 0xf043bca9fba7ab, 0xca02ba1d20b919, 0, 0xf2b77b9a36eaf9,
+  0x231f0865d221e0, 0xd1116088554bd7, 1, 0xb5999b7d00fa70, 0x96a554f9fb771a, 0xacc47435470005, 0,
+  0x4349cf392ba1f1, 0x1cf329ed82c4ce, 0xaef1154f99ed8e, 0, 0xda710061e2ce45, 0xa7c48ac8c4a459,
+  0x1d89714fdf8d15, 0, 0x69766465c91f5e, 0x2af87802f9a31, 0xb32903c4f24993, 0, 0x851cf917cd2844,
+  0x96b2dbec170c02, 0xab8c4c34c51dc0, 0, 0xc3e69ab3d91ca1, 0xf5882d4f800edd, 0x9ea95a5039e539, 0,
+  0x2a30d726f53e79, 0x9ec935e5aab9e0, 0x526c2b94aa4aa4, 0, 0xedef66d39ce1,
+  0x69991424a49fff, 0x3ed503bdd5bf80, 1, 0x20eb973d8862ec, 0xbe4cb57ba2552d, 0xf547deb647fba6, 0,
+  0x70533de7a0774, 0xa3cdf1e2d397eb, 0x3dcc5b47283b36, 0, 0xfae9b2837e3463, 0x60e133f90d4339,
+  0x84147621a005f6, 0, 0xd9853a53b2364f, 0x34f34f62752f0e, 0x99aeb8cdcb09d7, 0, 0x2aa2bbef6740c5,
+  0x8ea22c9d8f796e, 0x950cb6ba2e60d2, 0, 0x995806d40a2a21, 0x353d8dd04d6d09, 0x3a16bbf2a7c2ce, 0,
+  0x3fcd007b8df44f, 0xce704887f5c09e, 0x4c5b2abe5ca047, 0, 0x3613d7de195ed4,
+  0x97996dd91a0c7, 0xf380adaf6b41a, 1, 0xc5a13aa8f49623, 0x4b16897b4a2977, 0xd2ef396e3763f, 0,
+  0xa5cfef49fdc930, 0x35dedf5a84448f, 0xa1e4fcd505ba70, 0, 0x29bcb9100a8689, 0x474fa39ea6a5db,
+  0x416c19f44bb252, 0, 0x87d8d1bd9e959e, 0xbb9087b8f94392, 0x48812c6981d024, 0, 0x54ae77fac4a9fb,
+  0x67dfdf693846ea, 0xeb153d7e77b298, 0, 0x8b57d1c3854a92, 0xcfe7349a678278, 0xadd5943a535d02, 0,
+  0xe557e81fdf398a, 0x813beb80040370, 0x7066719508ae0, 0, 0x40a19cef086a2,
+  0x8de21d0617aa7e, 0xe8557335ffc308, 1, 0xabd9396301f6fd, 0x482a1cad4da5ed, 0x44abbb391d5b1e, 0,
+  0x44b2212fce049f, 0xd748488e5edc34, 0x73f46b3a581bc4, 0, 0x22a944d5dfc7b6, 0x16a09d56f70f33,
+  0xb0447db69eb287, 0, 0x96ae9287d1b368, 0x80b01979db57e1, 0x7f7cee1ab8399c, 0, 0x28d01d3fc522ae,
+  0x4279cf6e6aea81, 0xace61e4f5d79d6, 0, 0x293b334a6a8d4c, 0x74f66cf369c817, 0xf37ea7083255da, 0,
+  0x596acf1a4b0b0e, 0x3c2ab428149e40, 0x63682220ce6a21, 0, 0xbfe1783091d766,
+  0xa2cf413332d075, 0x86fefbb0547484, 1, 0x5ff102f693e87a, 0x29fbf3dce545de, 0xca536364a6c6fe, 0,
+  0xdf3a44c74122af, 0xd80cfec6dd2cdc, 0x470398325e5713, 0, 0x6923c3199c7fa5, 0xd1786a05a6ff0f,
+  0x2f6194a395a5b6, 0, 0x59dd514f5af4f7, 0x29085967030c62, 0x9b512614052da7, 0, 0x23437345844d86,
+  0x2a89c18abc1f87, 0x2828bdc48951f5, 0, 0x2154cfd77cd25d, 0x261c21216b5118, 0x2329cdcfccbc33, 0,
+  0xaf23d3d5bf3f05, 0x2d467bc51ae82c, 0x7ea819d03f977a, 0, 0xedd5e7daeb3be8,
+  0x5a2ccdd380aaf1, 0xe9f222902d06b5, 1, 0x452611fa0ae033, 0xedac24ef0e583e, 0x6e3bd63dcfc67d, 0,
+  0xe7e080500180ec, 0x146065c01b9fdd, 0x2256a9cbc14707, 0, 0xccc34495beb5c7, 0xeeae58ce8d3917,
+  0xe850552a21c531, 0, 0xe6ead9c141b15a, 0x2aa543544e6f39, 0x6aed63ca9f321e, 0, 0xb7687764d0db5d,
+  0x29c580dcd09b22, 0xc28e388b6f488d, 0, 0xaad471d5c1ad1e, 0x4806195efb5a0e, 0x74924b05f7daf1, 0,
+  0xf6aa455abc6e9e, 0xcc95e573f5e0ff, 0x91740208025225, 0, 0xf2979805120c7e,
+  0x7f67a87e4a9abb, 0x5d56384ccd439b, 1, 0xa217112ea38ad0, 0xf9eb2df20a79ad, 0x86d2659601df7f, 0,
+  0x922d6a7f239e81, 0x2bc72575b50260, 0xe784fb377edc10, 0, 0xef8108c04e9252, 0xdddb5ff800fdac,
+  0xf90ba42518bb45, 0, 0x5a5e93b3d7b0e9, 0x4d453ab6b54f4b, 0x66c3586f8ee15f, 0, 0x1b64bacf786b84,
+  0x756e869cb76ad2, 0x280e36d12fc9d6, 0, 0xce8c892cb7138b, 0xa75ae9a3e0896d, 0x4e9c2c3e4ca06d, 0,
+  0x79f08ce9485148, 0xbf888acd0c6b1a, 0x3d5802057429b7, 0, 0x2895b8e80e8dd0,
+  0xc340ab8f533410, 0x7781ede75c297, 1, 0xcada6e9bec0de3, 0xbef82c2b84c8ad, 0x6fb1dcc4c2278f, 0,
+  0x496bbcb8021676, 0x9b9a7f6459ba64, 0xf95adfa44da9ab, 0, 0x492aa239ff40b2, 0x80d62dec8ea4eb,
+  0x8a6b557d004e79, 0, 0x936a45ed3a2d4e, 0x54c856a8ef2d5c, 0x75780b221169c0, 0, 0x45040ae2112999,
+  0xc9daab1fd8b022, 0x5624593f74eeb1, 0, 0xdc92df6b3ea5d4, 0x8a1e78ea8ca4d0, 0xe141ff6b0fc1c9, 0,
+  0x4741d090d249b8, 0x86bf8f45fdba74, 0xdc886adb76b7b1, 0, 0x115f37a1b5ab06,
+  0x4639ad62915106, 0xd6525c8fab2c2, 1, 0xf7e472ea7975bc, 0x6b03f1a60d7651, 0xc062d96b25fd37, 0,
+  0x98bcc499deff1b, 0xe560d227b7b8d1, 0xcbb884809b0d95, 0, 0x5e41c0f8a42202, 0x5a06e4f76c8a2d,
+  0xa19e44994ad412, 0, 0xa38b20219f34cc, 0x1dba98459eb847, 0xbb1726116bd05d, 0, 0xd55c43319724fb,
+  0x43365385bfc276, 0xe9ded4013ba54d, 0, 0x653578928097ec, 0x19b92c03372bc4, 0x3ed7fb557e1f30, 0,
+  0x8d5c34d03f6d70, 0x96b4306f48d680, 0xe0e4217b77cf0b, 0, 0x803935d3d1c9b1,
+  0xffe279f1037e4, 0x344c856ff6dc6, 1, 0xe54ee252de57c6, 0xd596d69ebfe122, 0x83b0294c7b3c19, 0,
+  0x6f23cc0192ea17, 0xa20f473338592c, 0xa31fb20e861fa, 0, 0x37b1eb2963cbfa, 0x10aeea5ab5771f,
+  0xa5ebfb4951f67e, 0, 0xb7e74f679aef80, 0xa5f2c665cb1d63, 0x50c9409b317bff, 0, 0xbfdb8fae6f7073,
+  0x5f350b067d3ce9, 0x9ab464e26c7f95, 0, 0xcdae432508639f, 0x899e401ef7829b, 0x7adb810d8e3f7c, 0,
+  0x7608c9130e186a, 0xccb258f5a4ad63, 0x41a4f2041b03b3, 0, 0x28b71e9efb19e,
+  0xa33d65e03046b2, 0x73ab2048c08218, 1, 0x1fec7fa02d28ab, 0x93ab026cee7114, 0x715c36290473b, 0,
+  0x34028db5e18f80, 0x66fc088bce9203, 0x508586396ca7fd, 0, 0x69053fbc0021a, 0xe1ab077361e38a,
+  0x4fe9a2b996e667, 0, 0x3d4cb7029af3d1, 0x925987235afc47, 0x820d2cfb7e851e, 0, 0x1bdc374b7717b0,
+  0x6f1a0d7e2750b4, 0x99b8b10cd58c09, 0, 0x363bd69d32bd43, 0x96b2634bd2d6fe, 0x15b68a1c6f3c69, 0,
+  0x6eca1ee1252d42, 0x250f2d275eb4, 0xec132b0dcc42e4, 0, 0x7f1478d343e57e,
+  0x80e69a5e1180ef, 0x1a1c301c328711, 1, 0xafaf2b7a3fbcdf, 0x3b15d9926145a6, 0xb18bb02c2d79f8, 0,
+  0x9c08ba7cc68479, 0x459f1b5e0841bc, 0xe06ab064542cca, 0, 0x44d5c47fb5854d, 0x894dc1edc9bec1,
+  0x10101e09423169, 0, 0x348622de8a0548, 0x231be2b1b4aa13, 0x16ba866122de89, 0, 0xb3dd1940f48b3e,
+  0x9522422a6b161c, 0xd01aea105c6bc6, 0, 0x11c26ed0e082e0, 0x9d29665c6f726a, 0x3caf817d74cae7, 0,
+  0x80eb2672a990c3, 0xc2460885a87d26, 0xdcd115b0fa29b0, 0, 0x1e004f90657c86,
+  0x8fa80340b76944, 0x317273a4761388, 1, 0x69a8e4ccdf547d, 0xc6b5c3cf5257ff, 0x57a7bea2132a4a, 0,
+  0x16bde94da4b892, 0x832e46d7121b8d, 0xba3cb24b554ba7, 0, 0xed59fd719ce6d9, 0xa0f90e15ba1e72,
+  0x5509e485e93824, 0, 0x1b3428041ff01a, 0x8b700e132286f3, 0xa1f7525b3af99d, 0, 0x7a694291d023cc,
+  0xd322f759cb469f, 0x435aaee57ed82a, 0, 0xe8fb38a2e06948, 0x50ecc1de504a76, 0x7a92325d1f695f, 0,
+  0xc4dbdbc7e5008f, 0xdfbf00962da94a, 0x6fc8d1b146bc04, 0, 0x4523daa81ce7e2,
+  0xf506ce8cef8aff, 0x3009423a847ef7, 1, 0x323ad5d7563618, 0xe39e0712c1d507, 0x6e6e759d8ac64b, 0,
+  0x392f831eb1f248, 0x7fd0a9247817c0, 0xcee44fdec543f7, 0, 0x9d2154e5b78099, 0x66fd685ad75d54,
+  0x38016fb6e07b23, 0, 0xfa7ed721be7c80, 0xe5fd2ca7485263, 0xc1295a40ea52f0, 0, 0xb52a7efa701f41,
+  0xc911bcc82642e5, 0xfc6db61240083b, 0, 0x3d068b96e36a57, 0x8a6de69f72b564, 0x60ad34642a31af, 0,
+  0xbe3908cc0fac9c, 0xbe9e8869b3e2ee, 0x526bd1156770a8, 0, 0x732e613c456ff3,
+  0x250ff6cc2ae895, 0xd70ef1e33f03c1, 1, 0xa82734a120bddd, 0x3ffecd22eb6252, 0xc354ee02f3ecbb, 0,
+  0x33e30d076f9216, 0x8bd3ad77fba431, 0x416f18773e26c8, 0, 0x95cf70a9d4cbb7, 0xb9ed00a6c0c95,
+  0xc146b6182955e9, 0, 0xe37af6f69fd73e, 0xa971930db3dcaf, 0xc31ac9223fd3da, 0, 0xe6e485a5db919,
+  0xaffc4857dd6551, 0x69441fea63f272, 0, 0x21b3e61a0362a, 0xf31f4fbdd7b0f9, 0xebce0654c2de11, 0,
+  0x9f57155f8e744a, 0x4f67112fba35a7, 0xe4522a47691cc6, 0, 0xe3364805cb2b48,
+  0x8755d7558e6f41, 0xf3395360a6048, 1, 0x86f301cc5169f5, 0xbcf4ff5fc9bb03, 0xe61e1ba3a0b50d, 0,
+  0x7b7782f4a3022d, 0x890f2c34544fb2, 0x8eb2689c849496, 0, 0x9886194c701db4, 0x2b48dcafd33342,
+  0xadf42a7aeacee, 0, 0x7e96b9285c8a5d, 0x4cbb987f83d29d, 0x1912dfa651f75d, 0, 0xbc54ba452b8be0,
+  0xd5d9f3d6474024, 0xc255bb73322f69, 0, 0x29c0168e40518c, 0xe180599b5fb0a1, 0xd8e1e28f968fac, 0,
+  0x2b1dcec5d815a9, 0xbb32ea93ee413a, 0xa6231a27f9eb56, 0, 0xe7efbe2e9adb56,
+  0x3366ec379620b5, 0x647557dac47845, 1, 0x931826e2279d38, 0x3dd118722e509d, 0x6f6492b1a190bf, 0,
+  0x20ca1b89a43b90, 0x7a94468c9c7c5d, 0x2897bdcc9d5c89, 0, 0x8a105834a383f6, 0x614ff2eebde52,
+  0xe7f667854737d0, 0, 0xb1918a5f1fe3c3, 0x664d3c090f6527, 0xd72bcde627e51e, 0, 0xbc44d941a42505,
+  0x2e669367a01899, 0x7a6fa6734b71f8, 0, 0xe03aefe5acfb9e, 0x2b4cad21f31170, 0xdad986b0bb07a8, 0,
+  0x46469a6bb317d0, 0x74f49a7a2beafd, 0x4cde6b6eb6eea5, 0, 0xfb67c7f879e568,
+  0x771719f6b5b945, 0xe14ef7ee629df4, 1, 0x4165f034418722, 0x7039eb670a4a52, 0x63355be48d3ea8, 0,
+  0x3c4e158175dbd4, 0xc412e15b86d5b9, 0xcefa8f26ba56d4, 0, 0x7633f657974be2, 0x7018e728f1e429,
+  0x94e6018de4b690, 0, 0xfd58a7b6491e81, 0xe7028e06446c4e, 0xe05029afc2cb0b, 0, 0x8a30f0eb25af2d,
+  0x5918fa0e3eebc4, 0x9212e42a9f44df, 0, 0x9674f7ff68627c, 0x758a4c1fea8ebe, 0x59ba268ee42ed8, 0,
+  0xecd22ad7aee96c, 0x7e936bc034e2f7, 0xb2b915d93c5fcc, 0, 0xbaa4e10b867009,
+  0xa33184c8e18fd3, 0xb8e662a10f24f2, 1, 0x25a7ccbebada9b, 0x24e1f14d8618f9, 0xfbe44f92fa00c7, 0,
+  0xc76616b6011f5d, 0xfa89d485083322, 0xeea68ca4d8c17a, 0, 0xccac7eda08ef03, 0x3c94958f72e81e,
+  0x827e7fcd5806b7, 0, 0x4507f1a957c4ec, 0xce0933fd270abf, 0x432fa5bea3b47d, 0, 0xbb246fd63ec904,
+  0x3dfdbfaed6a160, 0x2c71d46bca6b9b, 0, 0xf523476e582910, 0x2c33525238ec46, 0x4e62e1e98a22e, 0,
+  0x102bcbc06ab99c, 0x168fd34e81d811, 0x831259711ece6f, 0, 0x76e49ac8f8a1e1,
+  0xa82c508622ed07, 0x3424d539741f89, 1, 0xf5dcb99117d866, 0x1e7f50fd3a5a24, 0x38ab27b96e5954, 0,
+  0x1669611333a4c, 0xbdf2a46ed4272e, 0x38275b23b28f8c, 0, 0xf4d105c4daf0a0, 0xfc0d0dbd9e25c2,
+  0xcaa50552f45bd7, 0, 0x566105486405b9, 0x565f799001e637, 0x1cedb455910044, 0, 0xaa21149dd53d36,
+  0x82c34641ae098d, 0xe87da09b37b7c7, 0, 0xb618a3ed28170b, 0xc51cd4731fc87f, 0xe403887609a427, 0,
+  0x497ca5b4a1527b, 0x18aadf8b443776, 0x6fc9fad8fdd45f, 0, 0x87e6cad5695d8e,
+  0x6d8bcec253144e, 0x39a4c3a23b2186, 1, 0xff6ceaf0280bd6, 0x4579d8a2def26e, 0x5f80112952b124, 0,
+  0xf50ccde5db155f, 0xaafe8e4a35692d, 0xe044042c2512e8, 0, 0xab1b5fd2844845, 0x5f9568e89b3d42,
+  0x73d28701954d4c, 0, 0x750cfca1e4ddf3, 0x3e69bda7a86882, 0xc7019a5e7f143, 0, 0x5ff9c4f4a93315,
+  0x525d417d370e2d, 0xcf50c8e2a6d1bf, 0, 0x55e5a4695f74f6, 0x5dea170a5b78c, 0x9a6f9f494f2caf, 0,
+  0x506a22dbd95442, 0x9c43a6953ae95a, 0xc774e4a9eb6d41, 0, 0x7006026e0cfb22,
+  0x1ff14ce945a5e9, 0x27048811334b0f, 1, 0x7581700a858214, 0x22503eb087279e, 0x924390fc673c06, 0,
+  0x70511bfd1a9bab, 0x3731a86665deb5, 0xaa2aae3eaf0dfe, 0, 0x3c63f61e734930, 0xf6ded3083df9e0,
+  0xad62856860dc14, 0, 0x34299d51248592, 0xe935f3698dcb1f, 0xf886394da203ce, 0, 0x6df6f33f0875b7,
+  0x2ec8de94e20c6c, 0x7e5bfb150431e6, 0, 0x756eaed49f9653, 0xa3db66b6e81e8f, 0xe2924aaa33a711, 0,
+  0x34db18beea3ab2, 0x7d2dbd4eba17db, 0x8da714d0f4e06, 0, 0xda7ce8634a8580,
+  0xbebce97519d32f, 0x5eb522a5e9c87d, 1, 0x8855f21f730818, 0xfc6fd741b09705, 0xe6ebfb57f8f662, 0,
+  0x833d6b7a75d179, 0xa84bf8e6dfc433, 0x3af268eaa4410e, 0, 0x48929ab87924d7, 0x393ee3e392575c,
+  0xfe07b63ff49ff2, 0, 0xaaf8f44b3bf65b, 0xd62a09cb9383e9, 0x2e29873a31fe74, 0, 0x4e39ef0db7fa69,
+  0xe1ada849392cbc, 0x1ca260616b4dfa, 0, 0x7aee794fa8d40d, 0x35745e51763068, 0xe8b4c4c789a86c, 0,
+  0xaf6b77a12acb3d, 0x62fa50c23fb520, 0x47008da3087f7, 0, 0x79cfc46591d5f4,
+  0x339e5a022dbe66, 0x7e8e938a53b111, 1, 0x1f23c685fd505b, 0x6c8a46f2badd89, 0xb7435f3d7607cc, 0,
+  0x7d05bcee2da37d, 0x12c7f8ce1957bb, 0xfa993fd70f3044, 0, 0xfcbd5c69b8bbec, 0xf52bcf567098ec,
+  0x457a28105f6e74, 0, 0x27b4dafef33ae4, 0xba5dc4b81eb1bc, 0x7d3f562d3ebff7, 0, 0x55e713b293a726,
+  0x1555acf347c188, 0xf83c77dedf778, 0, 0x5176105d1330e7, 0xd90e0634e9f6d7, 0x31c1d22cb9231b, 0,
+  0xadc28f8b5dc8c4, 0x82d2471c84f679, 0x1650aaea452605, 0, 0xd124439aba2c30,
+  0xe882feb49db848, 0x7511a90be5f9e7, 1, 0xb9df626ec32d2c, 0x3ea6892c90e0ea, 0xbda635059c5827, 0,
+  0x1bd8e206854d40, 0xb745fd16606f0e, 0xe457dbb1de9082, 0, 0x1f10b54b3f9d17, 0x9fd321ce01a778,
+  0xcad0a258031ed6, 0, 0x7b67bf49211f24, 0x1a41d4291e88b6, 0x2f5eccb48d1e78, 0, 0x871fcf5e9a33e3,
+  0x3df935dcb26acd, 0xa8fe312d548793, 0, 0xbe031b97662cb5, 0xf6c218b4db6d17, 0xbfa2059a32db44, 0,
+  0xa31a641548b274, 0x3e5d6fa89833f8, 0xdce590436cf6dd, 0, 0xd86915dd303ac5,
+  0xc813e6fcf67b4e, 0xe87f9a33eb6965, 1, 0x3ce8dc7f6f611c, 0x6e6993516aabe8, 0x489c77ccd18f08, 0,
+  0xc23d3fba4b56d1, 0xbfb5e77f6bed30, 0x2bf12ea6b197f, 0, 0x88b505f2a49ff8, 0x44b6fb064f11ad,
+  0x482d56e901f361, 0, 0xf01236f3792a62, 0xd1ba1dd418dded, 0x2a08215acae592, 0, 0x3e626bfa0dce25,
+  0x7abffc75edefe, 0x5560179114efa8, 0, 0x5c0dee73a9c582, 0xeff1cb706d3451, 0x5abf32ca244f68, 0,
+  0x57e5724d14711e, 0xff4e61bfb9b93a, 0x5f79280fb113b8, 0, 0xd6f1d34e0f74f7,
+  0x5409807eb4c083, 0x23ecad6c53dc9b, 1, 0x5924ee8a9ca1ed, 0xa01052d75ed357, 0x4711c615e2f54, 0,
+  0x22579c63050de1, 0xc85cc80e70a044, 0xeeb34492a060d0, 0, 0xeea74a69eb7571, 0x42512c63c87931,
+  0xf721e490e406d7, 0, 0xdb88684842ed61, 0xdac837fbd85e3e, 0x4aa4cc69e6011f, 0, 0x456c10ddea8f23,
+  0x2a7c6d6617d0b6, 0x23d4d0b3b7ed83, 0, 0xa013744f3df726, 0xda6078778fe179, 0x11ba6f951364ea, 0,
+  0x625ab456fd634e, 0x950fd93c01bf59, 0xdf21f1cfbaed45, 0, 0xdc750d3eac5eb,
+  0x83b55355010ae0, 0xf0f8a25d184e, 1, 0xba8f264770af36, 0x5c44f7ff35a582, 0xda012a9d381628, 0,
+  0xbd2e05e4b4732e, 0xec7035b4eed727, 0x6abc9aa0f0c27c, 0, 0xf3e433431ac781, 0xeb3c185bbd9c24,
+  0x51aedd70222a62, 0, 0x5cf56911d0fadb, 0x7b933110732461, 0xb943778f9d9c6c, 0, 0x8435933b7fa829,
+  0x89cd85f8133880, 0xe27673b18a2123, 0, 0xfbdc7ec75aa0b3, 0x8dd23932b64750, 0xfcc6cbbf15e53e, 0,
+  0xe1e281d5520bdf, 0xff4d1598a50486, 0x230e3977f3eee6, 0, 0x5f8309cb87c1b4,
+  0x2aa22019f27c46, 0x39e7f177f20c65, 1, 0x250d790b893580, 0xc09817201bca3e, 0x62097ed824244f, 0,
+  0xc8e80072070e14, 0xc6420f9133131e, 0x1bfaa47ef4c961, 0, 0xeb23a01ed07de3, 0x3a4a128468b84d,
+  0xc03f378eeccd95, 0, 0x9e1c056a6fc8cf, 0x5ed188befd75e1, 0x277b01682dcd25, 0, 0xa38c56205f3646,
+  0x9cca343cf10a77, 0x1b3b4d6af34fb0, 0, 0x9520175e9f2280, 0xe766ff00743c2, 0xa3b75c76280438, 0,
+  0xfe962f7595dd5a, 0x89b13c7d41788, 0xfe2f91f06cdfd3, 0, 0x8f55dc3f7bc1a0,
+  0x29fc0dbcec3884, 0x9235a6f0f54591, 1, 0x52396aea94e997, 0x6ff8a0de408b2, 0xb8b700997af1be, 0,
+  0xb2bf020cb7ad00, 0x90efa46a80686a, 0xddc56121f33779, 0, 0xfc0b8fb305a107, 0x3dea39c42e37fa,
+  0xb3cfff0f1d940b, 0, 0x99ec0b0ba40113, 0x6083754d55c495, 0x8f73b53c5edcf9, 0, 0xbcbb239afb3651,
+  0xf9178ebe0a5941, 0xc69a95bc2d64ec, 0, 0x2d042c5aa345de, 0xb14f82420819d3, 0x44260c6268461f, 0,
+  0xfb08617a2380a3, 0x4352be062c35ba, 0x7559b80823b7cf, 0, 0x203fba805e728e,
+  0x918b1d4873054c, 0x3bc5c456996cd2, 1, 0xe34821aeefe633, 0xa05357c14e5f81, 0x161d203bcc02cc, 0,
+  0xa77c3c109b3b5f, 0x6faafa58c98ddf, 0xebb5a475ca4b4b, 0, 0x3e80159b517cec, 0x82c5b6617fa90a,
+  0x9da33d444bf725, 0, 0x300a173269538f, 0xd017cbe7a2ec83, 0xeee90b0f2d97b4, 0, 0xdb9ee900c6fc96,
+  0x6d9d26131f075, 0x6a70e058719da7, 0, 0x2fd91565c41ef3, 0x5ca76709e493e0, 0x8cf5ccc1188251, 0,
+  0xf1f22745e63836, 0x7ba587526fa4a3, 0x382b64f5440eb6, 0, 0xdbf2cd7b4477af,
+  0xb938f29381d2c1, 0x5aa935c9b8b02d, 1, 0xdd9f481e090d98, 0x3aa3838425c804, 0x153c62725e1b38, 0,
+  0xf936a0f8a41658, 0xa5b3605c9e22c3, 0x4d1bf9690a1b64, 0, 0x47542846a8766f, 0x79ece6ff09cca5,
+  0xeccfd5913d327f, 0, 0xc299e2c9eb6190, 0x570f7b7b3560d8, 0x943359faff5b80, 0, 0xb6be03c403a9bd,
+  0x575b59580f380, 0xc77bc57cac26f4, 0, 0xcbe623c947aa99, 0xde4d81ebfe5767, 0xc3e4d8e1449ad4, 0,
+  0xcc11b5b3a19baf, 0x1b8b6c917e0e99, 0x1cd8c244e88885, 0, 0x96fb13dea37ba9,
+  0xa2d403c16a5e34, 0x2c51d63ced8cd2, 1, 0x81df7ed4fbced2, 0xd659e4d2b96299, 0xb59388f42848e2, 0,
+  0x5d8ab8fcdee2bb, 0x620bda5431993a, 0x84b89396b6a260, 0, 0x413cea5eee541a, 0xed26ea5e6a8481,
+  0xd3509527e06909, 0, 0xbfe6d97e3234e1, 0x3cc244edcaa616, 0xb69ce4f6e076f9, 0, 0x7ea9ffb1af3688,
+  0x5fa41043f3f4e2, 0x186ab2e83de544, 0, 0xac4fb77f2ace4d, 0x27dd6c9780e584, 0x4bf110793e0caf, 0,
+  0x1839c1ae1d3d0f, 0x4adf7a2e8add45, 0xc3ced2a8b6c57a, 0, 0x4d0be426f57934,
+  0x3d284c9405fd4c, 0x2495e0333699f0, 1, 0x5452e4d64b5c1e, 0x6454883c1ae6ef, 0x35b590739e0e35, 0,
+  0x4bcf1eb866921a, 0x7bfc5cfd3e7894, 0xe404aa03501882, 0, 0x19fabc9bb0c077, 0xb7f18036914cb8,
+  0x1d4ecd960ed410, 0, 0x4ca9cc35f44e93, 0x513b966f72f1a6, 0x530387ea8f6fa8, 0, 0x93dccb4dc02952,
+  0xdb1620c41b2b2c, 0x91f72d6c292154, 0, 0xbdfeddb6fb780e, 0x6d92ab745de437, 0x62817c88a858e6, 0,
+  0x6d3662eb2f025b, 0x43f4991bc18a18, 0xf7e356520a64b7, 0, 0xc8cee3a2f6d36e,
+  0xd9956aaf36ca25, 0x3d27cf2ff7ce8d, 1, 0x7fec568ac75081, 0x529c329aacb629, 0xc1ec339009e0dc, 0,
+  0x5724a24a2dd5db, 0x7aa18038e430a0, 0xe46827a98536c1, 0, 0x8838eb3d7eb363, 0x5e106e121a4ca,
+  0xcf91d98771582d, 0, 0xac38f165e131f3, 0x4bc24a8e75183a, 0xbed332266ccd55, 0, 0xe193fd9ae9fff1,
+  0xeb9a596f4c1f52, 0x5844a34062adeb, 0, 0x2c49c4c776b911, 0x2772055e323cae, 0x6b5ebb87cce638, 0,
+  0xf3e6a7916a2423, 0x3e30c79d2d253d, 0x79c9f45bf26ee0, 0, 0xbf07a7f978bd23,
+  0x43fadcc8833f4b, 0xe2615ec54cf079, 1, 0x6f48a6cf1c94ce, 0xcd1300671044c2, 0x92f8d8e260f129, 0,
+  0xd778290f35a281, 0xcb19eb76aed29d, 0x428d8536141536, 0, 0x390b27c666de57, 0x53d7b298ab834c,
+  0xd44b00a3b19ead, 0, 0xac0ebce64f3ae0, 0x1e15b11a4af202, 0x39a67f49c5c502, 0, 0x7c145faaa0f13f,
+  0xe92c59abb9ecd5, 0x6731727f00c7c6, 0, 0x40f17bb7f6e645, 0xaceb1b094e16c4, 0xf4df9baec8f130, 0,
+  0x3ae7034737b52a, 0x76d75fefb824d9, 0x9ae5486a751c1f, 0, 0x60b3206b037603,
+  0xf01428bd8d245a, 0xdfcfb129cb47a4, 1, 0xe65aba1912d475, 0x2cc32ca4c37136, 0x3bb3b03ffd1233, 0,
+  0x30d1bde86b8183, 0xb461dd3e1e0817, 0x9a6baf26ef506c, 0, 0x676816ccc7dae8, 0xda52b19ec7deee,
+  0x8c3821e79b8cf7, 0, 0x7b85d0774a18b4, 0x8fe20535a3b710, 0xda0e10d450022b, 0, 0x874f0a36df2b32,
+  0xcfeb151466c3f7, 0x886d2757938636, 0, 0x7f9bff69ed970a, 0xb5dd850685e3ae, 0xe832240e574b15, 0,
+  0xbdf57e5e182c62, 0xc8f55748848eea, 0xbae2bf42edf523, 0, 0xa9c6dc882cf142,
+  0x3a86393db144ff, 0x30c2a9ff8d5ca5, 1, 0xa0895fd340bee6, 0x986ecd04cefe3a, 0x4e8d0c9d2cfb7b, 0,
+  0x1c52d34fdb997b, 0xeb071ec06599a9, 0x534e3ed2f06f0c, 0, 0x2ddb2232a6a596, 0x6ee2a7a041a1f8,
+  0x140447697030e1, 0, 0xd81d6e7737d515, 0x94ddb2e026390a, 0x45a0e5b392a68d, 0, 0xb41d847f907453,
+  0xbd9da3c8e761a, 0x2ef44f0f5e8795, 0, 0x80380cc687b16d, 0x328262fdf44d42, 0x647868fcea2e5b, 0,
+  0xfaba060dbb757f, 0x948ac968da2e90, 0x30349364419fb0, 0, 0x507aa55abac3e5,
+  0x90d868c036ed0e, 0x94b98365e45a0f, 1, 0x2ee7c60ab9c8a1, 0x7f0f4110b8208f, 0xd5ab46929b5ec2, 0,
+  0xdb7af8fb3b66c0, 0xdddfa1c6ff6b3f, 0x2deaa24e58f543, 0, 0x7c32cfdd464864, 0x19960fff41f591,
+  0xdf97a0016dbd80, 0, 0x245df135c9dbae, 0x370d2354ad598f, 0x29d0408bbc1227, 0, 0xb2ee868048fb42,
+  0x1cae99e1798d0b, 0x592dc2733f535, 0, 0xaa341b4c235a50, 0x5529bace91a0e4, 0x90a029e0c943bd, 0,
+  0x40ab0eb294306, 0x6cd873cd5f832d, 0xf592a16286ce06, 0, 0xd3821f1d617185,
+  0x9dcc1c2aa0752f, 0x2472fc331358b9, 1, 0xf4e86bd84b8600, 0xf5ddb6974b1150, 0x19359fdf3255c2, 0,
+  0xf0fa920e3fa482, 0x562b9bdc2d5359, 0x77c1c1f8a0030d, 0, 0xd4ba6f6bef06ae, 0xf03cb5884ea6d3,
+  0xa83493054f8d4c, 0, 0x3b4c2e29a31677, 0x4da89a1be271d, 0x50fdd81f376318, 0, 0xd0893f9eb1071e,
+  0x40a146f6fab352, 0xaf2f389bdd15d6, 0, 0x8db455436ca3d2, 0xe31d627acf86ab, 0xa216870d783380, 0,
+  0xfc76b3b626b73d, 0xf6292da88d2af6, 0xe082c741475e67, 0, 0x52c45d19c9da11,
+  0xcafa90bf4fffb1, 0x804bfda2fb9748, 1, 0x5238c8779e3483, 0xdafee3ec46a6b4, 0xb2f386eb428740, 0,
+  0x28e7286d650ffc, 0x71b8b9d0a54d8a, 0x598ed959546bdc, 0, 0xc72aef799b80a9, 0xa47d2e97b789fe,
+  0xd23c15bf4aff79, 0, 0xde7c276ed3451e, 0xfd75ee8988a6bb, 0x23285c263dd63c, 0, 0xcc441f880d0f48,
+  0xfc484f06e26ea5, 0x76525d560e591c, 0, 0x7c46cb491abc35, 0xa55898ab31bf64, 0xcf09818eb85136, 0,
+  0x84a1b5fc8d31e0, 0x576483b091e7e8, 0x74412e9b5d6a4c, 0, 0x76efd1d5e1ed7,
+  0xa6e9bb14b43e68, 0xb468226ebc7bfd, 1, 0x52b55aae257213, 0x20d2db4e6b1e64, 0xf3db23a2ac8764, 0,
+  0xa41f1d6c81c90, 0x39d14267ce1527, 0x12ca9ed5d23e10, 0, 0x248d9d7e2765f0, 0xafcd770827fcc1,
+  0xec83944e50f047, 0, 0x3000db0ea3818f, 0x949ecee1434743, 0x794e8e69d485c2, 0, 0xdf884e38a2dc,
+  0x7cb0e2d58d200b, 0xeb1e6671a4ee6e, 0, 0x1c48cc9f817bd5, 0xbc9549e5eddfb5, 0x4c27a620ed6f7b, 0,
+  0x46a8d50f5f04eb, 0xf5d3d947ce1f15, 0x50398347ead007, 0, 0xac45eb5ae9c9e0,
+  0xdce5e7b32ce74d, 0x4f85bb1d12e63b, 1, 0x24fdff4ab934a5, 0x96c69a92207beb, 0x17e3a9c7d5737f, 0,
+  0x45df0fdde96258, 0x902544db43d2dc, 0x7dcd2eb6c55673, 0, 0xa2aff6fb5a8f4, 0xc0c976d3bdc45d,
+  0x7505909775002, 0, 0xd23c9a5e06211b, 0xf0d6403c5b7b70, 0xd99c11d8ce9d53, 0, 0x594e89bb955e16,
+  0xf7ba9eaaa7767b, 0x3231f57cac6450, 0, 0xaa9067ad92c167, 0x5db8f221ea4a95, 0x833955d639ca91, 0,
+  0x852bb00d272588, 0x9574ddbea337f6, 0xedd6374d8d6402, 0, 0xe33a54c7eb0ec5,
+  0xcb36b9ea2dbf84, 0xb279fd88da361f, 1, 0x71263b0d8f3783, 0x738dc2c676754b, 0xc1d30f9059ff69, 0,
+  0x3293ff87519522, 0x56ed9056ee059a, 0x58603355634624, 0, 0x712bd59b49e1bd, 0x5cd290a97969b2,
+  0x613b2caf8a2c40, 0, 0xe764f9c09390ee, 0x7ce2f7850bdc0, 0xce6e98d18f22e6, 0, 0x6b9e933e5f7f6d,
+  0xd859f8c6a77cc2, 0x2f2180e17dfc09, 0, 0xd589c3d9b676ae, 0xab3399f0c6293e, 0xa3c95a7a1b0fa1, 0,
+  0x12d9112803dffe, 0x3a7bf6522283d5, 0xb9de05d1d33f96, 0, 0xb120ec5198763b,
+  0xfad644998ccd52, 0xd7b6f771d6c46b, 1, 0x19f051fb7c0b39, 0x4d79ef341bc243, 0x9fb6993bae6195, 0,
+  0x3298768844df90, 0xf523fbe0b76552, 0x3925380ceb5bf9, 0, 0x759aa0decd77f7, 0x65a49284d9d736,
+  0x9b97f41b3cf5da, 0, 0xa2671aaca6b0be, 0xac4fb60771638, 0xd4846663e556d7, 0, 0xa7668c1e33bbca,
+  0x2f132e3e2eed9e, 0x9ee47b19dca122, 0, 0xaa9103b66157b5, 0xc610c1a1ee4991, 0x95885a4599113a, 0,
+  0x3e7e6310e0e795, 0x4e5c9e9e69a4d7, 0x24769f64aa6edb, 0, 0x1109f43e440219,
+  0xc4e2f3e0095961, 0xce34f9cf90037d, 1, 0xf664671d3f21c6, 0x29bc9b11df5d91, 0x11b5e54735d4d5, 0,
+  0xcef26458c15d0, 0xa0f39232a0d600, 0xb1e27a1035eb6e, 0, 0x77f687d70265e1, 0x89b95dbaca0c8c,
+  0x114a88c4cb6cbe, 0, 0xa9799172c6ef, 0x124ea7a9d148ac, 0x7e687078bed6ad, 0, 0x1e7f673cea26e1,
+  0xd49c12df17afee, 0xa3cb6528869ead, 0, 0xc646e99042577b, 0x174bffe97432db, 0x1200585f9757b8, 0,
+  0x16acc59d71f4dc, 0x26828529b20c7d, 0x7ea063c3866218, 0, 0xf8ccc152b5f61b,
+  0xe2c0bdb534677, 0xc774ff9697f911, 1, 0x2c1303cdf7300a, 0x9bc0a3bded222d, 0xec5e3902ca4dd1, 0,
+  0xe2acf0caa30778, 0x2d95fd3f2abda2, 0x9f97157ce8c615, 0, 0x88cafc2a4a86b3, 0x6205e86b2bac0c,
+  0x54587a9dbaa711, 0, 0x4b627a49fffdb9, 0x336be1d608b1f0, 0xba9e348de6fe14, 0, 0x9b3764eb53f0c1,
+  0x9c198ef011e4fb, 0xe4aa2d8a8f32d7, 0, 0x362e3aefe51eb0, 0xff52def93aa5d7, 0xcb99c7f2331658, 0,
+  0x2e14a67d9e714e, 0x437a8d4d5cd3a2, 0x776ce0ad24dbb1, 0, 0x6d6fa7020d4e8d,
+  0xa4c3d29ce44c62, 0x97e643251ab7f2, 1, 0x3262587434ce3, 0x6720ca62ad0407, 0xc9ce0dd78e85d2, 0,
+  0x9fbb04267faaf4, 0x54c7e6672c48df, 0x9efb882ff7b3e6, 0, 0x5faaa7d470177b, 0x934471040a45a7,
+  0xedf281a99e2fbc, 0, 0x2f2c18598d320, 0x9e8fce0caa75f8, 0x45329d1c7a24a6, 0, 0xeb9cd85b94f9d2,
+  0x5d4904fecd8669, 0xd9e81a984035b7, 0, 0xf38c9c5836027c, 0xf3592f1e89f15f, 0x3f1e5ed25e443c, 0,
+  0x78b9420e7fbfa1, 0xf7e9b739e5ee24, 0x5e914f0282311e, 0, 0xa00df3b49b41e6,
+  0xa8de6417540cec, 0xfe9ea82d4af366, 1, 0xa408a301330822, 0xed78b7d587bd7a, 0x4444e98eb51e90, 0,
+  0x8669068c57e04f, 0x4344b32d81e736, 0x361927e751bddb, 0, 0xa56e0be9535ac9, 0x456594f00c0409,
+  0x9d0b4b8e109ec1, 0, 0xc926c09f587af3, 0x4aae5aa4082275, 0xbe2d4fe336c941, 0, 0x7ab4b7cce06a7b,
+  0xa10db294d3536, 0xc737d9ced2eb5d, 0, 0x8c7f0baaa74ac5, 0xca8894d74a097b, 0xb2790fc83cb61b, 0,
+  0x2eca9330af4631, 0xc01c01fc6c30a3, 0xf8e14091c119d1, 0, 0x75a941cc585067,
+  0x83c97cd17ffccf, 0x2ad5e4e3e90d32, 1, 0xe6dad0aaa6ec73, 0x358aa1b874d5d8, 0xa6191e2b2d520d, 0,
+  0x7da0262fecde4d, 0x5b066852e613c4, 0x124572e6fc9140, 0, 0x54f1d7f1dff800, 0x1bc5f2e4c61e5f,
+  0xd0b7f5089e6fb6, 0, 0x8396f994303050, 0xc6098fd6ff390, 0xf7cdb3b40f2162, 0, 0x440833441a32ee,
+  0x12175a972f5486, 0x1c7cc467eefe6e, 0, 0x2ba62b0d648cfc, 0x64323dda5ce023, 0x61b782b57248c3, 0,
+  0xc669646218edec, 0x56b0df33a12f4f, 0x548dce30aab20c, 0, 0x1a54cf630755c,
+  0xea1004319d2e77, 0x21f54f55b7c4bb, 1, 0x996490ef0d3da3, 0x11dd95791134e4, 0x3b8b3dec6f7292, 0,
+  0xb4495c8cf1fa26, 0x4c37777e7ab6c2, 0xc4788b7a7dfc04, 0, 0xc3ee1a29640253, 0x37f1617c4499a4,
+  0xc18a34e8e325c0, 0, 0x9aac1e7f6f37c5, 0x2d9dba9a470b28, 0x778796a15df1c5, 0, 0xa1eecf8828e7ec,
+  0x8d3bb3cef5388d, 0x2cff4fccdabfd3, 0, 0xba1614c1a94d31, 0x46495f31cde932, 0xe2a05bd1099a89, 0,
+  0x6a818f785779cb, 0xb753ea0b6d29e3, 0xc3f005ddb257ac, 0, 0x1d9133da08239b,
+  0x78e056bf686f1b, 0xb846fd0c9c7a86, 1, 0x87cda7bcd269cf, 0xf458e57e8416c8, 0xb12b759e2a5278, 0,
+  0xd6af170bd57da0, 0x25c5d1d98ce00f, 0x1d8dd6144920e3, 0, 0x600371ed18a034, 0x8d57d14ac0daea,
+  0xaf0b7f326dee05, 0, 0xcd333099aa87ef, 0xebae1a632dc83d, 0x60245fce0c5862, 0, 0xe25493df84366c,
+  0x1e9fdf29888a6d, 0xbcf7f4fee5b90, 0, 0x593c166d74d72f, 0xc6f89c0da910fd, 0xa974e844e89b5e, 0,
+  0x70a8eec4da4c5b, 0x786d02ea6bf9d4, 0xabbbe6738337e5, 0, 0x5a141f5ad1ac1e,
+  0x1103e15b2c3746, 0x14c2b41699bd9a, 1, 0xb1e70dabe73af3, 0xf7fbdd930ad284, 0xca48f456b02e98, 0,
+  0x97b56135a40de7, 0x96b7bfbcb9de04, 0x45dcad140511ad, 0, 0x3c49e62f43d786, 0x52ba3dbe53231d,
+  0x800e7590402907, 0, 0xe277180a761c2e, 0x83e6616975f175, 0x25a6d4273f9883, 0, 0x4af9a11ac47ea1,
+  0x2d723bf71c073f, 0xe020382c33bea3, 0, 0xe3bdfeb2063f21, 0xeb7b33a9b1358e, 0x6a913d98e0221b, 0,
+  0x3a4b805ee467fe, 0x3f14f4d315c838, 0x8d5f99ecd2d7e0, 0, 0x5f1a2cb8621fa7,
+  0x4b39af7cfc2acb, 0x1c46a66795da95, 1, 0x5d543329c25cab, 0x92c4bd374cfa9d, 0x4b9df56628d084, 0,
+  0xc5d3cb90b804fe, 0x1085c09452871c, 0xb5b2fb898860b3, 0, 0x9f6df1824397aa, 0xb8192dd5bc87de,
+  0x6a2699f4dbe0ff, 0, 0x4346f018ec9457, 0x18ab4e71454384, 0x52c06ab94c6686, 0, 0xe338fe9d4c90e2,
+  0x63a80fe2dd84f2, 0x142949ffcf077a, 0, 0xffb5c0248596ed, 0x94a0f6e5401cf0, 0x5a55f8d4d6d078, 0,
+  0x5c5aae39cad973, 0x5d5a4207004448, 0x4065454208c37f, 0, 0x3c8875d24142c4,
+  0x91227e1eb36e0c, 0xb75a9bec07dd3, 1, 0xdf2acbb110b4c7, 0x12a0b071b23e58, 0xb6ef7c541536c9, 0,
+  0x10d5f315593182, 0x27bce50886bfcf, 0x19ccbd0af51234, 0, 0x33e657785d84c6, 0xaa1239a6c1c6bc,
+  0x3408ebaa8f8461, 0, 0x20e25b0a20177e, 0x84e08640e47e5a, 0xbcc94b06efeef4, 0, 0xef717ab9fe21b3,
+  0xbe595b9af58de0, 0xc5c18c0ec8e613, 0, 0xa04cce46189ffa, 0xdb39baee07d23, 0xeb78808d1eb607, 0,
+  0xfb0e43455d3e1d, 0xddb48102abc98, 0xbbb07ba433987e, 0, 0xdca9b1d315b64c,
+  0xeed4faeb30465b, 0x18ec01a1dd2c5b, 1, 0x46c5c0fddc0ce9, 0xef14cec98fcb96, 0xb3538e6c63aebc, 0,
+  0x797a1bf5002b3, 0x27f35ea2fd53fe, 0xdbca6db278148c, 0, 0x24391440be5b4e, 0x15d0da73cc3112,
+  0x971c952d27d3d1, 0, 0x9b562f39bbddea, 0x76e94d64f0f024, 0xe2e26278785ebe, 0, 0x7843ba8dfee6f6,
+  0x5ae6caef54d315, 0x2a43feefbc8fa2, 0, 0xa997cd4b8de03a, 0x70a0aff0b2001, 0xbc72b909053cd5, 0,
+  0x6ee9058506131c, 0x2c9d2a3ccdc123, 0xe445bacc7f5580, 0, 0x771d240156c551,
+  0x81a63a5eacf230, 0xac6ca46492e65, 1, 0xd2fa9af7f13aca, 0xe251904adce05, 0x2d5dc783693fd7, 0,
+  0x18026186556fa9, 0x5f54bb8e730103, 0x7c4db1969d38ae, 0, 0xe0531976ab419e, 0xcdd3b2f0ed4946,
+  0xd7a9a9e0ec93a1, 0, 0xa585eb937a6d75, 0xd4cd1e04dfbc90, 0xbf85daadc412e1, 0, 0xc6a15d112d79a8,
+  0xabc9000fffe3c8, 0x7c5a48786677ee, 0, 0x1a60061d92485, 0xe784bab5a192ab, 0x525345da663257, 0,
+  0x6a0d4e951cacc5, 0xcd00bc1eab1c40, 0x40f865c1cf6aa4, 0, 0xd8773957012998,
+  0xd203eb974ff5ac, 0x18679645f43923, 1, 0x67987aa94a071d, 0xe3ddd97393444a, 0x212fd4870a5cda, 0,
+  0xe2c588dba4967f, 0x2ee28c5bccae67, 0x1d2a88cce20cc3, 0, 0x37a6dda3d557d6, 0x7629c3798be085,
+  0xcfa9fdddcf11e3, 0, 0x8ac45fdde3aea7, 0xcbda7dd49fb3c2, 0xe0da354e41be52, 0, 0xcca62325098f54,
+  0xc805519208249a, 0x23bad3bd95f84c, 0, 0x49ce105bfa04cb, 0xacf14941142751, 0x2e71676c4bc82b, 0,
+  0xcd5e12bba00fa8, 0xb8a6296c9c0640, 0x9d783c9a4a4789, 0, 0x34a30c7a11c2df,
+  0xc39144817779d3, 0x3ae4cf3c2ad6f9, 1, 0x15ede0cfcaced, 0x7cffa2f8aca211, 0xf4d29800df30ff, 0,
+  0xf3ee1e33c3f90e, 0x9017d63ff57363, 0x8b7dc8c6e698fd, 0, 0x9f037847f37799, 0x3cd0f5cedbc23c,
+  0x270065be4364a0, 0, 0x5ce6cc33f07f9d, 0xa94a3e05fa7575, 0xcc64eaf1197e91, 0, 0xbf74f98970ce5c,
+  0x7337496a20479d, 0xa997247d1fb913, 0, 0x96b56855e5cd41, 0x9a159463cc17ef, 0xd8ad97f6f6edaa, 0,
+  0x85ae77a41d9554, 0x9453995ed3898d, 0x53fe6a9e38faa3, 0, 0x6cbf644e7f3066,
+  0x5e8facaa396fd8, 0xf33c4dae1b5800, 1, 0x1258bfc96d4e15, 0xb1e403be5c8a9a, 0xc5bbbbf3f5abb5, 0,
+  0x357a1f98100604, 0x6ae4e1bca54597, 0xf67c641858279f, 0, 0xc00e292bbdfe87, 0x173ecdeffa74dd,
+  0x84520c9531dabf, 0, 0x2fee09da9004b2, 0x31dffa92270fca, 0x553ed74871e359, 0, 0xbdbc8d1b1b8fe3,
+  0x6a5e5e38b142cb, 0x55100504038f48, 0, 0xd859bcaefafdcc, 0x35d037fe8e9786, 0x48b27807e814f1, 0,
+  0x9779a9ba5ba487, 0x9d4ef38304010a, 0x9052524ddbc7e3, 0, 0x4103495ee9b65d,
+  0xab04a3149849fb, 0x90ee600ea062d9, 1, 0x2a9bf01e80c6ae, 0x624d011954a495, 0x75246acdef78f0, 0,
+  0x180dec1c4a17db, 0x78ea9753811fe8, 0x9316699dc5b9d6, 0, 0x7d86107a157913, 0x1b9141f339eecc,
+  0x60cf9aee461a3c, 0, 0xebb8c42da4bd4, 0x25545a708c0e3c, 0x62188e13fcd822, 0, 0xac22fd7be056a9,
+  0x194a05360652de, 0xb4134cd19f10d6, 0, 0x35be8c97b55663, 0x6aeb73435b9b9e, 0x3fb16ee4b896b6, 0,
+  0xdfccdddcd1be6a, 0x8d74caadc2881d, 0xaccb252c2bada6, 0, 0xfbf3fb54d7d56a,
+  0x48ba40712065fc, 0xe701d0a2c16fab, 1, 0x1ea9687339e5a6, 0xbdcd75ea332f74, 0xb441109c21e743, 0,
+  0xf92b6ee3e2cf81, 0x198e1b1ac3ce4e, 0x5e86728c96eab0, 0, 0x3951a5c2800204, 0x4e62420f5f2fe7,
+  0xc93935746a7591, 0, 0x703b2335b8a93f, 0xcc53cb062f7bfa, 0x421d3f4c2d8cce, 0, 0x32d93d2de45655,
+  0xdf306d1955a4c3, 0x154b9e2f1193f9, 0, 0xcfd9a74cc47e74, 0x7172907e3d9f59, 0x67cf57a89dc6d0, 0,
+  0x3f104848e97ea6, 0x64810e4fe7203c, 0x8d8ad20bd4f482, 0, 0x4671962529756e,
+  0x8308f1942ade5e, 0xdadb54430e9299, 1, 0xf5ef285a87e17f, 0x5e47f50084c63e, 0xbecdf9e390e7a1, 0,
+  0x7e520987bf8626, 0x625210e0461fea, 0xc637e522b04e89, 0, 0x8da5ff1b39b28c, 0x410c53f26b8967,
+  0xb42dde5ded1a5e, 0, 0x153e7c4f29d765, 0xd235940112bdf, 0xad54ac3ef3e75b, 0, 0x30ff06a87b324e,
+  0x41a0d421bb27ae, 0xf1de4503531b1e, 0, 0xeb03e783002f2a, 0xcee8567f9dc60b, 0x759666aaf15ce4, 0,
+  0x26b848c5a13436, 0x9dba40982e5bde, 0x8182dba41c3c3c, 0, 0x1f483998ac84f3,
+  0x6968e4d84d310c, 0x96a66bfab092fa, 1, 0xe4d25f2772ecde, 0x93172b804c95d, 0xb5337907b99f95, 0,
+  0xcbab2a7bc1a4e8, 0x7f1b364f81fc78, 0x1df3e39f5a9472, 0, 0x81c30d0f84d445, 0xaacede872adbed,
+  0xabdd4ea8836c, 0, 0x21f26000fb5864, 0x65482a9f8ccb04, 0xf87dd6c9560627, 0, 0x93819f37efc3f1,
+  0xffe5524223a5a6, 0x4dadc94a540678, 0, 0x24b97ce383bf6d, 0x3aaf8c004162f1, 0x33c90307a76b20, 0,
+  0x111548a5c65c52, 0x1bb48250512c6e, 0xe572c6e62b6c17, 0, 0x3cb4f0be9df824,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 56);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  CURVE448_AVX2_ASM_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      curve448_avx2_asm_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      curve448_avx2_asm_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) curve448_avx2_asm_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  static const uint8_t lanes[3] = { 1, 0, 2 };
+  CURVE448_AVX2_ASM_ALIGNED point_word all[7 * 4];
+  point_word words[7];
+  curve448_avx2_asm_kernel_point_to_words(all, p);
+  for (size_t c = 0; c < 3; c++) {
+    for (size_t i = 0; i < 7; i++) words[i] = all[4 * i + lanes[c]];
+    curve448_avx2_asm_kernel_from_words(xyz[c].limb, words);
+  }
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 8, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  CURVE448_AVX2_ASM_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  curve448_avx2_asm_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  curve448_avx2_asm_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  curve448_avx2_asm_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  curve448_avx2_asm_kernel_sub(part.limb, xyz[1].limb, xyz[2].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -1457,7 +1238,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i + LANES <= count; i += LANES)
@@ -1483,25 +1264,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[11776 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12544 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[8960 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12800 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[40192 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[40960 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[3072 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[3328 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int curve448_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -1539,3 +1319,5 @@ int curve448_avx2_asm_ladder_finish(uint8_t *out, const curve448_avx2_asm_state 
   wipe_after_single();
   return status;
 }
+
+#endif

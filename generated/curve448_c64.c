@@ -9,6 +9,16 @@
 
 #include "curve448_c64.h"
 
+int curve448_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -273,1161 +283,2185 @@ static void curve448_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64
   r[7] = ab_column7;
 }
 
-/* r = a^2
+/* r = a + b
  * r (written): words below 2^56.03 x 8
- * a (read): words below 2^56.03 x 8 */
-static void curve448_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: low product */
-  lw_uint128 product = (lw_uint128)a[0] * a[0];
-  uint64_t a0_x2 = a[0] + a[0];
-  lw_uint128 aa_product = (lw_uint128)a0_x2 * a[1];
-  lw_uint128 column2 = ((lw_uint128)a[1] * a[1]) + ((lw_uint128)a0_x2 * a[2]);
-  uint64_t a1_x2 = a[1] + a[1];
-  lw_uint128 column3 = ((lw_uint128)a0_x2 * a[3]) + ((lw_uint128)a1_x2 * a[2]);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a1_x2 * a[3]);
+ * a (read): words below 2^56.03 x 8
+ * b (read): words below 2^56.03 x 8 */
+static void curve448_c64_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* sum */
+  uint64_t sum0 = a[0] + b[0];
+  uint64_t sum1 = a[1] + b[1];
+  uint64_t sum2 = a[2] + b[2];
+  uint64_t sum3 = a[3] + b[3];
+  uint64_t sum4 = a[4] + b[4];
+  uint64_t sum5 = a[5] + b[5];
+  uint64_t sum6 = a[6] + b[6];
+  uint64_t sum7 = a[7] + b[7];
 
-  /* aa: low product, high product */
-  uint64_t a2_x2 = a[2] + a[2];
-  uint64_t a4_x2 = a[4] + a[4];
-  lw_uint128 aa_column2 = ((lw_uint128)a[5] * a[5]) + ((lw_uint128)a4_x2 * a[6]);
-  uint64_t a5_x2 = a[5] + a[5];
-  lw_uint128 aa_column3 = ((lw_uint128)a4_x2 * a[7]) + ((lw_uint128)a5_x2 * a[6]);
-  lw_uint128 aa_column4 = ((lw_uint128)a[6] * a[6]) + ((lw_uint128)a5_x2 * a[7]);
+  /* r: carry */
+  uint64_t overflow = sum7 >> 56;
+  uint64_t limb7 = sum7 & UINT64_C(0xffffffffffffff);
+  uint64_t column0 = sum0 + overflow;
+  uint64_t carry0 = column0 >> 56;
+  uint64_t limb0 = column0 & UINT64_C(0xffffffffffffff);
+  uint64_t carry1 = sum1 >> 56;
+  uint64_t limb1 = sum1 & UINT64_C(0xffffffffffffff);
+  uint64_t carry2 = sum2 >> 56;
+  uint64_t limb2 = sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = sum3 >> 56;
+  uint64_t limb3 = sum3 & UINT64_C(0xffffffffffffff);
+  uint64_t column4 = sum4 + overflow;
+  uint64_t carry4 = column4 >> 56;
+  uint64_t limb4 = column4 & UINT64_C(0xffffffffffffff);
+  uint64_t carry5 = sum5 >> 56;
+  uint64_t limb5 = sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = sum6 >> 56;
+  uint64_t limb6 = sum6 & UINT64_C(0xffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
 
-  /* aa: high product, square, mixed product */
-  uint64_t a6_x2 = a[6] + a[6];
-  uint64_t folded0 = a[0] + a[4];
-  uint64_t folded3 = a[3] + a[7];
-  lw_uint128 aa_product_2 = (lw_uint128)folded3 * folded3;
-  uint64_t folded0_x2 = folded0 + folded0;
-  uint64_t folded1 = a[1] + a[5];
-  uint64_t folded2 = a[2] + a[6];
-  lw_uint128 aa_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
-  uint64_t folded1_x2 = folded1 + folded1;
-  lw_uint128 aa_column3_2 = ((lw_uint128)folded0_x2 * folded3) + ((lw_uint128)folded1_x2 * folded2);
-  lw_uint128 aa_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
-  uint64_t folded2_x2 = folded2 + folded2;
-  lw_uint128 aa_product_3 = (lw_uint128)folded2_x2 * folded3;
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+}
 
-  /* aa: square, carry */
-  aa_column2_2 -= column2;
-  aa_column2_2 += (lw_uint128)a[7] * a[7];
-  aa_column2_2 += aa_product_2;
-  column2 += aa_column2;
-  column2 -= (lw_uint128)a[3] * a[3];
-  column2 += aa_product_2;
-  aa_column3_2 -= column3;
-  lw_uint128 column7 = aa_column3_2 + (lw_uint128)(uint64_t)(aa_column2_2 >> 56);
-  column3 += aa_column3;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-  lw_uint128 column0 = product + ((lw_uint128)a[4] * a[4]);
-  column0 -= column4;
-  column0 += aa_column4_2;
+/* r = a - b
+ * r (written): words below 2^56.03 x 8
+ * a (read): words below 2^56.03 x 8
+ * b (read): words below 2^56.03 x 8 */
+static void curve448_c64_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* difference */
+  uint64_t difference0 = a[0] + UINT64_C(0x1fffffffffffffe);
+  difference0 -= b[0];
+  uint64_t difference1 = a[1] + UINT64_C(0x1fffffffffffffe);
+  difference1 -= b[1];
+  uint64_t difference2 = a[2] + UINT64_C(0x1fffffffffffffe);
+  difference2 -= b[2];
+  uint64_t difference3 = a[3] + UINT64_C(0x1fffffffffffffe);
+  difference3 -= b[3];
+  uint64_t difference4 = a[4] + UINT64_C(0x1fffffffffffffc);
+  difference4 -= b[4];
+  uint64_t difference5 = a[5] + UINT64_C(0x1fffffffffffffe);
+  difference5 -= b[5];
+  uint64_t difference6 = a[6] + UINT64_C(0x1fffffffffffffe);
+  difference6 -= b[6];
+  uint64_t difference7 = a[7] + UINT64_C(0x1fffffffffffffe);
+  difference7 -= b[7];
+
+  /* r: carry */
+  uint64_t overflow = difference7 >> 56;
+  uint64_t limb7 = difference7 & UINT64_C(0xffffffffffffff);
+  uint64_t column0 = difference0 + overflow;
+  uint64_t carry0 = column0 >> 56;
+  uint64_t limb0 = column0 & UINT64_C(0xffffffffffffff);
+  uint64_t carry1 = difference1 >> 56;
+  uint64_t limb1 = difference1 & UINT64_C(0xffffffffffffff);
+  uint64_t carry2 = difference2 >> 56;
+  uint64_t limb2 = difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = difference3 >> 56;
+  uint64_t limb3 = difference3 & UINT64_C(0xffffffffffffff);
+  uint64_t column4 = difference4 + overflow;
+  uint64_t carry4 = column4 >> 56;
+  uint64_t limb4 = column4 & UINT64_C(0xffffffffffffff);
+  uint64_t carry5 = difference5 >> 56;
+  uint64_t limb5 = difference5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = difference6 >> 56;
+  uint64_t limb6 = difference6 & UINT64_C(0xffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+}
+
+/* r = row[index], negated if asked
+ * r (written): words below 2^57.01 x 24
+ * row (read): words below 2^56.03 x 384
+ * bits (read): words below 2^1 x 5 */
+static void curve448_c64_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                                const uint64_t *bits) {
+  /* scan */
+  uint64_t index0_set = bits[0];
+  uint64_t index1_set = bits[1];
+  uint64_t index2_set = bits[2];
+  uint64_t index3_set = bits[3];
+  uint64_t chosen0 = lw_select64(index0_set, row[0], row[24]);
+  uint64_t scan_chosen0 = lw_select64(index0_set, row[48], row[72]);
+  uint64_t scan_chosen0_2 = lw_select64(index0_set, row[96], row[120]);
+  uint64_t scan_chosen0_3 = lw_select64(index0_set, row[144], row[168]);
+  uint64_t scan_chosen0_4 = lw_select64(index0_set, row[192], row[216]);
+  uint64_t scan_chosen0_5 = lw_select64(index0_set, row[240], row[264]);
+  uint64_t scan_chosen0_6 = lw_select64(index0_set, row[288], row[312]);
+  uint64_t scan_chosen0_7 = lw_select64(index0_set, row[336], row[360]);
+  chosen0 = lw_select64(index1_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  chosen0 = lw_select64(index2_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  chosen0 = lw_select64(index3_set, chosen0, scan_chosen0);
+  uint64_t chosen1 = lw_select64(index0_set, row[1], row[25]);
+  uint64_t scan_chosen1 = lw_select64(index0_set, row[49], row[73]);
+  uint64_t scan_chosen1_2 = lw_select64(index0_set, row[97], row[121]);
+  uint64_t scan_chosen1_3 = lw_select64(index0_set, row[145], row[169]);
+  uint64_t scan_chosen1_4 = lw_select64(index0_set, row[193], row[217]);
+  uint64_t scan_chosen1_5 = lw_select64(index0_set, row[241], row[265]);
+  uint64_t scan_chosen1_6 = lw_select64(index0_set, row[289], row[313]);
+  uint64_t scan_chosen1_7 = lw_select64(index0_set, row[337], row[361]);
+  chosen1 = lw_select64(index1_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  chosen1 = lw_select64(index2_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  chosen1 = lw_select64(index3_set, chosen1, scan_chosen1);
+  uint64_t chosen2 = lw_select64(index0_set, row[2], row[26]);
+  uint64_t scan_chosen2 = lw_select64(index0_set, row[50], row[74]);
+  uint64_t scan_chosen2_2 = lw_select64(index0_set, row[98], row[122]);
+  uint64_t scan_chosen2_3 = lw_select64(index0_set, row[146], row[170]);
+  uint64_t scan_chosen2_4 = lw_select64(index0_set, row[194], row[218]);
+  uint64_t scan_chosen2_5 = lw_select64(index0_set, row[242], row[266]);
+  uint64_t scan_chosen2_6 = lw_select64(index0_set, row[290], row[314]);
+  uint64_t scan_chosen2_7 = lw_select64(index0_set, row[338], row[362]);
+  chosen2 = lw_select64(index1_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  chosen2 = lw_select64(index2_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  chosen2 = lw_select64(index3_set, chosen2, scan_chosen2);
+  uint64_t chosen3 = lw_select64(index0_set, row[3], row[27]);
+  uint64_t scan_chosen3 = lw_select64(index0_set, row[51], row[75]);
+  uint64_t scan_chosen3_2 = lw_select64(index0_set, row[99], row[123]);
+  uint64_t scan_chosen3_3 = lw_select64(index0_set, row[147], row[171]);
+  uint64_t scan_chosen3_4 = lw_select64(index0_set, row[195], row[219]);
+  uint64_t scan_chosen3_5 = lw_select64(index0_set, row[243], row[267]);
+  uint64_t scan_chosen3_6 = lw_select64(index0_set, row[291], row[315]);
+  uint64_t scan_chosen3_7 = lw_select64(index0_set, row[339], row[363]);
+  chosen3 = lw_select64(index1_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  chosen3 = lw_select64(index2_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  chosen3 = lw_select64(index3_set, chosen3, scan_chosen3);
+  uint64_t chosen4 = lw_select64(index0_set, row[4], row[28]);
+  uint64_t scan_chosen4 = lw_select64(index0_set, row[52], row[76]);
+  uint64_t scan_chosen4_2 = lw_select64(index0_set, row[100], row[124]);
+  uint64_t scan_chosen4_3 = lw_select64(index0_set, row[148], row[172]);
+  uint64_t scan_chosen4_4 = lw_select64(index0_set, row[196], row[220]);
+  uint64_t scan_chosen4_5 = lw_select64(index0_set, row[244], row[268]);
+  uint64_t scan_chosen4_6 = lw_select64(index0_set, row[292], row[316]);
+  uint64_t scan_chosen4_7 = lw_select64(index0_set, row[340], row[364]);
+  chosen4 = lw_select64(index1_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  chosen4 = lw_select64(index2_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  chosen4 = lw_select64(index3_set, chosen4, scan_chosen4);
+  uint64_t chosen5 = lw_select64(index0_set, row[5], row[29]);
+  uint64_t scan_chosen5 = lw_select64(index0_set, row[53], row[77]);
+  uint64_t scan_chosen5_2 = lw_select64(index0_set, row[101], row[125]);
+  uint64_t scan_chosen5_3 = lw_select64(index0_set, row[149], row[173]);
+  uint64_t scan_chosen5_4 = lw_select64(index0_set, row[197], row[221]);
+  uint64_t scan_chosen5_5 = lw_select64(index0_set, row[245], row[269]);
+  uint64_t scan_chosen5_6 = lw_select64(index0_set, row[293], row[317]);
+  uint64_t scan_chosen5_7 = lw_select64(index0_set, row[341], row[365]);
+  chosen5 = lw_select64(index1_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  chosen5 = lw_select64(index2_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  chosen5 = lw_select64(index3_set, chosen5, scan_chosen5);
+  uint64_t chosen6 = lw_select64(index0_set, row[6], row[30]);
+  uint64_t scan_chosen6 = lw_select64(index0_set, row[54], row[78]);
+  uint64_t scan_chosen6_2 = lw_select64(index0_set, row[102], row[126]);
+  uint64_t scan_chosen6_3 = lw_select64(index0_set, row[150], row[174]);
+  uint64_t scan_chosen6_4 = lw_select64(index0_set, row[198], row[222]);
+  uint64_t scan_chosen6_5 = lw_select64(index0_set, row[246], row[270]);
+  uint64_t scan_chosen6_6 = lw_select64(index0_set, row[294], row[318]);
+  uint64_t scan_chosen6_7 = lw_select64(index0_set, row[342], row[366]);
+  chosen6 = lw_select64(index1_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  chosen6 = lw_select64(index2_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  chosen6 = lw_select64(index3_set, chosen6, scan_chosen6);
+  uint64_t chosen7 = lw_select64(index0_set, row[7], row[31]);
+  uint64_t scan_chosen7 = lw_select64(index0_set, row[55], row[79]);
+  uint64_t scan_chosen7_2 = lw_select64(index0_set, row[103], row[127]);
+  uint64_t scan_chosen7_3 = lw_select64(index0_set, row[151], row[175]);
+  uint64_t scan_chosen7_4 = lw_select64(index0_set, row[199], row[223]);
+  uint64_t scan_chosen7_5 = lw_select64(index0_set, row[247], row[271]);
+  uint64_t scan_chosen7_6 = lw_select64(index0_set, row[295], row[319]);
+  uint64_t scan_chosen7_7 = lw_select64(index0_set, row[343], row[367]);
+  chosen7 = lw_select64(index1_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  chosen7 = lw_select64(index2_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  chosen7 = lw_select64(index3_set, chosen7, scan_chosen7);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0 = lw_select64(index0_set, row[8], row[32]);
+  scan_chosen0_2 = lw_select64(index0_set, row[56], row[80]);
+  scan_chosen0_3 = lw_select64(index0_set, row[104], row[128]);
+  scan_chosen0_4 = lw_select64(index0_set, row[152], row[176]);
+  scan_chosen0_5 = lw_select64(index0_set, row[200], row[224]);
+  scan_chosen0_6 = lw_select64(index0_set, row[248], row[272]);
+  scan_chosen0_7 = lw_select64(index0_set, row[296], row[320]);
+  uint64_t scan_chosen0_8 = lw_select64(index0_set, row[344], row[368]);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_5, scan_chosen0_6);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_7, scan_chosen0_8);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0 = lw_select64(index3_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen1 = lw_select64(index0_set, row[9], row[33]);
+  scan_chosen1_2 = lw_select64(index0_set, row[57], row[81]);
+  scan_chosen1_3 = lw_select64(index0_set, row[105], row[129]);
+  scan_chosen1_4 = lw_select64(index0_set, row[153], row[177]);
+  scan_chosen1_5 = lw_select64(index0_set, row[201], row[225]);
+  scan_chosen1_6 = lw_select64(index0_set, row[249], row[273]);
+  scan_chosen1_7 = lw_select64(index0_set, row[297], row[321]);
+  uint64_t scan_chosen1_8 = lw_select64(index0_set, row[345], row[369]);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_5, scan_chosen1_6);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_7, scan_chosen1_8);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1 = lw_select64(index3_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen2 = lw_select64(index0_set, row[10], row[34]);
+  scan_chosen2_2 = lw_select64(index0_set, row[58], row[82]);
+  scan_chosen2_3 = lw_select64(index0_set, row[106], row[130]);
+  scan_chosen2_4 = lw_select64(index0_set, row[154], row[178]);
+  scan_chosen2_5 = lw_select64(index0_set, row[202], row[226]);
+  scan_chosen2_6 = lw_select64(index0_set, row[250], row[274]);
+  scan_chosen2_7 = lw_select64(index0_set, row[298], row[322]);
+  uint64_t scan_chosen2_8 = lw_select64(index0_set, row[346], row[370]);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_5, scan_chosen2_6);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_7, scan_chosen2_8);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2 = lw_select64(index3_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen3 = lw_select64(index0_set, row[11], row[35]);
+  scan_chosen3_2 = lw_select64(index0_set, row[59], row[83]);
+  scan_chosen3_3 = lw_select64(index0_set, row[107], row[131]);
+  scan_chosen3_4 = lw_select64(index0_set, row[155], row[179]);
+  scan_chosen3_5 = lw_select64(index0_set, row[203], row[227]);
+  scan_chosen3_6 = lw_select64(index0_set, row[251], row[275]);
+  scan_chosen3_7 = lw_select64(index0_set, row[299], row[323]);
+  uint64_t scan_chosen3_8 = lw_select64(index0_set, row[347], row[371]);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_5, scan_chosen3_6);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_7, scan_chosen3_8);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3 = lw_select64(index3_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen4 = lw_select64(index0_set, row[12], row[36]);
+  scan_chosen4_2 = lw_select64(index0_set, row[60], row[84]);
+  scan_chosen4_3 = lw_select64(index0_set, row[108], row[132]);
+  scan_chosen4_4 = lw_select64(index0_set, row[156], row[180]);
+  scan_chosen4_5 = lw_select64(index0_set, row[204], row[228]);
+  scan_chosen4_6 = lw_select64(index0_set, row[252], row[276]);
+  scan_chosen4_7 = lw_select64(index0_set, row[300], row[324]);
+  uint64_t scan_chosen4_8 = lw_select64(index0_set, row[348], row[372]);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_5, scan_chosen4_6);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_7, scan_chosen4_8);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4 = lw_select64(index3_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen5 = lw_select64(index0_set, row[13], row[37]);
+  scan_chosen5_2 = lw_select64(index0_set, row[61], row[85]);
+  scan_chosen5_3 = lw_select64(index0_set, row[109], row[133]);
+  scan_chosen5_4 = lw_select64(index0_set, row[157], row[181]);
+  scan_chosen5_5 = lw_select64(index0_set, row[205], row[229]);
+  scan_chosen5_6 = lw_select64(index0_set, row[253], row[277]);
+  scan_chosen5_7 = lw_select64(index0_set, row[301], row[325]);
+  uint64_t scan_chosen5_8 = lw_select64(index0_set, row[349], row[373]);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_5, scan_chosen5_6);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_7, scan_chosen5_8);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5 = lw_select64(index3_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen6 = lw_select64(index0_set, row[14], row[38]);
+  scan_chosen6_2 = lw_select64(index0_set, row[62], row[86]);
+  scan_chosen6_3 = lw_select64(index0_set, row[110], row[134]);
+  scan_chosen6_4 = lw_select64(index0_set, row[158], row[182]);
+  scan_chosen6_5 = lw_select64(index0_set, row[206], row[230]);
+  scan_chosen6_6 = lw_select64(index0_set, row[254], row[278]);
+  scan_chosen6_7 = lw_select64(index0_set, row[302], row[326]);
+  uint64_t scan_chosen6_8 = lw_select64(index0_set, row[350], row[374]);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_5, scan_chosen6_6);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_7, scan_chosen6_8);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6 = lw_select64(index3_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen7 = lw_select64(index0_set, row[15], row[39]);
+  scan_chosen7_2 = lw_select64(index0_set, row[63], row[87]);
+  scan_chosen7_3 = lw_select64(index0_set, row[111], row[135]);
+  scan_chosen7_4 = lw_select64(index0_set, row[159], row[183]);
+  scan_chosen7_5 = lw_select64(index0_set, row[207], row[231]);
+  scan_chosen7_6 = lw_select64(index0_set, row[255], row[279]);
+  scan_chosen7_7 = lw_select64(index0_set, row[303], row[327]);
+  uint64_t scan_chosen7_8 = lw_select64(index0_set, row[351], row[375]);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_5, scan_chosen7_6);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_7, scan_chosen7_8);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7 = lw_select64(index3_set, scan_chosen7, scan_chosen7_2);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0_2 = lw_select64(index0_set, row[16], row[40]);
+  scan_chosen0_3 = lw_select64(index0_set, row[64], row[88]);
+  scan_chosen0_4 = lw_select64(index0_set, row[112], row[136]);
+  scan_chosen0_5 = lw_select64(index0_set, row[160], row[184]);
+  scan_chosen0_6 = lw_select64(index0_set, row[208], row[232]);
+  scan_chosen0_7 = lw_select64(index0_set, row[256], row[280]);
+  scan_chosen0_8 = lw_select64(index0_set, row[304], row[328]);
+  uint64_t scan_chosen0_9 = lw_select64(index0_set, row[352], row[376]);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  scan_chosen0_5 = lw_select64(index1_set, scan_chosen0_8, scan_chosen0_9);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index2_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_2 = lw_select64(index3_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen1_2 = lw_select64(index0_set, row[17], row[41]);
+  scan_chosen1_3 = lw_select64(index0_set, row[65], row[89]);
+  scan_chosen1_4 = lw_select64(index0_set, row[113], row[137]);
+  scan_chosen1_5 = lw_select64(index0_set, row[161], row[185]);
+  scan_chosen1_6 = lw_select64(index0_set, row[209], row[233]);
+  scan_chosen1_7 = lw_select64(index0_set, row[257], row[281]);
+  scan_chosen1_8 = lw_select64(index0_set, row[305], row[329]);
+  uint64_t scan_chosen1_9 = lw_select64(index0_set, row[353], row[377]);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  scan_chosen1_5 = lw_select64(index1_set, scan_chosen1_8, scan_chosen1_9);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index2_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_2 = lw_select64(index3_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen2_2 = lw_select64(index0_set, row[18], row[42]);
+  scan_chosen2_3 = lw_select64(index0_set, row[66], row[90]);
+  scan_chosen2_4 = lw_select64(index0_set, row[114], row[138]);
+  scan_chosen2_5 = lw_select64(index0_set, row[162], row[186]);
+  scan_chosen2_6 = lw_select64(index0_set, row[210], row[234]);
+  scan_chosen2_7 = lw_select64(index0_set, row[258], row[282]);
+  scan_chosen2_8 = lw_select64(index0_set, row[306], row[330]);
+  uint64_t scan_chosen2_9 = lw_select64(index0_set, row[354], row[378]);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  scan_chosen2_5 = lw_select64(index1_set, scan_chosen2_8, scan_chosen2_9);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index2_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_2 = lw_select64(index3_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen3_2 = lw_select64(index0_set, row[19], row[43]);
+  scan_chosen3_3 = lw_select64(index0_set, row[67], row[91]);
+  scan_chosen3_4 = lw_select64(index0_set, row[115], row[139]);
+  scan_chosen3_5 = lw_select64(index0_set, row[163], row[187]);
+  scan_chosen3_6 = lw_select64(index0_set, row[211], row[235]);
+  scan_chosen3_7 = lw_select64(index0_set, row[259], row[283]);
+  scan_chosen3_8 = lw_select64(index0_set, row[307], row[331]);
+  uint64_t scan_chosen3_9 = lw_select64(index0_set, row[355], row[379]);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  scan_chosen3_5 = lw_select64(index1_set, scan_chosen3_8, scan_chosen3_9);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index2_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_2 = lw_select64(index3_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen4_2 = lw_select64(index0_set, row[20], row[44]);
+  scan_chosen4_3 = lw_select64(index0_set, row[68], row[92]);
+  scan_chosen4_4 = lw_select64(index0_set, row[116], row[140]);
+  scan_chosen4_5 = lw_select64(index0_set, row[164], row[188]);
+  scan_chosen4_6 = lw_select64(index0_set, row[212], row[236]);
+  scan_chosen4_7 = lw_select64(index0_set, row[260], row[284]);
+  scan_chosen4_8 = lw_select64(index0_set, row[308], row[332]);
+  uint64_t scan_chosen4_9 = lw_select64(index0_set, row[356], row[380]);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  scan_chosen4_5 = lw_select64(index1_set, scan_chosen4_8, scan_chosen4_9);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index2_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_2 = lw_select64(index3_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen5_2 = lw_select64(index0_set, row[21], row[45]);
+  scan_chosen5_3 = lw_select64(index0_set, row[69], row[93]);
+  scan_chosen5_4 = lw_select64(index0_set, row[117], row[141]);
+  scan_chosen5_5 = lw_select64(index0_set, row[165], row[189]);
+  scan_chosen5_6 = lw_select64(index0_set, row[213], row[237]);
+  scan_chosen5_7 = lw_select64(index0_set, row[261], row[285]);
+  scan_chosen5_8 = lw_select64(index0_set, row[309], row[333]);
+  uint64_t scan_chosen5_9 = lw_select64(index0_set, row[357], row[381]);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  scan_chosen5_5 = lw_select64(index1_set, scan_chosen5_8, scan_chosen5_9);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index2_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_2 = lw_select64(index3_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen6_2 = lw_select64(index0_set, row[22], row[46]);
+  scan_chosen6_3 = lw_select64(index0_set, row[70], row[94]);
+  scan_chosen6_4 = lw_select64(index0_set, row[118], row[142]);
+  scan_chosen6_5 = lw_select64(index0_set, row[166], row[190]);
+  scan_chosen6_6 = lw_select64(index0_set, row[214], row[238]);
+  scan_chosen6_7 = lw_select64(index0_set, row[262], row[286]);
+  scan_chosen6_8 = lw_select64(index0_set, row[310], row[334]);
+  uint64_t scan_chosen6_9 = lw_select64(index0_set, row[358], row[382]);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  scan_chosen6_5 = lw_select64(index1_set, scan_chosen6_8, scan_chosen6_9);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index2_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_2 = lw_select64(index3_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen7_2 = lw_select64(index0_set, row[23], row[47]);
+  scan_chosen7_3 = lw_select64(index0_set, row[71], row[95]);
+  scan_chosen7_4 = lw_select64(index0_set, row[119], row[143]);
+  scan_chosen7_5 = lw_select64(index0_set, row[167], row[191]);
+  scan_chosen7_6 = lw_select64(index0_set, row[215], row[239]);
+  scan_chosen7_7 = lw_select64(index0_set, row[263], row[287]);
+  scan_chosen7_8 = lw_select64(index0_set, row[311], row[335]);
+  uint64_t scan_chosen7_9 = lw_select64(index0_set, row[359], row[383]);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  scan_chosen7_5 = lw_select64(index1_set, scan_chosen7_8, scan_chosen7_9);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index2_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_2 = lw_select64(index3_set, scan_chosen7_2, scan_chosen7_3);
+
+  /* minus X */
+  uint64_t difference0 = UINT64_C(0x1fffffffffffffe) - chosen0;
+  uint64_t difference1 = UINT64_C(0x1fffffffffffffe) - chosen1;
+  uint64_t difference2 = UINT64_C(0x1fffffffffffffe) - chosen2;
+  uint64_t difference3 = UINT64_C(0x1fffffffffffffe) - chosen3;
+  uint64_t difference4 = UINT64_C(0x1fffffffffffffc) - chosen4;
+  uint64_t difference5 = UINT64_C(0x1fffffffffffffe) - chosen5;
+  uint64_t difference6 = UINT64_C(0x1fffffffffffffe) - chosen6;
+  uint64_t difference7 = UINT64_C(0x1fffffffffffffe) - chosen7;
+
+  /* minus K */
+  uint64_t minus_K_difference0 = UINT64_C(0x1fffffffffffffe) - scan_chosen0_2;
+  uint64_t minus_K_difference1 = UINT64_C(0x1fffffffffffffe) - scan_chosen1_2;
+  uint64_t minus_K_difference2 = UINT64_C(0x1fffffffffffffe) - scan_chosen2_2;
+  uint64_t minus_K_difference3 = UINT64_C(0x1fffffffffffffe) - scan_chosen3_2;
+  uint64_t minus_K_difference4 = UINT64_C(0x1fffffffffffffc) - scan_chosen4_2;
+  uint64_t minus_K_difference5 = UINT64_C(0x1fffffffffffffe) - scan_chosen5_2;
+  uint64_t minus_K_difference6 = UINT64_C(0x1fffffffffffffe) - scan_chosen6_2;
+  uint64_t minus_K_difference7 = UINT64_C(0x1fffffffffffffe) - scan_chosen7_2;
+
+  /* sign */
+  uint64_t negate_set = bits[4];
+  chosen0 = lw_select64(negate_set, chosen0, difference0);
+  chosen1 = lw_select64(negate_set, chosen1, difference1);
+  chosen2 = lw_select64(negate_set, chosen2, difference2);
+  chosen3 = lw_select64(negate_set, chosen3, difference3);
+  chosen4 = lw_select64(negate_set, chosen4, difference4);
+  chosen5 = lw_select64(negate_set, chosen5, difference5);
+  chosen6 = lw_select64(negate_set, chosen6, difference6);
+  chosen7 = lw_select64(negate_set, chosen7, difference7);
+  negate_set = bits[4];
+  uint64_t sign_chosen0 = lw_select64(negate_set, scan_chosen0_2, minus_K_difference0);
+  uint64_t sign_chosen1 = lw_select64(negate_set, scan_chosen1_2, minus_K_difference1);
+  uint64_t sign_chosen2 = lw_select64(negate_set, scan_chosen2_2, minus_K_difference2);
+  uint64_t sign_chosen3 = lw_select64(negate_set, scan_chosen3_2, minus_K_difference3);
+  uint64_t sign_chosen4 = lw_select64(negate_set, scan_chosen4_2, minus_K_difference4);
+  uint64_t sign_chosen5 = lw_select64(negate_set, scan_chosen5_2, minus_K_difference5);
+  uint64_t sign_chosen6 = lw_select64(negate_set, scan_chosen6_2, minus_K_difference6);
+  uint64_t sign_chosen7 = lw_select64(negate_set, scan_chosen7_2, minus_K_difference7);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+  r[8] = scan_chosen0;
+  r[9] = scan_chosen1;
+  r[10] = scan_chosen2;
+  r[11] = scan_chosen3;
+  r[12] = scan_chosen4;
+  r[13] = scan_chosen5;
+  r[14] = scan_chosen6;
+  r[15] = scan_chosen7;
+  r[16] = sign_chosen0;
+  r[17] = sign_chosen1;
+  r[18] = sign_chosen2;
+  r[19] = sign_chosen3;
+  r[20] = sign_chosen4;
+  r[21] = sign_chosen5;
+  r[22] = sign_chosen6;
+  r[23] = sign_chosen7;
+}
+
+/* r = p + q
+ * r (written): words below 2^56.03 x 32
+ * p (read): words below 2^56.03 x 32
+ * q (read): words below 2^57.01 x 24 */
+static void curve448_c64_kernel_point_add_affine(uint64_t *r, const uint64_t *p,
+                                                 const uint64_t *q) {
+  /* A: low product */
+  lw_uint128 product = (lw_uint128)p[0] * q[0];
+  lw_uint128 column1 = ((lw_uint128)p[0] * q[1]) + ((lw_uint128)p[1] * q[0]);
+  lw_uint128 column2 = ((lw_uint128)p[0] * q[2]) + ((lw_uint128)p[1] * q[1]);
+  column2 += (lw_uint128)p[2] * q[0];
+  lw_uint128 column3 = ((lw_uint128)p[0] * q[3]) + ((lw_uint128)p[1] * q[2]);
+  column3 += (lw_uint128)p[2] * q[1];
+  column3 += (lw_uint128)p[3] * q[0];
+  lw_uint128 column4 = ((lw_uint128)p[1] * q[3]) + ((lw_uint128)p[2] * q[2]);
+  column4 += (lw_uint128)p[3] * q[1];
+  lw_uint128 column5 = ((lw_uint128)p[2] * q[3]) + ((lw_uint128)p[3] * q[2]);
+
+  /* A: low product, high product */
+  lw_uint128 A_column1 = ((lw_uint128)p[4] * q[5]) + ((lw_uint128)p[5] * q[4]);
+  lw_uint128 A_column2 = ((lw_uint128)p[4] * q[6]) + ((lw_uint128)p[5] * q[5]);
+  A_column2 += (lw_uint128)p[6] * q[4];
+  lw_uint128 A_column3 = ((lw_uint128)p[4] * q[7]) + ((lw_uint128)p[5] * q[6]);
+  A_column3 += (lw_uint128)p[6] * q[5];
+  A_column3 += (lw_uint128)p[7] * q[4];
+  lw_uint128 A_column4 = ((lw_uint128)p[5] * q[7]) + ((lw_uint128)p[6] * q[6]);
+  A_column4 += (lw_uint128)p[7] * q[5];
+  lw_uint128 A_column5 = ((lw_uint128)p[6] * q[7]) + ((lw_uint128)p[7] * q[6]);
+
+  /* A: high product, multiply, mixed product */
+  uint64_t folded0 = p[0] + p[4];
+  uint64_t A_folded0 = q[0] + q[4];
+  uint64_t folded1 = q[1] + q[5];
+  uint64_t A_folded1 = p[1] + p[5];
+  lw_uint128 A_column1_2 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)A_folded1 * A_folded0);
+  uint64_t folded2 = q[2] + q[6];
+  lw_uint128 A_column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)A_folded1 * folded1);
+  uint64_t A_folded2 = p[2] + p[6];
+  A_column2_2 += (lw_uint128)A_folded2 * A_folded0;
+  uint64_t folded3 = q[3] + q[7];
+  lw_uint128 A_column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)A_folded1 * folded2);
+  A_column3_2 += (lw_uint128)A_folded2 * folded1;
+  uint64_t A_folded3 = p[3] + p[7];
+  A_column3_2 += (lw_uint128)A_folded3 * A_folded0;
+  lw_uint128 A_column4_2 = ((lw_uint128)A_folded1 * folded3) + ((lw_uint128)A_folded2 * folded2);
+  A_column4_2 += (lw_uint128)A_folded3 * folded1;
+  lw_uint128 A_column5_2 = ((lw_uint128)A_folded2 * folded3) + ((lw_uint128)A_folded3 * folded2);
+  lw_uint128 A_product = (lw_uint128)A_folded3 * folded3;
+
+  /* B: low product */
+  lw_uint128 B_product = (lw_uint128)p[8] * q[8];
+  lw_uint128 B_column1 = ((lw_uint128)p[8] * q[9]) + ((lw_uint128)p[9] * q[8]);
+  lw_uint128 B_column2 = ((lw_uint128)p[8] * q[10]) + ((lw_uint128)p[9] * q[9]);
+  B_column2 += (lw_uint128)p[10] * q[8];
+  lw_uint128 B_column3 = ((lw_uint128)p[8] * q[11]) + ((lw_uint128)p[9] * q[10]);
+  B_column3 += (lw_uint128)p[10] * q[9];
+  B_column3 += (lw_uint128)p[11] * q[8];
+  lw_uint128 B_column4 = ((lw_uint128)p[9] * q[11]) + ((lw_uint128)p[10] * q[10]);
+  B_column4 += (lw_uint128)p[11] * q[9];
+  lw_uint128 B_column5 = ((lw_uint128)p[10] * q[11]) + ((lw_uint128)p[11] * q[10]);
+
+  /* B: low product, high product */
+  lw_uint128 B_column1_2 = ((lw_uint128)p[12] * q[13]) + ((lw_uint128)p[13] * q[12]);
+  lw_uint128 B_column2_2 = ((lw_uint128)p[12] * q[14]) + ((lw_uint128)p[13] * q[13]);
+  B_column2_2 += (lw_uint128)p[14] * q[12];
+  lw_uint128 B_column3_2 = ((lw_uint128)p[12] * q[15]) + ((lw_uint128)p[13] * q[14]);
+  B_column3_2 += (lw_uint128)p[14] * q[13];
+  B_column3_2 += (lw_uint128)p[15] * q[12];
+  lw_uint128 B_column4_2 = ((lw_uint128)p[13] * q[15]) + ((lw_uint128)p[14] * q[14]);
+  B_column4_2 += (lw_uint128)p[15] * q[13];
+  lw_uint128 B_column5_2 = ((lw_uint128)p[14] * q[15]) + ((lw_uint128)p[15] * q[14]);
+
+  /* B: high product, multiply, mixed product */
+  uint64_t B_folded0 = p[8] + p[12];
+  uint64_t B_folded0_2 = q[8] + q[12];
+  folded1 = q[9] + q[13];
+  uint64_t B_folded1 = p[9] + p[13];
+  lw_uint128 B_column1_3 = ((lw_uint128)B_folded0 * folded1) +
+      ((lw_uint128)B_folded1 * B_folded0_2);
+  folded2 = q[10] + q[14];
+  lw_uint128 B_column2_3 = ((lw_uint128)B_folded0 * folded2) + ((lw_uint128)B_folded1 * folded1);
+  uint64_t B_folded2 = p[10] + p[14];
+  B_column2_3 += (lw_uint128)B_folded2 * B_folded0_2;
+  folded3 = q[11] + q[15];
+  lw_uint128 B_column3_3 = ((lw_uint128)B_folded0 * folded3) + ((lw_uint128)B_folded1 * folded2);
+  B_column3_3 += (lw_uint128)B_folded2 * folded1;
+  uint64_t B_folded3 = p[11] + p[15];
+  B_column3_3 += (lw_uint128)B_folded3 * B_folded0_2;
+  lw_uint128 B_column4_3 = ((lw_uint128)B_folded1 * folded3) + ((lw_uint128)B_folded2 * folded2);
+  B_column4_3 += (lw_uint128)B_folded3 * folded1;
+  lw_uint128 B_column5_3 = ((lw_uint128)B_folded2 * folded3) + ((lw_uint128)B_folded3 * folded2);
+  lw_uint128 B_product_2 = (lw_uint128)B_folded3 * folded3;
+
+  /* C: low product */
+  lw_uint128 C_product = (lw_uint128)p[24] * q[16];
+  lw_uint128 C_column1 = ((lw_uint128)p[24] * q[17]) + ((lw_uint128)p[25] * q[16]);
+  lw_uint128 C_column2 = ((lw_uint128)p[24] * q[18]) + ((lw_uint128)p[25] * q[17]);
+  C_column2 += (lw_uint128)p[26] * q[16];
+  lw_uint128 C_column3 = ((lw_uint128)p[24] * q[19]) + ((lw_uint128)p[25] * q[18]);
+  C_column3 += (lw_uint128)p[26] * q[17];
+  C_column3 += (lw_uint128)p[27] * q[16];
+  lw_uint128 C_column4 = ((lw_uint128)p[25] * q[19]) + ((lw_uint128)p[26] * q[18]);
+  C_column4 += (lw_uint128)p[27] * q[17];
+  lw_uint128 C_column5 = ((lw_uint128)p[26] * q[19]) + ((lw_uint128)p[27] * q[18]);
+
+  /* C: low product, high product */
+  lw_uint128 C_column1_2 = ((lw_uint128)p[28] * q[21]) + ((lw_uint128)p[29] * q[20]);
+  lw_uint128 C_column2_2 = ((lw_uint128)p[28] * q[22]) + ((lw_uint128)p[29] * q[21]);
+  C_column2_2 += (lw_uint128)p[30] * q[20];
+  lw_uint128 C_column3_2 = ((lw_uint128)p[28] * q[23]) + ((lw_uint128)p[29] * q[22]);
+  C_column3_2 += (lw_uint128)p[30] * q[21];
+  C_column3_2 += (lw_uint128)p[31] * q[20];
+  lw_uint128 C_column4_2 = ((lw_uint128)p[29] * q[23]) + ((lw_uint128)p[30] * q[22]);
+  C_column4_2 += (lw_uint128)p[31] * q[21];
+  lw_uint128 C_column5_2 = ((lw_uint128)p[30] * q[23]) + ((lw_uint128)p[31] * q[22]);
+
+  /* C: high product, multiply, mixed product */
+  uint64_t C_folded0 = p[24] + p[28];
+  uint64_t C_folded0_2 = q[16] + q[20];
+  folded1 = q[17] + q[21];
+  uint64_t C_folded1 = p[25] + p[29];
+  lw_uint128 C_column1_3 = ((lw_uint128)C_folded0 * folded1) +
+      ((lw_uint128)C_folded1 * C_folded0_2);
+  folded2 = q[18] + q[22];
+  lw_uint128 C_column2_3 = ((lw_uint128)C_folded0 * folded2) + ((lw_uint128)C_folded1 * folded1);
+  uint64_t C_folded2 = p[26] + p[30];
+  C_column2_3 += (lw_uint128)C_folded2 * C_folded0_2;
+  folded3 = q[19] + q[23];
+  lw_uint128 C_column3_3 = ((lw_uint128)C_folded0 * folded3) + ((lw_uint128)C_folded1 * folded2);
+  C_column3_3 += (lw_uint128)C_folded2 * folded1;
+  uint64_t C_folded3 = p[27] + p[31];
+  C_column3_3 += (lw_uint128)C_folded3 * C_folded0_2;
+  lw_uint128 C_column4_3 = ((lw_uint128)C_folded1 * folded3) + ((lw_uint128)C_folded2 * folded2);
+  C_column4_3 += (lw_uint128)C_folded3 * folded1;
+  lw_uint128 C_column5_3 = ((lw_uint128)C_folded2 * folded3) + ((lw_uint128)C_folded3 * folded2);
+  lw_uint128 C_product_2 = (lw_uint128)C_folded3 * folded3;
+
+  /* C: multiply, carry */
+  C_column2_3 -= C_column2;
+  C_column2_3 += (lw_uint128)p[31] * q[23];
+  C_column2_3 += C_product_2;
+  C_column2 += C_column2_2;
+  C_column2 -= (lw_uint128)p[27] * q[19];
+  C_column2 += C_product_2;
+  C_column3_3 -= C_column3;
+  lw_uint128 column7 = C_column3_3 + (lw_uint128)(uint64_t)(C_column2_3 >> 56);
+  C_column3 += C_column3_2;
+  C_column3 += (lw_uint128)(uint64_t)(C_column2 >> 56);
+  lw_uint128 column0 = C_product + ((lw_uint128)p[28] * q[20]);
+  column0 -= C_column4;
+  column0 += C_column4_3;
   lw_uint128 overflow = (lw_uint128)(uint64_t)(column7 >> 56);
   column0 += overflow;
   uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-  lw_uint128 aa_column0 = ((lw_uint128)folded0 * folded0) - product;
-  aa_column0 += aa_column4;
-  aa_column0 += aa_column4_2;
-  column4 = aa_column0 + overflow;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-  uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-  lw_uint128 column1 = aa_product + ((lw_uint128)a4_x2 * a[5]);
-  column1 -= (lw_uint128)a2_x2 * a[3];
-  column1 += aa_product_3;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-  uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-  lw_uint128 aa_column1 = ((lw_uint128)folded0_x2 * folded1) - aa_product;
-  aa_column1 += (lw_uint128)a6_x2 * a[7];
-  aa_column1 += aa_product_3;
-  lw_uint128 column5 = aa_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-  uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-  uint64_t aa_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-  uint64_t carry2 = aa_column2_3 >> 56;
-  uint64_t limb2 = aa_column2_3 & UINT64_C(0xffffffffffffff);
-  uint64_t column6 = (uint64_t)(aa_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  lw_uint128 C_column0 = ((lw_uint128)C_folded0 * C_folded0_2) - C_product;
+  C_column0 += C_column4_2;
+  C_column0 += C_column4_3;
+  C_column4 = C_column0 + overflow;
+  C_column4 += (lw_uint128)(uint64_t)(C_column3 >> 56);
+  uint64_t limb4 = (uint64_t)(C_column4 & 0xffffffffffffffu);
+  C_column1_2 = C_column1 + C_column1_2;
+  C_column1_2 -= C_column5;
+  C_column1_2 += C_column5_3;
+  C_column1_2 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t limb1 = (uint64_t)(C_column1_2 & 0xffffffffffffffu);
+  C_column1 = C_column1_3 - C_column1;
+  C_column1 += C_column5_2;
+  C_column1 += C_column5_3;
+  C_column5 = C_column1 + (lw_uint128)(uint64_t)(C_column4 >> 56);
+  uint64_t limb5 = (uint64_t)(C_column5 & 0xffffffffffffffu);
+  uint64_t C_column2_4 = (uint64_t)(C_column2 & 0xffffffffffffffu) + (uint64_t)(C_column1_2 >> 56);
+  uint64_t carry2 = C_column2_4 >> 56;
+  uint64_t limb2 = C_column2_4 & UINT64_C(0xffffffffffffff);
+  uint64_t column6 = (uint64_t)(C_column2_3 & 0xffffffffffffffu) + (uint64_t)(C_column5 >> 56);
   uint64_t carry6 = column6 >> 56;
   uint64_t limb6 = column6 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-  uint64_t aa_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+
+  /* E */
+  uint64_t sum0 = p[0] + p[8];
+  uint64_t sum1 = p[1] + p[9];
+  uint64_t sum2 = p[2] + p[10];
+  uint64_t sum3 = p[3] + p[11];
+  uint64_t sum4 = p[4] + p[12];
+  uint64_t sum5 = p[5] + p[13];
+  uint64_t sum6 = p[6] + p[14];
+  uint64_t sum7 = p[7] + p[15];
+
+  /* E part 2 */
+  uint64_t E_part_2_sum0 = q[0] + q[8];
+  uint64_t E_part_2_sum1 = q[1] + q[9];
+  uint64_t E_part_2_sum2 = q[2] + q[10];
+  uint64_t E_part_2_sum3 = q[3] + q[11];
+  uint64_t E_part_2_sum4 = q[4] + q[12];
+  uint64_t E_part_2_sum5 = q[5] + q[13];
+  uint64_t E_part_2_sum6 = q[6] + q[14];
+  uint64_t E_part_2_sum7 = q[7] + q[15];
+
+  /* E part 3: low product */
+  lw_uint128 E_part_3_product = (lw_uint128)sum0 * E_part_2_sum0;
+  lw_uint128 E_part_3_column1 = ((lw_uint128)sum0 * E_part_2_sum1) +
+      ((lw_uint128)sum1 * E_part_2_sum0);
+  lw_uint128 E_part_3_column2 = ((lw_uint128)sum0 * E_part_2_sum2) +
+      ((lw_uint128)sum1 * E_part_2_sum1);
+  E_part_3_column2 += (lw_uint128)sum2 * E_part_2_sum0;
+  lw_uint128 E_part_3_column3 = ((lw_uint128)sum0 * E_part_2_sum3) +
+      ((lw_uint128)sum1 * E_part_2_sum2);
+  E_part_3_column3 += (lw_uint128)sum2 * E_part_2_sum1;
+  E_part_3_column3 += (lw_uint128)sum3 * E_part_2_sum0;
+  lw_uint128 E_part_3_column4 = ((lw_uint128)sum1 * E_part_2_sum3) +
+      ((lw_uint128)sum2 * E_part_2_sum2);
+  E_part_3_column4 += (lw_uint128)sum3 * E_part_2_sum1;
+  lw_uint128 E_part_3_column5 = ((lw_uint128)sum2 * E_part_2_sum3) +
+      ((lw_uint128)sum3 * E_part_2_sum2);
+
+  /* E part 3: low product, high product */
+  lw_uint128 E_part_3_column1_2 = ((lw_uint128)sum4 * E_part_2_sum5) +
+      ((lw_uint128)sum5 * E_part_2_sum4);
+  lw_uint128 E_part_3_column2_2 = ((lw_uint128)sum4 * E_part_2_sum6) +
+      ((lw_uint128)sum5 * E_part_2_sum5);
+  E_part_3_column2_2 += (lw_uint128)sum6 * E_part_2_sum4;
+  lw_uint128 E_part_3_column3_2 = ((lw_uint128)sum4 * E_part_2_sum7) +
+      ((lw_uint128)sum5 * E_part_2_sum6);
+  E_part_3_column3_2 += (lw_uint128)sum6 * E_part_2_sum5;
+  E_part_3_column3_2 += (lw_uint128)sum7 * E_part_2_sum4;
+  lw_uint128 E_part_3_column4_2 = ((lw_uint128)sum5 * E_part_2_sum7) +
+      ((lw_uint128)sum6 * E_part_2_sum6);
+  E_part_3_column4_2 += (lw_uint128)sum7 * E_part_2_sum5;
+  lw_uint128 E_part_3_column5_2 = ((lw_uint128)sum6 * E_part_2_sum7) +
+      ((lw_uint128)sum7 * E_part_2_sum6);
+
+  /* E part 3: high product, multiply, mixed product */
+  uint64_t E_part_3_folded0 = sum0 + sum4;
+  uint64_t E_part_3_folded0_2 = E_part_2_sum0 + E_part_2_sum4;
+  folded1 = E_part_2_sum1 + E_part_2_sum5;
+  uint64_t E_part_3_folded1 = sum1 + sum5;
+  lw_uint128 E_part_3_column1_3 = ((lw_uint128)E_part_3_folded0 * folded1) +
+      ((lw_uint128)E_part_3_folded1 * E_part_3_folded0_2);
+  folded2 = E_part_2_sum2 + E_part_2_sum6;
+  lw_uint128 E_part_3_column2_3 = ((lw_uint128)E_part_3_folded0 * folded2) +
+      ((lw_uint128)E_part_3_folded1 * folded1);
+  uint64_t E_part_3_folded2 = sum2 + sum6;
+  E_part_3_column2_3 += (lw_uint128)E_part_3_folded2 * E_part_3_folded0_2;
+  folded3 = E_part_2_sum3 + E_part_2_sum7;
+  lw_uint128 E_part_3_column3_3 = ((lw_uint128)E_part_3_folded0 * folded3) +
+      ((lw_uint128)E_part_3_folded1 * folded2);
+  E_part_3_column3_3 += (lw_uint128)E_part_3_folded2 * folded1;
+  uint64_t E_part_3_folded3 = sum3 + sum7;
+  E_part_3_column3_3 += (lw_uint128)E_part_3_folded3 * E_part_3_folded0_2;
+  lw_uint128 E_part_3_column4_3 = ((lw_uint128)E_part_3_folded1 * folded3) +
+      ((lw_uint128)E_part_3_folded2 * folded2);
+  E_part_3_column4_3 += (lw_uint128)E_part_3_folded3 * folded1;
+  lw_uint128 E_part_3_column5_3 = ((lw_uint128)E_part_3_folded2 * folded3) +
+      ((lw_uint128)E_part_3_folded3 * folded2);
+  lw_uint128 E_part_3_product_2 = (lw_uint128)E_part_3_folded3 * folded3;
+
+  /* E part 5: carry */
+  E_part_3_column2_3 -= E_part_3_column2;
+  E_part_3_column2_3 += (lw_uint128)sum7 * E_part_2_sum7;
+  E_part_3_column2_3 += E_part_3_product_2;
+  lw_uint128 difference6 = E_part_3_column2_3 +
+      ((lw_uint128)0x38dfffffffffffu << 64 | 0xbf00000000000000u);
+  A_column2_2 -= column2;
+  A_column2_2 += (lw_uint128)p[7] * q[7];
+  A_column2_2 += A_product;
+  B_column2_3 -= B_column2;
+  B_column2_3 += (lw_uint128)p[15] * q[15];
+  B_column2_3 += B_product_2;
+  lw_uint128 E_part_4_sum6 = A_column2_2 + B_column2_3;
+  difference6 -= E_part_4_sum6;
+  E_part_3_column2 += E_part_3_column2_2;
+  E_part_3_column2 -= (lw_uint128)sum3 * E_part_2_sum3;
+  E_part_3_column2 += E_part_3_product_2;
+  lw_uint128 difference2 = E_part_3_column2 +
+      ((lw_uint128)0x248fffffffffffu << 64 | 0xd760000000000000u);
+  column2 += A_column2;
+  column2 -= (lw_uint128)p[3] * q[3];
+  column2 += A_product;
+  B_column2 += B_column2_2;
+  B_column2 -= (lw_uint128)p[11] * q[11];
+  B_column2 += B_product_2;
+  lw_uint128 E_part_4_sum2 = column2 + B_column2;
+  difference2 -= E_part_4_sum2;
+  E_part_3_column3_3 -= E_part_3_column3;
+  lw_uint128 difference7 = E_part_3_column3_3 +
+      ((lw_uint128)0x30bfffffffffffu << 64 | 0xc720000000000000u);
+  A_column3_2 -= column3;
+  B_column3_3 -= B_column3;
+  lw_uint128 E_part_4_sum7 = A_column3_2 + B_column3_3;
+  difference7 -= E_part_4_sum7;
+  lw_uint128 E_part_5_column7 = difference7 + (lw_uint128)(uint64_t)(difference6 >> 56);
+  E_part_3_column3 += E_part_3_column3_2;
+  lw_uint128 difference3 = E_part_3_column3 +
+      ((lw_uint128)0x207fffffffffffu << 64 | 0xdb70000000000000u);
+  column3 += A_column3;
+  B_column3 += B_column3_2;
+  lw_uint128 E_part_4_sum3 = column3 + B_column3;
+  difference3 -= E_part_4_sum3;
+  lw_uint128 E_part_5_column3 = difference3 + (lw_uint128)(uint64_t)(difference2 >> 56);
+  column0 = E_part_3_product + ((lw_uint128)sum4 * E_part_2_sum4);
+  column0 -= E_part_3_column4;
+  column0 += E_part_3_column4_3;
+  lw_uint128 difference0 = column0 + ((lw_uint128)0x2cafffffffffffu << 64 | 0xcf40000000000000u);
+  column0 = product + ((lw_uint128)p[4] * q[4]);
+  column0 -= column4;
+  column0 += A_column4_2;
+  lw_uint128 B_column0 = B_product + ((lw_uint128)p[12] * q[12]);
+  B_column0 -= B_column4;
+  B_column0 += B_column4_3;
+  lw_uint128 E_part_4_sum0 = column0 + B_column0;
+  difference0 -= E_part_4_sum0;
+  overflow = (lw_uint128)(uint64_t)(E_part_5_column7 >> 56);
+  lw_uint128 E_part_5_column0 = difference0 + overflow;
+  uint64_t E_part_5_limb0 = (uint64_t)(E_part_5_column0 & 0xffffffffffffffu);
+  lw_uint128 E_part_3_column0 = ((lw_uint128)E_part_3_folded0 * E_part_3_folded0_2) -
+      E_part_3_product;
+  E_part_3_column0 += E_part_3_column4_2;
+  E_part_3_column0 += E_part_3_column4_3;
+  lw_uint128 difference4 = E_part_3_column0 +
+      ((lw_uint128)0x491fffffffffffu << 64 | 0xaec0000000000000u);
+  lw_uint128 A_column0 = ((lw_uint128)folded0 * A_folded0) - product;
+  A_column0 += A_column4;
+  A_column0 += A_column4_2;
+  lw_uint128 B_column0_2 = ((lw_uint128)B_folded0 * B_folded0_2) - B_product;
+  B_column0_2 += B_column4_2;
+  B_column0_2 += B_column4_3;
+  lw_uint128 E_part_4_sum4 = A_column0 + B_column0_2;
+  difference4 -= E_part_4_sum4;
+  column4 = difference4 + overflow;
+  column4 += (lw_uint128)(uint64_t)(E_part_5_column3 >> 56);
+  uint64_t E_part_5_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  E_part_3_column1_2 = E_part_3_column1 + E_part_3_column1_2;
+  E_part_3_column1_2 -= E_part_3_column5;
+  E_part_3_column1_2 += E_part_3_column5_3;
+  lw_uint128 difference1 = E_part_3_column1_2 +
+      ((lw_uint128)0x289fffffffffffu << 64 | 0xd350000000000000u);
+  A_column1 = column1 + A_column1;
+  A_column1 -= column5;
+  A_column1 += A_column5_2;
+  B_column1_2 = B_column1 + B_column1_2;
+  B_column1_2 -= B_column5;
+  B_column1_2 += B_column5_3;
+  lw_uint128 E_part_4_sum1 = A_column1 + B_column1_2;
+  difference1 -= E_part_4_sum1;
+  lw_uint128 E_part_5_column1 = difference1 + (lw_uint128)(uint64_t)(E_part_5_column0 >> 56);
+  uint64_t E_part_5_limb1 = (uint64_t)(E_part_5_column1 & 0xffffffffffffffu);
+  E_part_3_column1 = E_part_3_column1_3 - E_part_3_column1;
+  E_part_3_column1 += E_part_3_column5_2;
+  E_part_3_column1 += E_part_3_column5_3;
+  lw_uint128 difference5 = E_part_3_column1 +
+      ((lw_uint128)0x40ffffffffffffu << 64 | 0xb6e0000000000000u);
+  column1 = A_column1_2 - column1;
+  column1 += A_column5;
+  column1 += A_column5_2;
+  B_column1 = B_column1_3 - B_column1;
+  B_column1 += B_column5_2;
+  B_column1 += B_column5_3;
+  lw_uint128 E_part_4_sum5 = column1 + B_column1;
+  difference5 -= E_part_4_sum5;
+  column5 = difference5 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t E_part_5_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t E_part_5_column2 = (uint64_t)(difference2 & 0xffffffffffffffu) +
+      (uint64_t)(E_part_5_column1 >> 56);
+  uint64_t E_part_5_carry2 = E_part_5_column2 >> 56;
+  uint64_t E_part_5_limb2 = E_part_5_column2 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(difference6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t E_part_5_carry6 = column6 >> 56;
+  uint64_t E_part_5_limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* F */
+  uint64_t F_difference0 = p[16] + UINT64_C(0x1fffffffffffffe);
+  F_difference0 -= limb0;
+  uint64_t F_difference1 = p[17] + UINT64_C(0x1fffffffffffffe);
+  F_difference1 -= limb1;
+  uint64_t F_difference2 = p[18] + UINT64_C(0x1fffffffffffffe);
+  F_difference2 -= limb2;
+  uint64_t F_difference3 = p[19] + UINT64_C(0x1fffffffffffffe);
+  uint64_t C_column3_4 = (uint64_t)(C_column3 & 0xffffffffffffffu) + carry2;
+  F_difference3 -= C_column3_4;
+  uint64_t F_difference4 = p[20] + UINT64_C(0x1fffffffffffffc);
+  F_difference4 -= limb4;
+  uint64_t F_difference5 = p[21] + UINT64_C(0x1fffffffffffffe);
+  F_difference5 -= limb5;
+  uint64_t F_difference6 = p[22] + UINT64_C(0x1fffffffffffffe);
+  F_difference6 -= limb6;
+  uint64_t F_difference7 = p[23] + UINT64_C(0x1fffffffffffffe);
+  uint64_t C_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  F_difference7 -= C_column7;
+
+  /* G */
+  sum0 = p[16] + limb0;
+  sum1 = p[17] + limb1;
+  sum2 = p[18] + limb2;
+  sum3 = p[19] + C_column3_4;
+  sum4 = p[20] + limb4;
+  sum5 = p[21] + limb5;
+  sum6 = p[22] + limb6;
+  sum7 = p[23] + C_column7;
+
+  /* H: carry */
+  difference6 = B_column2_3 + ((lw_uint128)0x1c6fffffffffffu << 64 | 0xdf80000000000000u);
+  difference6 -= A_column2_2;
+  difference2 = B_column2 + ((lw_uint128)0x1247ffffffffffu << 64 | 0xebb0000000000000u);
+  difference2 -= column2;
+  difference7 = B_column3_3 + ((lw_uint128)0x185fffffffffffu << 64 | 0xe390000000000000u);
+  difference7 -= A_column3_2;
+  column7 = difference7 + (lw_uint128)(uint64_t)(difference6 >> 56);
+  difference3 = B_column3 + ((lw_uint128)0x103fffffffffffu << 64 | 0xedb8000000000000u);
+  difference3 -= column3;
+  column3 = difference3 + (lw_uint128)(uint64_t)(difference2 >> 56);
+  difference0 = B_column0 + ((lw_uint128)0x1657ffffffffffu << 64 | 0xe7a0000000000000u);
+  difference0 -= column0;
+  overflow = (lw_uint128)(uint64_t)(column7 >> 56);
+  column0 = difference0 + overflow;
+  limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  difference4 = B_column0_2 + ((lw_uint128)0x248fffffffffffu << 64 | 0xd760000000000000u);
+  difference4 -= A_column0;
+  column4 = difference4 + overflow;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
+  limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  difference1 = B_column1_2 + ((lw_uint128)0x144fffffffffffu << 64 | 0xe9a8000000000000u);
+  difference1 -= A_column1;
+  lw_uint128 H_column1 = difference1 + (lw_uint128)(uint64_t)(column0 >> 56);
+  limb1 = (uint64_t)(H_column1 & 0xffffffffffffffu);
+  difference5 = B_column1 + ((lw_uint128)0x207fffffffffffu << 64 | 0xdb70000000000000u);
+  difference5 -= column1;
+  column5 = difference5 + (lw_uint128)(uint64_t)(column4 >> 56);
+  limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t H_column2 = (uint64_t)(difference2 & 0xffffffffffffffu) + (uint64_t)(H_column1 >> 56);
+  carry2 = H_column2 >> 56;
+  limb2 = H_column2 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(difference6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  carry6 = column6 >> 56;
+  limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* X3': low product */
+  product = (lw_uint128)E_part_5_limb0 * F_difference0;
+  column1 = ((lw_uint128)E_part_5_limb0 * F_difference1) +
+      ((lw_uint128)E_part_5_limb1 * F_difference0);
+  column2 = ((lw_uint128)E_part_5_limb0 * F_difference2) +
+      ((lw_uint128)E_part_5_limb1 * F_difference1);
+  column2 += (lw_uint128)E_part_5_limb2 * F_difference0;
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_5_limb0 * F_difference3) +
+      ((lw_uint128)E_part_5_limb1 * F_difference2);
+  X3__column3 += (lw_uint128)E_part_5_limb2 * F_difference1;
+  uint64_t E_part_5_column3_2 = (uint64_t)(E_part_5_column3 & 0xffffffffffffffu) + E_part_5_carry2;
+  X3__column3 += (lw_uint128)E_part_5_column3_2 * F_difference0;
+  column4 = ((lw_uint128)E_part_5_limb1 * F_difference3) +
+      ((lw_uint128)E_part_5_limb2 * F_difference2);
+  column4 += (lw_uint128)E_part_5_column3_2 * F_difference1;
+  column5 = ((lw_uint128)E_part_5_limb2 * F_difference3) +
+      ((lw_uint128)E_part_5_column3_2 * F_difference2);
+
+  /* X3': low product, high product */
+  lw_uint128 X3__column1 = ((lw_uint128)E_part_5_limb4 * F_difference5) +
+      ((lw_uint128)E_part_5_limb5 * F_difference4);
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_5_limb4 * F_difference6) +
+      ((lw_uint128)E_part_5_limb5 * F_difference5);
+  X3__column2 += (lw_uint128)E_part_5_limb6 * F_difference4;
+  lw_uint128 X3__column3_2 = ((lw_uint128)E_part_5_limb4 * F_difference7) +
+      ((lw_uint128)E_part_5_limb5 * F_difference6);
+  X3__column3_2 += (lw_uint128)E_part_5_limb6 * F_difference5;
+  uint64_t E_part_5_column7_2 = (uint64_t)(E_part_5_column7 & 0xffffffffffffffu) + E_part_5_carry6;
+  X3__column3_2 += (lw_uint128)E_part_5_column7_2 * F_difference4;
+  lw_uint128 X3__column4 = ((lw_uint128)E_part_5_limb5 * F_difference7) +
+      ((lw_uint128)E_part_5_limb6 * F_difference6);
+  X3__column4 += (lw_uint128)E_part_5_column7_2 * F_difference5;
+  lw_uint128 X3__column5 = ((lw_uint128)E_part_5_limb6 * F_difference7) +
+      ((lw_uint128)E_part_5_column7_2 * F_difference6);
+
+  /* X3': high product, multiply, mixed product */
+  folded0 = E_part_5_limb0 + E_part_5_limb4;
+  uint64_t X3__folded0 = F_difference0 + F_difference4;
+  folded1 = F_difference1 + F_difference5;
+  uint64_t X3__folded1 = E_part_5_limb1 + E_part_5_limb5;
+  lw_uint128 X3__column1_2 = ((lw_uint128)folded0 * folded1) +
+      ((lw_uint128)X3__folded1 * X3__folded0);
+  folded2 = F_difference2 + F_difference6;
+  lw_uint128 X3__column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)X3__folded1 * folded1);
+  uint64_t X3__folded2 = E_part_5_limb2 + E_part_5_limb6;
+  X3__column2_2 += (lw_uint128)X3__folded2 * X3__folded0;
+  folded3 = F_difference3 + F_difference7;
+  lw_uint128 X3__column3_3 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)X3__folded1 * folded2);
+  X3__column3_3 += (lw_uint128)X3__folded2 * folded1;
+  uint64_t X3__folded3 = E_part_5_column3_2 + E_part_5_column7_2;
+  X3__column3_3 += (lw_uint128)X3__folded3 * X3__folded0;
+  lw_uint128 X3__column4_2 = ((lw_uint128)X3__folded1 * folded3) +
+      ((lw_uint128)X3__folded2 * folded2);
+  X3__column4_2 += (lw_uint128)X3__folded3 * folded1;
+  lw_uint128 X3__column5_2 = ((lw_uint128)X3__folded2 * folded3) +
+      ((lw_uint128)X3__folded3 * folded2);
+  lw_uint128 X3__product = (lw_uint128)X3__folded3 * folded3;
+
+  /* X3': multiply, carry */
+  X3__column2_2 -= column2;
+  X3__column2_2 += (lw_uint128)E_part_5_column7_2 * F_difference7;
+  X3__column2_2 += X3__product;
+  column2 += X3__column2;
+  column2 -= (lw_uint128)E_part_5_column3_2 * F_difference3;
+  column2 += X3__product;
+  X3__column3_3 -= X3__column3;
+  lw_uint128 X3__column7 = X3__column3_3 + (lw_uint128)(uint64_t)(X3__column2_2 >> 56);
+  X3__column3 += X3__column3_2;
+  X3__column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)E_part_5_limb4 * F_difference4);
+  column0 -= column4;
+  column0 += X3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(X3__column7 >> 56);
+  column0 += overflow;
+  uint64_t X3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 X3__column0 = ((lw_uint128)folded0 * X3__folded0) - product;
+  X3__column0 += X3__column4;
+  X3__column0 += X3__column4_2;
+  column4 = X3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(X3__column3 >> 56);
+  uint64_t X3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  X3__column1 = column1 + X3__column1;
+  X3__column1 -= column5;
+  X3__column1 += X3__column5_2;
+  X3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t X3__limb1 = (uint64_t)(X3__column1 & 0xffffffffffffffu);
+  column1 = X3__column1_2 - column1;
+  column1 += X3__column5;
+  column1 += X3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t X3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t X3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(X3__column1 >> 56);
+  uint64_t X3__carry2 = X3__column2_3 >> 56;
+  uint64_t X3__limb2 = X3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(X3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t X3__carry6 = column6 >> 56;
+  uint64_t X3__limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* Y3': low product */
+  product = (lw_uint128)sum0 * limb0;
+  column1 = ((lw_uint128)sum0 * limb1) + ((lw_uint128)sum1 * limb0);
+  column2 = ((lw_uint128)sum0 * limb2) + ((lw_uint128)sum1 * limb1);
+  column2 += (lw_uint128)sum2 * limb0;
+  uint64_t H_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
+  column3 = ((lw_uint128)sum0 * H_column3) + ((lw_uint128)sum1 * limb2);
+  column3 += (lw_uint128)sum2 * limb1;
+  column3 += (lw_uint128)sum3 * limb0;
+  column4 = ((lw_uint128)sum1 * H_column3) + ((lw_uint128)sum2 * limb2);
+  column4 += (lw_uint128)sum3 * limb1;
+  column5 = ((lw_uint128)sum2 * H_column3) + ((lw_uint128)sum3 * limb2);
+
+  /* Y3': low product, high product */
+  lw_uint128 Y3__column1 = ((lw_uint128)sum4 * limb5) + ((lw_uint128)sum5 * limb4);
+  lw_uint128 Y3__column2 = ((lw_uint128)sum4 * limb6) + ((lw_uint128)sum5 * limb5);
+  Y3__column2 += (lw_uint128)sum6 * limb4;
+  uint64_t H_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  lw_uint128 Y3__column3 = ((lw_uint128)sum4 * H_column7) + ((lw_uint128)sum5 * limb6);
+  Y3__column3 += (lw_uint128)sum6 * limb5;
+  Y3__column3 += (lw_uint128)sum7 * limb4;
+  lw_uint128 Y3__column4 = ((lw_uint128)sum5 * H_column7) + ((lw_uint128)sum6 * limb6);
+  Y3__column4 += (lw_uint128)sum7 * limb5;
+  lw_uint128 Y3__column5 = ((lw_uint128)sum6 * H_column7) + ((lw_uint128)sum7 * limb6);
+
+  /* Y3': high product, multiply, mixed product */
+  uint64_t Y3__folded0 = sum0 + sum4;
+  uint64_t Y3__folded0_2 = limb0 + limb4;
+  uint64_t Y3__folded1 = limb1 + limb5;
+  uint64_t Y3__folded1_2 = sum1 + sum5;
+  lw_uint128 Y3__column1_2 = ((lw_uint128)Y3__folded0 * Y3__folded1) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded0_2);
+  uint64_t Y3__folded2 = limb2 + limb6;
+  lw_uint128 Y3__column2_2 = ((lw_uint128)Y3__folded0 * Y3__folded2) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded1);
+  uint64_t Y3__folded2_2 = sum2 + sum6;
+  Y3__column2_2 += (lw_uint128)Y3__folded2_2 * Y3__folded0_2;
+  uint64_t Y3__folded3 = H_column3 + H_column7;
+  lw_uint128 Y3__column3_2 = ((lw_uint128)Y3__folded0 * Y3__folded3) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded2);
+  Y3__column3_2 += (lw_uint128)Y3__folded2_2 * Y3__folded1;
+  uint64_t Y3__folded3_2 = sum3 + sum7;
+  Y3__column3_2 += (lw_uint128)Y3__folded3_2 * Y3__folded0_2;
+  lw_uint128 Y3__column4_2 = ((lw_uint128)Y3__folded1_2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded2_2 * Y3__folded2);
+  Y3__column4_2 += (lw_uint128)Y3__folded3_2 * Y3__folded1;
+  lw_uint128 Y3__column5_2 = ((lw_uint128)Y3__folded2_2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded3_2 * Y3__folded2);
+  lw_uint128 Y3__product = (lw_uint128)Y3__folded3_2 * Y3__folded3;
+
+  /* Y3': multiply, carry */
+  Y3__column2_2 -= column2;
+  Y3__column2_2 += (lw_uint128)sum7 * H_column7;
+  Y3__column2_2 += Y3__product;
+  column2 += Y3__column2;
+  column2 -= (lw_uint128)sum3 * H_column3;
+  column2 += Y3__product;
+  Y3__column3_2 -= column3;
+  column7 = Y3__column3_2 + (lw_uint128)(uint64_t)(Y3__column2_2 >> 56);
+  column3 += Y3__column3;
+  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)sum4 * limb4);
+  column0 -= column4;
+  column0 += Y3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(column7 >> 56);
+  column0 += overflow;
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 Y3__column0 = ((lw_uint128)Y3__folded0 * Y3__folded0_2) - product;
+  Y3__column0 += Y3__column4;
+  Y3__column0 += Y3__column4_2;
+  column4 = Y3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  Y3__column1 = column1 + Y3__column1;
+  Y3__column1 -= column5;
+  Y3__column1 += Y3__column5_2;
+  Y3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t Y3__limb1 = (uint64_t)(Y3__column1 & 0xffffffffffffffu);
+  column1 = Y3__column1_2 - column1;
+  column1 += Y3__column5;
+  column1 += Y3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t Y3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(Y3__column1 >> 56);
+  carry2 = Y3__column2_3 >> 56;
+  uint64_t Y3__limb2 = Y3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(Y3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  carry6 = column6 >> 56;
+  uint64_t Y3__limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* Z3': low product */
+  product = (lw_uint128)F_difference0 * sum0;
+  column1 = ((lw_uint128)F_difference0 * sum1) + ((lw_uint128)F_difference1 * sum0);
+  column2 = ((lw_uint128)F_difference0 * sum2) + ((lw_uint128)F_difference1 * sum1);
+  column2 += (lw_uint128)F_difference2 * sum0;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * sum3) + ((lw_uint128)F_difference1 * sum2);
+  Z3__column3 += (lw_uint128)F_difference2 * sum1;
+  Z3__column3 += (lw_uint128)F_difference3 * sum0;
+  column4 = ((lw_uint128)F_difference1 * sum3) + ((lw_uint128)F_difference2 * sum2);
+  column4 += (lw_uint128)F_difference3 * sum1;
+  column5 = ((lw_uint128)F_difference2 * sum3) + ((lw_uint128)F_difference3 * sum2);
+
+  /* Z3': low product, high product */
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference4 * sum5) + ((lw_uint128)F_difference5 * sum4);
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference4 * sum6) + ((lw_uint128)F_difference5 * sum5);
+  Z3__column2 += (lw_uint128)F_difference6 * sum4;
+  lw_uint128 Z3__column3_2 = ((lw_uint128)F_difference4 * sum7) +
+      ((lw_uint128)F_difference5 * sum6);
+  Z3__column3_2 += (lw_uint128)F_difference6 * sum5;
+  Z3__column3_2 += (lw_uint128)F_difference7 * sum4;
+  lw_uint128 Z3__column4 = ((lw_uint128)F_difference5 * sum7) + ((lw_uint128)F_difference6 * sum6);
+  Z3__column4 += (lw_uint128)F_difference7 * sum5;
+  lw_uint128 Z3__column5 = ((lw_uint128)F_difference6 * sum7) + ((lw_uint128)F_difference7 * sum6);
+
+  /* Z3': high product, mixed product */
+  lw_uint128 Z3__column1_2 = ((lw_uint128)X3__folded0 * Y3__folded1_2) +
+      ((lw_uint128)folded1 * Y3__folded0);
+  lw_uint128 Z3__column2_2 = ((lw_uint128)X3__folded0 * Y3__folded2_2) +
+      ((lw_uint128)folded1 * Y3__folded1_2);
+  Z3__column2_2 += (lw_uint128)folded2 * Y3__folded0;
+  lw_uint128 Z3__column3_3 = ((lw_uint128)X3__folded0 * Y3__folded3_2) +
+      ((lw_uint128)folded1 * Y3__folded2_2);
+  Z3__column3_3 += (lw_uint128)folded2 * Y3__folded1_2;
+  Z3__column3_3 += (lw_uint128)folded3 * Y3__folded0;
+  lw_uint128 Z3__column4_2 = ((lw_uint128)folded1 * Y3__folded3_2) +
+      ((lw_uint128)folded2 * Y3__folded2_2);
+  Z3__column4_2 += (lw_uint128)folded3 * Y3__folded1_2;
+  lw_uint128 Z3__column5_2 = ((lw_uint128)folded2 * Y3__folded3_2) +
+      ((lw_uint128)folded3 * Y3__folded2_2);
+  lw_uint128 Z3__product = (lw_uint128)folded3 * Y3__folded3_2;
+
+  /* Z3': multiply, carry */
+  Z3__column2_2 -= column2;
+  Z3__column2_2 += (lw_uint128)F_difference7 * sum7;
+  Z3__column2_2 += Z3__product;
+  column2 += Z3__column2;
+  column2 -= (lw_uint128)F_difference3 * sum3;
+  column2 += Z3__product;
+  Z3__column3_3 -= Z3__column3;
+  lw_uint128 Z3__column7 = Z3__column3_3 + (lw_uint128)(uint64_t)(Z3__column2_2 >> 56);
+  Z3__column3 += Z3__column3_2;
+  Z3__column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)F_difference4 * sum4);
+  column0 -= column4;
+  column0 += Z3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(Z3__column7 >> 56);
+  column0 += overflow;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 Z3__column0 = ((lw_uint128)X3__folded0 * Y3__folded0) - product;
+  Z3__column0 += Z3__column4;
+  Z3__column0 += Z3__column4_2;
+  column4 = Z3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(Z3__column3 >> 56);
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  Z3__column1 = column1 + Z3__column1;
+  Z3__column1 -= column5;
+  Z3__column1 += Z3__column5_2;
+  Z3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t Z3__limb1 = (uint64_t)(Z3__column1 & 0xffffffffffffffu);
+  column1 = Z3__column1_2 - column1;
+  column1 += Z3__column5;
+  column1 += Z3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t Z3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(Z3__column1 >> 56);
+  uint64_t Z3__carry2 = Z3__column2_3 >> 56;
+  uint64_t Z3__limb2 = Z3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(Z3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t Z3__carry6 = column6 >> 56;
+  uint64_t Z3__limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* T3': low product */
+  product = (lw_uint128)E_part_5_limb0 * limb0;
+  column1 = ((lw_uint128)E_part_5_limb0 * limb1) + ((lw_uint128)E_part_5_limb1 * limb0);
+  column2 = ((lw_uint128)E_part_5_limb0 * limb2) + ((lw_uint128)E_part_5_limb1 * limb1);
+  column2 += (lw_uint128)E_part_5_limb2 * limb0;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_5_limb0 * H_column3) +
+      ((lw_uint128)E_part_5_limb1 * limb2);
+  T3__column3 += (lw_uint128)E_part_5_limb2 * limb1;
+  T3__column3 += (lw_uint128)E_part_5_column3_2 * limb0;
+  column4 = ((lw_uint128)E_part_5_limb1 * H_column3) + ((lw_uint128)E_part_5_limb2 * limb2);
+  column4 += (lw_uint128)E_part_5_column3_2 * limb1;
+  column5 = ((lw_uint128)E_part_5_limb2 * H_column3) + ((lw_uint128)E_part_5_column3_2 * limb2);
+
+  /* T3': low product, high product */
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_5_limb4 * limb5) +
+      ((lw_uint128)E_part_5_limb5 * limb4);
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_5_limb4 * limb6) +
+      ((lw_uint128)E_part_5_limb5 * limb5);
+  T3__column2 += (lw_uint128)E_part_5_limb6 * limb4;
+  lw_uint128 T3__column3_2 = ((lw_uint128)E_part_5_limb4 * H_column7) +
+      ((lw_uint128)E_part_5_limb5 * limb6);
+  T3__column3_2 += (lw_uint128)E_part_5_limb6 * limb5;
+  T3__column3_2 += (lw_uint128)E_part_5_column7_2 * limb4;
+  lw_uint128 T3__column4 = ((lw_uint128)E_part_5_limb5 * H_column7) +
+      ((lw_uint128)E_part_5_limb6 * limb6);
+  T3__column4 += (lw_uint128)E_part_5_column7_2 * limb5;
+  lw_uint128 T3__column5 = ((lw_uint128)E_part_5_limb6 * H_column7) +
+      ((lw_uint128)E_part_5_column7_2 * limb6);
+
+  /* T3': high product, mixed product */
+  lw_uint128 T3__column1_2 = ((lw_uint128)folded0 * Y3__folded1) +
+      ((lw_uint128)X3__folded1 * Y3__folded0_2);
+  lw_uint128 T3__column2_2 = ((lw_uint128)folded0 * Y3__folded2) +
+      ((lw_uint128)X3__folded1 * Y3__folded1);
+  T3__column2_2 += (lw_uint128)X3__folded2 * Y3__folded0_2;
+  lw_uint128 T3__column3_3 = ((lw_uint128)folded0 * Y3__folded3) +
+      ((lw_uint128)X3__folded1 * Y3__folded2);
+  T3__column3_3 += (lw_uint128)X3__folded2 * Y3__folded1;
+  T3__column3_3 += (lw_uint128)X3__folded3 * Y3__folded0_2;
+  lw_uint128 T3__column4_2 = ((lw_uint128)X3__folded1 * Y3__folded3) +
+      ((lw_uint128)X3__folded2 * Y3__folded2);
+  T3__column4_2 += (lw_uint128)X3__folded3 * Y3__folded1;
+  lw_uint128 T3__column5_2 = ((lw_uint128)X3__folded2 * Y3__folded3) +
+      ((lw_uint128)X3__folded3 * Y3__folded2);
+  lw_uint128 T3__product = (lw_uint128)X3__folded3 * Y3__folded3;
+
+  /* T3': multiply, carry */
+  T3__column2_2 -= column2;
+  T3__column2_2 += (lw_uint128)E_part_5_column7_2 * H_column7;
+  T3__column2_2 += T3__product;
+  column2 += T3__column2;
+  column2 -= (lw_uint128)E_part_5_column3_2 * H_column3;
+  column2 += T3__product;
+  T3__column3_3 -= T3__column3;
+  lw_uint128 T3__column7 = T3__column3_3 + (lw_uint128)(uint64_t)(T3__column2_2 >> 56);
+  T3__column3 += T3__column3_2;
+  T3__column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)E_part_5_limb4 * limb4);
+  column0 -= column4;
+  column0 += T3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(T3__column7 >> 56);
+  column0 += overflow;
+  limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 T3__column0 = ((lw_uint128)folded0 * Y3__folded0_2) - product;
+  T3__column0 += T3__column4;
+  T3__column0 += T3__column4_2;
+  column4 = T3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(T3__column3 >> 56);
+  limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  T3__column1 = column1 + T3__column1;
+  T3__column1 -= column5;
+  T3__column1 += T3__column5_2;
+  T3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  limb1 = (uint64_t)(T3__column1 & 0xffffffffffffffu);
+  column1 = T3__column1_2 - column1;
+  column1 += T3__column5;
+  column1 += T3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t T3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(T3__column1 >> 56);
+  uint64_t T3__carry2 = T3__column2_3 >> 56;
+  limb2 = T3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(T3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t T3__carry6 = column6 >> 56;
+  limb6 = column6 & UINT64_C(0xffffffffffffff);
+  uint64_t X3__column3_4 = (uint64_t)(X3__column3 & 0xffffffffffffffu) + X3__carry2;
+  uint64_t X3__column7_2 = (uint64_t)(X3__column7 & 0xffffffffffffffu) + X3__carry6;
+  uint64_t Y3__column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
+  uint64_t Y3__column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  uint64_t Z3__column3_4 = (uint64_t)(Z3__column3 & 0xffffffffffffffu) + Z3__carry2;
+  uint64_t Z3__column7_2 = (uint64_t)(Z3__column7 & 0xffffffffffffffu) + Z3__carry6;
+  uint64_t T3__column3_4 = (uint64_t)(T3__column3 & 0xffffffffffffffu) + T3__carry2;
+  uint64_t T3__column7_2 = (uint64_t)(T3__column7 & 0xffffffffffffffu) + T3__carry6;
+
+  r[0] = X3__limb0;
+  r[1] = X3__limb1;
+  r[2] = X3__limb2;
+  r[3] = X3__column3_4;
+  r[4] = X3__limb4;
+  r[5] = X3__limb5;
+  r[6] = X3__limb6;
+  r[7] = X3__column7_2;
+  r[8] = Y3__limb0;
+  r[9] = Y3__limb1;
+  r[10] = Y3__limb2;
+  r[11] = Y3__column3_3;
+  r[12] = Y3__limb4;
+  r[13] = Y3__limb5;
+  r[14] = Y3__limb6;
+  r[15] = Y3__column7;
+  r[16] = Z3__limb0;
+  r[17] = Z3__limb1;
+  r[18] = Z3__limb2;
+  r[19] = Z3__column3_4;
+  r[20] = Z3__limb4;
+  r[21] = Z3__limb5;
+  r[22] = Z3__limb6;
+  r[23] = Z3__column7_2;
+  r[24] = limb0;
+  r[25] = limb1;
+  r[26] = limb2;
+  r[27] = T3__column3_4;
+  r[28] = limb4;
+  r[29] = limb5;
+  r[30] = limb6;
+  r[31] = T3__column7_2;
+}
+
+/* r = 2 p
+ * r (written): words below 2^56.03 x 32
+ * p (read): words below 2^56.03 x 32 */
+static void curve448_c64_kernel_point_double(uint64_t *r, const uint64_t *p) {
+  /* A: low product */
+  lw_uint128 product = (lw_uint128)p[0] * p[0];
+  uint64_t X1_0_x2 = p[0] + p[0];
+  lw_uint128 A_product = (lw_uint128)X1_0_x2 * p[1];
+  lw_uint128 column2 = ((lw_uint128)p[1] * p[1]) + ((lw_uint128)X1_0_x2 * p[2]);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  lw_uint128 column3 = ((lw_uint128)X1_0_x2 * p[3]) + ((lw_uint128)X1_1_x2 * p[2]);
+  lw_uint128 column4 = ((lw_uint128)p[2] * p[2]) + ((lw_uint128)X1_1_x2 * p[3]);
+
+  /* A: low product, high product */
+  uint64_t X1_2_x2 = p[2] + p[2];
+  uint64_t X1_4_x2 = p[4] + p[4];
+  lw_uint128 A_column2 = ((lw_uint128)p[5] * p[5]) + ((lw_uint128)X1_4_x2 * p[6]);
+  uint64_t X1_5_x2 = p[5] + p[5];
+  lw_uint128 A_column3 = ((lw_uint128)X1_4_x2 * p[7]) + ((lw_uint128)X1_5_x2 * p[6]);
+  lw_uint128 A_column4 = ((lw_uint128)p[6] * p[6]) + ((lw_uint128)X1_5_x2 * p[7]);
+
+  /* A: high product, square, mixed product */
+  uint64_t X1_6_x2 = p[6] + p[6];
+  uint64_t folded0 = p[0] + p[4];
+  uint64_t folded3 = p[3] + p[7];
+  lw_uint128 A_product_2 = (lw_uint128)folded3 * folded3;
+  uint64_t folded0_x2 = folded0 + folded0;
+  uint64_t folded1 = p[1] + p[5];
+  uint64_t folded2 = p[2] + p[6];
+  lw_uint128 A_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
+  uint64_t folded1_x2 = folded1 + folded1;
+  lw_uint128 A_column3_2 = ((lw_uint128)folded0_x2 * folded3) + ((lw_uint128)folded1_x2 * folded2);
+  lw_uint128 A_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
+  uint64_t folded2_x2 = folded2 + folded2;
+  lw_uint128 A_product_3 = (lw_uint128)folded2_x2 * folded3;
+
+  /* A: square, carry */
+  A_column2_2 -= column2;
+  A_column2_2 += (lw_uint128)p[7] * p[7];
+  A_column2_2 += A_product_2;
+  column2 += A_column2;
+  column2 -= (lw_uint128)p[3] * p[3];
+  column2 += A_product_2;
+  A_column3_2 -= column3;
+  lw_uint128 column7 = A_column3_2 + (lw_uint128)(uint64_t)(A_column2_2 >> 56);
+  column3 += A_column3;
+  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  lw_uint128 column0 = product + ((lw_uint128)p[4] * p[4]);
+  column0 -= column4;
+  column0 += A_column4_2;
+  lw_uint128 overflow = (lw_uint128)(uint64_t)(column7 >> 56);
+  column0 += overflow;
+  uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 A_column0 = ((lw_uint128)folded0 * folded0) - product;
+  A_column0 += A_column4;
+  A_column0 += A_column4_2;
+  column4 = A_column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
+  uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  lw_uint128 column1 = A_product + ((lw_uint128)X1_4_x2 * p[5]);
+  column1 -= (lw_uint128)X1_2_x2 * p[3];
+  column1 += A_product_3;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  lw_uint128 A_column1 = ((lw_uint128)folded0_x2 * folded1) - A_product;
+  A_column1 += (lw_uint128)X1_6_x2 * p[7];
+  A_column1 += A_product_3;
+  lw_uint128 column5 = A_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t A_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
+  uint64_t carry2 = A_column2_3 >> 56;
+  uint64_t limb2 = A_column2_3 & UINT64_C(0xffffffffffffff);
+  uint64_t column6 = (uint64_t)(A_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t carry6 = column6 >> 56;
+  uint64_t limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* B: low product */
+  product = (lw_uint128)p[8] * p[8];
+  uint64_t Y1_0_x2 = p[8] + p[8];
+  lw_uint128 B_product = (lw_uint128)Y1_0_x2 * p[9];
+  column2 = ((lw_uint128)p[9] * p[9]) + ((lw_uint128)Y1_0_x2 * p[10]);
+  uint64_t Y1_1_x2 = p[9] + p[9];
+  lw_uint128 B_column3 = ((lw_uint128)Y1_0_x2 * p[11]) + ((lw_uint128)Y1_1_x2 * p[10]);
+  column4 = ((lw_uint128)p[10] * p[10]) + ((lw_uint128)Y1_1_x2 * p[11]);
+
+  /* B: low product, high product */
+  uint64_t Y1_2_x2 = p[10] + p[10];
+  uint64_t Y1_4_x2 = p[12] + p[12];
+  lw_uint128 B_column2 = ((lw_uint128)p[13] * p[13]) + ((lw_uint128)Y1_4_x2 * p[14]);
+  uint64_t Y1_5_x2 = p[13] + p[13];
+  lw_uint128 B_column3_2 = ((lw_uint128)Y1_4_x2 * p[15]) + ((lw_uint128)Y1_5_x2 * p[14]);
+  lw_uint128 B_column4 = ((lw_uint128)p[14] * p[14]) + ((lw_uint128)Y1_5_x2 * p[15]);
+
+  /* B: high product, square, mixed product */
+  uint64_t Y1_6_x2 = p[14] + p[14];
+  folded0 = p[8] + p[12];
+  folded3 = p[11] + p[15];
+  lw_uint128 B_product_2 = (lw_uint128)folded3 * folded3;
+  folded0_x2 = folded0 + folded0;
+  folded1 = p[9] + p[13];
+  folded2 = p[10] + p[14];
+  lw_uint128 B_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
+  folded1_x2 = folded1 + folded1;
+  lw_uint128 B_column3_3 = ((lw_uint128)folded0_x2 * folded3) + ((lw_uint128)folded1_x2 * folded2);
+  lw_uint128 B_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
+  folded2_x2 = folded2 + folded2;
+  lw_uint128 B_product_3 = (lw_uint128)folded2_x2 * folded3;
+
+  /* B: square, carry */
+  B_column2_2 -= column2;
+  B_column2_2 += (lw_uint128)p[15] * p[15];
+  B_column2_2 += B_product_2;
+  column2 += B_column2;
+  column2 -= (lw_uint128)p[11] * p[11];
+  column2 += B_product_2;
+  B_column3_3 -= B_column3;
+  lw_uint128 B_column7 = B_column3_3 + (lw_uint128)(uint64_t)(B_column2_2 >> 56);
+  B_column3 += B_column3_2;
+  B_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)p[12] * p[12]);
+  column0 -= column4;
+  column0 += B_column4_2;
+  overflow = (lw_uint128)(uint64_t)(B_column7 >> 56);
+  column0 += overflow;
+  uint64_t B_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 B_column0 = ((lw_uint128)folded0 * folded0) - product;
+  B_column0 += B_column4;
+  B_column0 += B_column4_2;
+  column4 = B_column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(B_column3 >> 56);
+  uint64_t B_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column1 = B_product + ((lw_uint128)Y1_4_x2 * p[13]);
+  column1 -= (lw_uint128)Y1_2_x2 * p[11];
+  column1 += B_product_3;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t B_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  lw_uint128 B_column1 = ((lw_uint128)folded0_x2 * folded1) - B_product;
+  B_column1 += (lw_uint128)Y1_6_x2 * p[15];
+  B_column1 += B_product_3;
+  column5 = B_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t B_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t B_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
+  uint64_t B_carry2 = B_column2_3 >> 56;
+  uint64_t B_limb2 = B_column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(B_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t B_carry6 = column6 >> 56;
+  uint64_t B_limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* C: low product */
+  product = (lw_uint128)p[16] * p[16];
+  uint64_t Z1_0_x2 = p[16] + p[16];
+  lw_uint128 C_product = (lw_uint128)Z1_0_x2 * p[17];
+  column2 = ((lw_uint128)p[17] * p[17]) + ((lw_uint128)Z1_0_x2 * p[18]);
+  uint64_t Z1_1_x2 = p[17] + p[17];
+  lw_uint128 C_column3 = ((lw_uint128)Z1_0_x2 * p[19]) + ((lw_uint128)Z1_1_x2 * p[18]);
+  column4 = ((lw_uint128)p[18] * p[18]) + ((lw_uint128)Z1_1_x2 * p[19]);
+
+  /* C: low product, high product */
+  uint64_t Z1_2_x2 = p[18] + p[18];
+  uint64_t Z1_4_x2 = p[20] + p[20];
+  lw_uint128 C_column2 = ((lw_uint128)p[21] * p[21]) + ((lw_uint128)Z1_4_x2 * p[22]);
+  uint64_t Z1_5_x2 = p[21] + p[21];
+  lw_uint128 C_column3_2 = ((lw_uint128)Z1_4_x2 * p[23]) + ((lw_uint128)Z1_5_x2 * p[22]);
+  lw_uint128 C_column4 = ((lw_uint128)p[22] * p[22]) + ((lw_uint128)Z1_5_x2 * p[23]);
+
+  /* C: high product, square, mixed product */
+  uint64_t Z1_6_x2 = p[22] + p[22];
+  folded0 = p[16] + p[20];
+  folded3 = p[19] + p[23];
+  lw_uint128 C_product_2 = (lw_uint128)folded3 * folded3;
+  folded0_x2 = folded0 + folded0;
+  folded1 = p[17] + p[21];
+  folded2 = p[18] + p[22];
+  lw_uint128 C_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
+  folded1_x2 = folded1 + folded1;
+  lw_uint128 C_column3_3 = ((lw_uint128)folded0_x2 * folded3) + ((lw_uint128)folded1_x2 * folded2);
+  lw_uint128 C_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
+  folded2_x2 = folded2 + folded2;
+  lw_uint128 C_product_3 = (lw_uint128)folded2_x2 * folded3;
+
+  /* C: square, carry */
+  C_column2_2 -= column2;
+  C_column2_2 += (lw_uint128)p[23] * p[23];
+  C_column2_2 += C_product_2;
+  column2 += C_column2;
+  column2 -= (lw_uint128)p[19] * p[19];
+  column2 += C_product_2;
+  C_column3_3 -= C_column3;
+  lw_uint128 C_column7 = C_column3_3 + (lw_uint128)(uint64_t)(C_column2_2 >> 56);
+  C_column3 += C_column3_2;
+  C_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)p[20] * p[20]);
+  column0 -= column4;
+  column0 += C_column4_2;
+  overflow = (lw_uint128)(uint64_t)(C_column7 >> 56);
+  column0 += overflow;
+  uint64_t C_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 C_column0 = ((lw_uint128)folded0 * folded0) - product;
+  C_column0 += C_column4;
+  C_column0 += C_column4_2;
+  column4 = C_column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(C_column3 >> 56);
+  uint64_t C_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column1 = C_product + ((lw_uint128)Z1_4_x2 * p[21]);
+  column1 -= (lw_uint128)Z1_2_x2 * p[19];
+  column1 += C_product_3;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t C_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  lw_uint128 C_column1 = ((lw_uint128)folded0_x2 * folded1) - C_product;
+  C_column1 += (lw_uint128)Z1_6_x2 * p[23];
+  C_column1 += C_product_3;
+  column5 = C_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t C_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t C_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
+  uint64_t C_carry2 = C_column2_3 >> 56;
+  uint64_t C_limb2 = C_column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(C_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t C_carry6 = column6 >> 56;
+  uint64_t C_limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* C part 2 */
+  uint64_t sum0 = C_limb0 + C_limb0;
+  uint64_t sum1 = C_limb1 + C_limb1;
+  uint64_t sum2 = C_limb2 + C_limb2;
+  uint64_t C_column3_4 = (uint64_t)(C_column3 & 0xffffffffffffffu) + C_carry2;
+  uint64_t sum3 = C_column3_4 + C_column3_4;
+  uint64_t sum4 = C_limb4 + C_limb4;
+  uint64_t sum5 = C_limb5 + C_limb5;
+  uint64_t sum6 = C_limb6 + C_limb6;
+  uint64_t C_column7_2 = (uint64_t)(C_column7 & 0xffffffffffffffu) + C_carry6;
+  uint64_t sum7 = C_column7_2 + C_column7_2;
+
+  /* G */
+  uint64_t G_sum0 = limb0 + B_limb0;
+  uint64_t G_sum1 = limb1 + B_limb1;
+  uint64_t G_sum2 = limb2 + B_limb2;
+  uint64_t A_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
+  uint64_t B_column3_4 = (uint64_t)(B_column3 & 0xffffffffffffffu) + B_carry2;
+  uint64_t G_sum3 = A_column3_3 + B_column3_4;
+  uint64_t G_sum4 = limb4 + B_limb4;
+  uint64_t G_sum5 = limb5 + B_limb5;
+  uint64_t G_sum6 = limb6 + B_limb6;
+  uint64_t A_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  uint64_t B_column7_2 = (uint64_t)(B_column7 & 0xffffffffffffffu) + B_carry6;
+  uint64_t G_sum7 = A_column7 + B_column7_2;
+
+  /* H */
+  uint64_t difference0 = limb0 + UINT64_C(0x1fffffffffffffe);
+  difference0 -= B_limb0;
+  uint64_t difference1 = limb1 + UINT64_C(0x1fffffffffffffe);
+  difference1 -= B_limb1;
+  uint64_t difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
+  difference2 -= B_limb2;
+  uint64_t difference3 = A_column3_3 + UINT64_C(0x1fffffffffffffe);
+  difference3 -= B_column3_4;
+  uint64_t difference4 = limb4 + UINT64_C(0x1fffffffffffffc);
+  difference4 -= B_limb4;
+  uint64_t difference5 = limb5 + UINT64_C(0x1fffffffffffffe);
+  difference5 -= B_limb5;
+  uint64_t difference6 = limb6 + UINT64_C(0x1fffffffffffffe);
+  difference6 -= B_limb6;
+  uint64_t difference7 = A_column7 + UINT64_C(0x1fffffffffffffe);
+  difference7 -= B_column7_2;
+
+  /* E */
+  uint64_t E_sum0 = p[0] + p[8];
+  uint64_t E_sum1 = p[1] + p[9];
+  uint64_t E_sum2 = p[2] + p[10];
+  uint64_t E_sum3 = p[3] + p[11];
+  uint64_t E_sum4 = p[4] + p[12];
+  uint64_t E_sum5 = p[5] + p[13];
+  uint64_t E_sum6 = p[6] + p[14];
+  uint64_t E_sum7 = p[7] + p[15];
+
+  /* E part 2: low product */
+  product = (lw_uint128)E_sum0 * E_sum0;
+  uint64_t sum0_x2 = E_sum0 + E_sum0;
+  lw_uint128 E_part_2_product = (lw_uint128)sum0_x2 * E_sum1;
+  column2 = ((lw_uint128)E_sum1 * E_sum1) + ((lw_uint128)sum0_x2 * E_sum2);
+  uint64_t sum1_x2 = E_sum1 + E_sum1;
+  column3 = ((lw_uint128)sum0_x2 * E_sum3) + ((lw_uint128)sum1_x2 * E_sum2);
+  column4 = ((lw_uint128)E_sum2 * E_sum2) + ((lw_uint128)sum1_x2 * E_sum3);
+
+  /* E part 2: low product, high product */
+  uint64_t sum2_x2 = E_sum2 + E_sum2;
+  uint64_t sum4_x2 = E_sum4 + E_sum4;
+  lw_uint128 E_part_2_column2 = ((lw_uint128)E_sum5 * E_sum5) + ((lw_uint128)sum4_x2 * E_sum6);
+  uint64_t sum5_x2 = E_sum5 + E_sum5;
+  lw_uint128 E_part_2_column3 = ((lw_uint128)sum4_x2 * E_sum7) + ((lw_uint128)sum5_x2 * E_sum6);
+  lw_uint128 E_part_2_column4 = ((lw_uint128)E_sum6 * E_sum6) + ((lw_uint128)sum5_x2 * E_sum7);
+
+  /* E part 2: high product, square, mixed product */
+  uint64_t sum6_x2 = E_sum6 + E_sum6;
+  folded0 = E_sum0 + E_sum4;
+  folded3 = E_sum3 + E_sum7;
+  lw_uint128 E_part_2_product_2 = (lw_uint128)folded3 * folded3;
+  folded0_x2 = folded0 + folded0;
+  folded1 = E_sum1 + E_sum5;
+  folded2 = E_sum2 + E_sum6;
+  lw_uint128 E_part_2_column2_2 = ((lw_uint128)folded1 * folded1) +
+      ((lw_uint128)folded0_x2 * folded2);
+  folded1_x2 = folded1 + folded1;
+  lw_uint128 E_part_2_column3_2 = ((lw_uint128)folded0_x2 * folded3) +
+      ((lw_uint128)folded1_x2 * folded2);
+  lw_uint128 E_part_2_column4_2 = ((lw_uint128)folded2 * folded2) +
+      ((lw_uint128)folded1_x2 * folded3);
+  folded2_x2 = folded2 + folded2;
+  lw_uint128 E_part_2_product_3 = (lw_uint128)folded2_x2 * folded3;
+
+  /* E part 2: square, carry */
+  E_part_2_column2_2 -= column2;
+  E_part_2_column2_2 += (lw_uint128)E_sum7 * E_sum7;
+  E_part_2_column2_2 += E_part_2_product_2;
+  column2 += E_part_2_column2;
+  column2 -= (lw_uint128)E_sum3 * E_sum3;
+  column2 += E_part_2_product_2;
+  E_part_2_column3_2 -= column3;
+  column7 = E_part_2_column3_2 + (lw_uint128)(uint64_t)(E_part_2_column2_2 >> 56);
+  column3 += E_part_2_column3;
+  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)E_sum4 * E_sum4);
+  column0 -= column4;
+  column0 += E_part_2_column4_2;
+  overflow = (lw_uint128)(uint64_t)(column7 >> 56);
+  column0 += overflow;
+  lw_uint128 E_part_2_column0 = ((lw_uint128)folded0 * folded0) - product;
+  E_part_2_column0 += E_part_2_column4;
+  E_part_2_column0 += E_part_2_column4_2;
+  column4 = E_part_2_column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
+  column1 = E_part_2_product + ((lw_uint128)sum4_x2 * E_sum5);
+  column1 -= (lw_uint128)sum2_x2 * E_sum3;
+  column1 += E_part_2_product_3;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  lw_uint128 E_part_2_column1 = ((lw_uint128)folded0_x2 * folded1) - E_part_2_product;
+  E_part_2_column1 += (lw_uint128)sum6_x2 * E_sum7;
+  E_part_2_column1 += E_part_2_product_3;
+  column5 = E_part_2_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t E_part_2_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
+  carry2 = E_part_2_column2_3 >> 56;
+  limb2 = E_part_2_column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(E_part_2_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  carry6 = column6 >> 56;
+  limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* E part 3 */
+  uint64_t E_part_3_difference0 = (uint64_t)(column0 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference0 -= G_sum0;
+  uint64_t E_part_3_difference1 = (uint64_t)(column1 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference1 -= G_sum1;
+  uint64_t E_part_3_difference2 = limb2 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference2 -= G_sum2;
+  uint64_t E_part_2_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
+  uint64_t E_part_3_difference3 = E_part_2_column3_3 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference3 -= G_sum3;
+  uint64_t E_part_3_difference4 = (uint64_t)(column4 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffa);
+  E_part_3_difference4 -= G_sum4;
+  uint64_t E_part_3_difference5 = (uint64_t)(column5 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference5 -= G_sum5;
+  uint64_t E_part_3_difference6 = limb6 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference6 -= G_sum6;
+  uint64_t E_part_2_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  uint64_t E_part_3_difference7 = E_part_2_column7 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference7 -= G_sum7;
+
+  /* F */
+  uint64_t F_difference0 = G_sum0 + UINT64_C(0x2fffffffffffffd);
+  F_difference0 -= sum0;
+  uint64_t F_difference1 = G_sum1 + UINT64_C(0x2fffffffffffffd);
+  F_difference1 -= sum1;
+  uint64_t F_difference2 = G_sum2 + UINT64_C(0x2fffffffffffffd);
+  F_difference2 -= sum2;
+  uint64_t F_difference3 = G_sum3 + UINT64_C(0x2fffffffffffffd);
+  F_difference3 -= sum3;
+  uint64_t F_difference4 = G_sum4 + UINT64_C(0x2fffffffffffffa);
+  F_difference4 -= sum4;
+  uint64_t F_difference5 = G_sum5 + UINT64_C(0x2fffffffffffffd);
+  F_difference5 -= sum5;
+  uint64_t F_difference6 = G_sum6 + UINT64_C(0x2fffffffffffffd);
+  F_difference6 -= sum6;
+  uint64_t F_difference7 = G_sum7 + UINT64_C(0x2fffffffffffffd);
+  F_difference7 -= sum7;
+
+  /* X3': low product */
+  product = (lw_uint128)E_part_3_difference0 * F_difference0;
+  column1 = ((lw_uint128)E_part_3_difference0 * F_difference1) +
+      ((lw_uint128)E_part_3_difference1 * F_difference0);
+  column2 = ((lw_uint128)E_part_3_difference0 * F_difference2) +
+      ((lw_uint128)E_part_3_difference1 * F_difference1);
+  column2 += (lw_uint128)E_part_3_difference2 * F_difference0;
+  column3 = ((lw_uint128)E_part_3_difference0 * F_difference3) +
+      ((lw_uint128)E_part_3_difference1 * F_difference2);
+  column3 += (lw_uint128)E_part_3_difference2 * F_difference1;
+  column3 += (lw_uint128)E_part_3_difference3 * F_difference0;
+  column4 = ((lw_uint128)E_part_3_difference1 * F_difference3) +
+      ((lw_uint128)E_part_3_difference2 * F_difference2);
+  column4 += (lw_uint128)E_part_3_difference3 * F_difference1;
+  column5 = ((lw_uint128)E_part_3_difference2 * F_difference3) +
+      ((lw_uint128)E_part_3_difference3 * F_difference2);
+
+  /* X3': low product, high product */
+  lw_uint128 X3__column1 = ((lw_uint128)E_part_3_difference4 * F_difference5) +
+      ((lw_uint128)E_part_3_difference5 * F_difference4);
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_3_difference4 * F_difference6) +
+      ((lw_uint128)E_part_3_difference5 * F_difference5);
+  X3__column2 += (lw_uint128)E_part_3_difference6 * F_difference4;
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_3_difference4 * F_difference7) +
+      ((lw_uint128)E_part_3_difference5 * F_difference6);
+  X3__column3 += (lw_uint128)E_part_3_difference6 * F_difference5;
+  X3__column3 += (lw_uint128)E_part_3_difference7 * F_difference4;
+  lw_uint128 X3__column4 = ((lw_uint128)E_part_3_difference5 * F_difference7) +
+      ((lw_uint128)E_part_3_difference6 * F_difference6);
+  X3__column4 += (lw_uint128)E_part_3_difference7 * F_difference5;
+  lw_uint128 X3__column5 = ((lw_uint128)E_part_3_difference6 * F_difference7) +
+      ((lw_uint128)E_part_3_difference7 * F_difference6);
+
+  /* X3': high product, multiply, mixed product */
+  folded0 = E_part_3_difference0 + E_part_3_difference4;
+  uint64_t X3__folded0 = F_difference0 + F_difference4;
+  folded1 = F_difference1 + F_difference5;
+  uint64_t X3__folded1 = E_part_3_difference1 + E_part_3_difference5;
+  lw_uint128 X3__column1_2 = ((lw_uint128)folded0 * folded1) +
+      ((lw_uint128)X3__folded1 * X3__folded0);
+  folded2 = F_difference2 + F_difference6;
+  lw_uint128 X3__column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)X3__folded1 * folded1);
+  uint64_t X3__folded2 = E_part_3_difference2 + E_part_3_difference6;
+  X3__column2_2 += (lw_uint128)X3__folded2 * X3__folded0;
+  folded3 = F_difference3 + F_difference7;
+  lw_uint128 X3__column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)X3__folded1 * folded2);
+  X3__column3_2 += (lw_uint128)X3__folded2 * folded1;
+  uint64_t X3__folded3 = E_part_3_difference3 + E_part_3_difference7;
+  X3__column3_2 += (lw_uint128)X3__folded3 * X3__folded0;
+  lw_uint128 X3__column4_2 = ((lw_uint128)X3__folded1 * folded3) +
+      ((lw_uint128)X3__folded2 * folded2);
+  X3__column4_2 += (lw_uint128)X3__folded3 * folded1;
+  lw_uint128 X3__column5_2 = ((lw_uint128)X3__folded2 * folded3) +
+      ((lw_uint128)X3__folded3 * folded2);
+  lw_uint128 X3__product = (lw_uint128)X3__folded3 * folded3;
+
+  /* X3': multiply, carry */
+  X3__column2_2 -= column2;
+  X3__column2_2 += (lw_uint128)E_part_3_difference7 * F_difference7;
+  X3__column2_2 += X3__product;
+  lw_uint128 X3__carry6 = X3__column2_2 >> 56;
+  column2 += X3__column2;
+  column2 -= (lw_uint128)E_part_3_difference3 * F_difference3;
+  column2 += X3__product;
+  X3__column3_2 -= column3;
+  column7 = X3__column3_2 + X3__carry6;
+  column3 += X3__column3;
+  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)E_part_3_difference4 * F_difference4);
+  column0 -= column4;
+  column0 += X3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(column7 >> 56);
+  column0 += overflow;
+  limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 X3__column0 = ((lw_uint128)folded0 * X3__folded0) - product;
+  X3__column0 += X3__column4;
+  X3__column0 += X3__column4_2;
+  column4 = X3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
+  lw_uint128 carry4 = column4 >> 56;
+  limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  X3__column1 = column1 + X3__column1;
+  X3__column1 -= column5;
+  X3__column1 += X3__column5_2;
+  X3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  limb1 = (uint64_t)(X3__column1 & 0xffffffffffffffu);
+  column1 = X3__column1_2 - column1;
+  column1 += X3__column5;
+  column1 += X3__column5_2;
+  column5 = column1 + carry4;
+  lw_uint128 carry5 = column5 >> 56;
+  limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t X3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(X3__column1 >> 56);
+  carry2 = X3__column2_3 >> 56;
+  limb2 = X3__column2_3 & UINT64_C(0xffffffffffffff);
+  lw_uint128 X3__column6 = (lw_uint128)(uint64_t)(X3__column2_2 & 0xffffffffffffffu) + carry5;
+  limb6 = (uint64_t)(X3__column6 & 0xffffffffffffffu);
+
+  /* Y3': low product */
+  product = (lw_uint128)G_sum0 * difference0;
+  column1 = ((lw_uint128)G_sum0 * difference1) + ((lw_uint128)G_sum1 * difference0);
+  column2 = ((lw_uint128)G_sum0 * difference2) + ((lw_uint128)G_sum1 * difference1);
+  column2 += (lw_uint128)G_sum2 * difference0;
+  lw_uint128 Y3__column3 = ((lw_uint128)G_sum0 * difference3) + ((lw_uint128)G_sum1 * difference2);
+  Y3__column3 += (lw_uint128)G_sum2 * difference1;
+  Y3__column3 += (lw_uint128)G_sum3 * difference0;
+  column4 = ((lw_uint128)G_sum1 * difference3) + ((lw_uint128)G_sum2 * difference2);
+  column4 += (lw_uint128)G_sum3 * difference1;
+  column5 = ((lw_uint128)G_sum2 * difference3) + ((lw_uint128)G_sum3 * difference2);
+
+  /* Y3': low product, high product */
+  lw_uint128 Y3__column1 = ((lw_uint128)G_sum4 * difference5) + ((lw_uint128)G_sum5 * difference4);
+  lw_uint128 Y3__column2 = ((lw_uint128)G_sum4 * difference6) + ((lw_uint128)G_sum5 * difference5);
+  Y3__column2 += (lw_uint128)G_sum6 * difference4;
+  lw_uint128 Y3__column3_2 = ((lw_uint128)G_sum4 * difference7) +
+      ((lw_uint128)G_sum5 * difference6);
+  Y3__column3_2 += (lw_uint128)G_sum6 * difference5;
+  Y3__column3_2 += (lw_uint128)G_sum7 * difference4;
+  lw_uint128 Y3__column4 = ((lw_uint128)G_sum5 * difference7) + ((lw_uint128)G_sum6 * difference6);
+  Y3__column4 += (lw_uint128)G_sum7 * difference5;
+  lw_uint128 Y3__column5 = ((lw_uint128)G_sum6 * difference7) + ((lw_uint128)G_sum7 * difference6);
+
+  /* Y3': high product, multiply, mixed product */
+  uint64_t Y3__folded0 = G_sum0 + G_sum4;
+  uint64_t Y3__folded0_2 = difference0 + difference4;
+  uint64_t Y3__folded1 = difference1 + difference5;
+  uint64_t Y3__folded1_2 = G_sum1 + G_sum5;
+  lw_uint128 Y3__column1_2 = ((lw_uint128)Y3__folded0 * Y3__folded1) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded0_2);
+  uint64_t Y3__folded2 = difference2 + difference6;
+  lw_uint128 Y3__column2_2 = ((lw_uint128)Y3__folded0 * Y3__folded2) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded1);
+  uint64_t Y3__folded2_2 = G_sum2 + G_sum6;
+  Y3__column2_2 += (lw_uint128)Y3__folded2_2 * Y3__folded0_2;
+  uint64_t Y3__folded3 = difference3 + difference7;
+  lw_uint128 Y3__column3_3 = ((lw_uint128)Y3__folded0 * Y3__folded3) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded2);
+  Y3__column3_3 += (lw_uint128)Y3__folded2_2 * Y3__folded1;
+  uint64_t Y3__folded3_2 = G_sum3 + G_sum7;
+  Y3__column3_3 += (lw_uint128)Y3__folded3_2 * Y3__folded0_2;
+  lw_uint128 Y3__column4_2 = ((lw_uint128)Y3__folded1_2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded2_2 * Y3__folded2);
+  Y3__column4_2 += (lw_uint128)Y3__folded3_2 * Y3__folded1;
+  lw_uint128 Y3__column5_2 = ((lw_uint128)Y3__folded2_2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded3_2 * Y3__folded2);
+  lw_uint128 Y3__product = (lw_uint128)Y3__folded3_2 * Y3__folded3;
+
+  /* Y3': multiply, carry */
+  Y3__column2_2 -= column2;
+  Y3__column2_2 += (lw_uint128)G_sum7 * difference7;
+  Y3__column2_2 += Y3__product;
+  column2 += Y3__column2;
+  column2 -= (lw_uint128)G_sum3 * difference3;
+  column2 += Y3__product;
+  Y3__column3_3 -= Y3__column3;
+  lw_uint128 Y3__column7 = Y3__column3_3 + (lw_uint128)(uint64_t)(Y3__column2_2 >> 56);
+  Y3__column3 += Y3__column3_2;
+  Y3__column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)G_sum4 * difference4);
+  column0 -= column4;
+  column0 += Y3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(Y3__column7 >> 56);
+  column0 += overflow;
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 Y3__column0 = ((lw_uint128)Y3__folded0 * Y3__folded0_2) - product;
+  Y3__column0 += Y3__column4;
+  Y3__column0 += Y3__column4_2;
+  column4 = Y3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(Y3__column3 >> 56);
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  Y3__column1 = column1 + Y3__column1;
+  Y3__column1 -= column5;
+  Y3__column1 += Y3__column5_2;
+  Y3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t Y3__limb1 = (uint64_t)(Y3__column1 & 0xffffffffffffffu);
+  column1 = Y3__column1_2 - column1;
+  column1 += Y3__column5;
+  column1 += Y3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t Y3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(Y3__column1 >> 56);
+  uint64_t Y3__carry2 = Y3__column2_3 >> 56;
+  uint64_t Y3__limb2 = Y3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(Y3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  carry6 = column6 >> 56;
+  uint64_t Y3__limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* Z3': low product */
+  product = (lw_uint128)F_difference0 * G_sum0;
+  column1 = ((lw_uint128)F_difference0 * G_sum1) + ((lw_uint128)F_difference1 * G_sum0);
+  column2 = ((lw_uint128)F_difference0 * G_sum2) + ((lw_uint128)F_difference1 * G_sum1);
+  column2 += (lw_uint128)F_difference2 * G_sum0;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * G_sum3) +
+      ((lw_uint128)F_difference1 * G_sum2);
+  Z3__column3 += (lw_uint128)F_difference2 * G_sum1;
+  Z3__column3 += (lw_uint128)F_difference3 * G_sum0;
+  column4 = ((lw_uint128)F_difference1 * G_sum3) + ((lw_uint128)F_difference2 * G_sum2);
+  column4 += (lw_uint128)F_difference3 * G_sum1;
+  column5 = ((lw_uint128)F_difference2 * G_sum3) + ((lw_uint128)F_difference3 * G_sum2);
+
+  /* Z3': low product, high product */
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference4 * G_sum5) +
+      ((lw_uint128)F_difference5 * G_sum4);
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference4 * G_sum6) +
+      ((lw_uint128)F_difference5 * G_sum5);
+  Z3__column2 += (lw_uint128)F_difference6 * G_sum4;
+  lw_uint128 Z3__column3_2 = ((lw_uint128)F_difference4 * G_sum7) +
+      ((lw_uint128)F_difference5 * G_sum6);
+  Z3__column3_2 += (lw_uint128)F_difference6 * G_sum5;
+  Z3__column3_2 += (lw_uint128)F_difference7 * G_sum4;
+  lw_uint128 Z3__column4 = ((lw_uint128)F_difference5 * G_sum7) +
+      ((lw_uint128)F_difference6 * G_sum6);
+  Z3__column4 += (lw_uint128)F_difference7 * G_sum5;
+  lw_uint128 Z3__column5 = ((lw_uint128)F_difference6 * G_sum7) +
+      ((lw_uint128)F_difference7 * G_sum6);
+
+  /* Z3': high product, mixed product */
+  lw_uint128 Z3__column1_2 = ((lw_uint128)X3__folded0 * Y3__folded1_2) +
+      ((lw_uint128)folded1 * Y3__folded0);
+  lw_uint128 Z3__column2_2 = ((lw_uint128)X3__folded0 * Y3__folded2_2) +
+      ((lw_uint128)folded1 * Y3__folded1_2);
+  Z3__column2_2 += (lw_uint128)folded2 * Y3__folded0;
+  lw_uint128 Z3__column3_3 = ((lw_uint128)X3__folded0 * Y3__folded3_2) +
+      ((lw_uint128)folded1 * Y3__folded2_2);
+  Z3__column3_3 += (lw_uint128)folded2 * Y3__folded1_2;
+  Z3__column3_3 += (lw_uint128)folded3 * Y3__folded0;
+  lw_uint128 Z3__column4_2 = ((lw_uint128)folded1 * Y3__folded3_2) +
+      ((lw_uint128)folded2 * Y3__folded2_2);
+  Z3__column4_2 += (lw_uint128)folded3 * Y3__folded1_2;
+  lw_uint128 Z3__column5_2 = ((lw_uint128)folded2 * Y3__folded3_2) +
+      ((lw_uint128)folded3 * Y3__folded2_2);
+  lw_uint128 Z3__product = (lw_uint128)folded3 * Y3__folded3_2;
+
+  /* Z3': multiply, carry */
+  Z3__column2_2 -= column2;
+  Z3__column2_2 += (lw_uint128)F_difference7 * G_sum7;
+  Z3__column2_2 += Z3__product;
+  column2 += Z3__column2;
+  column2 -= (lw_uint128)F_difference3 * G_sum3;
+  column2 += Z3__product;
+  Z3__column3_3 -= Z3__column3;
+  lw_uint128 Z3__column7 = Z3__column3_3 + (lw_uint128)(uint64_t)(Z3__column2_2 >> 56);
+  Z3__column3 += Z3__column3_2;
+  Z3__column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)F_difference4 * G_sum4);
+  column0 -= column4;
+  column0 += Z3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(Z3__column7 >> 56);
+  column0 += overflow;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 Z3__column0 = ((lw_uint128)X3__folded0 * Y3__folded0) - product;
+  Z3__column0 += Z3__column4;
+  Z3__column0 += Z3__column4_2;
+  column4 = Z3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(Z3__column3 >> 56);
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  Z3__column1 = column1 + Z3__column1;
+  Z3__column1 -= column5;
+  Z3__column1 += Z3__column5_2;
+  Z3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t Z3__limb1 = (uint64_t)(Z3__column1 & 0xffffffffffffffu);
+  column1 = Z3__column1_2 - column1;
+  column1 += Z3__column5;
+  column1 += Z3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t Z3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(Z3__column1 >> 56);
+  uint64_t Z3__carry2 = Z3__column2_3 >> 56;
+  uint64_t Z3__limb2 = Z3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(Z3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t Z3__carry6 = column6 >> 56;
+  uint64_t Z3__limb6 = column6 & UINT64_C(0xffffffffffffff);
+
+  /* T3': low product */
+  product = (lw_uint128)E_part_3_difference0 * difference0;
+  column1 = ((lw_uint128)E_part_3_difference0 * difference1) +
+      ((lw_uint128)E_part_3_difference1 * difference0);
+  column2 = ((lw_uint128)E_part_3_difference0 * difference2) +
+      ((lw_uint128)E_part_3_difference1 * difference1);
+  column2 += (lw_uint128)E_part_3_difference2 * difference0;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_3_difference0 * difference3) +
+      ((lw_uint128)E_part_3_difference1 * difference2);
+  T3__column3 += (lw_uint128)E_part_3_difference2 * difference1;
+  T3__column3 += (lw_uint128)E_part_3_difference3 * difference0;
+  column4 = ((lw_uint128)E_part_3_difference1 * difference3) +
+      ((lw_uint128)E_part_3_difference2 * difference2);
+  column4 += (lw_uint128)E_part_3_difference3 * difference1;
+  column5 = ((lw_uint128)E_part_3_difference2 * difference3) +
+      ((lw_uint128)E_part_3_difference3 * difference2);
+
+  /* T3': low product, high product */
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_3_difference4 * difference5) +
+      ((lw_uint128)E_part_3_difference5 * difference4);
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_3_difference4 * difference6) +
+      ((lw_uint128)E_part_3_difference5 * difference5);
+  T3__column2 += (lw_uint128)E_part_3_difference6 * difference4;
+  lw_uint128 T3__column3_2 = ((lw_uint128)E_part_3_difference4 * difference7) +
+      ((lw_uint128)E_part_3_difference5 * difference6);
+  T3__column3_2 += (lw_uint128)E_part_3_difference6 * difference5;
+  T3__column3_2 += (lw_uint128)E_part_3_difference7 * difference4;
+  lw_uint128 T3__column4 = ((lw_uint128)E_part_3_difference5 * difference7) +
+      ((lw_uint128)E_part_3_difference6 * difference6);
+  T3__column4 += (lw_uint128)E_part_3_difference7 * difference5;
+  lw_uint128 T3__column5 = ((lw_uint128)E_part_3_difference6 * difference7) +
+      ((lw_uint128)E_part_3_difference7 * difference6);
+
+  /* T3': high product, mixed product */
+  lw_uint128 T3__column1_2 = ((lw_uint128)folded0 * Y3__folded1) +
+      ((lw_uint128)X3__folded1 * Y3__folded0_2);
+  lw_uint128 T3__column2_2 = ((lw_uint128)folded0 * Y3__folded2) +
+      ((lw_uint128)X3__folded1 * Y3__folded1);
+  T3__column2_2 += (lw_uint128)X3__folded2 * Y3__folded0_2;
+  lw_uint128 T3__column3_3 = ((lw_uint128)folded0 * Y3__folded3) +
+      ((lw_uint128)X3__folded1 * Y3__folded2);
+  T3__column3_3 += (lw_uint128)X3__folded2 * Y3__folded1;
+  T3__column3_3 += (lw_uint128)X3__folded3 * Y3__folded0_2;
+  lw_uint128 T3__column4_2 = ((lw_uint128)X3__folded1 * Y3__folded3) +
+      ((lw_uint128)X3__folded2 * Y3__folded2);
+  T3__column4_2 += (lw_uint128)X3__folded3 * Y3__folded1;
+  lw_uint128 T3__column5_2 = ((lw_uint128)X3__folded2 * Y3__folded3) +
+      ((lw_uint128)X3__folded3 * Y3__folded2);
+  lw_uint128 T3__product = (lw_uint128)X3__folded3 * Y3__folded3;
+
+  /* T3': multiply, carry */
+  T3__column2_2 -= column2;
+  T3__column2_2 += (lw_uint128)E_part_3_difference7 * difference7;
+  T3__column2_2 += T3__product;
+  column2 += T3__column2;
+  column2 -= (lw_uint128)E_part_3_difference3 * difference3;
+  column2 += T3__product;
+  T3__column3_3 -= T3__column3;
+  lw_uint128 T3__column7 = T3__column3_3 + (lw_uint128)(uint64_t)(T3__column2_2 >> 56);
+  T3__column3 += T3__column3_2;
+  T3__column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  column0 = product + ((lw_uint128)E_part_3_difference4 * difference4);
+  column0 -= column4;
+  column0 += T3__column4_2;
+  overflow = (lw_uint128)(uint64_t)(T3__column7 >> 56);
+  column0 += overflow;
+  uint64_t T3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  lw_uint128 T3__column0 = ((lw_uint128)folded0 * Y3__folded0_2) - product;
+  T3__column0 += T3__column4;
+  T3__column0 += T3__column4_2;
+  column4 = T3__column0 + overflow;
+  column4 += (lw_uint128)(uint64_t)(T3__column3 >> 56);
+  uint64_t T3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  T3__column1 = column1 + T3__column1;
+  T3__column1 -= column5;
+  T3__column1 += T3__column5_2;
+  T3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t T3__limb1 = (uint64_t)(T3__column1 & 0xffffffffffffffu);
+  column1 = T3__column1_2 - column1;
+  column1 += T3__column5;
+  column1 += T3__column5_2;
+  column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t T3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t T3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(T3__column1 >> 56);
+  uint64_t T3__carry2 = T3__column2_3 >> 56;
+  uint64_t T3__limb2 = T3__column2_3 & UINT64_C(0xffffffffffffff);
+  column6 = (uint64_t)(T3__column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t T3__carry6 = column6 >> 56;
+  uint64_t T3__limb6 = column6 & UINT64_C(0xffffffffffffff);
+  uint64_t X3__column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
+  uint64_t X3__column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(X3__column6 >> 56);
+  uint64_t Y3__column3_4 = (uint64_t)(Y3__column3 & 0xffffffffffffffu) + Y3__carry2;
+  uint64_t Y3__column7_2 = (uint64_t)(Y3__column7 & 0xffffffffffffffu) + carry6;
+  uint64_t Z3__column3_4 = (uint64_t)(Z3__column3 & 0xffffffffffffffu) + Z3__carry2;
+  uint64_t Z3__column7_2 = (uint64_t)(Z3__column7 & 0xffffffffffffffu) + Z3__carry6;
+  uint64_t T3__column3_4 = (uint64_t)(T3__column3 & 0xffffffffffffffu) + T3__carry2;
+  uint64_t T3__column7_2 = (uint64_t)(T3__column7 & 0xffffffffffffffu) + T3__carry6;
 
   r[0] = limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = aa_column3_3;
+  r[3] = X3__column3_3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
-  r[7] = aa_column7;
-}
-
-/* one right-to-left ladder step, `count` times
- * state (read and written): words below 2^56.03 x 32
- * mu (read): words below 2^56.03 x 8
- * swap (read): words below 2^1 */
-static void curve448_c64_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                             const uint64_t *swap, size_t count) {
-  for (; count; count--, mu += 8, swap += 1) {
-    /* X */
-    uint64_t swap_2 = swap[0];
-    uint64_t swap_set = swap_2;
-    uint64_t X2_0 = state[0];
-    uint64_t X3_0 = state[16];
-    uint64_t chosen0 = lw_select64(swap_set, X2_0, X3_0);
-    uint64_t X2_1 = state[1];
-    uint64_t X3_1 = state[17];
-    uint64_t chosen1 = lw_select64(swap_set, X2_1, X3_1);
-    uint64_t X2_2 = state[2];
-    uint64_t X3_2 = state[18];
-    uint64_t chosen2 = lw_select64(swap_set, X2_2, X3_2);
-    uint64_t X2_3 = state[3];
-    uint64_t X3_3 = state[19];
-    uint64_t chosen3 = lw_select64(swap_set, X2_3, X3_3);
-    uint64_t X2_4 = state[4];
-    uint64_t X3_4 = state[20];
-    uint64_t chosen4 = lw_select64(swap_set, X2_4, X3_4);
-    uint64_t X2_5 = state[5];
-    uint64_t X3_5 = state[21];
-    uint64_t chosen5 = lw_select64(swap_set, X2_5, X3_5);
-    uint64_t X2_6 = state[6];
-    uint64_t X3_6 = state[22];
-    uint64_t chosen6 = lw_select64(swap_set, X2_6, X3_6);
-    uint64_t X2_7 = state[7];
-    uint64_t X3_7 = state[23];
-    uint64_t chosen7 = lw_select64(swap_set, X2_7, X3_7);
-
-    /* Z */
-    swap_set = swap_2;
-    uint64_t Z2_0 = state[8];
-    uint64_t Z3_0 = state[24];
-    uint64_t Z_chosen0 = lw_select64(swap_set, Z2_0, Z3_0);
-    uint64_t Z2_1 = state[9];
-    uint64_t Z3_1 = state[25];
-    uint64_t Z_chosen1 = lw_select64(swap_set, Z2_1, Z3_1);
-    uint64_t Z2_2 = state[10];
-    uint64_t Z3_2 = state[26];
-    uint64_t Z_chosen2 = lw_select64(swap_set, Z2_2, Z3_2);
-    uint64_t Z2_3 = state[11];
-    uint64_t Z3_3 = state[27];
-    uint64_t Z_chosen3 = lw_select64(swap_set, Z2_3, Z3_3);
-    uint64_t Z2_4 = state[12];
-    uint64_t Z3_4 = state[28];
-    uint64_t Z_chosen4 = lw_select64(swap_set, Z2_4, Z3_4);
-    uint64_t Z2_5 = state[13];
-    uint64_t Z3_5 = state[29];
-    uint64_t Z_chosen5 = lw_select64(swap_set, Z2_5, Z3_5);
-    uint64_t Z2_6 = state[14];
-    uint64_t Z3_6 = state[30];
-    uint64_t Z_chosen6 = lw_select64(swap_set, Z2_6, Z3_6);
-    uint64_t Z2_7 = state[15];
-    uint64_t Z3_7 = state[31];
-    uint64_t Z_chosen7 = lw_select64(swap_set, Z2_7, Z3_7);
-
-    /* other_X */
-    swap_set = swap_2;
-    uint64_t other_X_chosen0 = lw_select64(swap_set, X3_0, X2_0);
-    uint64_t other_X_chosen1 = lw_select64(swap_set, X3_1, X2_1);
-    uint64_t other_X_chosen2 = lw_select64(swap_set, X3_2, X2_2);
-    uint64_t other_X_chosen3 = lw_select64(swap_set, X3_3, X2_3);
-    uint64_t other_X_chosen4 = lw_select64(swap_set, X3_4, X2_4);
-    uint64_t other_X_chosen5 = lw_select64(swap_set, X3_5, X2_5);
-    uint64_t other_X_chosen6 = lw_select64(swap_set, X3_6, X2_6);
-    uint64_t other_X_chosen7 = lw_select64(swap_set, X3_7, X2_7);
-
-    /* other_Z */
-    swap_set = swap_2;
-    uint64_t other_Z_chosen0 = lw_select64(swap_set, Z3_0, Z2_0);
-    uint64_t other_Z_chosen1 = lw_select64(swap_set, Z3_1, Z2_1);
-    uint64_t other_Z_chosen2 = lw_select64(swap_set, Z3_2, Z2_2);
-    uint64_t other_Z_chosen3 = lw_select64(swap_set, Z3_3, Z2_3);
-    uint64_t other_Z_chosen4 = lw_select64(swap_set, Z3_4, Z2_4);
-    uint64_t other_Z_chosen5 = lw_select64(swap_set, Z3_5, Z2_5);
-    uint64_t other_Z_chosen6 = lw_select64(swap_set, Z3_6, Z2_6);
-    uint64_t other_Z_chosen7 = lw_select64(swap_set, Z3_7, Z2_7);
-
-    /* B */
-    uint64_t difference0 = chosen0 + UINT64_C(0x1fffffffffffffe);
-    difference0 -= Z_chosen0;
-    uint64_t difference1 = chosen1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= Z_chosen1;
-    uint64_t difference2 = chosen2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z_chosen2;
-    uint64_t difference3 = chosen3 + UINT64_C(0x1fffffffffffffe);
-    difference3 -= Z_chosen3;
-    uint64_t difference4 = chosen4 + UINT64_C(0x1fffffffffffffc);
-    difference4 -= Z_chosen4;
-    uint64_t difference5 = chosen5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= Z_chosen5;
-    uint64_t difference6 = chosen6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= Z_chosen6;
-    uint64_t difference7 = chosen7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= Z_chosen7;
-
-    /* C: low product */
-    uint64_t mu0 = mu[0];
-    lw_uint128 product = (lw_uint128)difference0 * mu0;
-    uint64_t mu1 = mu[1];
-    lw_uint128 column1 = ((lw_uint128)difference0 * mu1) + ((lw_uint128)difference1 * mu0);
-    uint64_t mu2 = mu[2];
-    lw_uint128 column2 = ((lw_uint128)difference0 * mu2) + ((lw_uint128)difference1 * mu1);
-    column2 += (lw_uint128)difference2 * mu0;
-    uint64_t mu3 = mu[3];
-    lw_uint128 column3 = ((lw_uint128)difference0 * mu3) + ((lw_uint128)difference1 * mu2);
-    column3 += (lw_uint128)difference2 * mu1;
-    column3 += (lw_uint128)difference3 * mu0;
-    lw_uint128 column4 = ((lw_uint128)difference1 * mu3) + ((lw_uint128)difference2 * mu2);
-    column4 += (lw_uint128)difference3 * mu1;
-    lw_uint128 column5 = ((lw_uint128)difference2 * mu3) + ((lw_uint128)difference3 * mu2);
-
-    /* C: low product, high product */
-    uint64_t mu4 = mu[4];
-    uint64_t mu5 = mu[5];
-    lw_uint128 C_column1 = ((lw_uint128)difference4 * mu5) + ((lw_uint128)difference5 * mu4);
-    uint64_t mu6 = mu[6];
-    lw_uint128 C_column2 = ((lw_uint128)difference4 * mu6) + ((lw_uint128)difference5 * mu5);
-    C_column2 += (lw_uint128)difference6 * mu4;
-    uint64_t mu7 = mu[7];
-    lw_uint128 C_column3 = ((lw_uint128)difference4 * mu7) + ((lw_uint128)difference5 * mu6);
-    C_column3 += (lw_uint128)difference6 * mu5;
-    C_column3 += (lw_uint128)difference7 * mu4;
-    lw_uint128 C_column4 = ((lw_uint128)difference5 * mu7) + ((lw_uint128)difference6 * mu6);
-    C_column4 += (lw_uint128)difference7 * mu5;
-    lw_uint128 C_column5 = ((lw_uint128)difference6 * mu7) + ((lw_uint128)difference7 * mu6);
-
-    /* C: high product, multiply, mixed product */
-    uint64_t folded0 = difference0 + difference4;
-    uint64_t C_folded0 = mu0 + mu4;
-    uint64_t folded1 = mu1 + mu5;
-    uint64_t C_folded1 = difference1 + difference5;
-    lw_uint128 C_column1_2 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)C_folded1 * C_folded0);
-    uint64_t folded2 = mu2 + mu6;
-    lw_uint128 C_column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)C_folded1 * folded1);
-    uint64_t C_folded2 = difference2 + difference6;
-    C_column2_2 += (lw_uint128)C_folded2 * C_folded0;
-    uint64_t folded3 = mu3 + mu7;
-    lw_uint128 C_column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)C_folded1 * folded2);
-    C_column3_2 += (lw_uint128)C_folded2 * folded1;
-    uint64_t C_folded3 = difference3 + difference7;
-    C_column3_2 += (lw_uint128)C_folded3 * C_folded0;
-    lw_uint128 C_column4_2 = ((lw_uint128)C_folded1 * folded3) + ((lw_uint128)C_folded2 * folded2);
-    C_column4_2 += (lw_uint128)C_folded3 * folded1;
-    lw_uint128 C_column5_2 = ((lw_uint128)C_folded2 * folded3) + ((lw_uint128)C_folded3 * folded2);
-    lw_uint128 C_product = (lw_uint128)C_folded3 * folded3;
-
-    /* C: multiply, carry */
-    C_column2_2 -= column2;
-    C_column2_2 += (lw_uint128)difference7 * mu7;
-    C_column2_2 += C_product;
-    column2 += C_column2;
-    column2 -= (lw_uint128)difference3 * mu3;
-    column2 += C_product;
-    C_column3_2 -= column3;
-    lw_uint128 column7 = C_column3_2 + (lw_uint128)(uint64_t)(C_column2_2 >> 56);
-    column3 += C_column3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    lw_uint128 column0 = product + ((lw_uint128)difference4 * mu4);
-    column0 -= column4;
-    column0 += C_column4_2;
-    lw_uint128 overflow = (lw_uint128)(uint64_t)(column7 >> 56);
-    column0 += overflow;
-    uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 C_column0 = ((lw_uint128)folded0 * C_folded0) - product;
-    C_column0 += C_column4;
-    C_column0 += C_column4_2;
-    column4 = C_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-    uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    C_column1 = column1 + C_column1;
-    C_column1 -= column5;
-    C_column1 += C_column5_2;
-    C_column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t limb1 = (uint64_t)(C_column1 & 0xffffffffffffffu);
-    column1 = C_column1_2 - column1;
-    column1 += C_column5;
-    column1 += C_column5_2;
-    column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t C_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(C_column1 >> 56);
-    uint64_t carry2 = C_column2_3 >> 56;
-    uint64_t limb2 = C_column2_3 & UINT64_C(0xffffffffffffff);
-    uint64_t column6 = (uint64_t)(C_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    uint64_t carry6 = column6 >> 56;
-    uint64_t limb6 = column6 & UINT64_C(0xffffffffffffff);
-
-    /* A */
-    uint64_t sum0 = chosen0 + Z_chosen0;
-    uint64_t sum1 = chosen1 + Z_chosen1;
-    uint64_t sum2 = chosen2 + Z_chosen2;
-    uint64_t sum3 = chosen3 + Z_chosen3;
-    uint64_t sum4 = chosen4 + Z_chosen4;
-    uint64_t sum5 = chosen5 + Z_chosen5;
-    uint64_t sum6 = chosen6 + Z_chosen6;
-    uint64_t sum7 = chosen7 + Z_chosen7;
-
-    /* U */
-    uint64_t U_sum0 = sum0 + limb0;
-    uint64_t U_sum1 = sum1 + limb1;
-    uint64_t U_sum2 = sum2 + limb2;
-    uint64_t C_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-    uint64_t U_sum3 = sum3 + C_column3_3;
-    uint64_t U_sum4 = sum4 + limb4;
-    uint64_t U_sum5 = sum5 + limb5;
-    uint64_t U_sum6 = sum6 + limb6;
-    uint64_t C_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t U_sum7 = sum7 + C_column7;
-
-    /* D: low product */
-    product = (lw_uint128)U_sum0 * U_sum0;
-    uint64_t sum0_x2 = U_sum0 + U_sum0;
-    lw_uint128 D_product = (lw_uint128)sum0_x2 * U_sum1;
-    column2 = ((lw_uint128)U_sum1 * U_sum1) + ((lw_uint128)sum0_x2 * U_sum2);
-    uint64_t sum1_x2 = U_sum1 + U_sum1;
-    column3 = ((lw_uint128)sum0_x2 * U_sum3) + ((lw_uint128)sum1_x2 * U_sum2);
-    column4 = ((lw_uint128)U_sum2 * U_sum2) + ((lw_uint128)sum1_x2 * U_sum3);
-
-    /* D: low product, high product */
-    uint64_t sum2_x2 = U_sum2 + U_sum2;
-    uint64_t sum4_x2 = U_sum4 + U_sum4;
-    lw_uint128 D_column2 = ((lw_uint128)U_sum5 * U_sum5) + ((lw_uint128)sum4_x2 * U_sum6);
-    uint64_t sum5_x2 = U_sum5 + U_sum5;
-    lw_uint128 D_column3 = ((lw_uint128)sum4_x2 * U_sum7) + ((lw_uint128)sum5_x2 * U_sum6);
-    lw_uint128 D_column4 = ((lw_uint128)U_sum6 * U_sum6) + ((lw_uint128)sum5_x2 * U_sum7);
-
-    /* D: high product, square, mixed product */
-    uint64_t sum6_x2 = U_sum6 + U_sum6;
-    folded0 = U_sum0 + U_sum4;
-    folded3 = U_sum3 + U_sum7;
-    lw_uint128 D_product_2 = (lw_uint128)folded3 * folded3;
-    uint64_t folded0_x2 = folded0 + folded0;
-    folded1 = U_sum1 + U_sum5;
-    folded2 = U_sum2 + U_sum6;
-    lw_uint128 D_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
-    uint64_t folded1_x2 = folded1 + folded1;
-    lw_uint128 D_column3_2 = ((lw_uint128)folded0_x2 * folded3) +
-        ((lw_uint128)folded1_x2 * folded2);
-    lw_uint128 D_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
-    uint64_t folded2_x2 = folded2 + folded2;
-    lw_uint128 D_product_3 = (lw_uint128)folded2_x2 * folded3;
-
-    /* D: square, carry */
-    D_column2_2 -= column2;
-    D_column2_2 += (lw_uint128)U_sum7 * U_sum7;
-    D_column2_2 += D_product_2;
-    column2 += D_column2;
-    column2 -= (lw_uint128)U_sum3 * U_sum3;
-    column2 += D_product_2;
-    D_column3_2 -= column3;
-    column7 = D_column3_2 + (lw_uint128)(uint64_t)(D_column2_2 >> 56);
-    column3 += D_column3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)U_sum4 * U_sum4);
-    column0 -= column4;
-    column0 += D_column4_2;
-    overflow = (lw_uint128)(uint64_t)(column7 >> 56);
-    column0 += overflow;
-    uint64_t D_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 D_column0 = ((lw_uint128)folded0 * folded0) - product;
-    D_column0 += D_column4;
-    D_column0 += D_column4_2;
-    column4 = D_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-    uint64_t D_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = D_product + ((lw_uint128)sum4_x2 * U_sum5);
-    column1 -= (lw_uint128)sum2_x2 * U_sum3;
-    column1 += D_product_3;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t D_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 D_column1 = ((lw_uint128)folded0_x2 * folded1) - D_product;
-    D_column1 += (lw_uint128)sum6_x2 * U_sum7;
-    D_column1 += D_product_3;
-    column5 = D_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t D_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t D_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    carry2 = D_column2_3 >> 56;
-    uint64_t D_limb2 = D_column2_3 & UINT64_C(0xffffffffffffff);
-    column6 = (uint64_t)(D_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    carry6 = column6 >> 56;
-    uint64_t D_limb6 = column6 & UINT64_C(0xffffffffffffff);
-
-    /* V */
-    difference0 = sum0 + UINT64_C(0x1fffffffffffffe);
-    difference0 -= limb0;
-    difference1 = sum1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= limb1;
-    difference2 = sum2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= limb2;
-    difference3 = sum3 + UINT64_C(0x1fffffffffffffe);
-    difference3 -= C_column3_3;
-    difference4 = sum4 + UINT64_C(0x1fffffffffffffc);
-    difference4 -= limb4;
-    difference5 = sum5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= limb5;
-    difference6 = sum6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= limb6;
-    difference7 = sum7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= C_column7;
-
-    /* E: low product */
-    product = (lw_uint128)difference0 * difference0;
-    uint64_t difference0_x2 = difference0 + difference0;
-    lw_uint128 E_product = (lw_uint128)difference0_x2 * difference1;
-    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
-    uint64_t difference1_x2 = difference1 + difference1;
-    lw_uint128 E_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference1_x2 * difference3);
-
-    /* E: low product, high product */
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t difference4_x2 = difference4 + difference4;
-    lw_uint128 E_column2 = ((lw_uint128)difference5 * difference5) +
-        ((lw_uint128)difference4_x2 * difference6);
-    uint64_t difference5_x2 = difference5 + difference5;
-    lw_uint128 E_column3_2 = ((lw_uint128)difference4_x2 * difference7) +
-        ((lw_uint128)difference5_x2 * difference6);
-    lw_uint128 E_column4 = ((lw_uint128)difference6 * difference6) +
-        ((lw_uint128)difference5_x2 * difference7);
-
-    /* E: high product, square, mixed product */
-    uint64_t difference6_x2 = difference6 + difference6;
-    folded0 = difference0 + difference4;
-    folded3 = difference3 + difference7;
-    lw_uint128 E_product_2 = (lw_uint128)folded3 * folded3;
-    folded0_x2 = folded0 + folded0;
-    folded1 = difference1 + difference5;
-    folded2 = difference2 + difference6;
-    lw_uint128 E_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
-    folded1_x2 = folded1 + folded1;
-    lw_uint128 E_column3_3 = ((lw_uint128)folded0_x2 * folded3) +
-        ((lw_uint128)folded1_x2 * folded2);
-    lw_uint128 E_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
-    folded2_x2 = folded2 + folded2;
-    lw_uint128 E_product_3 = (lw_uint128)folded2_x2 * folded3;
-
-    /* E: square, carry */
-    E_column2_2 -= column2;
-    E_column2_2 += (lw_uint128)difference7 * difference7;
-    E_column2_2 += E_product_2;
-    column2 += E_column2;
-    column2 -= (lw_uint128)difference3 * difference3;
-    column2 += E_product_2;
-    E_column3_3 -= E_column3;
-    lw_uint128 E_column7 = E_column3_3 + (lw_uint128)(uint64_t)(E_column2_2 >> 56);
-    E_column3 += E_column3_2;
-    E_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)difference4 * difference4);
-    column0 -= column4;
-    column0 += E_column4_2;
-    overflow = (lw_uint128)(uint64_t)(E_column7 >> 56);
-    column0 += overflow;
-    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 E_column0 = ((lw_uint128)folded0 * folded0) - product;
-    E_column0 += E_column4;
-    E_column0 += E_column4_2;
-    column4 = E_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(E_column3 >> 56);
-    lw_uint128 carry4 = column4 >> 56;
-    limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = E_product + ((lw_uint128)difference4_x2 * difference5);
-    column1 -= (lw_uint128)difference2_x2 * difference3;
-    column1 += E_product_3;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 E_column1 = ((lw_uint128)folded0_x2 * folded1) - E_product;
-    E_column1 += (lw_uint128)difference6_x2 * difference7;
-    E_column1 += E_product_3;
-    column5 = E_column1 + carry4;
-    lw_uint128 carry5 = column5 >> 56;
-    limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t E_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    uint64_t E_carry2 = E_column2_3 >> 56;
-    limb2 = E_column2_3 & UINT64_C(0xffffffffffffff);
-    lw_uint128 E_column6 = (lw_uint128)(uint64_t)(E_column2_2 & 0xffffffffffffffu) + carry5;
-    limb6 = (uint64_t)(E_column6 & 0xffffffffffffffu);
-
-    /* new_X2: low product */
-    product = (lw_uint128)other_Z_chosen0 * D_limb0;
-    column1 = ((lw_uint128)other_Z_chosen0 * D_limb1) + ((lw_uint128)other_Z_chosen1 * D_limb0);
-    column2 = ((lw_uint128)other_Z_chosen0 * D_limb2) + ((lw_uint128)other_Z_chosen1 * D_limb1);
-    column2 += (lw_uint128)other_Z_chosen2 * D_limb0;
-    uint64_t D_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-    column3 = ((lw_uint128)other_Z_chosen0 * D_column3_3) + ((lw_uint128)other_Z_chosen1 * D_limb2);
-    column3 += (lw_uint128)other_Z_chosen2 * D_limb1;
-    column3 += (lw_uint128)other_Z_chosen3 * D_limb0;
-    column4 = ((lw_uint128)other_Z_chosen1 * D_column3_3) + ((lw_uint128)other_Z_chosen2 * D_limb2);
-    column4 += (lw_uint128)other_Z_chosen3 * D_limb1;
-    column5 = ((lw_uint128)other_Z_chosen2 * D_column3_3) + ((lw_uint128)other_Z_chosen3 * D_limb2);
-
-    /* new_X2: low product, high product */
-    lw_uint128 new_X2_column1 = ((lw_uint128)other_Z_chosen4 * D_limb5) +
-        ((lw_uint128)other_Z_chosen5 * D_limb4);
-    lw_uint128 new_X2_column2 = ((lw_uint128)other_Z_chosen4 * D_limb6) +
-        ((lw_uint128)other_Z_chosen5 * D_limb5);
-    new_X2_column2 += (lw_uint128)other_Z_chosen6 * D_limb4;
-    uint64_t D_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    lw_uint128 new_X2_column3 = ((lw_uint128)other_Z_chosen4 * D_column7) +
-        ((lw_uint128)other_Z_chosen5 * D_limb6);
-    new_X2_column3 += (lw_uint128)other_Z_chosen6 * D_limb5;
-    new_X2_column3 += (lw_uint128)other_Z_chosen7 * D_limb4;
-    lw_uint128 new_X2_column4 = ((lw_uint128)other_Z_chosen5 * D_column7) +
-        ((lw_uint128)other_Z_chosen6 * D_limb6);
-    new_X2_column4 += (lw_uint128)other_Z_chosen7 * D_limb5;
-    lw_uint128 new_X2_column5 = ((lw_uint128)other_Z_chosen6 * D_column7) +
-        ((lw_uint128)other_Z_chosen7 * D_limb6);
-
-    /* new_X2: high product, multiply, mixed product */
-    folded0 = other_Z_chosen0 + other_Z_chosen4;
-    uint64_t new_X2_folded0 = D_limb0 + D_limb4;
-    folded1 = D_limb1 + D_limb5;
-    uint64_t new_X2_folded1 = other_Z_chosen1 + other_Z_chosen5;
-    lw_uint128 new_X2_column1_2 = ((lw_uint128)folded0 * folded1) +
-        ((lw_uint128)new_X2_folded1 * new_X2_folded0);
-    folded2 = D_limb2 + D_limb6;
-    lw_uint128 new_X2_column2_2 = ((lw_uint128)folded0 * folded2) +
-        ((lw_uint128)new_X2_folded1 * folded1);
-    uint64_t new_X2_folded2 = other_Z_chosen2 + other_Z_chosen6;
-    new_X2_column2_2 += (lw_uint128)new_X2_folded2 * new_X2_folded0;
-    folded3 = D_column3_3 + D_column7;
-    lw_uint128 new_X2_column3_2 = ((lw_uint128)folded0 * folded3) +
-        ((lw_uint128)new_X2_folded1 * folded2);
-    new_X2_column3_2 += (lw_uint128)new_X2_folded2 * folded1;
-    uint64_t new_X2_folded3 = other_Z_chosen3 + other_Z_chosen7;
-    new_X2_column3_2 += (lw_uint128)new_X2_folded3 * new_X2_folded0;
-    lw_uint128 new_X2_column4_2 = ((lw_uint128)new_X2_folded1 * folded3) +
-        ((lw_uint128)new_X2_folded2 * folded2);
-    new_X2_column4_2 += (lw_uint128)new_X2_folded3 * folded1;
-    lw_uint128 new_X2_column5_2 = ((lw_uint128)new_X2_folded2 * folded3) +
-        ((lw_uint128)new_X2_folded3 * folded2);
-    lw_uint128 new_X2_product = (lw_uint128)new_X2_folded3 * folded3;
-
-    /* new_X2: multiply, carry */
-    new_X2_column2_2 -= column2;
-    new_X2_column2_2 += (lw_uint128)other_Z_chosen7 * D_column7;
-    new_X2_column2_2 += new_X2_product;
-    column2 += new_X2_column2;
-    column2 -= (lw_uint128)other_Z_chosen3 * D_column3_3;
-    column2 += new_X2_product;
-    new_X2_column3_2 -= column3;
-    column7 = new_X2_column3_2 + (lw_uint128)(uint64_t)(new_X2_column2_2 >> 56);
-    column3 += new_X2_column3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)other_Z_chosen4 * D_limb4);
-    column0 -= column4;
-    column0 += new_X2_column4_2;
-    overflow = (lw_uint128)(uint64_t)(column7 >> 56);
-    column0 += overflow;
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 new_X2_column0 = ((lw_uint128)folded0 * new_X2_folded0) - product;
-    new_X2_column0 += new_X2_column4;
-    new_X2_column0 += new_X2_column4_2;
-    column4 = new_X2_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    new_X2_column1 = column1 + new_X2_column1;
-    new_X2_column1 -= column5;
-    new_X2_column1 += new_X2_column5_2;
-    new_X2_column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0xffffffffffffffu);
-    column1 = new_X2_column1_2 - column1;
-    column1 += new_X2_column5;
-    column1 += new_X2_column5_2;
-    column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t new_X2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t new_X2_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) +
-        (uint64_t)(new_X2_column1 >> 56);
-    carry2 = new_X2_column2_3 >> 56;
-    uint64_t new_X2_limb2 = new_X2_column2_3 & UINT64_C(0xffffffffffffff);
-    column6 = (uint64_t)(new_X2_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    carry6 = column6 >> 56;
-    uint64_t new_X2_limb6 = column6 & UINT64_C(0xffffffffffffff);
-
-    /* new_Z2: low product */
-    product = (lw_uint128)other_X_chosen0 * limb0;
-    column1 = ((lw_uint128)other_X_chosen0 * limb1) + ((lw_uint128)other_X_chosen1 * limb0);
-    column2 = ((lw_uint128)other_X_chosen0 * limb2) + ((lw_uint128)other_X_chosen1 * limb1);
-    column2 += (lw_uint128)other_X_chosen2 * limb0;
-    uint64_t E_column3_4 = (uint64_t)(E_column3 & 0xffffffffffffffu) + E_carry2;
-    lw_uint128 new_Z2_column3 = ((lw_uint128)other_X_chosen0 * E_column3_4) +
-        ((lw_uint128)other_X_chosen1 * limb2);
-    new_Z2_column3 += (lw_uint128)other_X_chosen2 * limb1;
-    new_Z2_column3 += (lw_uint128)other_X_chosen3 * limb0;
-    column4 = ((lw_uint128)other_X_chosen1 * E_column3_4) + ((lw_uint128)other_X_chosen2 * limb2);
-    column4 += (lw_uint128)other_X_chosen3 * limb1;
-    column5 = ((lw_uint128)other_X_chosen2 * E_column3_4) + ((lw_uint128)other_X_chosen3 * limb2);
-
-    /* new_Z2: low product, high product */
-    lw_uint128 new_Z2_column1 = ((lw_uint128)other_X_chosen4 * limb5) +
-        ((lw_uint128)other_X_chosen5 * limb4);
-    lw_uint128 new_Z2_column2 = ((lw_uint128)other_X_chosen4 * limb6) +
-        ((lw_uint128)other_X_chosen5 * limb5);
-    new_Z2_column2 += (lw_uint128)other_X_chosen6 * limb4;
-    uint64_t E_column7_2 = (uint64_t)(E_column7 & 0xffffffffffffffu) + (uint64_t)(E_column6 >> 56);
-    lw_uint128 new_Z2_column3_2 = ((lw_uint128)other_X_chosen4 * E_column7_2) +
-        ((lw_uint128)other_X_chosen5 * limb6);
-    new_Z2_column3_2 += (lw_uint128)other_X_chosen6 * limb5;
-    new_Z2_column3_2 += (lw_uint128)other_X_chosen7 * limb4;
-    lw_uint128 new_Z2_column4 = ((lw_uint128)other_X_chosen5 * E_column7_2) +
-        ((lw_uint128)other_X_chosen6 * limb6);
-    new_Z2_column4 += (lw_uint128)other_X_chosen7 * limb5;
-    lw_uint128 new_Z2_column5 = ((lw_uint128)other_X_chosen6 * E_column7_2) +
-        ((lw_uint128)other_X_chosen7 * limb6);
-
-    /* new_Z2: high product, multiply, mixed product */
-    folded0 = other_X_chosen0 + other_X_chosen4;
-    uint64_t new_Z2_folded0 = limb0 + limb4;
-    folded1 = limb1 + limb5;
-    uint64_t new_Z2_folded1 = other_X_chosen1 + other_X_chosen5;
-    lw_uint128 new_Z2_column1_2 = ((lw_uint128)folded0 * folded1) +
-        ((lw_uint128)new_Z2_folded1 * new_Z2_folded0);
-    folded2 = limb2 + limb6;
-    lw_uint128 new_Z2_column2_2 = ((lw_uint128)folded0 * folded2) +
-        ((lw_uint128)new_Z2_folded1 * folded1);
-    uint64_t new_Z2_folded2 = other_X_chosen2 + other_X_chosen6;
-    new_Z2_column2_2 += (lw_uint128)new_Z2_folded2 * new_Z2_folded0;
-    folded3 = E_column3_4 + E_column7_2;
-    lw_uint128 new_Z2_column3_3 = ((lw_uint128)folded0 * folded3) +
-        ((lw_uint128)new_Z2_folded1 * folded2);
-    new_Z2_column3_3 += (lw_uint128)new_Z2_folded2 * folded1;
-    uint64_t new_Z2_folded3 = other_X_chosen3 + other_X_chosen7;
-    new_Z2_column3_3 += (lw_uint128)new_Z2_folded3 * new_Z2_folded0;
-    lw_uint128 new_Z2_column4_2 = ((lw_uint128)new_Z2_folded1 * folded3) +
-        ((lw_uint128)new_Z2_folded2 * folded2);
-    new_Z2_column4_2 += (lw_uint128)new_Z2_folded3 * folded1;
-    lw_uint128 new_Z2_column5_2 = ((lw_uint128)new_Z2_folded2 * folded3) +
-        ((lw_uint128)new_Z2_folded3 * folded2);
-    lw_uint128 new_Z2_product = (lw_uint128)new_Z2_folded3 * folded3;
-
-    /* new_Z2: multiply, carry */
-    new_Z2_column2_2 -= column2;
-    new_Z2_column2_2 += (lw_uint128)other_X_chosen7 * E_column7_2;
-    new_Z2_column2_2 += new_Z2_product;
-    column2 += new_Z2_column2;
-    column2 -= (lw_uint128)other_X_chosen3 * E_column3_4;
-    column2 += new_Z2_product;
-    new_Z2_column3_3 -= new_Z2_column3;
-    lw_uint128 new_Z2_column7 = new_Z2_column3_3 + (lw_uint128)(uint64_t)(new_Z2_column2_2 >> 56);
-    new_Z2_column3 += new_Z2_column3_2;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)other_X_chosen4 * limb4);
-    column0 -= column4;
-    column0 += new_Z2_column4_2;
-    overflow = (lw_uint128)(uint64_t)(new_Z2_column7 >> 56);
-    column0 += overflow;
-    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 new_Z2_column0 = ((lw_uint128)folded0 * new_Z2_folded0) - product;
-    new_Z2_column0 += new_Z2_column4;
-    new_Z2_column0 += new_Z2_column4_2;
-    column4 = new_Z2_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 56);
-    limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    new_Z2_column1 = column1 + new_Z2_column1;
-    new_Z2_column1 -= column5;
-    new_Z2_column1 += new_Z2_column5_2;
-    new_Z2_column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    limb1 = (uint64_t)(new_Z2_column1 & 0xffffffffffffffu);
-    column1 = new_Z2_column1_2 - column1;
-    column1 += new_Z2_column5;
-    column1 += new_Z2_column5_2;
-    column5 = column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t new_Z2_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) +
-        (uint64_t)(new_Z2_column1 >> 56);
-    uint64_t new_Z2_carry2 = new_Z2_column2_3 >> 56;
-    limb2 = new_Z2_column2_3 & UINT64_C(0xffffffffffffff);
-    column6 = (uint64_t)(new_Z2_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    uint64_t new_Z2_carry6 = column6 >> 56;
-    limb6 = column6 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-    uint64_t new_X2_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t new_Z2_column3_4 = (uint64_t)(new_Z2_column3 & 0xffffffffffffffu) + new_Z2_carry2;
-    uint64_t new_Z2_column7_2 = (uint64_t)(new_Z2_column7 & 0xffffffffffffffu) + new_Z2_carry6;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3_3;
-    state[4] = new_X2_limb4;
-    state[5] = new_X2_limb5;
-    state[6] = new_X2_limb6;
-    state[7] = new_X2_column7;
-    state[8] = limb0;
-    state[9] = limb1;
-    state[10] = limb2;
-    state[11] = new_Z2_column3_4;
-    state[12] = limb4;
-    state[13] = limb5;
-    state[14] = limb6;
-    state[15] = new_Z2_column7_2;
-    state[16] = other_X_chosen0;
-    state[17] = other_X_chosen1;
-    state[18] = other_X_chosen2;
-    state[19] = other_X_chosen3;
-    state[20] = other_X_chosen4;
-    state[21] = other_X_chosen5;
-    state[22] = other_X_chosen6;
-    state[23] = other_X_chosen7;
-    state[24] = other_Z_chosen0;
-    state[25] = other_Z_chosen1;
-    state[26] = other_Z_chosen2;
-    state[27] = other_Z_chosen3;
-    state[28] = other_Z_chosen4;
-    state[29] = other_Z_chosen5;
-    state[30] = other_Z_chosen6;
-    state[31] = other_Z_chosen7;
-  }
-}
-
-/* one doubling, `count` times
- * state (read and written): words below 2^56.03 x 16 */
-static void curve448_c64_kernel_double(uint64_t *state, size_t count) {
-  for (; count; count--) {
-    /* A */
-    uint64_t X2_0 = state[0];
-    uint64_t Z2_0 = state[8];
-    uint64_t sum0 = X2_0 + Z2_0;
-    uint64_t X2_1 = state[1];
-    uint64_t Z2_1 = state[9];
-    uint64_t sum1 = X2_1 + Z2_1;
-    uint64_t X2_2 = state[2];
-    uint64_t Z2_2 = state[10];
-    uint64_t sum2 = X2_2 + Z2_2;
-    uint64_t X2_3 = state[3];
-    uint64_t Z2_3 = state[11];
-    uint64_t sum3 = X2_3 + Z2_3;
-    uint64_t X2_4 = state[4];
-    uint64_t Z2_4 = state[12];
-    uint64_t sum4 = X2_4 + Z2_4;
-    uint64_t X2_5 = state[5];
-    uint64_t Z2_5 = state[13];
-    uint64_t sum5 = X2_5 + Z2_5;
-    uint64_t X2_6 = state[6];
-    uint64_t Z2_6 = state[14];
-    uint64_t sum6 = X2_6 + Z2_6;
-    uint64_t X2_7 = state[7];
-    uint64_t Z2_7 = state[15];
-    uint64_t sum7 = X2_7 + Z2_7;
-
-    /* B */
-    uint64_t difference0 = X2_0 + UINT64_C(0x1fffffffffffffe);
-    difference0 -= Z2_0;
-    uint64_t difference1 = X2_1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= Z2_1;
-    uint64_t difference2 = X2_2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z2_2;
-    uint64_t difference3 = X2_3 + UINT64_C(0x1fffffffffffffe);
-    difference3 -= Z2_3;
-    uint64_t difference4 = X2_4 + UINT64_C(0x1fffffffffffffc);
-    difference4 -= Z2_4;
-    uint64_t difference5 = X2_5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= Z2_5;
-    uint64_t difference6 = X2_6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= Z2_6;
-    uint64_t difference7 = X2_7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= Z2_7;
-
-    /* AA: low product */
-    lw_uint128 product = (lw_uint128)sum0 * sum0;
-    uint64_t sum0_x2 = sum0 + sum0;
-    lw_uint128 AA_product = (lw_uint128)sum0_x2 * sum1;
-    lw_uint128 column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
-    uint64_t sum1_x2 = sum1 + sum1;
-    lw_uint128 column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
-    lw_uint128 column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum1_x2 * sum3);
-
-    /* AA: low product, high product */
-    uint64_t sum2_x2 = sum2 + sum2;
-    uint64_t sum4_x2 = sum4 + sum4;
-    lw_uint128 AA_column2 = ((lw_uint128)sum5 * sum5) + ((lw_uint128)sum4_x2 * sum6);
-    uint64_t sum5_x2 = sum5 + sum5;
-    lw_uint128 AA_column3 = ((lw_uint128)sum4_x2 * sum7) + ((lw_uint128)sum5_x2 * sum6);
-    lw_uint128 AA_column4 = ((lw_uint128)sum6 * sum6) + ((lw_uint128)sum5_x2 * sum7);
-
-    /* AA: high product, square, mixed product */
-    uint64_t sum6_x2 = sum6 + sum6;
-    uint64_t folded0 = sum0 + sum4;
-    uint64_t folded3 = sum3 + sum7;
-    lw_uint128 AA_product_2 = (lw_uint128)folded3 * folded3;
-    uint64_t folded0_x2 = folded0 + folded0;
-    uint64_t folded1 = sum1 + sum5;
-    uint64_t folded2 = sum2 + sum6;
-    lw_uint128 AA_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
-    uint64_t folded1_x2 = folded1 + folded1;
-    lw_uint128 AA_column3_2 = ((lw_uint128)folded0_x2 * folded3) +
-        ((lw_uint128)folded1_x2 * folded2);
-    lw_uint128 AA_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
-    uint64_t folded2_x2 = folded2 + folded2;
-    lw_uint128 AA_product_3 = (lw_uint128)folded2_x2 * folded3;
-
-    /* AA: square, carry */
-    AA_column2_2 -= column2;
-    AA_column2_2 += (lw_uint128)sum7 * sum7;
-    AA_column2_2 += AA_product_2;
-    column2 += AA_column2;
-    column2 -= (lw_uint128)sum3 * sum3;
-    column2 += AA_product_2;
-    AA_column3_2 -= column3;
-    lw_uint128 column7 = AA_column3_2 + (lw_uint128)(uint64_t)(AA_column2_2 >> 56);
-    column3 += AA_column3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    lw_uint128 column0 = product + ((lw_uint128)sum4 * sum4);
-    column0 -= column4;
-    column0 += AA_column4_2;
-    lw_uint128 overflow = (lw_uint128)(uint64_t)(column7 >> 56);
-    column0 += overflow;
-    uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 AA_column0 = ((lw_uint128)folded0 * folded0) - product;
-    AA_column0 += AA_column4;
-    AA_column0 += AA_column4_2;
-    column4 = AA_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-    uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    lw_uint128 column1 = AA_product + ((lw_uint128)sum4_x2 * sum5);
-    column1 -= (lw_uint128)sum2_x2 * sum3;
-    column1 += AA_product_3;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 AA_column1 = ((lw_uint128)folded0_x2 * folded1) - AA_product;
-    AA_column1 += (lw_uint128)sum6_x2 * sum7;
-    AA_column1 += AA_product_3;
-    lw_uint128 column5 = AA_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t AA_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    uint64_t carry2 = AA_column2_3 >> 56;
-    uint64_t limb2 = AA_column2_3 & UINT64_C(0xffffffffffffff);
-    uint64_t column6 = (uint64_t)(AA_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    uint64_t carry6 = column6 >> 56;
-    uint64_t limb6 = column6 & UINT64_C(0xffffffffffffff);
-
-    /* BB: low product */
-    product = (lw_uint128)difference0 * difference0;
-    uint64_t difference0_x2 = difference0 + difference0;
-    lw_uint128 BB_product = (lw_uint128)difference0_x2 * difference1;
-    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
-    uint64_t difference1_x2 = difference1 + difference1;
-    lw_uint128 BB_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference1_x2 * difference3);
-
-    /* BB: low product, high product */
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t difference4_x2 = difference4 + difference4;
-    lw_uint128 BB_column2 = ((lw_uint128)difference5 * difference5) +
-        ((lw_uint128)difference4_x2 * difference6);
-    uint64_t difference5_x2 = difference5 + difference5;
-    lw_uint128 BB_column3_2 = ((lw_uint128)difference4_x2 * difference7) +
-        ((lw_uint128)difference5_x2 * difference6);
-    lw_uint128 BB_column4 = ((lw_uint128)difference6 * difference6) +
-        ((lw_uint128)difference5_x2 * difference7);
-
-    /* BB: high product, square, mixed product */
-    uint64_t difference6_x2 = difference6 + difference6;
-    folded0 = difference0 + difference4;
-    folded3 = difference3 + difference7;
-    lw_uint128 BB_product_2 = (lw_uint128)folded3 * folded3;
-    folded0_x2 = folded0 + folded0;
-    folded1 = difference1 + difference5;
-    folded2 = difference2 + difference6;
-    lw_uint128 BB_column2_2 = ((lw_uint128)folded1 * folded1) + ((lw_uint128)folded0_x2 * folded2);
-    folded1_x2 = folded1 + folded1;
-    lw_uint128 BB_column3_3 = ((lw_uint128)folded0_x2 * folded3) +
-        ((lw_uint128)folded1_x2 * folded2);
-    lw_uint128 BB_column4_2 = ((lw_uint128)folded2 * folded2) + ((lw_uint128)folded1_x2 * folded3);
-    folded2_x2 = folded2 + folded2;
-    lw_uint128 BB_product_3 = (lw_uint128)folded2_x2 * folded3;
-
-    /* BB: square, carry */
-    BB_column2_2 -= column2;
-    BB_column2_2 += (lw_uint128)difference7 * difference7;
-    BB_column2_2 += BB_product_2;
-    column2 += BB_column2;
-    column2 -= (lw_uint128)difference3 * difference3;
-    column2 += BB_product_2;
-    BB_column3_3 -= BB_column3;
-    lw_uint128 BB_column7 = BB_column3_3 + (lw_uint128)(uint64_t)(BB_column2_2 >> 56);
-    BB_column3 += BB_column3_2;
-    BB_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)difference4 * difference4);
-    column0 -= column4;
-    column0 += BB_column4_2;
-    overflow = (lw_uint128)(uint64_t)(BB_column7 >> 56);
-    column0 += overflow;
-    uint64_t BB_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 BB_column0 = ((lw_uint128)folded0 * folded0) - product;
-    BB_column0 += BB_column4;
-    BB_column0 += BB_column4_2;
-    column4 = BB_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(BB_column3 >> 56);
-    uint64_t BB_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = BB_product + ((lw_uint128)difference4_x2 * difference5);
-    column1 -= (lw_uint128)difference2_x2 * difference3;
-    column1 += BB_product_3;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t BB_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 BB_column1 = ((lw_uint128)folded0_x2 * folded1) - BB_product;
-    BB_column1 += (lw_uint128)difference6_x2 * difference7;
-    BB_column1 += BB_product_3;
-    column5 = BB_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t BB_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t BB_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    uint64_t BB_carry2 = BB_column2_3 >> 56;
-    uint64_t BB_limb2 = BB_column2_3 & UINT64_C(0xffffffffffffff);
-    column6 = (uint64_t)(BB_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    uint64_t BB_carry6 = column6 >> 56;
-    uint64_t BB_limb6 = column6 & UINT64_C(0xffffffffffffff);
-
-    /* E */
-    difference0 = limb0 + UINT64_C(0x1fffffffffffffe);
-    difference0 -= BB_limb0;
-    difference1 = limb1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= BB_limb1;
-    difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= BB_limb2;
-    uint64_t AA_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-    difference3 = AA_column3_3 + UINT64_C(0x1fffffffffffffe);
-    uint64_t BB_column3_4 = (uint64_t)(BB_column3 & 0xffffffffffffffu) + BB_carry2;
-    difference3 -= BB_column3_4;
-    difference4 = limb4 + UINT64_C(0x1fffffffffffffc);
-    difference4 -= BB_limb4;
-    difference5 = limb5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= BB_limb5;
-    difference6 = limb6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= BB_limb6;
-    uint64_t AA_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    difference7 = AA_column7 + UINT64_C(0x1fffffffffffffe);
-    uint64_t BB_column7_2 = (uint64_t)(BB_column7 & 0xffffffffffffffu) + BB_carry6;
-    difference7 -= BB_column7_2;
-
-    /* F: carry */
-    lw_uint128 F_sum7 = ((lw_uint128)difference7 * UINT64_C(0x98aa)) + (lw_uint128)BB_column7_2;
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x98aa)) + (lw_uint128)BB_limb2;
-    lw_uint128 F_sum0 = ((lw_uint128)difference0 * UINT64_C(0x98aa)) + (lw_uint128)BB_limb0;
-    overflow = (lw_uint128)(uint64_t)(F_sum7 >> 56);
-    column0 = F_sum0 + overflow;
-    uint64_t F_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x98aa)) + (lw_uint128)BB_column3_4;
-    column3 = F_sum3 + (lw_uint128)(uint64_t)(F_sum2 >> 56);
-    uint64_t limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
-    lw_uint128 F_sum1 = ((lw_uint128)difference1 * UINT64_C(0x98aa)) + (lw_uint128)BB_limb1;
-    column1 = F_sum1 + (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t F_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 F_sum4 = ((lw_uint128)difference4 * UINT64_C(0x98aa)) + (lw_uint128)BB_limb4;
-    column4 = F_sum4 + overflow;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-    uint64_t F_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    lw_uint128 F_sum5 = ((lw_uint128)difference5 * UINT64_C(0x98aa)) + (lw_uint128)BB_limb5;
-    column5 = F_sum5 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t F_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    lw_uint128 F_sum6 = ((lw_uint128)difference6 * UINT64_C(0x98aa)) + (lw_uint128)BB_limb6;
-    lw_uint128 F_column6 = F_sum6 + (lw_uint128)(uint64_t)(column5 >> 56);
-    uint64_t F_limb6 = (uint64_t)(F_column6 & 0xffffffffffffffu);
-
-    /* new_X2: low product */
-    product = (lw_uint128)limb0 * BB_limb0;
-    lw_uint128 new_X2_column1 = ((lw_uint128)limb0 * BB_limb1) + ((lw_uint128)limb1 * BB_limb0);
-    column2 = ((lw_uint128)limb0 * BB_limb2) + ((lw_uint128)limb1 * BB_limb1);
-    column2 += (lw_uint128)limb2 * BB_limb0;
-    column3 = ((lw_uint128)limb0 * BB_column3_4) + ((lw_uint128)limb1 * BB_limb2);
-    column3 += (lw_uint128)limb2 * BB_limb1;
-    column3 += (lw_uint128)AA_column3_3 * BB_limb0;
-    column4 = ((lw_uint128)limb1 * BB_column3_4) + ((lw_uint128)limb2 * BB_limb2);
-    column4 += (lw_uint128)AA_column3_3 * BB_limb1;
-    column5 = ((lw_uint128)limb2 * BB_column3_4) + ((lw_uint128)AA_column3_3 * BB_limb2);
-
-    /* new_X2: low product, high product */
-    lw_uint128 new_X2_column1_2 = ((lw_uint128)limb4 * BB_limb5) + ((lw_uint128)limb5 * BB_limb4);
-    lw_uint128 new_X2_column2 = ((lw_uint128)limb4 * BB_limb6) + ((lw_uint128)limb5 * BB_limb5);
-    new_X2_column2 += (lw_uint128)limb6 * BB_limb4;
-    lw_uint128 new_X2_column3 = ((lw_uint128)limb4 * BB_column7_2) + ((lw_uint128)limb5 * BB_limb6);
-    new_X2_column3 += (lw_uint128)limb6 * BB_limb5;
-    new_X2_column3 += (lw_uint128)AA_column7 * BB_limb4;
-    lw_uint128 new_X2_column4 = ((lw_uint128)limb5 * BB_column7_2) + ((lw_uint128)limb6 * BB_limb6);
-    new_X2_column4 += (lw_uint128)AA_column7 * BB_limb5;
-    lw_uint128 new_X2_column5 = ((lw_uint128)limb6 * BB_column7_2) +
-        ((lw_uint128)AA_column7 * BB_limb6);
-
-    /* new_X2: high product, multiply, mixed product */
-    folded0 = limb0 + limb4;
-    uint64_t new_X2_folded0 = BB_limb0 + BB_limb4;
-    folded1 = BB_limb1 + BB_limb5;
-    uint64_t new_X2_folded1 = limb1 + limb5;
-    lw_uint128 new_X2_column1_3 = ((lw_uint128)folded0 * folded1) +
-        ((lw_uint128)new_X2_folded1 * new_X2_folded0);
-    folded2 = BB_limb2 + BB_limb6;
-    lw_uint128 new_X2_column2_2 = ((lw_uint128)folded0 * folded2) +
-        ((lw_uint128)new_X2_folded1 * folded1);
-    uint64_t new_X2_folded2 = limb2 + limb6;
-    new_X2_column2_2 += (lw_uint128)new_X2_folded2 * new_X2_folded0;
-    folded3 = BB_column3_4 + BB_column7_2;
-    lw_uint128 new_X2_column3_2 = ((lw_uint128)folded0 * folded3) +
-        ((lw_uint128)new_X2_folded1 * folded2);
-    new_X2_column3_2 += (lw_uint128)new_X2_folded2 * folded1;
-    uint64_t new_X2_folded3 = AA_column3_3 + AA_column7;
-    new_X2_column3_2 += (lw_uint128)new_X2_folded3 * new_X2_folded0;
-    lw_uint128 new_X2_column4_2 = ((lw_uint128)new_X2_folded1 * folded3) +
-        ((lw_uint128)new_X2_folded2 * folded2);
-    new_X2_column4_2 += (lw_uint128)new_X2_folded3 * folded1;
-    lw_uint128 new_X2_column5_2 = ((lw_uint128)new_X2_folded2 * folded3) +
-        ((lw_uint128)new_X2_folded3 * folded2);
-    lw_uint128 new_X2_product = (lw_uint128)new_X2_folded3 * folded3;
-
-    /* new_X2: multiply, carry */
-    new_X2_column2_2 -= column2;
-    new_X2_column2_2 += (lw_uint128)AA_column7 * BB_column7_2;
-    new_X2_column2_2 += new_X2_product;
-    column2 += new_X2_column2;
-    column2 -= (lw_uint128)AA_column3_3 * BB_column3_4;
-    column2 += new_X2_product;
-    new_X2_column3_2 -= column3;
-    column7 = new_X2_column3_2 + (lw_uint128)(uint64_t)(new_X2_column2_2 >> 56);
-    column3 += new_X2_column3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)limb4 * BB_limb4);
-    column0 -= column4;
-    column0 += new_X2_column4_2;
-    overflow = (lw_uint128)(uint64_t)(column7 >> 56);
-    column0 += overflow;
-    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 new_X2_column0 = ((lw_uint128)folded0 * new_X2_folded0) - product;
-    new_X2_column0 += new_X2_column4;
-    new_X2_column0 += new_X2_column4_2;
-    column4 = new_X2_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-    limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    new_X2_column1_2 = new_X2_column1 + new_X2_column1_2;
-    new_X2_column1_2 -= column5;
-    new_X2_column1_2 += new_X2_column5_2;
-    new_X2_column1_2 += (lw_uint128)(uint64_t)(column0 >> 56);
-    limb1 = (uint64_t)(new_X2_column1_2 & 0xffffffffffffffu);
-    new_X2_column1 = new_X2_column1_3 - new_X2_column1;
-    new_X2_column1 += new_X2_column5;
-    new_X2_column1 += new_X2_column5_2;
-    column5 = new_X2_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t new_X2_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) +
-        (uint64_t)(new_X2_column1_2 >> 56);
-    carry2 = new_X2_column2_3 >> 56;
-    limb2 = new_X2_column2_3 & UINT64_C(0xffffffffffffff);
-    column6 = (uint64_t)(new_X2_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    carry6 = column6 >> 56;
-    limb6 = column6 & UINT64_C(0xffffffffffffff);
-
-    /* new_Z2: low product */
-    product = (lw_uint128)difference0 * F_limb0;
-    lw_uint128 new_Z2_column1 = ((lw_uint128)difference0 * F_limb1) +
-        ((lw_uint128)difference1 * F_limb0);
-    uint64_t F_column2 = (uint64_t)(F_sum2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    column2 = ((lw_uint128)difference0 * F_column2) + ((lw_uint128)difference1 * F_limb1);
-    column2 += (lw_uint128)difference2 * F_limb0;
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * limb3) +
-        ((lw_uint128)difference1 * F_column2);
-    new_Z2_column3 += (lw_uint128)difference2 * F_limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    column4 = ((lw_uint128)difference1 * limb3) + ((lw_uint128)difference2 * F_column2);
-    column4 += (lw_uint128)difference3 * F_limb1;
-    column5 = ((lw_uint128)difference2 * limb3) + ((lw_uint128)difference3 * F_column2);
-
-    /* new_Z2: low product, high product */
-    column1 = ((lw_uint128)difference4 * F_limb5) + ((lw_uint128)difference5 * F_limb4);
-    lw_uint128 new_Z2_column2 = ((lw_uint128)difference4 * F_limb6) +
-        ((lw_uint128)difference5 * F_limb5);
-    new_Z2_column2 += (lw_uint128)difference6 * F_limb4;
-    uint64_t F_column7 = (uint64_t)(F_sum7 & 0xffffffffffffffu) + (uint64_t)(F_column6 >> 56);
-    lw_uint128 new_Z2_column3_2 = ((lw_uint128)difference4 * F_column7) +
-        ((lw_uint128)difference5 * F_limb6);
-    new_Z2_column3_2 += (lw_uint128)difference6 * F_limb5;
-    new_Z2_column3_2 += (lw_uint128)difference7 * F_limb4;
-    lw_uint128 new_Z2_column4 = ((lw_uint128)difference5 * F_column7) +
-        ((lw_uint128)difference6 * F_limb6);
-    new_Z2_column4 += (lw_uint128)difference7 * F_limb5;
-    lw_uint128 new_Z2_column5 = ((lw_uint128)difference6 * F_column7) +
-        ((lw_uint128)difference7 * F_limb6);
-
-    /* new_Z2: high product, multiply, mixed product */
-    folded0 = difference0 + difference4;
-    uint64_t new_Z2_folded0 = F_limb0 + F_limb4;
-    folded1 = F_limb1 + F_limb5;
-    uint64_t new_Z2_folded1 = difference1 + difference5;
-    lw_uint128 new_Z2_column1_2 = ((lw_uint128)folded0 * folded1) +
-        ((lw_uint128)new_Z2_folded1 * new_Z2_folded0);
-    folded2 = F_column2 + F_limb6;
-    lw_uint128 new_Z2_column2_2 = ((lw_uint128)folded0 * folded2) +
-        ((lw_uint128)new_Z2_folded1 * folded1);
-    uint64_t new_Z2_folded2 = difference2 + difference6;
-    new_Z2_column2_2 += (lw_uint128)new_Z2_folded2 * new_Z2_folded0;
-    folded3 = limb3 + F_column7;
-    lw_uint128 new_Z2_column3_3 = ((lw_uint128)folded0 * folded3) +
-        ((lw_uint128)new_Z2_folded1 * folded2);
-    new_Z2_column3_3 += (lw_uint128)new_Z2_folded2 * folded1;
-    uint64_t new_Z2_folded3 = difference3 + difference7;
-    new_Z2_column3_3 += (lw_uint128)new_Z2_folded3 * new_Z2_folded0;
-    lw_uint128 new_Z2_column4_2 = ((lw_uint128)new_Z2_folded1 * folded3) +
-        ((lw_uint128)new_Z2_folded2 * folded2);
-    new_Z2_column4_2 += (lw_uint128)new_Z2_folded3 * folded1;
-    lw_uint128 new_Z2_column5_2 = ((lw_uint128)new_Z2_folded2 * folded3) +
-        ((lw_uint128)new_Z2_folded3 * folded2);
-    lw_uint128 new_Z2_product = (lw_uint128)new_Z2_folded3 * folded3;
-
-    /* new_Z2: multiply, carry */
-    new_Z2_column2_2 -= column2;
-    new_Z2_column2_2 += (lw_uint128)difference7 * F_column7;
-    new_Z2_column2_2 += new_Z2_product;
-    column2 += new_Z2_column2;
-    column2 -= (lw_uint128)difference3 * limb3;
-    column2 += new_Z2_product;
-    new_Z2_column3_3 -= new_Z2_column3;
-    lw_uint128 new_Z2_column7 = new_Z2_column3_3 + (lw_uint128)(uint64_t)(new_Z2_column2_2 >> 56);
-    new_Z2_column3 += new_Z2_column3_2;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = product + ((lw_uint128)difference4 * F_limb4);
-    column0 -= column4;
-    column0 += new_Z2_column4_2;
-    overflow = (lw_uint128)(uint64_t)(new_Z2_column7 >> 56);
-    column0 += overflow;
-    uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 new_Z2_column0 = ((lw_uint128)folded0 * new_Z2_folded0) - product;
-    new_Z2_column0 += new_Z2_column4;
-    new_Z2_column0 += new_Z2_column4_2;
-    column4 = new_Z2_column0 + overflow;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 56);
-    uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = new_Z2_column1 + column1;
-    column1 -= column5;
-    column1 += new_Z2_column5_2;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    new_Z2_column1 = new_Z2_column1_2 - new_Z2_column1;
-    new_Z2_column1 += new_Z2_column5;
-    new_Z2_column1 += new_Z2_column5_2;
-    column5 = new_Z2_column1 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t new_Z2_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    uint64_t new_Z2_carry2 = new_Z2_column2_3 >> 56;
-    uint64_t new_Z2_limb2 = new_Z2_column2_3 & UINT64_C(0xffffffffffffff);
-    column6 = (uint64_t)(new_Z2_column2_2 & 0xffffffffffffffu) + (uint64_t)(column5 >> 56);
-    uint64_t new_Z2_carry6 = column6 >> 56;
-    uint64_t new_Z2_limb6 = column6 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-    uint64_t new_X2_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t new_Z2_column3_4 = (uint64_t)(new_Z2_column3 & 0xffffffffffffffu) + new_Z2_carry2;
-    uint64_t new_Z2_column7_2 = (uint64_t)(new_Z2_column7 & 0xffffffffffffffu) + new_Z2_carry6;
-
-    state[0] = limb0;
-    state[1] = limb1;
-    state[2] = limb2;
-    state[3] = new_X2_column3_3;
-    state[4] = limb4;
-    state[5] = limb5;
-    state[6] = limb6;
-    state[7] = new_X2_column7;
-    state[8] = new_Z2_limb0;
-    state[9] = new_Z2_limb1;
-    state[10] = new_Z2_limb2;
-    state[11] = new_Z2_column3_4;
-    state[12] = new_Z2_limb4;
-    state[13] = new_Z2_limb5;
-    state[14] = new_Z2_limb6;
-    state[15] = new_Z2_column7_2;
-  }
+  r[7] = X3__column7;
+  r[8] = Y3__limb0;
+  r[9] = Y3__limb1;
+  r[10] = Y3__limb2;
+  r[11] = Y3__column3_4;
+  r[12] = Y3__limb4;
+  r[13] = Y3__limb5;
+  r[14] = Y3__limb6;
+  r[15] = Y3__column7_2;
+  r[16] = Z3__limb0;
+  r[17] = Z3__limb1;
+  r[18] = Z3__limb2;
+  r[19] = Z3__column3_4;
+  r[20] = Z3__limb4;
+  r[21] = Z3__limb5;
+  r[22] = Z3__limb6;
+  r[23] = Z3__column7_2;
+  r[24] = T3__limb0;
+  r[25] = T3__limb1;
+  r[26] = T3__limb2;
+  r[27] = T3__column3_4;
+  r[28] = T3__limb4;
+  r[29] = T3__limb5;
+  r[30] = T3__limb6;
+  r[31] = T3__column7_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -2438,6 +3472,1291 @@ static void curve448_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
   }
 }
 
+/* f = p + 2^448, g = a + 2^448, d = 0, e = a constant
+ * f (written): words below 2^64 x 7, 2^1
+ * g (written): words below 2^64 x 7, 2^1
+ * d (written): words below 2^64, 2^64.01, 2^64 x 5, 2^0
+ * e (written): words below 2^64, 2^64.01, 2^64 x 5, 2^0
+ * a (read): words below 2^64 x 7; value below p */
+static void curve448_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                          const uint64_t *a) {
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+
+  f[0] = UINT64_C(0xffffffffffffffff);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xfffffffeffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = 1u;
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffff);
+  e[1] = UINT64_C(0xfffffffffffffeff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xfffffffeffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = 0u;
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = 1u;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void curve448_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^448), plus 7 * 2^508
+ * new_f (written): words below 2^60, 2^64 x 7, 2^1, 2^4
+ * new_g (written): words below 2^60, 2^64 x 7, 2^1, 2^4
+ * f (read): words below 2^64 x 7, 2^1
+ * g (read): words below 2^64 x 7, 2^1
+ * matrix (read): words below 2^61 x 4 */
+static void curve448_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                               const uint64_t *g, const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  both = (lw_uint128)new_f_t7 + rest;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)(uint64_t)0u + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = t8 << 4 | new_f_t7 >> 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  uint64_t high = new_f_t7 >> 1;
+  new_f_t7 &= 1u;
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  both = (lw_uint128)new_g_t7 + rest;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)(uint64_t)0u + 0u + carry;
+  t8 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = t8 << 4 | new_g_t7 >> 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t new_g_high = t7 >> 1;
+  t7 &= 1u;
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 7, 2^1; value below 2p
+ * new_e (written): words below 2^64 x 7, 2^1; value below 2p
+ * de (read): words below 2^64 x 7, 2^1, 2^64 x 7, 2^1; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void curve448_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                              const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[8];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[9] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[10] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[11] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[12] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[13] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[14] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[15] + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffffc) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xfffffffbffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)(uint64_t)3u - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)t0 * UINT64_C(0xffffffff00000000);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)t0 * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t0 * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t0 * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  new_d_t6 = (uint64_t)both;
+  both = (lw_uint128)t3 + lo;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)(uint64_t)0u + 0u + carry;
+  t7 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)t0 * UINT64_C(0xffffffff00000000);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)t0 * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t0 * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t0 * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  new_e_t6_2 = (uint64_t)both;
+  both = (lw_uint128)new_e_t3 + lo;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)(uint64_t)0u + 0u + carry;
+  new_e_t7 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = new_d_t2;
+  new_d[3] = t3;
+  new_d[4] = t4;
+  new_d[5] = t5;
+  new_d[6] = t6;
+  new_d[7] = t7;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t2_2;
+  new_e[3] = new_e_t3;
+  new_e[4] = new_e_t4;
+  new_e[5] = new_e_t5;
+  new_e[6] = new_e_t6;
+  new_e[7] = new_e_t7;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 7; value below 2p
+ * d (read): words below 2^64 x 7, 2^1; value below 2p
+ * negative (read): words below 2^1 */
+static void curve448_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                           const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffff);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xfffffffeffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - 0u - borrow;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xfffffffeffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -2464,7 +4783,7 @@ static void lw_check_words(const void *x, size_t size, size_t words, size_t lane
 static void lw_check_value(const void *x, size_t size, size_t lanes, const uint16_t *places,
                            size_t limbs, const uint32_t *limit, size_t digits) {
   for (size_t lane = 0; lane < lanes; lane++) {
-    uint64_t sum[16], carry = 0;
+    uint64_t sum[18], carry = 0;
     for (size_t i = 0; i < digits; i++) sum[i] = (uint32_t)~limit[i];
     for (const uint16_t *place = places; place < places + 2 * limbs; place += 2) {
       uint64_t word = lw_word(x, size, place[0] + lane);
@@ -2485,7 +4804,26 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0, 0};
+static const uint64_t addend_most[] = {0x1fffffffffffffe, 0x1fffffffffffffe, 0x1fffffffffffffe,
+  0x1fffffffffffffe, 0x1fffffffffffffc, 0x1fffffffffffffe, 0x1fffffffffffffe, 0x1fffffffffffffe};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1};
+static const uint64_t cofactor_most[] = {0xffffffffffffffff, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xfffffffeffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1, 15};
+static const uint16_t cofactor2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5, 320, 6, 384, 7,
+  448};
+static const uint32_t cofactor2_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 1, 0, 0, 0};
+static const uint32_t residue_or_p_limit[] = {0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
@@ -2502,16 +4840,66 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 1);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 24) lw_check_words(x, sizeof *x, 24, 1, addend_most, 8);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 384) lw_check_words(x, sizeof *x, 384, 1, fe_most, 1);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 16) lw_check_words(x, sizeof *x, 16, 1, fe_most, 1);
+  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 1);
+}
+
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, words_most, 1);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, residue_or_p_limit, 16);
+  }
 }
 
 #define curve448_c64_kernel_from_words(r, a) \
@@ -2520,16 +4908,37 @@ static void check_point(const uint64_t *x, size_t n) {
   (check_fe(a, 1), curve448_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define curve448_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), curve448_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define curve448_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), curve448_c64_kernel_sqr(r, a), check_fe(r, 1))
-#define curve448_c64_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   curve448_c64_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define curve448_c64_kernel_double(state, count) \
-  (check_point(state, 1), curve448_c64_kernel_double(state, count), check_point(state, 1))
+#define curve448_c64_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), curve448_c64_kernel_add(r, a, b), check_fe(r, 1))
+#define curve448_c64_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), curve448_c64_kernel_sub(r, a, b), check_fe(r, 1))
+#define curve448_c64_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), curve448_c64_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define curve448_c64_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), curve448_c64_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define curve448_c64_kernel_point_double(r, p) \
+  (check_point(p, 1), curve448_c64_kernel_point_double(r, p), check_point(r, 1))
 #define curve448_c64_kernel_ladder(state, base, swap, count) \
-  (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
-   curve448_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+  (check_point(state, 1), check_fe(base, 1), check_word2(swap, count), \
+   curve448_c64_kernel_ladder(state, base, swap, count), check_point(state, 1))
+#define curve448_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), curve448_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define curve448_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), curve448_c64_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define curve448_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   curve448_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define curve448_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), curve448_c64_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define curve448_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), curve448_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -2643,41 +5052,45 @@ static void mul(element *r, const element *a, const element *b) {
   curve448_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) curve448_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1040 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  curve448_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    curve448_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) curve448_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) curve448_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 17) curve448_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  curve448_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  curve448_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 447 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  sqr_n(&t[2], &t[1], 3);
-  mul(&t[3], &t[1], &t[2]);
-  sqr_n(&t[2], &t[3], 3);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 9);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 18);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 36);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 72);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 72);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 6);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[1], &t[2], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[1], &t[1], 223);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[1], &t[1], 2);
-  mul(&t[1], &t[1], &t[0]);
-  *r = t[1];
+  uint64_t words[7];
+  curve448_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  curve448_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -2778,7 +5191,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -2824,927 +5237,651 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 8] = {
-  0x4ee6823661859e, 0xcc00e396450753, 0x9bc531e4aedc53, 0x7b3e07dc0e429a, 0xd39bee2c010fb6,
-  0x69d97a87845238, 0x131a8651cd3a55, 0x645a9e30542311,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  0xfffffffffffffe, 0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff, 0xfffffffffffffe,
-  0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff,
-  1, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A + 2) / (A - 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Y - Z). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 32, /* X, Y, Z, T */
+  ADDEND_WORDS = 24,
+  ENTRY_WORDS = 24,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 7,
+  SPACING = 13,
+  PADDED_BYTES = 57
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[446 * 8] = {
-  1, 0, 0, 0x80000000000000, 0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff, 0x7fffffffffffff,
-  0x24a6860daafa37, 0x1aba3408956ce9, 0x5a7a501ae3a81, 0xffd75a06009685, 0xd7dcd2948f8eee,
-  0x46051d99e5e7fc, 0x30ebb712bce843, 0x289ded68857a5e,
-  0x624a322b087df1, 0x2a5a76a4e73680, 0x9a46403c9ef71e, 0xae1b1abfc1611b, 0x8fd46c76a38091,
-  0x80a4233926eea4, 0x7618e1e49266f4, 0xe8c3d58719e2c5,
-  0xd893f207f0c9fb, 0xd3b2bdfbed3650, 0x9266e2ad5dffc, 0x74409f6407d4ce, 0x2ddcb61c2f98ad,
-  0xefdbd897bfff42, 0x3b041a9973ca99, 0x39f9d871f2c56,
-  0x842c81f797354c, 0x214c37cecbe0a6, 0xef4d18abfa671c, 0x8ec0fba944f0d0, 0xf487ebd8a157da,
-  0xcdea160f66ea17, 0x406809ea883e5f, 0xaa586154cc43df,
-  0x37635ed759e78d, 0xdd018549d13fa7, 0x9325cb29e6b35e, 0x857652839608dd, 0x156de9bf025df5,
-  0x6e4d14d109c127, 0x2a9d345859afe8, 0xb91e4bbe268599,
-  0xd5618e294ce8d, 0x938f0185df8e82, 0x22f4fb61bdc63c, 0x99eb1d18716c5, 0xee88074a2e83c5,
-  0xad881f2e8d29e0, 0x8642edb79318fd, 0x6701be70b8f078,
-  0x2335c7942d62df, 0x8030db2bbb27da, 0xa7d2d7aea31668, 0x96de831d6abf7c, 0xeed63730b6430a,
-  0x6c30a3bf9a5963, 0x4b35cb3dee0caf, 0x1e4fcb85845f55,
-  0xda9a48968049d, 0x47fbebf170c187, 0xcd94b767def00a, 0xc3674349a54336, 0xf41ad0ec6b3cee,
-  0x2446e84a06efad, 0x6181e3f0bf93d7, 0xc7eb67fe64eaec,
-  0x9bfd2ccf794595, 0xcfa18f4b4684fe, 0xa6c9db789404c3, 0x437293b4a47501, 0xab543831da7da7,
-  0xc057aba6893f4e, 0xc8e49692db6516, 0x5abbeb7a4ce7ae,
-  0x6ae097c386febe, 0xa15522ca212018, 0xa759c9e574f5eb, 0x9d17108156592, 0x38935abcfc837e,
-  0xe83076fd42430d, 0xf8d36c8d096063, 0x1da0ab47683d56,
-  0x8f88acb11c5038, 0x8f4ffce669e338, 0x1939091ab19be1, 0xf642647b98cddf, 0x6592e8c7ea11,
-  0xa65b1e94b5752c, 0xac9439f3778166, 0x609c84662ae4bd,
-  0xa8a46703d9b6b5, 0xe113fa9d2b4a0a, 0xb2b9675c4a2599, 0x4163ebaf1eddb7, 0x6e00a87a0b9b6,
-  0x4f38f9f897aa07, 0xa998c37c400cdf, 0xac0d1da5df174,
-  0xf05094abab0af2, 0xdca6ba66c66fa3, 0xedd3f408d6dd44, 0x8eb8f6ee9340b1, 0x459dc982b97cb4,
-  0xba1e70cb108e3b, 0xb593a9da50623c, 0xae9552296fd0d7,
-  0x8744a823696814, 0xf7df92e891229e, 0x94c3e1961cbaae, 0x15a796ae956ced, 0xd542921117f19f,
-  0xcd2fb5a9e718cd, 0xbd7efc7dc96cde, 0x958d00013d107f,
-  0xf284afae72763b, 0xe1479c136dd1f7, 0x4575ee1619a3b7, 0x57949787b1af6, 0xbdc4fc9f7ff086,
-  0xd501fea741f386, 0xf316a55b101667, 0x4b8e0cd2ce607f,
-  0x91740f4a99074a, 0x7744b748b96814, 0x4d430e68e04a9b, 0x6db73aa8bf9898, 0x6bf5625f779a2a,
-  0xc06b09e57db74a, 0x41f23337889c8b, 0x34823bcf1f22ac,
-  0xdc2e324278c300, 0xbbe4a42196b1da, 0x26ed930fbb9de9, 0x7373194dbb53d, 0xe1930d99d5b2a2,
-  0xfe4782960b3fce, 0x5d788618f6f60, 0x632b706460b95,
-  0x5d9c2fdf34f544, 0xdcc98f425c539f, 0x54a6ae7a240d8, 0xed37ae2b7786f7, 0x59177c62f7fb48,
-  0xd1303893614192, 0x915717035454ef, 0x17fbfab5331115,
-  0x72f19cb4d4bb29, 0x1889a8296ace94, 0x29aeeccb7f719, 0x7883eee0b1c0e3, 0x82b0df87079eb4,
-  0x40af330ca44e26, 0xb4f04552ddb659, 0x5d1a794e4ee8f6,
-  0x754f6b4c4d3327, 0xf02b5bab1fbcb1, 0xb060fddd86571c, 0x11eb5ce59ae78c, 0x8d06992522da3a,
-  0xd2e5c97a29aff4, 0xa6641d63d49e16, 0xcc2c936f379647,
-  0x91f275867494c1, 0xc7547663852358, 0xbaa7c44ebc8cb4, 0x7233d5712655a0, 0x70785df91eadc9,
-  0x730639fc854e93, 0x45426964e8ff76, 0xde2ce732b569b2,
-  0xe9324933d816de, 0x75242eee603a0e, 0x92addb07929ce3, 0x5c17b0dbdf11f5, 0x18e2b700701ad6,
-  0xc8b39302c2dcec, 0x8c33e6961b4f3f, 0x11e7e84ea5ccfb,
-  0xddff852747a05, 0x1d029a4e1a6a7c, 0x38a2f98ef877ae, 0x9b9d082cb25054, 0xc29dde062bfb9f,
-  0x3a5b102b220b03, 0x2c08373e8e2973, 0x981e66c180f83b,
-  0x2b8c63cd3ed6d8, 0xd687060cc08141, 0x844a0cf1fe92e7, 0xd6606f5340af5b, 0xb6c9adc24b766b,
-  0xc2f5f5b3a26ab6, 0x6c41e9d3b28355, 0x2cc87481b85163,
-  0x58b007ee1cafb2, 0x28622dc96a2ca8, 0x963311b6400c75, 0x90879ed56d2880, 0x92b4f81c1d6601,
-  0x4b4cc2051838ac, 0x992d8746807d54, 0xed8b716980708e,
-  0x8e7536716ba737, 0xa6465ada420fff, 0xc78fb3307e7997, 0x77789c1dcba03a, 0x7292ff4e7c236,
-  0x77391bedfd07b1, 0x1231500f773806, 0xa9547972bf92bf,
-  0x46801a6b464dbd, 0xbc946d64fded2d, 0xab12f6120c6e4a, 0xae51ac85d38854, 0x5422ecb7c4ca6f,
-  0x7633631cb2806d, 0x9273cd596d8e6b, 0x5f703510adff5f,
-  0x634304c8de84b3, 0x5a6569f0d929fa, 0x7ab0fe0b2ee80c, 0x92b8e6fcc3b342, 0x4ae8d5ecedae29,
-  0xab07c0d33bbda1, 0x785ea69a356565, 0x75e649151c7618,
-  0x11b8c3a992b345, 0x94a85d833a6468, 0x5d989f27aa9d6a, 0x3c144bc0f029c0, 0x962238bdf8e705,
-  0x6fbb3f0d5e6575, 0xd9ba9f76963fe8, 0xe752e722969244,
-  0x7ddf479095a3f4, 0x4f7d678713f4dc, 0xc308724600a09d, 0x7c526de73e7aa2, 0xcb648983503611,
-  0xa6accb4683081f, 0xc74705e81b9cd8, 0x1cb1e939830626,
-  0x9c30bf42c8e811, 0x4f4f959685f1a3, 0x1624688bf5a252, 0x840e2827a99bac, 0xa60df75f224603,
-  0x1a854b45c18885, 0x4b02094c97f10, 0x6b40e6b9301228,
-  0x81db42b6571bac, 0x30291c9bfd768d, 0x7a26d953cc3ad5, 0xeb62f5792e9c0f, 0x60cd39809b9d61,
-  0xb319bc22081f2e, 0xf4664ef244432a, 0x7e15a4bca7a636,
-  0xc378ffde8a90c1, 0x6084a076ee1673, 0xc54ede0f82e68d, 0xf8554490063499, 0xde8a2ce4e1d891,
-  0xd8fd3d25781e94, 0xbe96be6eaf7d59, 0x28a44c0f23163c,
-  0xf4b603573511ba, 0x9c500d5ab88924, 0x71fc0ea47f51aa, 0x15235096f13bb3, 0x268bdc23d4f5f5,
-  0x25c4cd50b7ae9e, 0x3379379c4075f6, 0xe2ee32134bd460,
-  0x2368f05956b843, 0x5a1e4c5870eab3, 0xb673f4b2035416, 0x2e82cf6f9c5cd9, 0x4edaa32c461554,
-  0xa0a391ba2bf587, 0x264fa2b48ba89, 0xe93be8d103787f,
-  0xe9240cd471a415, 0xa2bb7ff443a107, 0xd158eab7fa6ba6, 0x4e37c75c24b096, 0x70442ff2400f60,
-  0x5946fcfe6380ea, 0x73b7fd27b52712, 0x871d3c28bca0b,
-  0xf2f16f52d70e26, 0x9775d4bd3db89d, 0x80a59686a8bfd8, 0xdb7177f67545a0, 0x4fd03199559677,
-  0x7dd3413935f434, 0x1f5bbede74e2f7, 0xc83b4da3211039,
-  0x9bafb2452a0004, 0x77a42896eb6a18, 0xc5e86517cf13d0, 0xaa0b7a39ad2881, 0xad4086fcf32b55,
-  0xd6c52da2281e0d, 0x8e123d30a21504, 0x2084bb69f7b5d6,
-  0x8081fb2c777ad7, 0xc3793136c61ee9, 0xfb70b56b57a97c, 0x7ca521fdffa1e4, 0xc43d960dba44fa,
-  0xf22d78752395c, 0xfaac9687918852, 0x29998c83dcdf3b,
-  0xe117838d3a6b98, 0x6bce974c80d862, 0xa5ebe9c4a710aa, 0x9afceb2dddc9fb, 0x6435c06e68cd71,
-  0xec53e812951b62, 0xc418788686f4f0, 0x7e7c8f595abcc6,
-  0x1fdc83c51ed77f, 0xed01012ecf0bbe, 0x9630a4ed3b17ac, 0x67a52b197e140e, 0xabba80334b31e,
-  0x6f1953d52d087d, 0xc9cc8a90c0d513, 0x57f603d724ab5c,
-  0xf8a65f96b4cb49, 0x2d2405ad596f71, 0xddf95bea867af, 0x6e8c876e7f5a28, 0xc2301ce0f40c67,
-  0x9cec34a120ae66, 0x952828a13daebc, 0xa1fcfda83ac91d,
-  0x679902ed9d2be2, 0xc7700562162ebb, 0x111f23f1cb927, 0x5da99218a451d8, 0x3438ba42e4a9fb,
-  0xa7de376ac54a1a, 0xeea6de7f7eb40c, 0x5dfd06055755cd,
-  0xbe7b2c2ecf322f, 0xda87f835570c9a, 0xdae2bbf248ec9c, 0xe987d3c6205810, 0x9087469ad126c7,
-  0xe8f2b3c3dedcda, 0x36989de8e64a6f, 0x59643f15470320,
-  0xaa97670a4971d4, 0x175e6e3a1bf43f, 0x38416a818f0acc, 0xd26242118a4077, 0x2ec22878793250,
-  0x187f4f30940110, 0xcbf7ad4e855617, 0xbac02c503f3c87,
-  0x5b578e658e30bc, 0x327a5295d47a38, 0x5b34479dcd6959, 0xc1c0dd6024a555, 0x659c4cae447362,
-  0x1ab0298a9d1b55, 0xf6b39ae6f1a852, 0xee0f7d700ac9a3,
-  0xeb00fa8ee5d377, 0xbd923f68dc7f1b, 0xc5df24b5b70bb7, 0x7bc47936d45367, 0xe4ef609799bc57,
-  0x293612aaa7a101, 0x832b1c83c203b1, 0xd1fd92232c2eef,
-  0x188afa5903ef94, 0xce444d0858ee76, 0x7169f6493352f1, 0xde43e386bca9e3, 0xd57d3e8b907b33,
-  0x5feaa69923f04a, 0x6a0d8b49b9e508, 0xbec4cd6207ab21,
-  0x9e4efa1470bf61, 0x627148b2f80c7c, 0x66299cdcd1d683, 0xaf88e68d9c34b1, 0x28e7b0eb4ddcbe,
-  0x100ec65605b2ae, 0x660372592cab26, 0xaedc2d512c8ffe,
-  0xb655c8bf163dc, 0x49dbd9e222a6f1, 0x86acfec2473cb1, 0xfb6908b0ec5207, 0xb23d5c48dc06d1,
-  0xc1b9da4e1ab84d, 0x9a2181624bab2b, 0xeb361183393dfc,
-  0x5460f9ef17f394, 0x5e98c53527d7c3, 0xa3d34aa06c63f6, 0x81f8f1e342d998, 0x338e4b6deaa996,
-  0x64bbf7a00d94ca, 0x42945adc6f36a3, 0x719f9a2bb206ca,
-  0x3615df1fa6dbec, 0xe3a7b67a8adaa3, 0x44f2e88de052af, 0x3c65c420a1eb20, 0x23662fed496c7c,
-  0x19509f40916168, 0x3734ede2a784d1, 0xf55877f11e4e3,
-  0x4dc048b00fa1b3, 0x4ab8815acfa796, 0x27e40d30aef46, 0x372ad150aa63e3, 0x1f9b64f7f4a22,
-  0x8a1114933d7882, 0x427b4e45cd6090, 0x41361f686e3eb9,
-  0x9e93794f0e7313, 0x9a1a594a7b7029, 0x5817dbf00855f4, 0x3feb297fad64ec, 0x731f9828604e85,
-  0xfcd6d5aba8e64e, 0x8313c6156d36a1, 0xccc9dbd96ec2a0,
-  0xcf99dca352d8ff, 0xdb5d068b3193e, 0x38c06eef3feeb8, 0x81a9178924428, 0x3da2f324656c78,
-  0xf429696279e5f2, 0x44f4ae6adbc522, 0xefefab86c76fa3,
-  0xd0175d099a54bf, 0x2013ffcaf5fbde, 0xfb3bd0e23a8288, 0x3b7102c0d17605, 0xe9a4cf84c9e894,
-  0x222bc309f57b28, 0x9f7d242468f140, 0xf56119b0fecd6e,
-  0x7b6b95b35163e8, 0xeaeda445529274, 0xbc2c1e012b0d0e, 0x77b51fdb690691, 0x498002b4f5561d,
-  0xd9c90586ce1256, 0x52403fe66df3ae, 0x148606312b49e9,
-  0x11dfffd23b09f5, 0x2ca41be8991ca5, 0xfa4603f7c88e7d, 0x7a5a7e9173deb6, 0x5e6224805b9ad7,
-  0x9243a345a3f192, 0xadc8b40c5b2a8a, 0x9118815e6cb61c,
-  0x597ae32bcab396, 0x78e72129741772, 0x27f9cdb6daad07, 0xf2ca2298f2c84d, 0xec711edd7a7433,
-  0x7538d2a2e23fe3, 0xdc367dcf0ad0b0, 0x9a204f34253849,
-  0x3b3d4f0d046e2b, 0x48bd0a5e4ef624, 0x1382398f81ba96, 0xf494b60ff372e6, 0xc9f2a8917490c5,
-  0x52dff2984d9aca, 0xafd384eb2f974e, 0xe44b264cfbccc2,
-  0x9979789dfb9e12, 0x8e41562e0bb3dd, 0x9b538997b8393f, 0x2e6ca49d403c8a, 0x95d4410ac67131,
-  0xc414c2abc15e06, 0xb47aad3a0815c7, 0x847f4900ca362,
-  0x994f58209ec7f, 0x7b8056dcd33293, 0xb172966a80225b, 0x1642668ba1d9c2, 0x3575f12db307e2,
-  0x203b63be98c772, 0xf75a313ec10575, 0x74d01ddb4baeaa,
-  0x3f595de6745c36, 0xfe41674e4d4b15, 0x9b0f9176491f98, 0xed1966af86aff4, 0x14d1cc9a05f146,
-  0xc3f4e68e12821f, 0x30be93334e5c42, 0xf94d0035a964e7,
-  0xfa7ce3b71ec11f, 0x85059caf766ba3, 0x49f27ee3fba94a, 0x37ba10572fdc56, 0xa8fe56bf562b2,
-  0xd0079dcb6ad187, 0x4e4a612c9938f6, 0x9511992988d2d8,
-  0x4ca7d6d6d5dc6f, 0x32952362659346, 0x182c684140de9c, 0xeac5c5c08c5a4e, 0xb63978600f455c,
-  0xf89a21bc122336, 0x8e85df70c4ac91, 0xaaa8980422ec3c,
-  0xc56c4b5b1052cc, 0x14041cf8d43efa, 0xa5b05ffcd93348, 0xa73eee8a458c48, 0xebc9f6ca342ec1,
-  0xe8258459e1bb10, 0x3ba74209c07081, 0x25be77b500330d,
-  0xcae5ef7dbc1fcd, 0xca096a59a9af91, 0x6aa2de553d1bd6, 0x685fe44795d680, 0x22aba29df0854,
-  0x36997700e9e884, 0x7d81213e4af603, 0xbcef05a28aa4b8,
-  0x83b7d9665f597c, 0xba70518da18a43, 0xa04c4bc0959bf2, 0x36374a5da4d314, 0x8bbe7121e3197,
-  0xd897fbd723a567, 0x58da7ff8b1036a, 0x7be1534a733fd9,
-  0x5e566c78988355, 0x97d4c3e23f7ed, 0xca328b589c092d, 0xe74deb0347bffe, 0x80aa6805839ceb,
-  0xb1dbdcd4f94489, 0x35ae2af9ac77db, 0x85186295b574ac,
-  0x57e6d7107e82ab, 0xa69c9c311266d1, 0x68a0eb2e715927, 0x983fcaf45187c5, 0x467bc7b189b056,
-  0x1a15eef236aeb3, 0x53c44f7650f460, 0x5120b1314d360d,
-  0x2e55e1b8c1df7, 0xb6c65fe0a5c56f, 0xf46c193caf4363, 0x3d370ab133a4af, 0x94262429e24dd9,
-  0xbdbef2e2e4027c, 0xde9ddb8481bac, 0xdc6e71981a509a,
-  0x6c2866b3b1409f, 0xf3b83ef87da6fe, 0x9892a3527652de, 0x22fc97884fab23, 0xda9513cd676be1,
-  0x4c5f3f673bdd65, 0x2494a798ad8af2, 0x8579757c118745,
-  0x5744a93bf9bf70, 0xbf6598a4c99672, 0xe5de12393ab387, 0x5271c0f74f0139, 0xc014f818b38536,
-  0x8772b04f9eae6d, 0x906c416cd15cac, 0xe5ea2be481229d,
-  0x6a49d9651aeafc, 0xf1327b7296b539, 0xc75531d945e9d0, 0x30b73ec5ae934, 0x170a5ec9e6b3c4,
-  0x7418217f6653fe, 0x48d21649c91b54, 0xc9aaeb7b475baf,
-  0x9e77875af50447, 0x2af88834e3421, 0x8d7d1d1d5ab01d, 0xfb45a9638dd32c, 0xe38cd45866d15,
-  0xbc5a6ded7937f7, 0x87b23af166cc32, 0x7bfaf2d971706f,
-  0xece44061dc0768, 0x80543066bec832, 0x2eedaeef7a13fd, 0x2491fcbd3f6d00, 0x76e32e9d637f53,
-  0x77c47a8fe1f3e0, 0x46b18c2c0910c, 0x82c5649a70b6ad,
-  0x5bfc9ed813ea7f, 0x9ce038da4fb506, 0x7f70621cc13ad2, 0xc40104470a24c6, 0xa3ba077ad10955,
-  0xc06d3665c14f80, 0x4401a2a994cf10, 0x99f8fb4c1cf9d1,
-  0xb95b43ee6bb96c, 0xb9c6c1522eeebb, 0xf452afa593d261, 0x9ecba761511aa4, 0xb975bfe26556bb,
-  0x4774816096509c, 0x9a3976718804c0, 0xbbe015434eb1a7,
-  0xf17f9bbe2cebb, 0x3bebe373ad4082, 0xb8286e8ecf1a06, 0xb4cfb3b75bd926, 0x79b5b87fbf1c6a,
-  0xf3ebc57d6845cf, 0x7a9007fc4039be, 0xe125710886ad62,
-  0xa14ec1efac469b, 0xb2c21bf9769597, 0x8e93d80ea416a, 0xeac508f2e35a52, 0xdea4d71443f39,
-  0xfe893c2ee42305, 0xea680a42958a12, 0xe05fe39e06285a,
-  0xb9e79b986c6100, 0xc8beed1bc51c06, 0x7d24c4f087eab3, 0x167a1da45dbb, 0x258bd78679455,
-  0x9972d476539082, 0x313080cf7b6f51, 0x42e6efc1c7013b,
-  0x12c6794baf35e2, 0x3e43b068c09924, 0xb3b8ea29e2efe5, 0x5a18692c536abc, 0xd3185866ae15f9,
-  0x4fab84fd004b2d, 0x83df9a9e6b70ae, 0x5b88f8cf3c2efd,
-  0xdfcd13853190a4, 0x73b6e70ba1c964, 0xaed44c78221b8a, 0x69fa800001848, 0xbc2ab1c32dfbf9,
-  0x618df0af579913, 0x960072f2d52954, 0xfb23f08a1285d1,
-  0x87592d9dbc769, 0xf41ad193a5eb9b, 0x350d4ac4e6aff5, 0xae3e17d39d3926, 0x9174b79f73bf2d,
-  0xdf75f9145cd8d1, 0x868d14d822c2eb, 0x426bdb2dd14d23,
-  0x2bba71f8c6da8c, 0xe3e33accae7806, 0x9e286d34e28ba1, 0x4973a69e4d1346, 0x6dd13ab9887965,
-  0x20587f0a2b482f, 0x58954abb0ef437, 0xfddd74c430880c,
-  0xa3a92d894e136d, 0x4a3e710ee309ed, 0x4656eb03de90ab, 0x9beee571f50660, 0x48379f2cc4ffef,
-  0x70158141129445, 0xa6f46b565e9991, 0x5737789d69f5c9,
-  0xc66f437e5751f3, 0x3de694cf0c5967, 0x68c94877c907b5, 0x1c38356236980d, 0x47fe7866ecc5f5,
-  0xf06b644d626ab, 0xd8e71a4019e389, 0xea3fc1af75565,
-  0x626058b7a6300e, 0xb89b14a8136c2a, 0x8c8871b1d870f2, 0xc7b49093253118, 0x7f1e1edbd4d849,
-  0x3aa95df2c9baaa, 0x97c77bee5cb443, 0x5922d923d766b7,
-  0x782089f9a61928, 0x6f618f79cb6dd4, 0x958454a64f5cb2, 0x8fe739cb643624, 0x1151fb3c5c9c97,
-  0x3519bc9db1701, 0xdaf51e24e5e99a, 0x812cd0230248e0,
-  0xc2a8591e41b42, 0x8d339e576628d2, 0x8ca27665107125, 0xeb27c215818621, 0x24d6e66c4f2d54,
-  0xae281b8121a9c, 0x1f74e1d3f0d3f3, 0x54b6cfd047119b,
-  0xae2dd410a24526, 0xeac7b386e8b0c0, 0xbe55a5b5618770, 0x83eb6fd97a1d88, 0x50d604987f44e2,
-  0xe163096686a79d, 0xfd3a1de4b172ed, 0x1b8f3baa1cce47,
-  0xe09cc2b64a3cf4, 0x973561ea38b72e, 0xa9b34822ae9010, 0x1bf8f223bb7ac6, 0x8f8c4cc79a1a7,
-  0x33c51b1c5a8a76, 0x49f8d3b9b8a991, 0x68caf74382e5cd,
-  0x6457fe44aeba38, 0xa9ffca9c0e7c56, 0x47f7a74a38bb82, 0xed8a0b236dbeab, 0x4491ecf18fb9c2,
-  0x38378fd5ba6473, 0xc2b65773f8d50d, 0xd9eab6b225dc45,
-  0xe6cc4d401ae9bf, 0x2c34cc651a701d, 0x2fe56d6b2d2c37, 0xabd4aae1e49e19, 0x8e2d69e4a8f454,
-  0xe3fe5bb0acd74d, 0xa8431bf8c30726, 0x77bb8825a5641d,
-  0x180479a06ecd92, 0x7b3cb5485811f4, 0xdda02c14d3ccd1, 0xd2f6db3114404, 0x86da1d5d752af5,
-  0x6cb668326b7d8d, 0x8ce8880de9e64, 0xfb1d4f8ee50bbf,
-  0x8d377fbf85e8af, 0x81a596d3d57c66, 0xd7dede48ff9567, 0x297013b134467a, 0xa62c40b09087ed,
-  0xc18a48bcb66e43, 0xb232c0e2d4b8ae, 0xc39e16b58f2aa6,
-  0x2cef74d6d24dff, 0x94feb8a811c196, 0xfca357fba03e87, 0xbb546c596a7e7a, 0x5ddf1b3825a2bb,
-  0xd36e07de14947b, 0xdf1216742602ab, 0xc029e8b0a72a2e,
-  0x2345bad30b386a, 0x11c539833b04e0, 0x3bb0b30a39cfe6, 0xe600f31c632927, 0x9f97841f2155d2,
-  0x1de05f30434901, 0x120b2ba04ec424, 0x7c8308ae27c355,
-  0xecfdf5a9b71a5d, 0x300d5f0287b7ad, 0x4541a48765e24d, 0x87135c30e0671d, 0x4512c7c1082ef6,
-  0xbb57d5b8ad9bc8, 0xf65e91e13a485c, 0x10c6975638a4d,
-  0xfc3d71a02d538f, 0xbbf956cf961045, 0x84be7652863c40, 0xb4be273d9da6f9, 0x62e15df5944900,
-  0x92c20b8e56685, 0xab39746e3d9d7d, 0xa7bb5f9790a0ad,
-  0x83461608992ddb, 0x495b283deaa87a, 0x4f549e006db9fc, 0xc074d589b6447, 0x8514000b56296f,
-  0xf6a45cb9044196, 0x650c62c76a7316, 0xf1b7b9f7bf932f,
-  0xcbd23246b36deb, 0xcbc53fbf149408, 0x451b0c898a9f5f, 0x6ba0e1b4504cad, 0xe5cc001faf9211,
-  0xf357a02ee47e13, 0xb7b7c27a7984a7, 0xd8cc64a9a55dfc,
-  0x3e78348b12c4a9, 0x9488fa873ffd38, 0xb9ff58eb7fd9d5, 0x1d2822eda1db45, 0x5d757a85796d00,
-  0x628c28479eb1f0, 0x421ac57b4cfbdf, 0xda7e27b79aef95,
-  0x7966a117c0d5ca, 0xe462fe0ab72a9c, 0x4fb0cba7907826, 0xb8ac7df78ff96d, 0x621e97ea411f78,
-  0x69b68058804397, 0xd781a1d216ee7d, 0xecabda480327b1,
-  0x66c18c8e40ed5b, 0x16bdfcb20c7f90, 0xe7aef96a4c7dac, 0x917bee912114e, 0x5c507bb55ec1c6,
-  0x5bfa01ab80fb27, 0x8c5cb26e16759b, 0x90a6681a6aa52f,
-  0x4c879696b6fe75, 0xc1a303d8d1a912, 0xa08275a0e89615, 0x7e0d5fdc54ea6d, 0xc4f67adcb570f6,
-  0x6d14d4f54921d4, 0x78df42997c1d48, 0x29d03c30b99d6b,
-  0xdd7491f3d8d685, 0x276e4109672bd, 0x147217d367725a, 0x6ded8d0f5b209a, 0xee99c282d9e34e,
-  0x9201248a696139, 0xf1ac4df9fce715, 0x200f6e0b014930,
-  0xf529435e9425d8, 0x9f3c4155e3e8cc, 0xcfdfc5eb005b58, 0x3099ec926efdfb, 0x6d5d7a80dd05d6,
-  0xd865439dd88516, 0xb7ea415c2f332c, 0xe809599ef27795,
-  0xe560cd8003a000, 0xbf4fdd9915d417, 0x6dfcf9f5c0b866, 0xb55b7d1c341842, 0x620b815799d009,
-  0xb895ae0bf9a2b3, 0xedf1005b0d3bc2, 0x9d73bc619d05bc,
-  0xc6e985e529dbd4, 0x7fb3ab54a82a89, 0x6e74d1e04dc088, 0x8aa1ccd539a7a3, 0xd8b492ad345bcb,
-  0xaf9e1877f617d5, 0x6052f8e2033b45, 0x5dd8df9e2015dc,
-  0x6c8e151aacc102, 0xdac27eba1e1ef5, 0x7004ae43da027d, 0x74ff594785428, 0xcdb8c0aaed8f84,
-  0x2921bea3337e7f, 0x8f8776c03456c8, 0xd6fc16905873c7,
-  0x25913adfe13fb8, 0xc6c489a847f60c, 0xa4befd2c86ec61, 0x5d701946d4c26f, 0x16e94bd3860209,
-  0x591ff6c0df07b, 0x6de58d00b455bf, 0x325cb512902068,
-  0x1cba8751c84580, 0x3b9e3c4b5fcf5c, 0xb7ab7fa226d236, 0xa0c38f2368dabf, 0x75d03b56f1adfd,
-  0x5f1f4d861442b, 0xc0ef47ee075349, 0x47c58815e49d7c,
-  0xd8d3b98009b52d, 0x75d36ea6d24cfe, 0xe98d50cb99b0cf, 0x14d857e8209b67, 0xf099e0746a7385,
-  0x96333130596e6b, 0x9caf41b0ca15f, 0xeb0b6dcfb59be1,
-  0x103eaca950de1a, 0x3ffec04f824f43, 0x51a9508664d233, 0x8d736c97505e76, 0xfbc9bc0375a377,
-  0x325dad166dd950, 0x19f751df44ac3d, 0x4e810b78570bd4,
-  0x1d62556cf12432, 0x988f6afada1fb3, 0x2e0d5044de1601, 0xa90e74d3a20b6c, 0x622fc8c8a98dbf,
-  0x83b33afd5e35c1, 0xad5e5cfd4eee2d, 0xa7344fb510a585,
-  0xc22c54e66f58d1, 0xb90c88dc83cfcd, 0xe92865891862b4, 0x8890d6cf654b72, 0x1e64744f1776d7,
-  0x4d2eaa4bf5d3cb, 0x60d9fd1f137c2d, 0x9fdc1c64da7e83,
-  0x5a30c11bacefad, 0x44caf1ac1fc915, 0x8de722f2ea9595, 0xf8f771d8fff025, 0x6cfe1ef4cd8f8f,
-  0xa65fa178b80468, 0xcb80ea8df95e5d, 0xd538c903a617f3,
-  0xaae538c3311479, 0x59804e04a317bf, 0x232de439199f9c, 0xc7d9f33e7f4a54, 0xb534fa6b8f6cba,
-  0x1fea1dff1d1723, 0x6a38e0b261bad7, 0x9c106a5d48cfe9,
-  0x343c3f1c13bbc8, 0xa825445237acfd, 0xbe9a81f4631dde, 0xd31651c82e740b, 0x893a5fe2af4aac,
-  0xac0d907c9bd132, 0xb1974545738bdc, 0x94b1ca311b2c90,
-  0x95a51410dd2807, 0x7eb414d4e4f37e, 0xeb3e94d642db76, 0x21c1ec0d886444, 0x53556783e079f0,
-  0xe83989c5c5f6c2, 0x5935ffbd17d042, 0xcf64d48606c30e,
-  0x96e29b57dba891, 0xb3979ad76e1031, 0x6dccbe6615b5ab, 0x4baa0db306ac9a, 0x9eee346c79969c,
-  0xbf0288bd6e4d53, 0x4602015d125450, 0xb1ae248c0274c6,
-  0x339c7dacea22f5, 0xa44f6a7936a58a, 0x436fc46473a5dc, 0x4f4bd266943b02, 0x1833105d3345f6,
-  0xc8b8d2f7fca31e, 0x4fffcd8a76e0a7, 0x9f969184473499,
-  0xacbc4a483b488a, 0xd0de35d2d680e2, 0xcd5a56b3334256, 0xffedc125b53db8, 0xe162f2ff790b87,
-  0xd9ba80fa2c676, 0xb8d27353d3fcc, 0xc8cc8c78c3b074,
-  0xb84249a80c9afc, 0x5764a619b3cfdf, 0xa1864ba6f8e8fe, 0xc1899147f83d5, 0x794bf93df75b7d,
-  0xe86a5eb43086b1, 0xfc30c4418afa9d, 0xe96c842147456,
-  0x19db44bcec66df, 0x49074049b5d4ce, 0xba7dfb10613ae0, 0x9659995b28e0b1, 0x1f393723e0eea2,
-  0x74dcf8f89f57e6, 0x12a4515e4f8ff6, 0x24f0d1f3e4beac,
-  0xd69fdf5f9a3e1e, 0x9d96cdc3288a4e, 0xaeff908161c757, 0x181a8b96c24fb1, 0xf457e131cb50f4,
-  0x9861e7aceaa890, 0xc3a4297bc115b6, 0xacf6dfd8b9ef18,
-  0xfecab4f16ca8ca, 0xbb0e8b3848ee31, 0x5327eef9aa307a, 0x8f48a6152edc24, 0x398793dcf17ea0,
-  0x294c9292387feb, 0x9ce9fc59d857e9, 0xdc4baccf65c044,
-  0xc62f868f37d0a3, 0x914b2665465547, 0x37c1234f5c18e2, 0xbf3cc527c1b929, 0x1bbd9973db237e,
-  0xb0b7ad3a6831b2, 0xa7ba5111e5c510, 0x69d708f0546660,
-  0xf50aebcc794189, 0xa7b052ce4ca34b, 0x9bb047d7541e4, 0x6174eadf9f504c, 0xb905b79db4ad02,
-  0xea49e73591ebea, 0xde7a21603c4fd3, 0xc7938eee5ae2c7,
-  0xaf0db3d0ede800, 0xeae200f62cdeb2, 0xa95967d90ef86d, 0x9fb1ff8f17bb50, 0xf780bab5f2b617,
-  0x4eaa4309d5ba0f, 0x65189b896a673a, 0x513091493af835,
-  0x76507d0ee9258d, 0x65e633b97e58e4, 0x112e509d50c290, 0x4f41325243d5ad, 0x367581eca0b67b,
-  0xf9e4705985777c, 0x6e2ac8358d66ef, 0x6860290b0dc65b,
-  0x517d563ab0cef8, 0xe0e4ddea73259a, 0x730031c007f00e, 0x95b79bc439d035, 0xa0cb0b367062e0,
-  0xb8e041cf51de42, 0x29f9946e5c0b4, 0xe8ef4ec18c147f,
-  0x188bbe0a570110, 0x9a4a772800cac8, 0xb97b0ccc2a55c7, 0x9e3027c97c8e9, 0x650940b830622f,
-  0x9fca07b56355e9, 0x57eec75c9ddf00, 0x12a0221e1590a5,
-  0xd8b927efc92d71, 0x6d3bcea86b4312, 0xb332bc2343916e, 0x427ccf39c7e1bf, 0x669dde230b14c,
-  0x7150162af0eae5, 0xe6ecccc1df92ca, 0x29d88d18f30754,
-  0x5e2efa8f485198, 0x7db61217c6b067, 0x1c0cad1181adc9, 0x8bd66acdf452d, 0x8196e06c77c6f,
-  0x5f11d1e4d76439, 0xe66a88c367f41c, 0xf92afdd783a307,
-  0x43ffdfd9ebed87, 0x6bb4b05820aa8b, 0x222040c502b814, 0x4d1e05f3b4f7bb, 0xfe8222c5e3ff94,
-  0x8b766b984290af, 0x26a72a423f893e, 0xddec2ba25cda00,
-  0xd0b8460d16215c, 0x503ecb25e788a7, 0x473f5aafe76173, 0x6de62c79973d8b, 0xd1fd3670657495,
-  0xb2db16318139e, 0x3b4235e73e36b5, 0x43a2599d4d1fe6,
-  0xf8e09e247c0c8c, 0x70c0311f9e1c05, 0xb7570af84efbb3, 0x6a9b5fa173b549, 0xbed48771876c07,
-  0x7bc152ee981e98, 0xd0283632280f95, 0xb962a92a7d0f3a,
-  0xac34f97718e697, 0xbdde429f62e0bc, 0x8a5214b71ff72f, 0x17195d23fb279, 0x27a7a4a48cafe8,
-  0xf17a573edf5cf3, 0x1e8f3f42e64976, 0x2f541b5654a63,
-  0x6447e10bc58572, 0xcfb269814dc502, 0xb4c7d06dd46c0f, 0xe0e2895932d01c, 0x7a63bf98128b96,
-  0x5b8f17587e764c, 0x1f61bc7565590a, 0x7052570a6ec5be,
-  0x6c0262bb771c92, 0xccab8307669c25, 0xc5a40c76d25d80, 0x29323123688ab4, 0xfab3801292478a,
-  0x97fe4dc08de418, 0xbd7a5cb541725f, 0x3264aa975ecff0,
-  0x7e757ac1753f35, 0xec62324e0bc6a9, 0xd4b64301fb5ce3, 0x235d7feed2755b, 0xb4d34c3454b32b,
-  0x197609b5818432, 0xdd2edb7cda58da, 0x1010895ddd8e4c,
-  0xa89237086a2557, 0x5234338fef24df, 0x77699f77f04ca4, 0x1db6b39ad28fd5, 0xcbd7da1ff7a62d,
-  0xb138c06bc31175, 0x26fa1684962dd5, 0x742347163fccb9,
-  0xa539dd1c2a619b, 0xe6ca50637d1cfa, 0x976a4cc4b7fa9d, 0xf717dd474e365f, 0xcead1775ce19f9,
-  0x483e8f27fef32a, 0x59ae19248760c0, 0x1fa2ba2a005ae4,
-  0x2c6e9f60428826, 0x20e6a470f397c, 0x36185529344bbb, 0x6efc2ef1473bcf, 0xbad2066be8ff94,
-  0x2ef19d7605e77, 0x57d8a9b7c23a9d, 0xda286df22b7eee,
-  0xe223981192d9df, 0x550eee70742f45, 0x85921738867965, 0xa1db7cd9509987, 0x23a340b730ec10,
-  0x94032949270e9b, 0xa949edd7dc53ff, 0xaf65c7d7ee3b5a,
-  0xbe0cee03bebda0, 0x2992cb527b0032, 0x15d6d2d9c6a0bf, 0xae566561753ae8, 0x8e3f14642a3cad,
-  0x58db208d0c2dc1, 0xa8dc4b1540e54b, 0xb0f4d1a708efbd,
-  0x1fac6694050fa9, 0x5e34e1b8e13f65, 0xff150393e38f1d, 0xd42fc06eb665b6, 0x1c993c132cb92e,
-  0x18f0cb79ba87b5, 0xcd092514048606, 0x3b38d035da141c,
-  0x37d3b427a3041b, 0x2f5ad3698f1e48, 0x6b7b06be360220, 0xe64474805b126c, 0x51ab295995f5f8,
-  0xaadeade0288347, 0x8bcda3cb1ab1d3, 0xbef9d10aa7b16a,
-  0x496d74ca852fce, 0x5bdae04480ceb8, 0x2cb4fe74792fcf, 0x6dfb04096e2099, 0x4fda450c955b57,
-  0x50675a85cc637f, 0xc12eb167b47168, 0x5e107c2affdc1c,
-  0x243022d4f3dea6, 0xa27e5954300b9e, 0xd1403e655489eb, 0x405ebf4deee6de, 0x2fa7d9684fee1d,
-  0xaad3c8f5b364b3, 0x5495d3ef3d7070, 0x451f9295943edb,
-  0x78a5969d1d8022, 0xc842661b1ee06f, 0xdf410845469eae, 0x215a15db6fae80, 0x881554f2d07a31,
-  0x97145a147f0fd3, 0x74ea9f6a58f4ab, 0xd9482b59906be5,
-  0x8cc250f5042412, 0xad24d598467cb0, 0xc1601a82dc72f6, 0xcce66e7fef48eb, 0x5c1e5ebeae7bdb,
-  0x85a3a4df700ae6, 0x6f96b9727f1b1b, 0x33a0fb667603dc,
-  0x865868bcbb4037, 0x483d7624a5bbca, 0xb6c3cfa8b4add1, 0x7533be3a1abaa8, 0x8d700d8c135c04,
-  0x223c17eb2a4ea6, 0x4e9e1140963edd, 0xc850d791f83dae,
-  0xe400cf19decad8, 0x5bf49f9b7f1873, 0x2146a4dc994949, 0xa91b47b73ed7b5, 0xd633ec7d694c9f,
-  0x6c7a74477f511c, 0x9e6cdfbf2ed2f3, 0xed8073f6343b77,
-  0xe483c2c316fb16, 0x5167b0527f03f4, 0x4eb6d3515a247b, 0x7a1d7b08cd7659, 0x1cd2aaceae659c,
-  0x6a81506686685, 0xf9e49f43716e6, 0x437093b2b13750,
-  0x35c88de5163a18, 0x5c5f61ec097bd6, 0xabfdc32e96192a, 0xb9cbc5abae23e6, 0x9e41b951342d7b,
-  0xb0144525daca7d, 0xb043fe2b264dc7, 0x5af97cdcfa5e21,
-  0x1ccdf51742ad94, 0x50bb55d241f60d, 0xfd3ac5a6bcc6f1, 0xb2a71af63e759b, 0xf6e53cdc12646e,
-  0xa5d48143fa3bfc, 0x9cd02f479cf5ee, 0xc1349a9148a1de,
-  0x4e98c988b31b37, 0x8fb60a2b4f84fb, 0x5c5f7a61cd1535, 0xcc1f93a023caa0, 0xad49a7243a393c,
-  0xf5165a94cc598d, 0x3020ee1e52e870, 0x5a06934cf07e17,
-  0x32b43ed73bba81, 0xd919fc2a39223a, 0xde0e6c79c5f6d2, 0x95b6fb52ff01da, 0x3c8606b8107a4e,
-  0x3e6ebf15d656cd, 0x95a5bcca5e354f, 0xf959af1d2ddfa2,
-  0xdd7fc9fae2e569, 0xb4be2e4e6bf509, 0xe13081f2b23ebf, 0x555ad22b0da807, 0x7c5eb05d864bbe,
-  0x6df74c813cc18f, 0x2fc2858a4fe67d, 0x1ac2c2698cef28,
-  0x2ff7c21e0ee4d9, 0xaf1646fe40a19f, 0x92619b15ecd12e, 0xf6001d4310fcce, 0x163c6f808020be,
-  0xb66e5303ba5994, 0xf496bf867b25dd, 0x29b3f98d96a12f,
-  0xd2abce6e60043b, 0x6a4a1688531863, 0xdd4a5680372ab, 0x755c2b1f8182b2, 0x351be77f1dd2e8,
-  0x1c7cbbdecde02, 0x667ab2fe6195d3, 0x52f739fd6d4c09,
-  0xc15235f85fc142, 0x46111c8011c5fe, 0x7b6c4d0be1131, 0x56f0658da03813, 0x3451cd9dbf169e,
-  0x7b0c767b4808f9, 0x29a3af76a80730, 0x454b72de58b038,
-  0xdf9fb4c0a716d4, 0x85c5ed35c8371a, 0xce9ef22096474, 0x5647f89e4c12af, 0xe70c6b244e7fe0,
-  0x860da41d47c6ad, 0xe9c7715fe86589, 0xb3e3c7626ceccd,
-  0x3f1815e386eab5, 0x26531595057b6d, 0x4b42167ebeeb1c, 0x67baff0edd3da2, 0xad23de177aaeb5,
-  0xe00157afd7cc14, 0xe9dfe3d7dd48dd, 0x4299fa467da2d,
-  0x1ee54e9ce65316, 0x6d479b02258170, 0x7bf10abe7308d2, 0xb65c2338eb24eb, 0x3582bce31ece3e,
-  0xc14ee53a3aaf1f, 0x5fbcbbb447bfca, 0x73a2a0f3cac6ea,
-  0xb6c7e44e7aa4ef, 0x1ebaa5e4a52e43, 0x480a9ce9efea5, 0xfa480574d84fcb, 0xd073b975d1199,
-  0xd31a8774b1e6dd, 0xec3d63e18fb726, 0xa4347881b09353,
-  0x8b0e9d58d4e7e1, 0xaa6f4816376665, 0x4856b1ad773742, 0x1200b8303665df, 0xeb71c17f2832d8,
-  0x6a5ae104480f93, 0x821b6d89cac196, 0xfdea4b556d184c,
-  0x6fbeb1b4531a62, 0xc76166d4881815, 0x2b2303bd026912, 0xe3a885a454f9ef, 0xdd2af3a3a9bdb7,
-  0xd8a1a90f03d4f1, 0x354b9071b2cda3, 0xaa1f67ce2ff262,
-  0x37877e43cd1e9e, 0xc9ee7e4c973a94, 0xf9bf4fd9f18537, 0x252e87399a396f, 0x2207cb80c34284,
-  0xcc23a150d530ae, 0x2bd930f19d8131, 0xa22dab50164173,
-  0xbfb94ea14f69a4, 0x6eb793042be814, 0xb814c50a737d9f, 0xa4a7c0fec18cde, 0x8a6515814242cc,
-  0xe33601fdeb980, 0xe5a183dbe0fccb, 0xed87e22c8616d0,
-  0x4c0df66bebc07a, 0x4519e7abdb1e6d, 0x70bcbb06b2e3c6, 0x77c828eb338399, 0xd2a059b7014df6,
-  0x3911e730722ab3, 0xb9145a652941b6, 0xf08c327de00886,
-  0xf527059e30115c, 0xd7c375c9b30f45, 0x23878e3b82e1, 0xc75321d9071915, 0x18156470bfa3f1,
-  0x2ac308d39e23ca, 0xfd14890483e58b, 0x22a726e31c2528,
-  0xea94996075d4dc, 0xbdf91b3c8a8e09, 0x4e6f123d510d33, 0xe675e92017e072, 0x87a4e8313b23a,
-  0xb426b5f04d19e, 0x656c53772d2a76, 0x698bb63c258e6d,
-  0x8f6cdcd02849b9, 0xcba3388a14c94c, 0xcfe3e9cf539dc4, 0x837f4c1bf2b1e0, 0x61863b8be97a2a,
-  0x6e19babd99e930, 0xafa89c3e122a65, 0xea86771ff8cfc3,
-  0xa2f754ffe7de30, 0x39f27afb0bf659, 0x60faf0bc39dbf0, 0xc817474f6beb, 0x5648d01c256d65,
-  0x20490230114553, 0x3d64ac4cf2ac27, 0xf1693e089b852,
-  0xa32fb240ba0984, 0x9d053346bac2a8, 0xdef333ca1ad62, 0x21b05a1177f0eb, 0x5135252455df9c,
-  0xd4f5ceb1f09261, 0xf852569d216c7b, 0x91ac5527e94ca1,
-  0x7dfa0ad2303e03, 0x4b6cb8b1f3d82, 0x7468e2da8bcc5c, 0x6f6d5783448c08, 0x7b9182a97eb080,
-  0xbdd163d197374c, 0x5489d6868ae645, 0xafad54d7b1d2fd,
-  0xf9639f4962338b, 0x68e6b3bf584287, 0x61f762765c6002, 0xe5b59cf73136d7, 0xdecfae78ea6c13,
-  0xb42ac84febb6bf, 0xcec6ad1f39f9a, 0x2a1c06409885bd,
-  0x54aed581e73b74, 0xcf761697e80356, 0xab09cc5b969624, 0x12e48fae546f23, 0x3d4593acbcfdcb,
-  0x47f0c659220868, 0x300e1e93798c19, 0x125a1d17fb94b0,
-  0x44ff851840ff85, 0xebe1344d236937, 0xf464c140551ba3, 0xfc19b99f0a13d4, 0x2f69cf72c07d88,
-  0xba08da0f820cd2, 0x7a83e5e93baa0f, 0x54c343381be806,
-  0xee28e66eb3aa14, 0x71a8f97c6c22c5, 0x37b8d37e68fecc, 0xa906b6d90bca96, 0xf1d8f731e871f6,
-  0xcf985cf0b9ab5d, 0xf059d0f62aa222, 0xad57594f6ad99d,
-  0x232e4c383d2bd7, 0xff96262a2494d, 0xc7b67186f308de, 0x16cfa1339c85f9, 0x1edeab7b960aa,
-  0x2e973f3fdb591c, 0x535f85109f09f0, 0xf995564013f339,
-  0x8e781fc6dae3b4, 0x4cbfa01d20d4ac, 0x9e8db530a71609, 0xb671f4526d5fa1, 0x2ffcc651212d32,
-  0x72ba556c13f408, 0x36064f0e492481, 0xb2ebfc81c56a39,
-  0xb9b4ea6cc88d7d, 0x530c969c940e8, 0x160594fd4634fd, 0xd61a243d134bf5, 0x98d9a5e29c2b64,
-  0xa2bd2cbcf4e8e0, 0x5bfdb149ee356, 0xa391f75d139abf,
-  0x52615f327cb8b, 0x95711315a60f40, 0x9af8670438c6a2, 0x1723625aa0683, 0x99446ee55f746f,
-  0xa40dc282bc13ce, 0xe5c5a2f3385098, 0xb2073e566f1f24,
-  0xd7b10760320fbd, 0xe889025707110b, 0x6b54ee1f5ae88b, 0xb13570704b3ff, 0x1617e2814da894,
-  0x66647ef74bd445, 0x8aa9fd260be820, 0xa1d1d014895247,
-  0x8f474420e603dc, 0x5c55c122241604, 0x3d54c592c343be, 0xbf7cc69c05d15d, 0xfc1f4fba1a8423,
-  0xf15102641aaea1, 0x3c34b2ce207acb, 0x7bd422bae4e0ca,
-  0xae61ded7cafdca, 0x6fbcab200c79f0, 0x4b8d9cc7f0614d, 0xb60b6348b9f352, 0x6bc172969a25d2,
-  0x47adaa71fbb50c, 0xd4b2550ac0e75b, 0x27cefd01b12f16,
-  0xc60957ab4b1164, 0x7bc436c3374a49, 0xa0e0bbed421f81, 0xcdb98bcae6518d, 0xcb47a953912d99,
-  0x7446ec92a4c732, 0x690c6d9f716d44, 0xd7a07f9fbef8a4,
-  0x3fa5c891b6335f, 0x4a20746e387f5d, 0x834b412a982bd6, 0xc61e067a920b64, 0x2eb1e591e4f62c,
-  0x573214c8a84e6e, 0x51547fb9e41c44, 0x5da1ce4eaa8108,
-  0xb1b57c5e9bd55c, 0x8795641007352, 0x7ffba60628077e, 0x399fae3c7abd69, 0x7f0eb979a254bb,
-  0x386427b7e6e0bb, 0x3f7261e484db45, 0xc99a317afe24e2,
-  0xe59624eea4d2a1, 0x3b827b3c78795b, 0xbc2d63a30b588b, 0x2ac01a83e84675, 0xbf3c3775a86192,
-  0x1075976c8fef0f, 0x352ae823de7a05, 0x52e0cf7d6441eb,
-  0x24f3ae9349d04a, 0xb9d8459809e18c, 0x9fc92ca88c8efe, 0x85ab1138dc01ce, 0xe182fd5100e8b9,
-  0x8b0f2ab5fc4e9b, 0x91e3ccca024eda, 0x6ae6d67bcfe0c4,
-  0x520ce3aad711fe, 0x5c861e0e0042e, 0xce2d9bc34c31d7, 0xfc2130b712be59, 0xadd073575eb881,
-  0xd2cfcdebe49e8e, 0x437aed1635010f, 0x7ca84ceadc428e,
-  0x76e50b76cc2637, 0x7f6cc43c193edd, 0xca8259b8c103d0, 0x6983b2c8e4c136, 0xea1c82129dc59c,
-  0xbb6b52f39f84b2, 0x56604835681d8, 0xd5fdb193374922,
-  0x5de6be03bf96af, 0x2b0a4637ba1978, 0x293d9e51d87c52, 0xf89420310edb42, 0xa1e3d3222d9a43,
-  0x79d67e2dfb6879, 0xf068765bc60bda, 0x749ca1bb5972fe,
-  0xdaf0bdc5ecd90a, 0x1332c546ab82cf, 0x7f9a53c3ac5bdc, 0x12c11f5a40a5ef, 0x859ab06a835491,
-  0x2ba2d38e36bf4d, 0x825b58e1c6d6e5, 0x92f5ba03f2c89b,
-  0xc0b4e7de7e21fb, 0xf0f8785b3a8656, 0xd6d7d2005ce7f4, 0x4bd13e0f5e75f8, 0x598bc9b0add877,
-  0xd9767a6476307d, 0x55b58ebdfc6951, 0xa4f7a91507d2e0,
-  0xdd153c2b2f2daa, 0xaaa24f8228e9cd, 0x8a7307facc4831, 0xd2ca1aab0d7434, 0x62505f1adb3abf,
-  0xee964338836bf4, 0x1e8017f01e396b, 0xf765cc2f2bed9b,
-  0xebd10d9c23b303, 0x54de4c8a17347e, 0xa4d38211c439, 0x6e7664a69c9532, 0x8c146ab42753d6,
-  0x554a229e58f654, 0x8a196b08d07718, 0xb19260b819e7b5,
-  0x7f67de12f3ec66, 0xb50a6470f65bd4, 0x4656ab64b3f9c2, 0xd6d02d8bc293c7, 0xccacb3cd1f3b39,
-  0xa84bb3bc6a272c, 0x173518e220693c, 0x4daa7411d38ae1,
-  0xd0f5fd7e16c496, 0xfda6db1b321f7d, 0x7fe500d74d7551, 0xfe786a4beb5b58, 0x96ca17998fd6e5,
-  0x770684df52f745, 0xb191e95d6305b9, 0x69cad7db5a824b,
-  0xbdea873838d302, 0x9bf121f3ca119f, 0x3d6d8eff989735, 0x627ecb68fab2d6, 0x3032ee5dc7bb85,
-  0xc498436396712e, 0x4a43d9b260dea7, 0xfed4215f2d97fa,
-  0x78b5070729203b, 0xde40ba56abc7c3, 0xc215600c3cf1d, 0x7c02cd0ed942c8, 0xffaf96d711b907,
-  0x3a826d30bac5ad, 0xbd740af77befbf, 0xc5e51aece40c31,
-  0xefbf121628f2cc, 0xa8db9fcbf7bc85, 0xa824a8485349b2, 0xbd5a0a21bb8d68, 0x843c4476191b2,
-  0xc639888eef19a6, 0x6692c50ef33033, 0x2d4cd912c5fed6,
-  0x4e5a9cbf073430, 0x7bae383539f165, 0x507e24926aac55, 0x324dfe5178bad3, 0x4531f152f51105,
-  0x5dc356287b9839, 0x581ab8846f074f, 0x8e328dc47cc40b,
-  0x9d2bc5ce98af7e, 0x1d5a2ab62cfaf6, 0x12b1cea48d24c0, 0xc3879c679f901, 0xba137f7c907d4,
-  0x1cb0d65dec72fe, 0x86e0130170be70, 0xa6e63b122ec795,
-  0x567b14e0678224, 0x53aa0db443808, 0x3fccd1acc0b247, 0x33f5bc888ab882, 0x6cefe2f60f35a1,
-  0xb0ca10e89e37f7, 0x4ad0230086808e, 0xe15522cf79f76,
-  0x76019a2ce1495e, 0xef07a45b07b3a6, 0x71be64bb6ac31d, 0x9e9a4631326e15, 0x1a940bce73458f,
-  0x53493050f40752, 0xa9035a1f71fb50, 0xededff428ff276,
-  0xa2ee1c91db08ed, 0xd103cbfaa247b4, 0xcd615064ad8cff, 0xb9309531a088fc, 0xc246e443d7dd58,
-  0x7051564a72d916, 0xbad54080a1f185, 0x51ea03cdda8167,
-  0x726137eff05042, 0xe83d6ffff1e185, 0xde0350e55c217b, 0x1c12553af7c100, 0x5af2fd1ce1e9e,
-  0x897a04f2475b70, 0x3caa6c65a678bc, 0x4822a95c8b3ca2,
-  0x5ae3602f8f8c7e, 0x3b839dddced494, 0xc88ffd1d437877, 0xfcc9f6ab9002e8, 0x78f1425faa63f1,
-  0xd07d9c75166434, 0xaccbfba85a74e4, 0x1bf820a6c2a320,
-  0xb234b5561e4f00, 0x41f18deee53187, 0x5c86543a67b767, 0x5d921b2f370bf0, 0x9ecc58d8dc9358,
-  0x3949af3a97d067, 0x6b76fb98d83b2d, 0x94534445c3afe7,
-  0x3bbdd37590bd30, 0x31d46b9f142758, 0xb41e213adecd99, 0x50b0020433e402, 0x31697bdd906866,
-  0xdd60f17368cfd9, 0x2a5bd6e35d1dc8, 0x9ccd083fc4eaa4,
-  0xc1bc155bf1a6b, 0x77a35ef5df0905, 0x94c7dd19dfe995, 0x330288d07306cb, 0x723d8e2f7aca94,
-  0x321f61a64d2d61, 0x2015113653875e, 0xd8209351575ab3,
-  0xfb0c7dabf456b7, 0x2a75b029301a99, 0xd8a7bd237153f8, 0x2674e96527e20a, 0xa4db219694a98,
-  0xf64e57a9b29817, 0xad98c6a401c886, 0xb76446052c905a,
-  0x8c1cf8fcdf917b, 0xe7e8a8d5f79e15, 0x78fa7404b0a3e3, 0x8cf94267bf26fb, 0x6d13025b69b49b,
-  0x897b6199d66c09, 0x231398a375674a, 0x7941ef0e24181d,
-  0x1ebfcb08ab3386, 0xe9db30bd0b3c76, 0x7e91b8735a3, 0x3f8a0c353b7f66, 0x54ccf6aee0bc61,
-  0x2493ee2d3672e1, 0xe5b0cbf9c5d7f8, 0xa215764b230d88,
-  0x24066dd583db37, 0xc0e21585151b37, 0x943a0a6da9024e, 0xbb720100496f4a, 0x1c6b4ae351460,
-  0xd1c558c39e000a, 0x9d85249673305e, 0x70e7d309ecf9f0,
-  0xbd71e98796bdf3, 0x2ccd0aeb45a2d6, 0x96fa931a672f1, 0xbc0d8dc8dd5ea1, 0x37cc9a2cb18d5a,
-  0x3cc0d64ea9c274, 0x801477a0b023a0, 0x82c3412d6a7145,
-  0xcc13e8aec4437, 0xd9cb88089c12a9, 0xefdfc3d600baf8, 0xc1c969257e447a, 0x50bcc9e20e546,
-  0x2fa60c4378f43e, 0x7a313cb270fac1, 0x4f4ccf17ab5863,
-  0xec8b755931082b, 0x11f1dd7079a90a, 0x26aa37ab1f11c3, 0x91a779c453ea, 0xe88b8beb4208aa,
-  0xe389078b82fc3, 0xf83ebf0f0c428a, 0xfac9346acf07d8,
-  0xa6c5234d76e011, 0xb53ade2a9a9fcc, 0xf98df18a193992, 0xd8579f39b4c94d, 0xffb26a611dab72,
-  0x3083fb0e54ba52, 0x1aaed8f43bf78a, 0x7c6efe63ec3a94,
-  0xd2bf44558e70dc, 0x55d5896114a06a, 0x85830d40f63c45, 0xd760fe5662b444, 0xa4733b30471d07,
-  0x17f1daaceab7b5, 0x31da84e9df60aa, 0x28a7ed0bf6132,
-  0xa25d2189b351b9, 0xe63b2ab32a79fe, 0x1f7bea03222b6f, 0x8e5b5538c385af, 0xda6e03fe77aab4,
-  0x432739480c2491, 0xea3430d0ad216, 0x16d3f57fd145ca,
-  0x9306f8389b323d, 0x66d8062b505b78, 0x4dd1c7589babfe, 0xde857e103bf8d5, 0xe058d953df4e58,
-  0x9ffc781a9f8115, 0x9dd178d623c210, 0x76c9e2531cd5d2,
-  0x4b18717b381e98, 0x26cb98a6a1af15, 0x703bda4607c8a3, 0xa894342b7aec65, 0xc8f7ce1af814b6,
-  0x7b6033f488f360, 0xea4a00dae702d1, 0xf32899d288fdd2,
-  0x8bebc2261d2428, 0xff776bbe6bb43b, 0x8e8c6a263b21f3, 0xea712b01a8442a, 0x39cb95fdfd3064,
-  0x2f8c9796fa4838, 0x5594d7e603ca33, 0x8caef7a8b3c36c,
-  0xf774ebb48a62ea, 0xd6067120c5aeb8, 0xa7ef74699b627c, 0xcfbfb9378cd66d, 0x7d2102042fe4eb,
-  0xad70f848926b75, 0x7267880eeae269, 0x65cf2dce102dcc,
-  0xc55ce56457f349, 0xa9cc8ac4974965, 0x51b688867b94ca, 0x59068b0fa56927, 0x9e011a63ef94a0,
-  0xe67cc0935ad24f, 0x98d940f5b67761, 0x8f37e968565b43,
-  0x89391b05d287ee, 0x4d8bfde86d0710, 0xd6ca01e7ba7b2, 0x1f3661ba493d3d, 0x1ba987cc4a84c2,
-  0xdbe1973ee20423, 0x5ae56b41e85ad5, 0x3be0a77be599a1,
-  0x777f77dd6aa3ea, 0x5f11afe46ac541, 0xc8cd0ee10a588, 0x471dd8d02aa5b4, 0x9b5451ced5c006,
-  0x5f31e7e72fe62b, 0xaa93033e81235c, 0xa63289a084712d,
-  0x7d934e9213a355, 0xd2ae37fb57caec, 0x28d16c05542e18, 0xc6792e824090ca, 0x15df9384ddc75a,
-  0xe52caff9b11fb8, 0x85ac6d99c2cd32, 0xda24ffe2d3635c,
-  0x2e5cc65fd8d2d, 0x500959ecb9e5a0, 0x76b2792a3db727, 0x8aafc5f895645d, 0x64051c565c1162,
-  0x9ee60454bd5e9e, 0xb554427e22e6ab, 0xb0f6b288dd0a5,
-  0x843710598cb22d, 0xf9100f1b659b3b, 0x8beef5021b60ea, 0x8c5f7f107d32e6, 0x65ff291f4e0972,
-  0x1e5096d23a3ecb, 0x697a4cb59964ea, 0xb17cc048ae95b8,
-  0x90f3ea3e4f7ccd, 0xddc17d17612cb, 0xe41fb54dfd0f13, 0x66a5ea584df2dd, 0x359bea54e5cf92,
-  0x4573628e441a83, 0x1a93529589a398, 0xb13c57c20f638d,
-  0x52f6b751dfb472, 0x752e0ae55614a2, 0x920a4893ee0281, 0x998909df0f0c4e, 0xb0f832a222f9f6,
-  0x83be6e4db20c76, 0xddc758d2446135, 0xee077c4bc3cf14,
-  0x282ea7cbee038b, 0x92d12b4cd197bd, 0x1729bf125a5b67, 0xd4a276740950fc, 0xe7f7900c2cfd82,
-  0x6cb940162c9ae5, 0x73ddf89e22e0d9, 0x22664fbe9e7be4,
-  0x773a83b8be10a4, 0xb63e97c40aea8e, 0xaef7d965d7816c, 0x4b298159abbee6, 0x4bad2bc30fe1ff,
-  0xf231889f50c4ef, 0x779c20f4d680de, 0x95f0f508bebe9b,
-  0x83d8b37c7b7c0e, 0xe11b7451758cfc, 0xa40d244605116d, 0xdf214e2cfd322b, 0xfc92fffc966b39,
-  0x4670c04b9a0d35, 0x2de004c4c07d32, 0x8fb4cbc700a783,
-  0x852cdd0e7f5aa9, 0xafb6b3deac4daa, 0x1a42c7b06d1e6, 0xea3af0787d2219, 0xfeb86d6121fe89,
-  0x39517b0dab2aa5, 0xd748c5f0bcdeb6, 0xcdc575666e8209,
-  0x61dea86c2bdfee, 0xe7680f2afa27e1, 0x1cd256e9139b7a, 0x456ff67a3c2f3d, 0xa5e8a6a0f4e8ee,
-  0xed5a985f2ee27, 0x59c7eefe6026a9, 0xd53623dfa35e99,
-  0xaa478d56f6615, 0x7d486b75e8b1f7, 0xccc79b363d4da6, 0x512a392ffe9a68, 0x74c86f737d3931,
-  0x48ad5fda6e6f72, 0xa1360106e140c8, 0x8f11d19c99c888,
-  0x2173bdcfcbc5ab, 0x36d42d2eb182d0, 0xc479268aa9ed1b, 0xa40c0a09e5ae17, 0x448e62dd6ea021,
-  0x9ab393ff50cc62, 0x874da6a13f8c72, 0xd61a0bc05a1cd5,
-  0x80e5961f6a3667, 0x29210e0be8a920, 0xca47276d0ac83f, 0x31cf11bf5505d9, 0x7f4a990c7377a,
-  0xc895aa92c3d55e, 0x243ae345532a23, 0xa6f9823a9767e9,
-  0xf9e967826d9e92, 0xf989d3a72c9617, 0x4aec2ec620d8db, 0xb4e24027bf6476, 0xfb8007efa01fdf,
-  0xdfc6e1b8f8128e, 0x5d8ee15a35697c, 0xb1c31b6568469,
-  0x4546bbef5c94d6, 0xdd6503aea15b44, 0x169529358866b5, 0xe63478c9f5a654, 0x6851795b2bc40f,
-  0xaf700587263a48, 0x10a9b32ec7a68b, 0x80dcfd31b9b001,
-  0x4a375d6adf225, 0x2a2760978a6405, 0x2a07f473b06de5, 0xf8511cb446e99d, 0xed5113e57e9863,
-  0x7ee78f4f986598, 0x12cd2f1164d772, 0xc47f0f5263c4f8,
-  0x658ac76385d95c, 0xf049733183259a, 0xffb16d67709693, 0x5f6c15f8e45495, 0x7d687b380ff6bd,
-  0xd1e4a0a9f03dd9, 0x4cc216146d34b6, 0xc02ebed3670e30,
-  0xaecd14c8526b06, 0x8bf6f2c1ea9303, 0x94294282dcb6c5, 0xe45d9f3f6c25e0, 0xc472f93f8ef696,
-  0xc3a8f9a48b6077, 0xab187097b1810a, 0x95e2c7088a37ea,
-  0x8272765fd94994, 0xe65b7a1a502dad, 0x521c8765951e95, 0x6fcd569be644d7, 0xaca2dbc567ff05,
-  0xcfb5f6328a2e4, 0x3f7836c387f13b, 0x82d7f98550fa77,
-  0xcbed2dd8e0c064, 0xc89f7ebccdfd6a, 0x18e50f7cc1e985, 0x751359ad51d4ea, 0x78beb28ad43dd9,
-  0xd6413794522b52, 0x1fe0762045b6b4, 0x18f043a1b1db31,
-  0x3e6edda9a4a974, 0xa417922ec3e568, 0xef9306f0b180cb, 0x6532b13be600e6, 0x141b498ab6837b,
-  0x368d6af5baee89, 0x179916b2d8b0ef, 0x82dd5855160235,
-  0xbb4236f4e89536, 0x599e8430fa3ec5, 0xd964f84295d2fd, 0x207bd0fa9f0eb9, 0x32d04d29487731,
-  0x45317a6305657, 0xc146b8ec2808bf, 0x5335a0eddc8903,
-  0x5fbac5d89e7fc5, 0xd90dea7523c868, 0x452ea31a61fd5a, 0xbe292186551463, 0xe75918e5505eef,
-  0x898f158c4dcee3, 0x9ac7fa3d524466, 0xc93f06c08e9059,
-  0x8c1d5016d9048e, 0x447fdcee3d59f, 0xbd971fac24d27, 0xee08f311f465b8, 0x778d0b9967c881,
-  0xf126db9bb54fa3, 0x880eb5404eb97, 0xb85a1f3df61d1d,
-  0xad5cb9ee9d9cb7, 0x4e273c60fd9e0d, 0x64797e64fb95a2, 0x469de073b41087, 0x8816e483ee3d4d,
-  0x96b670ba4de697, 0x8372cfc84bff7b, 0x82f1572e245b3e,
-  0xbb444f51407130, 0x15eb9d6e54f0c7, 0xc0ef5a4361f8ad, 0x68e84003ae57b1, 0x2a518a4f20036f,
-  0xd4f5b4af45d29e, 0x28b6b73d3d7f95, 0xe73fd6448b08c5,
-  0x6320cb670452a9, 0x8a6a21440118f8, 0x350f23afd44883, 0x46557cc45ae58d, 0x4c975de0355f19,
-  0xb2b0d459ed042d, 0x30c638e151e3c6, 0xa8ce6461ae8f49,
-  0xb9dfd33c83649b, 0x26f3eb7f5be727, 0x48c826af8fb1cf, 0x2834107daca1ce, 0x61776403691fe1,
-  0xcaf847189b4add, 0x692a202d03c963, 0xf3b5aae7d0426e,
-  0xe33e0f570c31ea, 0x95dd6fa530d835, 0xc3344f0766c643, 0x941cc42d10047e, 0x912f659a5b2e52,
-  0xe11823dc3c4faa, 0xf7518cf4cd854f, 0xc59e5c15dc4fab,
-  0x2f82e717235754, 0x57a21fe7fe7d04, 0x16c6be9b58e979, 0x70344a9050174a, 0x5fa3d826013787,
-  0x938a057dd07c07, 0xd800cfea992f51, 0x8745628c9be6c7,
-  0x2930e76629fdc3, 0x90e65b630de077, 0xffaba7c2991e1a, 0x27fd970179bda7, 0xf15efee62b431b,
-  0x905525083835b9, 0x2b9f3967c32e68, 0x56ee478c48702c,
-  0xfd42e6b57032f7, 0xf40efe079b390a, 0x152cf53f6aba47, 0x2e7b83b13f60f3, 0x5494a6e1a5834,
-  0x420c0100dbca45, 0x3ac7d95f40605e, 0x655511ab8d1c9e,
-  0x8934aa0db74087, 0x6d3bfea26d7590, 0xc5159e1098395c, 0x602d0a2327a235, 0xcc8f773e7fa8e2,
-  0x4f0e22830cc44, 0xdf8c685fe4ee8c, 0xcefc2aee31bf70,
-  0x7c3b58d9a0f292, 0x660545946991a, 0x92eda122f05e8d, 0xff0b0595764d8a, 0x5eb905ccd19afc,
-  0xa6fd7b762ae899, 0x2f9f76d61ad1e2, 0x5a405a77a8d10e,
-  0x6d6ca6a93ff9ff, 0xec3f5d10a78b03, 0x226aa26b0b1c3e, 0x3dc2c966d028a9, 0x25d81da67d2047,
-  0xf86b1970f9f2b5, 0x4c5ae41fc53643, 0xb11d0b086de413,
-  0x317decfb9b203f, 0x36ed300b88fcc5, 0xb6da107db163c0, 0xece794ecf3ad2e, 0xa2f035f5fe9cb5,
-  0xf61a676bca7f2d, 0xb1dfaa2a09dab3, 0xc0cdb3ebfb9bca,
-  0x483ba400894dcd, 0xc9f8a5359176f0, 0x47459af6bc46b6, 0x33283a5b809617, 0x3bfe0743ef5af9,
-  0x4b94d2ce198ef4, 0x2f4fc720678e6d, 0xef9a9a1e18e59,
-  0x7ee92e50b57bdc, 0xc3229638a1788b, 0x41ed58c86d6761, 0x1b2f7f98865d1d, 0xf30ad2c1aa3e8d,
-  0x2b3c10f30495bf, 0xa96aaa0446907f, 0x4500b549ac7635,
-  0x302a4a847993b1, 0xce0674c5aa1678, 0x10f9e08632a7a5, 0x764966fb7658d2, 0xcd99ccb5ba903a,
-  0xcdf23749ac109, 0x1c7ca3805299fe, 0xf9f457492c5f71,
-  0xed9825e652bf6d, 0x901aa208bce3cf, 0xaad1507bfa0ae, 0x4610c244473e9f, 0xe2bc572f9e7aa6,
-  0xfced069ad61df0, 0x8df7a215929554, 0x635ced05b2ef6b,
-  0xe1f83a3a270bbc, 0x6281e6277e0248, 0xf8d752e5747307, 0x559b3e4d93ca26, 0xb6e3a6d7e38e09,
-  0x18ca0b0b3a92a, 0xe96d6d789007bb, 0x360cdcbd907af0,
-  0x5300400f12207f, 0x80224747270cd8, 0x42bdf7a7e462fb, 0xcc507fb22bc3a5, 0x24dd63c0d5fbe2,
-  0x476ebf91087c5f, 0x3909c3c06ad444, 0x552906cac7dd27,
-  0xff3d2b0582876, 0x755b66abc9e904, 0xdb1fe88fe5dc51, 0x6420f97db00f03, 0xd5c324e6dce989,
-  0x79c4e3e4a641d2, 0xa4da2f61a10f7c, 0xf36a655cadfdc9,
-  0xea593b7a72abd5, 0x2d5fb2d217d5cf, 0x965564889eadab, 0xf8f511a944f36e, 0x6d994c79cdf13a,
-  0x45191ac2a06a23, 0x46e9492f95d8b5, 0xcc8b1504602639,
-  0x91024154f00c66, 0x34a6448a85e5ab, 0x39416cdfc03296, 0x4cb081e3e1c6d4, 0x1f4635f4e54f34,
-  0x99503743fd75eb, 0xcb57a18cb7adab, 0xf9cc852e16cee6,
-  0x2e17a29e3fd163, 0x8fbb2d48ce3e1d, 0x9fe4e3da6c969, 0xc97995f02b356, 0x95f49b9732da54,
-  0x9ba7042be3adf1, 0x8b1f2e87e7bb3f, 0x350f0c43a47a4b,
-  0xd0c1a12ce0dc05, 0x7b356cc04e1ff1, 0xd6f7b1028b8fca, 0x8818858093e72e, 0x5aebbc4ab4b919,
-  0x742a27c6ed3878, 0xd22f92791bf076, 0xeb1950a9df9881,
-  0xb6813a11b4e7b5, 0x9dfc6cb3a2f8b4, 0x37057f59e0c0e0, 0x7bac243aa92cef, 0x828244d255a025,
-  0xae67c858a3646e, 0x93e163420fa726, 0x333e49af195201,
-  0xdf5faf66e68505, 0xe2906062249dbf, 0x4f5d74c34e7d4c, 0x2874f41363f353, 0xa7849d0c577d6b,
-  0x65fcdf79a0ff1a, 0xf27e620d228e98, 0xc1b11405836034,
-  0x88bc5cdfcc2264, 0x8bc90ebcd94c68, 0xf1b3b0ad5223b4, 0xf0996b0415d817, 0x6ff84a22487dc4,
-  0x1ca95ec50d88aa, 0x796a7ba9953d61, 0x484ee3992b0a33,
-  0x3160f12a6a9b6b, 0x159c4587d173b4, 0x411c946d914b58, 0xbc65afec834a11, 0x46edafe226aa34,
-  0x28104ec6db4e05, 0xd720a331e5724e, 0x808cef66496b1,
-  0xb8b49a9f5ca916, 0x5fd93ac07832c8, 0xd6431f423aac94, 0xfa2776dc2c4780, 0x61cbc3e4a1e550,
-  0x773b81de2ee131, 0x4b87dadb3c391c, 0xe7bf54ddeb1284,
-  0x137e3d2173cbbf, 0xe4a52b2134a68c, 0xd9439c019c8e9f, 0x51457fbef1b9c7, 0xd2bdf8018ea197,
-  0x89e4ab8b3a81bf, 0x8a8aa9cdf2bdb7, 0x177b12558afbde,
-  0x3151e64d58951b, 0xdb18415d81c52, 0x42714691882536, 0x1b779e0890e256, 0x7b8ceeec3f22ee,
-  0x7ea1076cc4792e, 0x502a845c26f552, 0x1635da76b3826e,
-  0x8a7dc087996f0a, 0xf9865e8aecab2, 0x757952dce144b3, 0x32d14587958fec, 0x89b64ce155518,
-  0x6571cbaea2c4f, 0xe767c5fdb1c863, 0xec7d72de9e871f,
-  0xe846c22c4d8b36, 0x1009c58c0bac96, 0xd3b222eadaf2fc, 0x59ff0f85b2eb89, 0x2aec1f5a992c50,
-  0x6b12cee9cfec6f, 0x6a0ece9bded819, 0x92fe4cea32e1aa,
-  0xb03265370175f, 0x2bab0b42c1d1ab, 0x5e2bd5a4313d, 0x3f53e034229ad5, 0xa49a726d2c7f59,
-  0x7ff21b05423dbe, 0x9f6b7d7cd15688, 0x4c9cae1965fe43,
-  0xf2f2fca9207cf3, 0xcce59441573c3b, 0xc2abf2095d376a, 0x78e17a6b3860ca, 0x3dbcfde81dc12b,
-  0xe6792049dba25c, 0x57ec6dd9659b1b, 0x7b43eb90e9d21d,
-  0xb81018192e8b2a, 0xe53a9a2d7de783, 0x2a59e5387ce4d1, 0xf7233d2901d96e, 0xc4de9a0461ba52,
-  0x39deaa1beb5031, 0x9a57fc1e1bd858, 0xa3aa5e979e4328,
-  0x6b9939c4740a97, 0x4eb1a78c3ec740, 0x2afcfe1c6e599a, 0xf571a98c2b735e, 0x2abef7ab156bda,
-  0xc59367aeba5f44, 0xd7cbdcdfb8c186, 0xf8886f7c71b1ff,
-  0xac1624bfb1893f, 0xd6bf7194dffe56, 0x2aaa3777b40c57, 0x8e970caf497670, 0x5b3d3bc9672a78,
-  0x2dea8d5da2f01, 0xc6460b0076aca9, 0xbe2c10f408dc2d,
-  0x3ed5c691f907cb, 0x3abe10fcae6354, 0x862d0e654e7320, 0xace90ae29d8377, 0xe0fa6ed4765222,
-  0xf9269f8278ef09, 0x46f20e05e7b506, 0x6087bd24d39372,
-  0x80606c7b845514, 0xd669d62dbe8c73, 0x39a2889f442617, 0xb6469e6dbc897c, 0x21d631dcea6668,
-  0x479eaf28289f51, 0xe41faff38f4c2c, 0x613a910ce9acab,
-  0xb1c3e94b5537b0, 0x2c7f11c5e642ce, 0x740017714efc11, 0xb240fd4d07bf7f, 0x2d2c351fefb087,
-  0x637f0eade4e1d7, 0x14c1f641236266, 0x1b9d5611a9d7a6,
-  0xc91b4f18428202, 0x4901edee5f785d, 0x6bbb6ee2a0f28f, 0x1bc8ae41b28d04, 0xd21fdb2ab83459,
-  0x618b00353fdf52, 0xe4d177c4a097bc, 0xe2f230ff68592c,
-  0xd0ae55dbb10879, 0x68ae6ceca0daed, 0x6921f5b3610bf2, 0xd9158aea030b87, 0xb333f3cdf7ca7e,
-  0xad906f4e235b4c, 0xe8e537464f4b91, 0x234e34cad5ebb7,
-  0x56ac70fddd0209, 0xc23fd0495e3680, 0xc5f75c7f46bae0, 0x7dd53f7d55d5bd, 0x30e94f2027df06,
-  0xe12cd40ca01bec, 0xe83575ea73652b, 0xdf991507d656e6,
-  0xcf8c63d0b7104e, 0xdc86df587c0016, 0xfd425a409cca4e, 0x16ae5342a498ec, 0x1e56125a75fd9d,
-  0x962779cc57c6, 0xbb5c368a4f80cf, 0x96ad2bb6db12e9,
-  0x9402c6fd1f3292, 0xd68b9f6a601b08, 0xa44e271bd5adc8, 0x11865f10004a4d, 0xb9ee433214e3f5,
-  0xc66e56ff4abc7, 0x45af2879960d06, 0xd6524ae4be562b,
-  0x82ca60ef691615, 0xd10aa030c60f25, 0xf56c89b6cd2983, 0x196bcae63808b2, 0x34608e755fc693,
-  0xcc55691713c423, 0x4bf4806c2b9c72, 0xfbb6076597b68b,
-  0xa367a628749901, 0xe79382dffb25e5, 0x1d1c15e3ce7435, 0x5c2f0408845279, 0x9339b0897fcdb8,
-  0xf75901065dc963, 0x698d123d4cf17e, 0xa282885e21b71d,
-  0x9d0d419aaf698e, 0xde6e515c8d8ecf, 0x8037e58923480e, 0x2d382632729dd6, 0x8cc040d3faa063,
-  0x51399a1e2b6f68, 0xc8f4a7b9a7478, 0xc7cd21a56088a0,
-  0x6a89bf14737f3a, 0x2d2093f25d094c, 0x22ab95068629c4, 0x6d807ee1544c76, 0xc0f677876129ab,
-  0x12397e65abda3e, 0x7797c5f7426ba1, 0x3c744be226fec,
-  0x3ec5a3419023a5, 0x78391f4932a5e0, 0x5387d4ea24d8b1, 0x2f2546d9f45142, 0x8a254a9a90a962,
-  0x8d58bc3ce710d2, 0x12f86fa4961416, 0x57f4fae2739169,
-  0x3897dc963f4551, 0x13c2ea096301a6, 0xd1ce0ab800b030, 0x9c334662693e8f, 0x451c900ccb4bbf,
-  0x955e4bf75b37cf, 0x745383089f28c3, 0x89bca1c0b40cab,
-  0x2160651551b106, 0x3512ee65207a17, 0xcab1d0f8f4464d, 0xe73b2389083009, 0xdd25ada6778bab,
-  0xe8b324a57d3cea, 0xfae971f2c9fbfa, 0x2f2e55dd54dcf2,
-  0xcf8652fb96967f, 0x611f53f11862ea, 0xde2cca518c9f2a, 0x330b3258abce6d, 0x762a885cb4999b,
-  0x89a29d1e543ecc, 0x3239c880ba19e4, 0x5643bb84c70f7f,
-  0x78a0a942b4079b, 0xe0617e2b70284f, 0x8031edfc9802dd, 0x5dcd23895215f1, 0x5070fb3219c52b,
-  0xdbcadb426b977a, 0x171f12e09959c4, 0x275d38c4f08bba,
-  0x45bf62bdc1d29, 0x6e3656a0763661, 0xd244efe74d24d7, 0x48809dc4cd07d5, 0xb2dda3d8cf38c3,
-  0x8536bb1570b55e, 0x9c739456fbd78a, 0x37f12844b1be81,
-  0xc2eae2d25ccfbf, 0xc181cb9d7a70cd, 0x1bf7527156f1e9, 0xf369b2ccd8c687, 0xc4261283babdb0,
-  0x9e28213bde72ce, 0xfc8a304f5945a, 0xf5ce0df971bc5e,
-  0x40b4f485009793, 0x9e63d66c2bd9ec, 0xe39aa7f45a0a93, 0xf56c96d155f03c, 0xc5bf7295d7ce2a,
-  0xe0780aa279ce0c, 0xd375052866d072, 0xbcc47eed910923,
-  0x18e6a6f79ac277, 0x6d44ecdaf6e7b4, 0x8592a865ee08fb, 0x4d5c209338ba1f, 0x961abe240f18d2,
-  0xf495dab3eb7d44, 0xc837470f066caf, 0xa5ffef29e16377,
-  0x9b229047d91216, 0x9883ae9aa5f205, 0x5fdcaa29abacb5, 0x963bad42f7cdde, 0xabb147526e3ed6,
-  0x868d877c49de51, 0xc1c51211370e2, 0x12cf19e6b0c125,
-  0xd12f4b8f97bcf0, 0x26f43ced578c1f, 0xd9c524ca60bb19, 0x7e3949765fe297, 0xdbe6da9821122d,
-  0x6c83d8189fd8d2, 0x3346fa298d89ba, 0x2869b36adf288c,
-  0x1eba7cd6bc1786, 0xdfad8cb584bb83, 0xad0f40708124a1, 0x49a093d0233bad, 0x4e4920be514b5c,
-  0x8741badd32dda, 0x5d45e919eff041, 0xc2d1d92526ae02,
-  0x4df883b23e8148, 0x52a0b3754cd0b3, 0x7270365daff226, 0x15bd690888b7d6, 0x5f0bb71b45b125,
-  0x3b84b949835d71, 0xe053059350c17c, 0x9782dbefc1ea61,
-  0x238a4d3ac3d500, 0xbcf3ef37ffef7a, 0xfd7b3ad7aeb6a9, 0x605444ab9b8e3e, 0x564a2415bf6c28,
-  0x2c59287aa97f60, 0xa5fd006b7dd18a, 0xe073cb3f19bcad,
-  0xf52b4d06669ecf, 0x5c5aed9e9dc29c, 0xe4889029bf002d, 0x4dec38f0e2fd5d, 0x10843cf054ea26,
-  0xfd21e79c66f96a, 0x50b6815013c70f, 0x148537a47f04f9,
-  0xc39a8c74987db, 0x4d1b1ab90c9832, 0x5aab8f8e9a8ae0, 0x2c3ece21043d17, 0xe9577e497a3f9,
-  0x461e3aad15a5b6, 0x864e7183091753, 0xc88d164423d538,
-  0xc0c3bb08995e05, 0x7cf4f3f2126cb7, 0x63b93deb9e4d6a, 0x55cb11d881ce94, 0x142e4c0b204a69,
-  0xfcedf07c6ad4b8, 0xe2016ceba0ef8f, 0x648501a22210dc,
-  0x25c655279ce158, 0x6c996588677da6, 0xf529444f27dbcb, 0x363f03bc10234a, 0x74e875bab0ef1e,
-  0x2fb440263e695f, 0xcabd8ba1bf43dc, 0xd0a079216ec16e,
-  0x6e6e222d4a9378, 0x7bce5866d2747d, 0x791cdaf2b1971d, 0xc96ec5c0d1bafb, 0xb9708d41d28911,
-  0x5b645b36aeacc, 0xedb827f117f22e, 0x28691f9ddb1f06,
-  0x3092e111a81293, 0xed7c601ce1ac8d, 0xc59c5c03d32e2d, 0xfe76ba8c4a64bd, 0x70be4fc2eac1c6,
-  0xcdcb188ecf643d, 0x3e6ba936f7a757, 0xb27ea247ee69b8,
-  0xafcdedf53aaf96, 0x360b6259af82f7, 0x87ff38d6aff985, 0xdf3baf8b6c1d2e, 0xc392804dd6a228,
-  0x7b5d69aea8340f, 0x96b11dfdf5bc9d, 0xb9acb65ce18655,
-  0x33a87d28379e50, 0x90e98203fda63, 0x8516fc7a3b77a8, 0x41926865776444, 0xa0ecf927df1fc6,
-  0x8b75e719ea2261, 0x53d2f7b70fe54e, 0xb74078aa4addf4,
-  0xc3b6ba79e389d4, 0x226e7d6578e6da, 0x308490ea3db162, 0x75d9788439d45e, 0xa46929112aced6,
-  0x91e55a982aaa5e, 0x83e897dafbb28f, 0x9be1af5db9046f,
-  0x83c49c48e1e48b, 0x135535d365df89, 0xcb383392361ff4, 0xf5252d60e615ed, 0x9d719b373a6036,
-  0xa362bac814b042, 0xdd7372c188b049, 0xca998862a94062,
-  0x452f46daea7b47, 0xbac8d4db4e3c6, 0x3e661631062254, 0x99e7f3cd1238e4, 0xf2054b2462d937,
-  0xc1f60d4b29e658, 0xc61fcb0f1ea0ba, 0x86d00182fc192b,
-  0x18a8fb2077aea2, 0xbb7952e8ef61b4, 0x66ed762e5d9086, 0x4000a4b5005d60, 0xb9260dd2d1ec89,
-  0x560ee8b8d2b230, 0x79e1622e9467f9, 0x28dbeafaa92b48,
-  0xef27bd43b0f135, 0xa169b404a24418, 0x9b82048c1f97, 0xab5bc17dbff86d, 0xb27fafbd34b2e8,
-  0xee505bfcedf30d, 0x9ac6f5d9204ae7, 0x231b92f076d97,
-  0x1d7e61c54a54f9, 0x368cd3a81a0ea6, 0xcd93acb106f17d, 0x23035d6c618fe9, 0xeb5e63395385df,
-  0x629b9775d3d3f3, 0x362bd819b3019b, 0x3cc6366f2c2cf2,
-  0xf8b0b610437405, 0xafc1ee9a4602bf, 0xdce1bb2e5ae5c1, 0x1bbf502951cec6, 0x7e8b8d4dbaffde,
-  0x75e3be8f5bbde7, 0xeb105a0537ff71, 0xfcd42c72447e54,
-  0xa19008b21c1203, 0xa68d7fada0502d, 0xada7c3dcbdc197, 0xb9c38403b8df31, 0x790c32e923d29,
-  0x3ee961bcc7a7e8, 0xfe48ab1dda35a0, 0x3f69235925c950,
-  0x894f916bab918e, 0xad9d65b2ad6776, 0x979396acdc3602, 0x1e6011e8d01421, 0x6df253f20696eb,
-  0xe32391266f93b7, 0x50083791920434, 0xca1270928d6,
-  0xa4cb332621bb1f, 0x903cd9f985eed1, 0x439325a226d1c3, 0x2e03546e91ed61, 0x2f0f02a6f79d42,
-  0xfc18c2128d7a9c, 0x55441a2685ff41, 0x8c33626fab890b,
-  0x818764705d3ce0, 0xe03e24a637f235, 0xacfb93e771d562, 0xd370e204c7e7c3, 0x5d26f4bf215b29,
-  0x55076a2ab495f3, 0x8a25f2153b4ba6, 0x96237a2f633f95,
-  0x5eb3a713d93d0d, 0xff84ee2302f767, 0xef0f853b9da99, 0x9e334643c2f39, 0x2b62fec7332bfd,
-  0x1267cd22bdf84, 0x88bec2855b6670, 0xa376b8ac30f137,
-  0xbde43555f0016e, 0x6fef11d69d6243, 0x6dc68798aa8cb8, 0xdf4a539274ccc4, 0xf40fd0178908e4,
-  0xdab54408786000, 0x393d61c898ed18, 0x756540491dcfdb,
-  0x95d2065fae108e, 0xbe575b491620fd, 0x26cce6fb438b22, 0x5af9c568d35da5, 0xe2fd0527872486,
-  0xc559377ba3b3ff, 0x7ccb3bf994144e, 0x4a05acb21dcaed,
-  0xfebf89eb81d1f4, 0x43e1ee2992411e, 0x841ebb2f1d86f5, 0x1eeedad58d7b5d, 0x595160f227d08a,
-  0x2d145b2b84f482, 0x516db42b3e8281, 0xb4e374bfcbc54f,
-  0x815f04b3222f19, 0xeeeaab96005ca, 0x66b491f938482f, 0x61e910542857e4, 0x2339b17590d49d,
-  0x5cbbfae082fcb6, 0x5583001344c36e, 0x4918161108e9e,
-  0xbb9cd981d72a5f, 0x5a03985662bc79, 0xd2fbd09c2a8518, 0xfac5240defafb1, 0xe4dfa4ed6bbb39,
-  0xc63272d341cd87, 0x91a38bbab12128, 0xd1611025227679,
-  0xddebdd9732b573, 0x56773c33f12222, 0x381052b486b7d, 0xeed45ee39a9103, 0x4c322150bbf83f,
-  0x30de0cde49584a, 0x32cc6cf0923d82, 0xd02c6e8a78d23e,
-  0x8574c10ba1f7f0, 0x16c0a148dde9a8, 0x302bc208612bd8, 0xd739fd9ece7926, 0xa074d58c63a481,
-  0x2b7fe93003fa88, 0x4dd5e45ec902c6, 0x8795bf2f6d092,
-  0x2c94d143818934, 0xe844e5a09b5410, 0xbaae740e3e2fc2, 0x975cd36b85ace2, 0xc803c012f190f7,
-  0x179c9b8c72371f, 0x443fa3bfc79d96, 0x5fa681bd81873d,
-  0x765b826278ffe4, 0x1153c4a65bf558, 0x3beaf867aa7b3b, 0x244aeb042e9a5d, 0xed14d4a8f056fb,
-  0xf02a1726c5fd0f, 0x241465bd8c13b9, 0x18092a63122795,
-  0x966a00e0e75ce1, 0x17e0a5396a49f2, 0x61096207634a79, 0xdeb762b5a96e1b, 0x5973995a4c80df,
-  0xb7b8be5eb1fb9d, 0xae1f5eade89363, 0x8ab3c2b4cd1c59,
-  0x639c704ca15378, 0x23bb5f4012b37e, 0x914d5b9677f7a7, 0xb38a59e855210, 0xd34dfa4b0125fd,
-  0x2d62ff4274783f, 0x2e7629d19ddc27, 0x38d515fa35b378,
-  0xf15ef0ce43c78b, 0x25c982e838020d, 0xb21854a4272dad, 0x86e40841a47330, 0xd6b3342ae98ce6,
-  0x6b60826668f61, 0x2eec72ac12aa33, 0xe862d73e25a352,
-  0x84cc40c889bbc4, 0x7855c4d94aec, 0x5edc5924e9d8cf, 0x1897ae83a166f0, 0x35221a22754c5,
-  0x12f667115b31, 0x6d8f7059ff2f87, 0x35bab824abab71,
-  0xe9960614a74369, 0xd0c022452be3c2, 0x99fc9901d1342f, 0x276c592e25a138, 0x68264edc7bebc9,
-  0x80640502ecfaba, 0x95af7f265c2030, 0xaf96969e5c3d17,
-  0x98e2322921baa6, 0xa891440b6d9bde, 0x4f66c04b8d43e, 0x7827150552bd39, 0xe6c579ac558e,
-  0xe01307dda2907f, 0xf9a94d0f5c7024, 0x9d899d1034cbae,
-  0x1d96c49fb3e012, 0xc78d286499edcf, 0xff48755eee8231, 0x5293033409f23a, 0x5e459381c5b219,
-  0x36ba89ec2b2159, 0x3f827e7582f96e, 0x98fd943be3e2aa,
-  0x15fb613175db7c, 0xa1a95ac3d79428, 0x423e132b0f660a, 0x61f383ca3a28b5, 0x31e7dfc540f422,
-  0x519d0675517e9f, 0x3d4f71c39fe7c8, 0x8e40088ee9fb5b,
-  0x93255d50ad31f7, 0x3d5a897cf66873, 0x4b70e782059b9f, 0x8f50deffcfaa19, 0x6b5199f0d3692f,
-  0x744cf86f56b69d, 0x3eb1a9f9914c8b, 0xedb18a270bdf07,
-  0x44e4d248d967fb, 0x5300eb8a15439b, 0x8730197ec725ad, 0xddaaf8045fd5b7, 0x4b84e27534ae57,
-  0xecd3e495376054, 0x31c8a33147efac, 0xadb56ae726db22,
-  0x3c72e4955c0944, 0x6f995142acd11a, 0x7bffbe22f21ffa, 0x4dc766b36cf566, 0xe941f580833178,
-  0x846b4923f7be7f, 0xdf746e07477e4e, 0xbcc02a569e9de5,
-  0x83fa7c8c8010ac, 0x9ffbbec4d0b3df, 0x90b9540c3c9ac, 0x9fe7cf6763da23, 0xdb6de6e26b7b7d,
-  0xbdab6dffa69e87, 0xf189cf688454fb, 0xd122dc6185e2d0,
-  0x1636a8cfb48a8, 0xa321eb434372, 0x75869e5187c08a, 0x6280116bf97916, 0x8d8e308cb89dc2,
-  0xf93859317e5203, 0x5c2ba8c70fc725, 0xe7ca63a290fa80,
-  0x7d1020d9b55df1, 0x2ff074650c50f, 0x729139f34a2b75, 0x36e7b838ccd5b7, 0x49fb2597115e26,
-  0xc25c8746b4dc68, 0xc6a623367daa7f, 0x2bc14757bcec53,
-  0x8f0bda957d5d25, 0xe067fa09191e78, 0x1f306c762417a0, 0xb6cc7045be3d62, 0x1a16682506681e,
-  0x982d78c7903f33, 0xfb0b942db92f3c, 0x48e6c1d7305649,
-  0xbfc678ee0d17a, 0xaeaffa98841f50, 0x6ef23fcf27312e, 0xd3de5fd28f818d, 0x5a834813e7e95e,
-  0x846bcf58d1844e, 0xcbe885911d13df, 0x936aaccad27929,
-  0x6f889661ce8253, 0xe873301e4c4ae1, 0xb5c4e02b40de74, 0xe0b1e1e7157cd8, 0x6a19576ab188d6,
-  0xc0fd8df6576622, 0x752efb5603a3f2, 0x65c96228ec75e,
-  0x9d24bf3ebf7e98, 0x11f0d2d3f6d315, 0x1df7382336dbf2, 0x241e7f54d22071, 0x416b3ff7aae28f,
-  0xa35e8ec0edc4e, 0x191325b896d08, 0xb4bea1c62ce0b6,
-  0x8a68dc1c1ef229, 0xed9eb3482c8743, 0x93ef2fac4682d2, 0x6c98d64ca3734, 0xcf4c3c0a78bb90,
-  0x2ff4a7f70f7a35, 0x7bce5da93f6945, 0xd5daf4aec3848a,
-  0x67b054395baca, 0x6a6a5f180a5cd9, 0x1a0e51953dc0ce, 0xc0ec69f27a85be, 0x50760a32a3ca8c,
-  0x6ebf89006176c6, 0x34ec933190480f, 0xb50ff08dc3f070,
-  0xedf19918e223be, 0x9a1eb8acc9f68a, 0x4b36dd7ae153c, 0xf9b7791e0d5bee, 0x6a5a8ff9ad8df9,
-  0x9cfe62ca9bd77b, 0x69a3769d6d6fc0, 0xaa760cc4a14cb9,
-  0xcd70453ffe061c, 0xa5f2d3b1a2a997, 0xcf1f73752c490c, 0x8f0dde2ed5af00, 0xf6d4ce58c47c8f,
-  0x1a1dc5d82e1924, 0x68bd7dbc4fb83f, 0xd9c9a81b9881e3,
-  0xe4386c24789539, 0x5e7138b98dd0e7, 0x978ccbcc8062c1, 0x72ce9cd9b9f8ca, 0xdfa2ea5fee707b,
-  0x9f596ef91014a9, 0xcd9707b20ce09c, 0xa5a89cfd1689d2,
-  0xda387c59f1615a, 0xf7c9e9689985e2, 0x811b7cac47e32, 0x182ef702662b69, 0x9a19c5f9e18ec3,
-  0x39cc7ba079c0a, 0x4b160b67998934, 0xa1e22c36163607,
-  0x8e24a827911070, 0xa5d31f796f0429, 0x144d567d0bd368, 0xfd9a9f002e7b57, 0xb79ddb8118636c,
-  0x4cf140e81ea4d7, 0xddea754bd501a3, 0x246a66b25bfd97,
-  0xead31b73fe1172, 0x40fe051515937f, 0xfa664750d828e8, 0x321e35ba04b5b7, 0xedd13dba325f9f,
-  0xd8773ea3ca769a, 0x86b542685f7cd8, 0xda6489c1c93b7f,
-  0xfd6afc3117d4d5, 0xe406393ee5e8b8, 0x6c54f6ca2a90d1, 0x822ab197492f1b, 0xc547e28b1f3d43,
-  0xc67d2953d5a824, 0x71dd643a25a687, 0xbac745e9cd9e08,
-  0x48d7a136d7237, 0x3e71369ee3e631, 0x4e49d371e31ec0, 0xc761686842364a, 0x4d91f74981db3c,
-  0x607ec6984f4cea, 0xf752bb376a4b84, 0xa73cd1ade402ce,
-  0xf1e808f82d0651, 0x3b7329aca9e50c, 0x513808555f98ed, 0xeb8c3ea5d3644, 0xc398e979d24fa0,
-  0xa8422726b900f5, 0x3cc3c13112c107, 0x3a70c297727a3b,
-  0x2fa9bc32bab2f4, 0xe2aecd453cc787, 0x9766f5f23a6d13, 0x14eada9f53af29, 0x2a9e95199804df,
-  0x2339f01d9d5c00, 0xdfdeb736cafcff, 0x1019fa21527837,
-  0xf2216274732050, 0xd4743485669bf7, 0x3b46c8bcd7609d, 0x356c0a154280b8, 0x54294b1df0691a,
-  0x74379fec489a5a, 0x76c2009ed1d091, 0x59831415a0d656,
-  0xbd07232022f8c2, 0x6a06568c1e6f1d, 0x4b4692a9e29f4b, 0x9814dae1d75946, 0x9df220287e6507,
-  0xfe9de0925c364f, 0x3c1947e4da3e, 0x4dae519ef2227f,
-  0xccadb6101b8cbe, 0xf1fba6215ed8cc, 0x57b467240abdf6, 0xaeeffe9e8bc7a, 0x2bed44c8bdee1f,
-  0xebb37cdd1f55bb, 0xab219128a1633f, 0x21b0e9d04cc671,
-  0xa489ee2b77c9ad, 0xede414f6f9fd7b, 0xa84341789b161a, 0xebdf7c2e067283, 0x2b9aea8bd7dd7e,
-  0xe5d9f1f357ba03, 0x6d511c6198c509, 0xb59f955efb6e5d,
-  0x425ea3951ee223, 0x6b4bbf70c3c710, 0x884768b7933683, 0xae8c7f4888103a, 0x8d8f52a4021054,
-  0xe26ac3504f26f7, 0x15148ab94c3b4e, 0xd04e6eb329216d,
-  0xfd20b73f188a4c, 0x6fea3c68ca543e, 0xfebd01bda26bf4, 0x53620c2d8a808, 0x6685fa9ef3e9cd,
-  0xb84f648c1d4b8f, 0x1924d8575b0fc6, 0xbc96d3924b145a,
-  0x1e64ca6cc93fa9, 0x6b479a7f65df6f, 0x69ac06a631608a, 0x5f264263eae630, 0x3a0a348ef2d0db,
-  0x5660b7c879f3eb, 0x497ff87195375c, 0x9f801e26019e3e,
-  0xb528b0aa9a16f8, 0x47a926e560d08e, 0xd80afe39a95cc4, 0x1aeaf1ceb32b07, 0x29133d31987bf4,
-  0x863956cf0de880, 0xcac5f418b30c50, 0xb002d58dcd6ff2,
-  0x6a1a6dac3f39bf, 0xb99d41d62442e4, 0xb7aa769373465b, 0x3b04e509a63637, 0xcbc2413e29c466,
-  0x2c1d6734d717e5, 0x45a2407a24ec12, 0xc93043ed75f041,
-  0x254ad5b47f680, 0x9542d7b2a4ddbc, 0xb4a737ef1b0df2, 0xdfd31b71080434, 0xf31fc0fa2bf0a1,
-  0x67653d47c6b544, 0xfc7352de2f4d45, 0xd7d803c16b0130,
-  0xf17013e55671c, 0x71cbfc5834e53e, 0x2a891e365d7424, 0x329f509ff8f863, 0x5776ec1ad82992,
-  0x97ef6e6a12676c, 0xcb223c6077c31f, 0xa6102d891a04c7,
-  0x3cd91626a9f512, 0x6b70d1ab835d65, 0xe7fb0d86e7db1c, 0x13667a6e582af8, 0x145f438d6f3a53,
-  0xee7f523dff1423, 0xc324358b347abd, 0x8f9a7422cfdb7a,
-  0x7d4e39e5fc20db, 0xd4801dbf0bee78, 0x88944ed7b94f05, 0xcc8c701a78509a, 0xea7bdc0961b625,
-  0x1c470d2aea7f3f, 0x9361a3d25ba68e, 0xcbb0ea8b9f683c,
-  0x4c8bae190254ff, 0xf787ace4e03a2c, 0xcdaadc43414551, 0x1d3b44e340dccb, 0xc57acc82b93d9e,
-  0xb08ddbdd1ef812, 0xb73b946ce6e82a, 0xfb86b53b79ba2d,
-  0x85cd6cdd138882, 0xa616acb786902b, 0x414e1ed8946a6e, 0x5626a86a81ce0f, 0xcf88ffe6525243,
-  0x10a0f3ff1d0547, 0xfabb47eb8797b2, 0x93cdc4ce4ce81f,
-  0x7929898df511f4, 0x129c7d290b59b3, 0x37ecf93a72654a, 0x74250744ef8618, 0x28c60151ed5376,
-  0xc8ec990f4ac3c5, 0x3ea27930835a40, 0x1c54236f2d0963,
-  0x7e77301c3b6f5c, 0x50857e2e836687, 0xc10ff5c27aa0fd, 0xe7a759bd0be764, 0xe15b55f5c35365,
-  0x89a0cd615a3082, 0xab8a21fc87db32, 0xf24f8142a8826d,
-  0x9656f61888ebb3, 0xd15aa1715dbabf, 0xfe740146d57b04, 0x47240cffb72515, 0x6ae13247abfdac,
-  0xd2f8dd7fcfca4e, 0x8bbaba17f53b4b, 0x2aab973f28eca1,
-  0x64b3c65ec93851, 0x39c87d044d24f2, 0x5c1b7473c94a0c, 0x6d4ca06241c5b2, 0x9cab887b9a918d,
-  0xd672b56fdb237e, 0x19625822ef4047, 0x9f30005bba386c,
-  0xbfaee99b3bbb65, 0x77e3f39513e4be, 0x84ab5229ae4cb, 0x6c15e0279eb39d, 0x2545155e9a7e9f,
-  0x48bd2bd20a018d, 0xbcdc4b97180d06, 0xf5ac3c52b2cdf0,
-  0x76f65c6b47ed3e, 0x36cba315e9d0, 0x883ea52079a321, 0xa9edbb637ecb03, 0x70b42eaf163513,
-  0xb1d89bc4fb9314, 0xef97b885d143be, 0x75625225a188ea,
-  0x2b7e6223aa4f8e, 0x33c53011008937, 0x6a5cfce28a894a, 0xf79b4a02f7e575, 0xcf5ad331856ab5,
-  0x24b5cf2fdef8c3, 0x9ae42ada1e3f4, 0x3f22012d042eb9,
-  0xb5fd507dfb1641, 0xb23dfdba2488ba, 0x4ce1a2fab71590, 0xb65781ffc6b97d, 0x1bd35c4cb9ec2,
-  0xd6b5e9d0ceaab7, 0x94acc7eed2bf72, 0xad0949025729ff,
-  0xaf6bbf1b78a527, 0x67b037a8d98c0b, 0x3678a05c7b618, 0x54a982566e6230, 0x385ae1074e0c3e,
-  0xa3086b55c8faed, 0x6f39d6152a646b, 0x8f84333f429947,
-  0xc5a40e812945bc, 0xda1ec4e1103a72, 0x3413d2ceb0fec3, 0xff8cf97ec62167, 0x2f356092ae5039,
-  0x943a27c1c96e8b, 0x6cc89384263e66, 0xb7cf10a103d2cf,
-  0x1773c5f619da64, 0xb2340d07818844, 0x718be0e2d9f975, 0xfcceb4833472cf, 0x14bf985a0929d7,
-  0xf5b47385577ac, 0x2daca6a5e52440, 0x7e5cfe739cffa6,
-  0x8cbcb268cc331e, 0x16d9f838ccaf93, 0x9a0bb5d9ac5072, 0xadf1eef17a46be, 0xa3059c27595bec,
-  0xb3ce832c37e087, 0x6abf9cc38e0965, 0x95c53612cc00a2,
-  0xeb3c9c14021136, 0x54082b6b5b232f, 0x6226e0a3b2ac53, 0x3e13ee81e1e43c, 0x12792f9ef97a4,
-  0xa7be313e8b54ce, 0x6f103c9947cf88, 0xf01bee4e06b360,
-  0xf6e622cf664959, 0x5ffa091ca3fe73, 0x16efc282f0a865, 0x7395169796e63, 0x150f73ec81c465,
-  0x8637e93330e193, 0x3feead9b1f4c42, 0x35c8a36a8e2af1,
-  0x8e9cd2ddf1491e, 0x3aab6ae406b278, 0x2fe7e1ebf4cddc, 0xabb99f3140ebaa, 0xe8938bf78a913,
-  0xda1476468b1485, 0xa3d5d379c833cf, 0xe9c3347045696a,
-  0xe9cc24e978e75e, 0xbe3afbe06bc8f4, 0xe6f822004a42cc, 0xe96055186dbe32, 0x1804ca56506972,
-  0xa73c38d8eea138, 0x89c8a04cb9e270, 0x67bcdf7f49cf72,
-  0x36b2bd0bcb171d, 0x9c26b63199a8e3, 0xcf61244daf740c, 0x32f6c3dded7b31, 0x653751f617fe70,
-  0xfe2a2fa5af5dce, 0xc721be507c7100, 0xdd9ccf67fcc6ed,
-  0x1b1d0bbf83e26, 0x4c3587620bebd8, 0xb6f76d9c99cade, 0x3f6a29520a57f0, 0xfac92a07043126,
-  0xadf2728e620e9b, 0x35aec17a35b6ce, 0xb7280ccf14a3c7,
-  0x24d2203a32f1a6, 0x33af99375dcf97, 0x38414ecc7a5b7a, 0x7e71d9c9ad4eb1, 0xfd4d6c01d5f5b2,
-  0x923d9b3803daa1, 0xa4241fbfcaf292, 0xcec856746a30bb,
-  0x79b1c3c9edf427, 0xc755f3ebf6be85, 0xebf45d07e9a6aa, 0xc1a3cf0ee381a6, 0x8a7303b234e7ef,
-  0x430bc705adf191, 0xa4c5c7c8311299, 0xdd246d4ee5cd3d,
-  0x75452c95d05461, 0xedeb119d1ab5ac, 0xd477cde6a3576b, 0xcb980ff1398e83, 0xb49e82106e0240,
-  0x1253a397d77693, 0xe793737815c686, 0x7ad2cdbf1fcf7f,
-  0xcaff69d5dc21c2, 0x564169c3e13a49, 0x1b64bd246376c1, 0xeb250413f9923d, 0xe0803a39efa627,
-  0xef7749c9ee27f8, 0x8366e65e3d293f, 0x96f1bc9dfef6d1,
-  0x63f33c2699c66b, 0x2d62528c29c7f9, 0xe4a72cce668adc, 0xa3e41e1737d7f0, 0xf999608e297b53,
-  0x809fcca26f7c0c, 0xc96c0daa465edd, 0x24e3385b78f76c,
-  0x72e1082f6a754b, 0x1f3bdf9682ab76, 0x915cddbedd89b, 0x77226c5b71e5a, 0xa23f4d3bcd500c,
-  0xe9682e6102c267, 0x883ba72a21f06f, 0x46b40d49641104,
-  0x9f5a2bc5f38563, 0x6ef30a45cb17f0, 0x3a4ff0bc7cb07e, 0xcb51523636bcb0, 0x64b7ee8cb9afe,
-  0x307a0ec835aa7f, 0xbe4c86bb09b1a3, 0xf7d4a532e0bdb8,
-  0xb2224e6837507d, 0x51b16d2b0fd52c, 0xc7507c98e982f2, 0xb20eb1dc0e7e96, 0x9c217237308c63,
-  0x63b2d933a7c261, 0x58a5736a6bd193, 0x292183c704ff80,
-  0x58c93999bc0429, 0xe6b390e8176bc9, 0x283bcb9b28b6a9, 0x7808cfff716890, 0x1cd1434ea88dc9,
-  0xf492bfdfe3a49e, 0xddf91c4dba41f9, 0x87943e6e1c7674,
-  0xc587fbd7c5dae4, 0x8cbcb9aa196b4d, 0xef4ddb5dd88af2, 0xf19c22f165f2a6, 0x8e53e47c713046,
-  0xc32a319a9c2e55, 0x96d8bee4de0fab, 0xece649540c6e50,
-  0xddaddaa55a1d3c, 0x3175866facaec2, 0x81f0a49d456491, 0xcd7baf74ba0ef1, 0x454edb4eacfe6f,
-  0x643d6cc0c53635, 0xf3ecd16207d8f4, 0xf32c0c28c993fc,
-  0x6941b65c2b690c, 0x424c755bf1a4f1, 0xe6a8fb69eb478b, 0xdad3af50487bf9, 0x90405bb51035b2,
-  0x2026730607c939, 0x2ee7f02da40195, 0xc4136809417d00,
-  0x364fc9cf7838be, 0x2e573c316109ca, 0x9b2b197da417ec, 0x862fc5d68fbe5b, 0x1a6e00177664f2,
-  0xa215eb681b678c, 0x980d23dd9109d6, 0xf2639b551910b2,
-  0xfa3a2aea931f51, 0x65a674fb57c041, 0xb3aa12b6145609, 0x237a91763b8d1a, 0x3f3ce0c06a9c56,
-  0x2b937157f41ab5, 0xf580225770a7b1, 0x83be0c877707b8,
-  0x136338520e9b07, 0x6860d2b4a66a86, 0x895f040a82999a, 0xc352dae2a1a7a, 0xc8fc9a4fefad1e,
-  0x55a571489dcfd9, 0xec73d81b397379, 0x67f782d816039b,
-  0x7840c921426752, 0xd192202d952b82, 0x209cc6b02561e2, 0xd3fdf36f288e59, 0x7a08a6c94332c1,
-  0x1371338c4c9c77, 0x7f5a73052e369, 0x25268a46adac67,
-  0xdd5671a2c486da, 0x16342ded348d2, 0xd82e6f83922ca7, 0x344e42c5c13f1e, 0x2e512c356e5419,
-  0x4a5e66459a0ffd, 0xfa6368530ada83, 0xdba34d32047ce,
-  0x864b61a464e9d0, 0x7e310eda6f93e5, 0x8a3d873c6e36e, 0x9f1d6351cd5257, 0xa7212691620093,
-  0xad350d090f25dd, 0x1daee86e8e11cf, 0x917b70f888cb95,
-  0x9dda8dd95c190c, 0x35b6e86554902c, 0x1eb743aeeaae50, 0x1ee44e364c8b99, 0xe9d4ebb64364c4,
-  0x1b52b8cfee2260, 0xbef02bbcce04f0, 0xf9631f1e7444cd,
-  0x31b6b294953fe1, 0xdddb0efddb1ba9, 0x5f759f6078221a, 0x85a2bbd80c0693, 0xaf5da89bc05e2b,
-  0xfc1a4147919193, 0x734d69ad8551b4, 0xcb66fb824ed569,
-  0x6e74c451c7be7c, 0x244f764f41fdab, 0xdab442b72ad603, 0x6f7f4c48822c41, 0xeff569d4365d25,
-  0xe869196fea8102, 0x896f0e142f5b6f, 0x877befaed8b5b4,
-  0x1e0c98ba091e9, 0xf75edc6fc13790, 0x767610aa0043bf, 0x1150941e196e18, 0xa02108dbe2d10a,
-  0xa36eeafe54db1f, 0x664e220b875668, 0x12d4cd008282f3,
-  0xe04c6477248e25, 0x351bc7dcc018f8, 0x906f5e4167de65, 0xb447f16d2ea782, 0x36419a6afd9c92,
-  0x9a0759c3582420, 0x3769c7cb039ffa, 0xa2ee7213abe160,
-  0x378ecb13fb7874, 0xd40683171df61a, 0x6bdfdae8210627, 0xee8c8a346b83f3, 0xc91bd3ed5b0501,
-  0x1b57c249c98364, 0x1cee639df1cfdd, 0x325b1f730aa00d,
-  0xebf56ac01ece29, 0xacdde923395a99, 0x2cde2280bc8844, 0xc76ff7ff3ba8cb, 0xc64df6a3a87271,
-  0xd930d9dc80da75, 0x39da7d545a5007, 0xdc9825bf94786f,
-  0x110ffb44622601, 0x9c16c7160a7372, 0x57fe4fffd8379b, 0x430947defaedb, 0x70b5d43cde8370,
-  0x36e119c855a7da, 0xbb857d3be76115, 0x2a53f4945a42f3,
-  0x23e1830ba66014, 0x8d35ed50cec077, 0x94ce8df57d9998, 0xa44afa6d0fc825, 0xaf645afb661f3a,
-  0x885b3f4454548b, 0xbe20264548e461, 0x36e15965bb060d,
-  0x11eee3a3ce98b7, 0x37317559249e1b, 0x44b7ec9e6b6f44, 0x115d69bbab7e01, 0x7ab491ea6430b0,
-  0xc7a710b94c028c, 0xefc8e377dce679, 0xb29ace8138f93e,
-  0xafb410d0761291, 0x195c6b933a89e1, 0xf0c79204ed245f, 0xdb90ff92c10800, 0x5cbdcd49dfbfb2,
-  0x20f961bb16bf6e, 0x6959bc11933533, 0x6ea17bf89f18ce,
-  0x99e6f8adaff4a1, 0x7bc956de4da1d2, 0x9a1a89bf3e110b, 0xa18837a6e2e590, 0x1402ec8cae5968,
-  0x767f75252eb78d, 0x6c008aad4dd31a, 0x7b5c2ec3a44996,
-  0x1401a8daf75326, 0xb08889c3e363b1, 0x1a109a262b4085, 0xd84d9d50f43370, 0x10c817e10fc664,
-  0x982cbac9a0fc4b, 0xa34e7cb684f509, 0xdd0260321b81e3,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+CURVE448_C64_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x81e2e384be2b17, 0x91b37b05dce9af, 0xafa1c07b446112, 0x39990826588f95, 0x1ad3d7eddb41a8,
+  0xd13e1d088c15be, 0xc105954a70e8c6, 0x39babbb4cf34f0, 0x16c02995ea0834, 0xdb66584ad18f55,
+  0xe791e6de4ccb57, 0x95b75d110110b5, 0xf84b4c26157f85, 0xf0e74e0df52694, 0x1abea42b53a012,
+  0x9d9d767bcfb961, 1, 0, 0, 0, 0, 0, 0, 0, 0x6984024c056cfd, 0x1e433fb958710b, 0x7a64e908058fa1,
+  0xa60ebcadedd6f9, 0x70a9ab56c3a2db, 0x3173961c07db77, 0x2db5c55cfcd448, 0xeac605c3627ec7
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+CURVE448_C64_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x55a1996e6cf2fd, 0x4b2cbe988faf18, 0xe58e0b94327002, 0x906ac7c3e7cdf6, 0x6fbf69cfddb328,
+  0xf03099ecb843e9, 0x41b1844d4b690d, 0xdec35887406cdd, 0xf38caecc0d7d59, 0xd3e95759104d42,
+  0x34d64df40f44bd, 0xddbc62eb47581c, 0x312f4906dd6ece, 0xa8474df71bcfcc, 0x9445df65b4af1d,
+  0x47b457516f9736, 0x42a5af81ab1bc2, 0x412b77c4c05b11, 0x41a85ab76087a4, 0x70a18f3cdc11d,
+  0x442e2229ce0c00, 0x9ec41d16b510f9, 0xc665c2bd810759, 0x24cc20602da89f,
+  0xbc4ac8a2a3551b, 0xe395a981085613, 0xa3fc207d62e92f, 0x5ecfffd35526ad, 0xe02a11d62d0d94,
+  0xdea24a8b50be9e, 0x32c86d8caacb98, 0xc86eff8022d7b9, 0x9413ed75b8506e, 0x442691c95edf06,
+  0x323b12be35f47, 0x43f99962e23e60, 0xe4a6cbc2ee5584, 0xd0c31b3c779eaa, 0xce1ba1f3da9586,
+  0x85de48266a91fd, 0x3e4c42b7310d51, 0x43a31488224b44, 0xc7d2a7c2238e99, 0x6e9326df3ba7b0,
+  0x9b8d737e1aaa9b, 0xf9a5bdf85d5458, 0x138035db1074ba, 0x38f4d8077307e1,
+  0xf164057e971a38, 0x3d76664e146519, 0xe29a43ccfbeda6, 0x283f68f489728a, 0xad35523a3dacb2,
+  0x52b6b471aaf939, 0xa34c1381917969, 0x8b1d74d7c3ea6b, 0x5c67d9f313fe02, 0x40b71ea848f863,
+  0xc9e7edb8a76b79, 0xee19b4d8604da2, 0x5b78266403ba37, 0x16f96679f31f91, 0x46fb5bf3f580b6,
+  0xf48bd99a79e5d9, 0x4e9f046d13ff6, 0x881d0937ab0dc7, 0xfef5f7d81972bb, 0x35aa9bdf125916,
+  0x81b3daccd098ee, 0x22cde3c6de89c3, 0x76552c528ba3b4, 0x7503714e97c0d,
+  0x1ae4d255a63bf4, 0x3a81c427a48e13, 0x31c917490e8ff, 0x6b231da8842207, 0xb95e81443a1137,
+  0xc08ce3096f008a, 0xedd6dccf1e617f, 0x121243bd031bc7, 0x5a63a42b09435d, 0x8c48943f0e461b,
+  0xd6b5e849d40ec, 0x8f06624d8185f0, 0xa6d5a3d68e2998, 0x6c8a04641e4158, 0x43fba06965bae9,
+  0x4384bc736d81a9, 0x4ccc7b51fed1a1, 0x395011de290614, 0xe0e5f01e11f345, 0xa51f46cafadbcb,
+  0xb422a2cf361d95, 0x1169eb035089d, 0xd5266b6f48a4bc, 0xc7220201a2ab3d,
+  0xd8b2ee7a7f03f2, 0xdbe0ddc740dd1e, 0xbd90f9e73fc7bd, 0x7f516faa456f8c, 0xb06dde09ac0bac,
+  0x53b3ba297c1723, 0xf8d1eeb4fc1144, 0xefc9931568938b, 0x4e8579d0f2d0bf, 0x24df43141aaade,
+  0x376faf874d2b33, 0x853b4f607b470f, 0x4d30424d55c1c8, 0xb4a0a83f7b56a0, 0xf06ae81b91dbf2,
+  0x6e020b8f89fe3, 0xd000419d2fea0, 0x1478e9e9e072e7, 0xdb377d7e8f4527, 0xcc7b21ebfd6d7,
+  0xf7192e5e30912c, 0x6097566c52298b, 0x4b8038466a8284, 0x22234a125e9a2a,
+  0xe6656d74b379c9, 0xab3569abc186f6, 0xdd578d2dbb1452, 0x604b326e9cb0b, 0xe99916498bcf76,
+  0xbe10f4592c564d, 0xff6494a9497da8, 0xfad5cd997326b4, 0xa5155c33ec6c55, 0x232bc58835144c,
+  0x1efe35626cc744, 0x1803a3ef8becae, 0xc080b50be6e662, 0x2bb3ef22f494cd, 0xf05cffac6a1539,
+  0x557344dfb8c7f1, 0x8c14516c2e2146, 0x909e9c8e956313, 0x257eb988430772, 0x19ffdd138622e1,
+  0xc71fc194418f1c, 0x475c09877442d8, 0xe036d341b3b316, 0x262a91b341f944,
+  0xfeed09a148d113, 0x4c020968e5e21c, 0x5ce860320f27ef, 0xdea8e1d201dedc, 0x7dccedce571497,
+  0x4d8ced6caff78, 0x5b770e093cd298, 0x822e183e0cb5fe, 0xc5c24d7f6e009b, 0x79525dbb587c0b,
+  0x81291760036995, 0x56a6a904dcddd6, 0xea564923ec3958, 0xae61073901df7d, 0x7a9ced2da0b0d6,
+  0xd55b92aa87a215, 0xf148ea955a7ef, 0x81135edb2196a4, 0x86df8da4d96524, 0xe8a58b5cbad09d,
+  0xb0925c54b910f0, 0xc56ff7655dde17, 0x5073177ee95da8, 0xc35704171026a,
+  0xa3c660b61d38b2, 0x4c2ec78911ca8b, 0xb7a24d11b82fa3, 0x19f49cb33e66d7, 0x34b65270c6115d,
+  0xbf0c753dfe610c, 0x7bc75e1c4820bb, 0xd5ce4bc6114f0c, 0x40d0fd9218a72, 0x76775c366b30d0,
+  0x23fc6624e6012f, 0x5c791d05b73488, 0x83bed290324682, 0xdcdb5b487aa5c0, 0x987613ae7cae0f,
+  0xdde784d67b4081, 0xc1fe08be7589aa, 0x97d18c1f1ac3ac, 0xb62952d0aa9af, 0x61cf207085e660,
+  0x6751553f63a665, 0x5a78f9fd9dfdc3, 0x2015144ceb6c8f, 0x9992443a55b427,
+  0x87381653ed9d50, 0xa75c073d800db8, 0x34a6590176c6f8, 0x7b37b51a8d1daa, 0x9b9dd4e02a7869,
+  0x836275d7a5691, 0x1bdfe156fa9722, 0x3f35c3c3d01e58, 0x23216ebd31ba8f, 0xa3384e682a1273,
+  0xe2c9261db4f226, 0x9c5efb0e530a76, 0x1633a460674993, 0x3fa9d4bc150b87, 0xa38296a790980d,
+  0x6d9e8fbf0046d4, 0x8c3307676c9935, 0x88cac93a2fbb74, 0x226f95786eac03, 0x5be833a5d0d6af,
+  0x98e5d5b8ba8f40, 0x13a612ac856077, 0xdbca12e7e81844, 0x6da50157b85e89,
+  0x2b4790b8e3bf93, 0x6d5529f42f17bb, 0xcfd9d89f91f2b5, 0x47e8acb7e60dd0, 0xb2f3558689acc0,
+  0xf8bfc0345c130f, 0x73172bf0575d07, 0x19ef8f61bbbe0e, 0x7824eb32183d8f, 0xa3e5c88cdd834f,
+  0xa4a39f8c6097ec, 0x543e55f5d47709, 0x87bebb72fefb6b, 0xa7ca0f479c4933, 0x9b591f2f7451c4,
+  0xd85e77a06aa5fb, 0x7df99b908b9db, 0xa9711dfa4718e0, 0x88ab221514fd8, 0x5ffd0d08616f7a,
+  0xd390f8b88cd29a, 0x1e02965ad9a02b, 0xbd0e6188b35d8a, 0x803e58f0042287,
+  0xa55cc310c02594, 0x2f72fb52f74ce9, 0x68381237f953ce, 0x812b871c9100a2, 0x5983bb1e8efd35,
+  0x5303d10b36ca47, 0xa2afe239335f3a, 0xeb88a7f41ae271, 0x1f7e04ac8e4590, 0x22bbc23595f6e9,
+  0x52fa5c067d46cf, 0x957e8d77e03c5d, 0xc1c3f934e40dc3, 0x10531f9a162439, 0xfd944d7afbe869,
+  0x1a3215ed2fe01f, 0xbaf964fb4a1deb, 0xbd7e87a3f66b5b, 0x18b20bbe41d088, 0x6561edec999c45,
+  0x6b5f8db5232f52, 0x97f388a881da85, 0x734e01734caf89, 0x5dacb0d51d2c97,
+  0xc3e71f97de97a5, 0xab9750e736d6f3, 0x3f5558795f71d4, 0x47ac280c551dfc, 0xdbd00a4439d8b7,
+  0xf3987f914dad5b, 0x4972dd9ab212ce, 0x1382a42fa05b2, 0x46ccd7ec302593, 0x82f409956dcb20,
+  0x538c5c47724fc1, 0xacaff59c3afe13, 0x25fa31eae98ee8, 0xbc0b1a3bc3113b, 0x26afd8f9e17480,
+  0x99580401250cc8, 0x267f53c570144d, 0x884b012f4506d6, 0xd92f0378bc372e, 0x701989715ae0b0,
+  0x23b455ef441b6, 0xf6144d1b93aeee, 0x88efeee12f1276, 0x4fbdd23cc32a90,
+  0xfa2f9ffb6566bb, 0x726897931fd754, 0x347bcd47444bcf, 0x4acf9bce8ecd0b, 0xc25315f99a7ee9,
+  0x17a3716d4f14b5, 0xf478afcfbe0285, 0x2773b0126fe51d, 0x52e3bc6b9966b6, 0x47194109b76ed0,
+  0xbe588ffbabddee, 0x1d8f1e99009d1e, 0x1356b543bf4ecf, 0xa20b5bd67d99ba, 0xdf9a9e13ae7353,
+  0x6a5e855b96944c, 0xdb1a34d74d8e4d, 0x897128190748a6, 0x5fadd4bc4172c1, 0x24f3a279c3bad5,
+  0xefbcb35bf22e18, 0x236d4183598ab3, 0x84c930bc2202cd, 0xe59c670def97ef,
+  0x21771bc1fb0f57, 0xc7aed7de20d543, 0x17b66aaec6442a, 0x33f92431162b05, 0x9a9814e9ad3a88,
+  0x2c6c0295417b34, 0xa1e6041b3b5e43, 0xd3288903fa2887, 0x2706f539a72c62, 0xf3c3a037a76acc,
+  0x2848362cc1c523, 0xcca755e4a03417, 0x40d83bff794409, 0x303cb288fa52fd, 0xe5f041e75675d7,
+  0xb377809067a531, 0xc8ca36e39a241f, 0xcab126c497ef63, 0x86f1b0826093ce, 0x987039d592937d,
+  0xde88bdd3d7814f, 0xab0c49604cf6, 0xffe4d0747b495d, 0xa05db99fb1fc25,
+  0xa08d16bd699363, 0x2a8dd78234b307, 0xf4ff9f38ca991d, 0x862a4cfc27b83e, 0xbf0ce839e7c1a1,
+  0x6c4fe26bf95b95, 0x9eb8fc94c748f0, 0x880e436918c4b5, 0x994ccc0fce40eb, 0x8cf61588b186a9,
+  0x5ed6c0085fa5ea, 0xa96500bfc0f469, 0xadc8679fba0859, 0xc4bf5bb735e070, 0xeb0ae2295a54cc,
+  0x11e23d23ca486d, 0x8e277b2ab2040f, 0xeb703df9a9571f, 0x2df93eb3736b42, 0x7b574edfb29ec6,
+  0x535b8b6a7d352d, 0x5e138542c2b7a4, 0xcf7ce7e94423b4, 0xe1b654890c2322,
+  0x95a90789c8db58, 0x863648b5cb0e36, 0x7f59a254ae4730, 0x8033edb6e8da39, 0x41f63914cddad4,
+  0x8b87e6d361744c, 0x12861d1235c6b1, 0x5390cd9e40a09a, 0xa8a0bfb66a6e3, 0x34715c43e11901,
+  0xa6ac9c7575b17a, 0x1936a0741cf931, 0x7f66b7713ee430, 0x777dd3dd99942e, 0x6cd75b220122d0,
+  0x53db134b9bb98c, 0xafae233a721287, 0x5f28281fc6aa4c, 0x4b1ca2d3acad3f, 0x3b1fe32a0fb98a,
+  0x50f8df4bcc7e89, 0x18e6d2e4184a3a, 0xb5e6ab771199cf, 0x13782f7cce55ef,
+  0x5d66d64866164, 0xcc272395207247, 0x4a62b95db916a1, 0x13b7d5b79f4367, 0x6587a979133a1e,
+  0x209b2f0bd3f3e9, 0x1a72147e043e36, 0xccf31dae6b370f, 0x2a498258794eb7, 0x2e87652402ceb2,
+  0x1b5d009bc35d43, 0x31083864abd5ae, 0x6c90b26e7b519d, 0x51fb83421a5080, 0x7ab3d782dbb1bc,
+  0x7b8ba11cd946b9, 0x2a33ad946536a, 0x50b82a1d8fd932, 0xa21245d180ecfa, 0x344ac1bc14dda7,
+  0xeebda08469d710, 0x76b864727ea46c, 0xc9a21b7ad53aae, 0xfe8159ea601a22,
+  0x32d4a804ddf653, 0x2d5356310591bc, 0x142e888e3d3fd5, 0xb0ceb5bb5dddae, 0x95eb5a1278634f,
+  0x58defa984a7ad5, 0xd02202d39db820, 0x6e8571fb422c03, 0xd57befd444e38e, 0x60f34e6abacace,
+  0xd7492ff91e07d6, 0xa876397de0be7e, 0x43b3bdcd69e05b, 0xeafea28b66c6e2, 0x4a84029f7f40a6,
+  0x23a1aa659fad1d, 0xca232fc153807, 0x3af5fcbbe3a83e, 0x7aae5b7d130671, 0x138ea1f2e60c61,
+  0x8d72231d961434, 0x28c6959d65aad8, 0xd97bd1c9489f3d, 0xbacab0d6a71a12,
+  0x16acafe54ef92e, 0x7a95d3b7889a6b, 0x827aaa26c487be, 0x136007ad269154, 0xf806052e53d3a8,
+  0xb160bfeee918cd, 0x9b20008de94131, 0x48a81191c0fded, 0xec79660dd6628e, 0x939d0a31ffc825,
+  0xb823d6742fcf84, 0xc449f56d46fb1e, 0x924be06e7401dd, 0x2e03d8f93031e, 0x50cee84e2b8085,
+  0x9161d8aadb66b0, 0x8582ff47d294a8, 0x9daf711b71cd8f, 0x5b666c5509435a, 0xe66eaf0aea1e1,
+  0x55038992b6d4d9, 0x665413c777f38a, 0xb3b59611e427d5, 0x274bb7e64028f4,
+  0x6ea4ac929d0ca5, 0x7af95f1b49ae1d, 0xcb79d83413d5f8, 0xdb35d4b486fc2c, 0x28c8f134431e0a,
+  0x97a6691b62d5ec, 0x2be233197b8926, 0xf99435b88a0c14, 0x7da3b6986ceba7, 0x66ad03663d518c,
+  0xb0fd71fa4492b7, 0xa67a7d765b75e2, 0x2aa8bc9b3b4808, 0x83d14ef7de251f, 0x8c47a79330b21e,
+  0x11bb6a9585117f, 0x7884c5f6e216c8, 0x953aeddcdd76e4, 0x2bdf00f4598c8d, 0xd2788969b290ba,
+  0x635417901e77a3, 0xe256712ea14f21, 0xfda8bc71455aa0, 0x5da7f80bab5380,
+  0xa504dac40b1096, 0x3d3bab93e45ac, 0x2bb3d10fbbd98c, 0xdfb8fcc3812591, 0x13ec1c384a1687,
+  0xd4da623fb9b30, 0x27de42412bb5d0, 0xe668cf12acedb9, 0x6858ed99369381, 0x1a5fc62a36194b,
+  0x43a3d68c3c405c, 0xee73707c4abcaa, 0x4c266caf93c4ff, 0x8af499f521520c, 0xbb221c4d14a877,
+  0x4fdf6aaf3675a3, 0xbfc3d30c4e331f, 0x3e84a9cf3de5d9, 0xef335e9dd186e0, 0xed60e7246e0eb8,
+  0xf90dfc03b5cf7a, 0x1fd7a3d99be369, 0x3eef54d577954c, 0x3ecd7a98ed841c,
+  0xc474758aa22de0, 0xed62af7fc87fb4, 0xf16872e01f8abe, 0x9228406f1200ee, 0x401504d3b1a852,
+  0xb235cc0886312d, 0xbf2623ef747025, 0x5afded25b753c1, 0xc417a9fd7c59a, 0x20502c6df027df,
+  0xf47ce08e666c05, 0x8a56f29b13a72e, 0x2934b6bf3d4fbe, 0x96085ccd5745b4, 0x7ce50b9a6c30a2,
+  0xc4f7b054b62a83, 0xbce10fc8c7348, 0x4d9d089d34d6a, 0x7eb974e7680c3c, 0xc8837365c0aca1,
+  0x3191e80b2325e, 0x6870d3e6d47925, 0x86c7a71bbbe7d6, 0xd73b525c29ac01,
+  0x5e8fce946bcea, 0xfffa306c94cbfc, 0x9e5b6f6672c6fa, 0xad438a5cb69a04, 0xb53d582ee2603b,
+  0x49b37cd7b6a68a, 0x8fb09ab1664c2b, 0x9aba55c62a6a92, 0x8ae5ef39195ebe, 0x87c1e3945a73c6,
+  0x9965136658bdfd, 0x1cc8d0b6b5da4c, 0x9034adc355b2e2, 0xf5a1c7a7d7df56, 0xd7dbfce90fb795,
+  0x7eda32bb272156, 0xa0616f1eaed26b, 0x51a0381a3dc397, 0xac2f5c94d3b506, 0x6cc002a1d57626,
+  0x6b9370a65487bb, 0x3f68fc5b49b88d, 0xb2b3bba93acbcc, 0xb85d125ed1204e,
+  0xfe2cbd97f3f746, 0x87f09ba03d9e9b, 0xd8ae32720f59bf, 0x75c8fe0fee8c22, 0x15120ac29f06ab,
+  0x3b1a83142c14bf, 0x8ae39f03649e83, 0xa1e9ab0945fa58, 0xe00827173a3db5, 0x774142aef82b53,
+  0x6738ed840d619a, 0xc868591446cfdb, 0xcec1a4dc21c06d, 0x3e11fc8ce5e53d, 0xf3838e7753a44e,
+  0x5b3380dc3324e1, 0xa2d423202d0d42, 0x2bd9e603791159, 0x4c09b3e3bc0b55, 0xb66903efa52c2e,
+  0xba775748ad3685, 0xb2f40837e4c907, 0x3b8c5aa7b867c9, 0x20875c076ba1f,
+  0xdb8df1237e9ca9, 0xce072f4c6f5b20, 0x5f3c81bc48bfe2, 0x401122d40c5355, 0x4e3ccc294b8f41,
+  0x9600c5af01d262, 0xf8921e017ebe9c, 0x67d57589d3bd9d, 0x96ec79d632611f, 0xf5bdfebff858a2,
+  0x525e3dba88d04c, 0x8ee80bbb6231ea, 0x46e5b29e95b53b, 0x7481bdc0da7f8b, 0x8c312094517ec1,
+  0x146af86af19e1f, 0x896133d9b5ada4, 0xd3a2e56cdc20ab, 0x9c057be6240893, 0xaaa85978f7594a,
+  0x7c66a92365dc6d, 0x5df204f217d115, 0xe0eb7371cb0ea, 0x244d7a89d5ebe5,
+  0x115d8058b279b7, 0xf0b9a82c96b584, 0x58820a350aa080, 0x67fe2ee6473cd3, 0xaa5526c45b1357,
+  0x303078fbf2952d, 0x481ca98309291e, 0x58be82a561d535, 0x5eb9b49eee1a21, 0xcd893851c827b0,
+  0x647c66e5c52f9a, 0x38be00daabb258, 0x277b6a0043ceda, 0xf3cf0ce3fa3dd7, 0x7e1a40f5ef85ee,
+  0x3f68ae2b5302e4, 0xb19dcb181aa113, 0xcff1e59f38ce8d, 0x629691f8f8c99e, 0x38045c28a4f369,
+  0x665acc8d20ef86, 0x7a0972b02f2006, 0xd159bb03222b94, 0xf783b65a472c8f,
+  0x55f701314fbc1b, 0xe82c96ed1a5cca, 0xd9d3ae3680f763, 0x29df25cc81c3b7, 0x26faaab8775cbe,
+  0x7bd9681523fb4e, 0xfbe38be96524a9, 0x2049b84e0c3e02, 0x6244a87a5669bb, 0xb5d785a1623162,
+  0x6dab7516b8a29e, 0x187312cb73e8c9, 0x1bbc2062a5be25, 0x650647805f4cdd, 0xbae1d8804c6d2a,
+  0x1e64641d9a13, 0x3c4a302f6e6f62, 0x43f57fbac75065, 0x7f87f769fa1822, 0xb1a9392174eda0,
+  0x21573dea261010, 0x421c9e9b0ae277, 0xe2ee7f57f90cf9, 0xe8ac2a18752917,
+  0xa6689bb088ee, 0xfb33bd055ec06f, 0x343fa4e7cc381d, 0x1be905bf38337b, 0x43e8f7df685f14,
+  0xe818335e46d7ef, 0x69f823042e1ad8, 0x9862aedf70ee4d, 0xc9faf963d4e9c9, 0x79a5bab1eb8166,
+  0xe8ed078e691f4, 0x5101e4f0e29e90, 0x15f971701dd5ec, 0x53108a0d8babaf, 0xf4f048bf7a9808,
+  0xec10b311d7c14, 0xb4110b5e0a297b, 0x8ae3cf77e1bd05, 0xcdcdf193ef58c0, 0xf26d8fb2eacebe,
+  0xa65059ffea365b, 0x7ce3eda40eed98, 0x2f69228dd87a6e, 0x94526d57bcb4e,
+  0xc8980ea2d05c7c, 0xefe5bab03709a9, 0x5716edbe7ea93c, 0x63276f3940d743, 0x2be05e2ea1883,
+  0x552e881e7ac5ac, 0xb98b773bed4d6f, 0xb421a2d181ddd5, 0x7837946b123647, 0xbe1e8ef9ddecd6,
+  0x25aa768d2b8bd3, 0x21f56925c78df6, 0x576894b343aea2, 0x5f1806dea04bf0, 0x6cdf070efe96fd,
+  0x6f55010d3b246a, 0xcf1ad820412fe0, 0x7f30d4b45627b6, 0xf5c310227578a1, 0xec8c79604b47e,
+  0xa46e2f0028b44b, 0xae3fc0e10bcc9b, 0x7efdf086db8b85, 0x106b60ebf77d4b,
+  0x1913e95bb99532, 0xe314dd15bf224c, 0x8fba48a7ed1278, 0x27052906dd17c6, 0x8be086820ff0b,
+  0x9e5c16db1efdf6, 0x16362256a9716d, 0x53a20e9464b383, 0x5c73f3991264d1, 0x9cdbe4553d52e6,
+  0xda414d1b8d3c56, 0xb259702923086f, 0x23d77db3a753bd, 0x92932aee65c2d5, 0x5b0c6dabba7478,
+  0x57205f67420b2f, 0x59eedcc2b739ae, 0x4d7643bffa6ad3, 0x40543a0bb87004, 0x10d7ff25c9b103,
+  0xeae684e269030b, 0xaaf9e9f2813dac, 0xa66846a1c2503e, 0x11b634c0dcf818,
+  0xb301dae04243ae, 0x588bdd07467070, 0x5917d80f5ba6b6, 0xda0b383b368559, 0xf5cd47559fe141,
+  0x968835ed040b6f, 0x765c7941e60fd3, 0x32205c30c635ab, 0xeb541e170e1781, 0x73f311aa8b32e5,
+  0xd36a4852465265, 0x715ce8bb79725b, 0x750c0834bb0c58, 0xe689ca9322c6bd, 0xb377fbfff9109b,
+  0x9ddec67f56a429, 0x62700c57279896, 0xb72b879833d33f, 0x7b1d21bcf40bca, 0xeb58875b6f4377,
+  0xe0b0c77eccb437, 0xb5336ab724d50, 0x2b93ffdba281a4, 0x2be21c69bb5b6b,
+  0x472e574988f568, 0x5b5b6f2f6732a5, 0x9420c8de9e4162, 0xe621d9b97157c6, 0xd05aa44fd0c24e,
+  0x57078ea9e543ac, 0x1f7565c50a89c6, 0x51bfe26bf4a3fd, 0x5c68298dc22992, 0xb6368eaad862e2,
+  0xe1e61bea373c0, 0xcc562531153655, 0x292128a19e0cda, 0x2b1b1459409c96, 0x8dd1ef4b3aef81,
+  0x6efcbbb38c8856, 0xd0feb24fd0f958, 0xc48ec1720679bb, 0x1de1bd520df1fa, 0xe07424b6c7ecc1,
+  0x212d0ec8b31c27, 0x97f13dd61bf00d, 0xf53f4029b09eac, 0xb49b13d45add7d,
+  0x43ba1892d31d61, 0xf9fe38e17c96a6, 0x7d5cadb4ba0f18, 0xda43cf8d77735d, 0xd09b345e002742,
+  0x51ef6056eb393c, 0x81a1d5981d9c2f, 0xa34d711a9746fa, 0xf34d7dc7e84ce7, 0x5d0ed672d59d10,
+  0x880d012f39c9d6, 0xc622f0d8207c31, 0xb69f96cdb38101, 0x905f742401ca3c, 0x98348e3ccc22da,
+  0x7345b7d4ff6e2c, 0x51ceb8f06f4b36, 0xe2a158997d5ea9, 0x856bf95e026580, 0xaf69c401d91ea6,
+  0xce89c4914ff97b, 0x75192ff5f57a63, 0xbf5452532b3edb, 0xdfeeeebbc85e35,
+  0xf84925c7dacf38, 0x8d4214442fcaf2, 0xad4d49531ef903, 0x65a7ac22c61fc2, 0xece81d7c9ed9d5,
+  0x8400ac85a7bac5, 0xee04619ed13032, 0xff4c1016dba5d4, 0xf98e74807d6e8a, 0xe16c50c36ce35c,
+  0x850a30bbeae552, 0x26c455a2e66c3, 0x76fbc95fae555a, 0x43b5d092b83728, 0x4c3666e3417f37,
+  0x954f8238d9d2b1, 0x1fa0d8c0c4f4fa, 0x4836702fe8761f, 0x6d7338b0a1affd, 0xbd14b469f24441,
+  0xe53dc435a6cd83, 0x64ae9438ac35b4, 0x2a037ca5050bda, 0x8974e9b7caafec,
+  0xae89d0653c4ddc, 0xae3e113bf6ddda, 0x96104dc25c8ddf, 0xd6c007b400afbb, 0xe09ebde1124618,
+  0x585fcfb399f3f4, 0x4c28cdd01e36b1, 0x1e83daa9bc9718, 0xac11d53ac93ed7, 0x4d395d31e1eabd,
+  0x9970602d39b91a, 0x2bd44b594a9ece, 0xce18f5039529a7, 0x930354a155f2e, 0x7c5cee74e5107b,
+  0x819199bcd641f6, 0x5de998ac714f22, 0xf9fb57304445b5, 0x669591408ffb3e, 0x69f96d821d675c,
+  0xb5cda1fc1ca0ca, 0x49d8fa42a1005, 0xc797b6263b0670, 0xeb65ec6a6ceaa1,
+  0x2582641f82128a, 0xb662319f40fe17, 0xce665264e02d5b, 0xb19ba3903e784d, 0x3a827b37919864,
+  0xf48defbed5e121, 0xdf208a03dde0, 0xbe3daa971ab203, 0x4c5e6e35b78cc1, 0x3bb3e5ac8a48cd,
+  0x51150058449c9b, 0x785fd89829fa56, 0xab759235d578c1, 0xb72cfc12161d5d, 0xfc84048f6c5cc6,
+  0x6206bf23a7e8fb, 0xd11d4c946c2194, 0x261faf3ce44de2, 0x1ea23f0eec78d6, 0x4296238200049f,
+  0x5e82b3094b8791, 0xb584bc6948bcea, 0x88eb40813a96a8, 0xb44fe27778f116,
+  0xd308d9305e7e63, 0x511f2e72bc02a6, 0x5f76983b913880, 0xe8820731c9fe77, 0xb448609a8f3ae6,
+  0xb43006f5c73e8a, 0xf4a24fa3d0fbfe, 0x36430d2b2e9b5, 0xf517e8279d406e, 0xd4f1e9f87a2fa,
+  0x887147debb4c5a, 0x1b26c7a7d63d49, 0xc604cf7006a114, 0x225cfe20bf86e7, 0xeb4bb567475b66,
+  0x6870d6712a19fc, 0x9712a14fcb3013, 0x86b83cd32d7d1c, 0x31b3582143d07d, 0xae842d224cd644,
+  0x1cafded4815223, 0x837f7644db2f1f, 0x13bb7517084c4c, 0xeeea70e25c19d,
+  0xb6d6fcf5ac0603, 0xd29e7490eaed2e, 0x6c9449c574ae6f, 0x7c019ea07a730f, 0x427e1a11c8c563,
+  0x390e181ac199d, 0xff8cc5f0fd42ff, 0x319373163e231, 0x13ae0c1bed0a2e, 0x23ca98db537d6b,
+  0x9423b7eaaac0ca, 0xa6508bc01a95ba, 0x33701f68088449, 0x1bdc794f1ced8a, 0x88080956a07718,
+  0xe4ec766de07b1f, 0x2a919fd8af096, 0xd3883b6feea357, 0xd661eeda5aab97, 0x7749dcd38c48ba,
+  0xe8dd7905da433b, 0x829bce7fa0e858, 0xbd426d6a41cd78, 0xbc02d24aa2ebdf,
+  0xa47476d14642d, 0x215f101f25df2c, 0x57d64fb423c281, 0x217afff5d56eeb, 0x6ca5ef954cf112,
+  0xa1297e6094ae50, 0x3da326c8311f91, 0x6137d3ad2a4f66, 0xa950869a1e91c5, 0xcf8c8c83b20bae,
+  0x7fda919411c228, 0xd80d48a160ee96, 0xfc0a45b0721cae, 0x863650c0a054a6, 0x8f48d74de7c636,
+  0x1c115154171399, 0x154ada2a5dfca7, 0xab1c7ded343ff5, 0x9c44abd82807d9, 0xee0d4e67d7ff1f,
+  0xb940838c5ef00e, 0x7f10697e10cd0c, 0x4342b305c42489, 0xdfaf9b6fc061f6,
+  0x92f8d042687e10, 0xd58efb8382b879, 0x1fc0ec80c36133, 0x7394e0b4c895e5, 0xa6dfad2611d4d5,
+  0x519b69fb0e257d, 0xffae1e8027ba08, 0x618e86169a5ee1, 0x4de71daec0267a, 0x9470843c213d1c,
+  0xfba67da43b81dc, 0x1bccb8a9c1b3c3, 0xf70425e3dceecc, 0x8dba55efc23b57, 0x2635424c60a09f,
+  0x90a58bf6b1753f, 0x96fc5c44cb080, 0x9fc0a0c8ddb8e0, 0xf85b24aadf6ef0, 0x6c68ca8f888029,
+  0xaf00b5ed9714f5, 0xc645c78864a1ae, 0x9c53753176e63b, 0xc30d2b7a977650,
+  0xf596ff258977ca, 0x706a9e4ea179c0, 0x800048beefd9c, 0xfae565a46c23db, 0xc2c45665ecc1c8,
+  0x57e46ddf940ee, 0xd3f1f65bcc481a, 0xad2a4dc680e624, 0xe4de712d82f3f7, 0x5461d91a0d1747,
+  0x642ae6636eeae5, 0x99aa3d75551396, 0x90030c22975e3e, 0x1ce30dab34fc6b, 0xb49fe1dd317ceb,
+  0xdb353e860b4a78, 0xf6396bea67dd65, 0x4abba92315de2b, 0x1ddedb97abe538, 0x6a0264b0b3681c,
+  0x8a320e2d9de736, 0x6c7cd55d56b31f, 0x6e028e4b7a9c9, 0x2264cb2f148c58,
+  0x942da47a3a7ac4, 0xaa38f64d929ab7, 0xe9cd8840f8b260, 0x18a5bf516b324c, 0xb401682248ca07,
+  0xd1145a12d8a897, 0x609dc6249604f8, 0x856c7e78ac8bac, 0x2efa7b024d99cd, 0xb5fda6819e42f,
+  0xf020fe0aad4e80, 0xd31e2cb9dba71d, 0x5eca26e6561031, 0x15eb511d43b234, 0xe90b2020b3a5f2,
+  0xf7d3a6a5a9a412, 0x192b55c8a008c9, 0xc85e901fc64758, 0xbcd9b1adc68e1d, 0x29e1756faf7358,
+  0x4fc4c5b1cf3f79, 0x58ee537873adb8, 0xb0cead01035be2, 0x7c8ba645847727,
+  0xa931f337f966dd, 0x82113098590fea, 0x7cded132ae4cd8, 0xc072151a6ff3fb, 0x7376ccc9914743,
+  0x4374f90da5da87, 0xb81f640a8b0aa1, 0x8aa673a27207d4, 0x718302150b5185, 0x6bae34772e0eef,
+  0x1bfbe05760cd03, 0x153035553f5e4c, 0x635cb9e6f86aa, 0x242d46bc1b79c9, 0x50b3bd438ecb2d,
+  0x92d89523e33112, 0x3723f38caa47c9, 0x428f2b70116b3b, 0xe7206ecd4a2504, 0x84837bfc2eed63,
+  0xf16b66000809b2, 0x433ad875e15de5, 0xf65aa3bcfb176e, 0x8f9abe5fe615cb,
+  0xa984d05cc27dd2, 0xccee86728812d5, 0x1f6da1facf723b, 0xec00b1358acdd4, 0x3c15b2be544fd7,
+  0xc2807ce978ef7, 0xfaae818e481c57, 0x67640baca70bee, 0xbb29ced4c5a18, 0xdfe9df3a282a23,
+  0xebe74453d2eb43, 0x23088357195ef3, 0xe5e54fadc3e37e, 0xc50059f7503619, 0x47e5aa76d17ab3,
+  0x2b939dffcd053a, 0x10059698547aec, 0x34138237999bea, 0x33d961432109bc, 0x3d89b1ab7ef456,
+  0xac016cf524ccfe, 0x580b0528a3d4b, 0x600c550cd3bc0, 0x558fd33e63427f,
+  0x1c4ada0237d45b, 0xd274f615a44621, 0xb96777831c43fb, 0x912f28164a25a5, 0xd6861bb50913bc,
+  0x5019f8bc00d7b7, 0xcc0f6baeca2793, 0x2bc183381bbe85, 0x8330cbd2f47bd8, 0xf8b64083d1895e,
+  0xf0a29bee1899d2, 0xe3974b272f0283, 0x8f5d95bae782e2, 0x1f4dc970e68105, 0x771e7cd60a83a9,
+  0xf701260eec7342, 0xbcbeed862b0419, 0xff39f23f9ddfa2, 0xd435f0668e6eac, 0x2abd5ca2efdc1d,
+  0xf4147cf413d378, 0xb00a61f71dc76a, 0xf55af6d07493af, 0x3cba06f90f08b6,
+  0x509195a2a039d1, 0x11ce73260a2998, 0x4aaf278c23580a, 0xb2ea6c13f7a3c6, 0x3f71994cad30d9,
+  0xd49c8f8ba7111b, 0x8ad8f7c0c0d3cf, 0xd92478e64634eb, 0xf6201f8b0a3927, 0x120cc810bb69df,
+  0x248453d99aade7, 0xc769fb5309ed2f, 0xb753adca0a44fc, 0x504e5d5e0bd408, 0x7a5923b419a135,
+  0x85cb1aeabcb5a7, 0x8944c9e2e65fcb, 0xf3983693f8aba0, 0x63bd3a13a1a5cf, 0xfcaed78085e504,
+  0xdd2f26ab29c319, 0xa2f889fa48c7c0, 0xdc6ae440fe87cd, 0xf99ba10d69ab14,
+  0xe4c2e709724eb2, 0x7047ebbead828a, 0x41c525c7048a7, 0xb9b9746d08c31c, 0xb0c04e04ad66aa,
+  0x5aba24bb5450f3, 0xe0361eba36fa5f, 0xa159254871993, 0xa6a77f70d7ae16, 0x24123f37a63062,
+  0xa73d87a2b5ddea, 0x60a8bcbff12fac, 0x7a03f90332195e, 0xd2458bd853d827, 0x5f6f8e70bdc653,
+  0x47fe6f8b5eac86, 0x9768289e994eb0, 0x67ed6ddbb9fcb2, 0xb9fc7cfd6de026, 0x5258052444d2b2,
+  0x3f50763ec3183f, 0xcc679dd15c09a4, 0x1147d01c56d610, 0x9a1988b42c0542,
+  0x42e7ad4622af4c, 0x1d769a665e85fd, 0x11fbd99aa56a72, 0x42b81446fdb66b, 0xfe2cbd8f36a0cb,
+  0x39a3936bbdb835, 0xdf60e44a99bdbf, 0x28866c52b4a2a, 0xd244de952f8f43, 0x245e697049fe82,
+  0x655fa9fb152ab4, 0x871250303a0c32, 0xca30757962c6a5, 0xa86fa76abb9353, 0xe3bf2056ab3f18,
+  0x659e82d19bdb41, 0x9ea56b2992b4d2, 0xf7a68279739b89, 0x8170d981f6e8, 0x164cf6d9dbe040,
+  0x901677a6ed8269, 0xf2e5ab45019115, 0x9db9032c49769c, 0x764610a1eca8d,
+  0x63f15a2a40b2d2, 0x47d3e7e3ad83d5, 0x672b129b084225, 0xb3750d11ba40a4, 0xfda78e628c193d,
+  0xfc388d1a4656f3, 0xf0a81f370fa948, 0x16f9a322e44a51, 0xbf98c86dc2949b, 0x7aa62d53237a12,
+  0x90108a2a94d51e, 0x3a04dc96b4db32, 0x1e8f6c2d6916da, 0x31c3909dcdd4e1, 0x5c96e4c5a7ff73,
+  0xc6cccb7019e514, 0x92ea497e94b10e, 0x80f0ab87db384d, 0x97e82eefa40366, 0xe93697376fb687,
+  0x18c791f0e90bfc, 0x2f9859557a667a, 0x682550dbfef457, 0x3893908e05516a,
+  0x7373d6481016d4, 0x45804b81fb1c7a, 0x4beaa42b51929a, 0xec292743afbcd4, 0xb9769edb65448c,
+  0xe78c1e6c8f6386, 0x87324da270bda0, 0xdc510e54afc71f, 0x136a663755b950, 0x49f9a92b8c9534,
+  0xc4ffedc6a102c0, 0xf3f5e4e5d7956e, 0x50496ce60413f9, 0x996a5dd8f559f4, 0x68d24ee0072558,
+  0xf4ea2814a46ce, 0x944074b964c9b4, 0xad9ae03edceb19, 0x5432cf83f6c308, 0xa2736adf72f8d9,
+  0x3fda49bcb895c8, 0x23bd9944f08438, 0x6f7b36b83fd34c, 0x3647c3cdc0b73f,
+  0x436c33fbcafd4a, 0xe17b32a7a74394, 0xd90d339e1e821f, 0xd072bbfd13b63f, 0x5ce39387c69969,
+  0x8cb807c25bba7b, 0xc3d69bcfde8410, 0xcfaa25de2d1725, 0xa6a7819c469416, 0x333c52045039ee,
+  0x16ea442e23fa52, 0x26af069bef1c39, 0xd3e8a4caf9b502, 0x149ded0c0f699e, 0xe94d19c42926d4,
+  0x73aa8c9b8d31c1, 0x815e7644abf0ca, 0x7657dfc522fd9b, 0xe986d4509617b3, 0xd5f4ae921bdf9c,
+  0xc45f2478f17557, 0x54bb3660a0425, 0x1d0871a69d7864, 0x11ed6819b860ba,
+  0xf9a26740a5e094, 0x56350a7f1f204e, 0x59c259ba83eb33, 0xb99b96d56e8bba, 0x3c2312f37067f5,
+  0x1cecfcda163f75, 0xdf8fdef6783ed4, 0x9f7715c32d25d2, 0xd4ad0772e0d2cb, 0x36a1fefc606687,
+  0xb03403792c7b5d, 0x9dd9cb3e8b19b1, 0x8875245268e4ea, 0x2ac7c83ba0ccbf, 0x85260e37d7dba9,
+  0x59c3d311ca0e02, 0x7213018918743d, 0x7c7254e30d09b4, 0x294e3ab5accdbc, 0x6ab5ed2368a52b,
+  0x9cecc25bc7b94b, 0x6d811eea3a1b97, 0xcd250f889a6c73, 0x5da919d6d8da1c,
+  0xd9913fdfb7a649, 0x1352e79f1544e4, 0xd7b35fb70ad8d6, 0x5ab4b3ea080e24, 0x9adf0e4adf8be0,
+  0x886206a04b15cb, 0x308a7674e8b92a, 0x8bdd30f6f6fbbe, 0xfc07291d61274b, 0xf52546bb5c0f7d,
+  0x81d7ed2b610ede, 0x321af25f8f9e89, 0x6c3b412421daaa, 0x4bcd94f379e526, 0x4c14b826d91498,
+  0x8d8e582a0fcf3e, 0x85148447472f3d, 0x9646ebaabc2b07, 0x12fbcad257ee30, 0xa2e3a8e2eff9ec,
+  0x5a667cce848218, 0xd3282d55134c96, 0x74661e283fd279, 0x6de7917b545ea0,
+  0x6c8f64d34a31eb, 0x997e7497f41a3b, 0xc35e1d9f78e2d4, 0xb98725d92e37c5, 0x99460c56847271,
+  0xb2b9f7fa71f589, 0xf99968d85d80a1, 0x17af46cba837e6, 0x6fe8f705a30a49, 0x7edd93df46ce10,
+  0x3cec994b616843, 0x5ed36ca49b51f6, 0x4606fa839387b3, 0xe2c4db528c9047, 0xc8bd565b2987ac,
+  0x842aac333dcbee, 0x826cd26e2656ad, 0xf8c17b18f5020, 0xf5276ee090d2cf, 0x8b395a93887256,
+  0xebdf8a2a363c8c, 0x6d754d1fc253a7, 0x72cfe286e1ac77, 0xc90414ae27b78b,
+  0xb16c43bf7c3729, 0x6752e23a3a3290, 0x2601e99cf65917, 0x418a6cf69bf7c0, 0x4cd9419ff39dd0,
+  0xc36d259d717fd7, 0x6086416bad24ad, 0x969fd8657f4962, 0xa0c47797c0a667, 0x8f85cb536783e1,
+  0x6c6e20228e100, 0x47ddd3ce4894c, 0xac8d3927d7cecc, 0xdbdf8575f4fa07, 0xf8d716ef873495,
+  0x56e92df338f67c, 0xc476bdd9acb855, 0xa5c86193cc76b6, 0xf5e097246c6e2a, 0xde45485dbdee2b,
+  0x3c5eaee52b4d03, 0xb2e80d4e3356d4, 0xd5ed2c57c80266, 0xcca6858739044f,
+  0x625ab17d93e675, 0xbb04c72675bf33, 0xe62242228e8cb9, 0x350e34742c4423, 0x2e19ffc1b52552,
+  0x27798d5f04f3da, 0xbcaa25d071205b, 0xc4eaa42ee0bb44, 0x551e19baab77a3, 0xaf6f25b44842d2,
+  0xa7ab84da839c07, 0x6aa5e2f7719df4, 0x60b3b8c0b54f91, 0x2b3f5f13b90ee6, 0xce4f511216ea7e,
+  0x339250b20145a, 0x3e8fcb124c77da, 0x49a0bf6f15adae, 0x4f4b246eb0f3cd, 0x6373d495f49782,
+  0xb97e60061e3e0f, 0x5d28e1bbce908d, 0xe64658445d26a7, 0x5b05880f866e18,
+  0x3db6ed5f7c1da7, 0x31a9da25502570, 0xe14d9773385baa, 0x952d948ec6b6c, 0x2b007a7476f90f,
+  0xab11840e16551c, 0x8c3e776f9da627, 0x695af55f2654e6, 0xcf7bc21c5a9225, 0x33a4b4e6c5cbf0,
+  0x168463ec9ac9ca, 0xd800ea652154f0, 0x8f2c03f784d61c, 0x6bfe50ad4cdf36, 0xd4a765cffb104e,
+  0x13d0cad72301bf, 0x67492aa1556876, 0x6be39fa4f0d355, 0x815dfdcd5b35b5, 0xcce7d28670792b,
+  0xb97db833c6de7b, 0x98bcc116524318, 0xe5b90f50871f2d, 0x83baa87c43ed0c,
+  0x47174c7979700a, 0xa98b7c9facc57e, 0xfb190f4594d1ef, 0x6384149c60762e, 0xfa008e2804f247,
+  0x137fa3d7016824, 0xf33cea22968b7, 0x875287f579cdf4, 0xbaad5594f63993, 0x6722a0854ba8,
+  0x1f22bb6fb776b, 0x4967beb930022d, 0xbf95a3dc1cfc4b, 0xb77ab31f7ea3, 0xabfdcc4ca7553d,
+  0xf42a4aa4a9eadc, 0x6055486dd318d, 0xd5b8eff13103b1, 0xa826b7184e750f, 0xe6894f5902b7b,
+  0xa8545f4d2ff5a, 0x77f25d450394af, 0x6a9487a127e39e, 0x59affb1915b8e1,
+  0x2c3c0120d763ef, 0x6de103016abecf, 0x23be69ed172691, 0xefa5999f499cc8, 0x9e8b5bbc4e6cdd,
+  0x89aceb061ae40e, 0xe5aa8a7ea88a6c, 0x4b273427b746d7, 0x16e5b5457557b4, 0x6da430ab827a22,
+  0xa770b2c45bc4f, 0x5d4a3c44a3aeea, 0x2f22f476fcf716, 0xbd009c09f460fc, 0x202a524d299a34,
+  0xf3105cf4acfb54, 0x3024a999c5acf8, 0x23fb8f57056aa0, 0x24b5fcb2898ff0, 0x703b0b8031af24,
+  0x9210f9f2415646, 0xc168a089999f37, 0xe8b1d4fae10b8, 0xf4e2206f232071,
+  0xb6cfd9091f6f0e, 0xd97920d1186850, 0xbfdcf2eac41110, 0xd16fd7869c0a4, 0x1e5d046985e106,
+  0x1ed629793144cb, 0x38a6a1f54ce4cc, 0x1244e5f8029dcb, 0x97d897b0fc2d9b, 0x304275d00813f2,
+  0x19e48634e8d057, 0x342824ac60088a, 0xd0fac379250b11, 0xf842ffd2a90428, 0xdfb68e648fbed3,
+  0x22f45ef369364d, 0xa340d5e8ddda71, 0x655e8efd786194, 0xc8c0a6b962ba4b, 0x6cd1fe6b6536a3,
+  0x73c45399340139, 0x48ee1baec19cc6, 0x9ad6334940ae98, 0xb196a8c6aef35e,
+  0x97b6ea219f997c, 0x209f2cbf0a8ac7, 0xdd71c5651237dc, 0x48d1bc8078f11f, 0x6987a4ca11927d,
+  0x6a75c3d3a6dc22, 0xb357c103f5026f, 0x1327bbca66690b, 0xee3cd69fcc934d, 0x17d31a88b25366,
+  0x7d4782f331c214, 0x7605dc389e0a45, 0xeeb77b4be90432, 0x40e699c8e470ab, 0x1e0ec6b0f9445e,
+  0xe6fd76831622de, 0x60102a76726cb1, 0x2cbd81f84a50af, 0xd49ddd7687dc44, 0xffb9b00d5ce0ff,
+  0x6476009f1f912d, 0xd19ff564ea13c3, 0x3ede34d94e546c, 0xf1d69b5b4a86ca,
+  0x100b63c3dd9ffd, 0x37aae9421e48a5, 0x72cb4a5f3fb594, 0x39d2e9fce44f41, 0x5755794911d460,
+  0xe9a86bf5556db4, 0x665466d429f57f, 0x6c284b1cb325f3, 0xdeb1a66b3f7969, 0xc9fdb3bd744bbc,
+  0x92f1de8eb8733d, 0xd17776fb636404, 0x67e9f8c335d87, 0x935f8723646227, 0xfd5d4e1eab7d98,
+  0x7f70a15baf307d, 0x88e7eb6499dbec, 0xd4e414eef39e72, 0x930ccd34d7e0ad, 0xd282ef5ddcb1,
+  0x38b06de1bc62f6, 0x4ebf29864edede, 0xf46e58dd8585ca, 0xfce2fec637b36c,
+  0x9c7575bd5e2cee, 0x3a681ea0809aa4, 0xe3aa7f9a574f46, 0x79feee02ab9dac, 0x11975f65140339,
+  0x1177ed0423889b, 0x1de8f9368b1813, 0x443b2cd5a4d9f0, 0x35ef3cddbee993, 0x4bff852430398d,
+  0x70adb5c614b475, 0x1a0be65bc38b66, 0x836256083c980, 0x6ebb3dd46b2617, 0x54c1ee04df7724,
+  0xe65ae12756e8da, 0x98a2ea46335656, 0x4bcf9b2a0b9ef6, 0x905cabdf413224, 0x3253edd3183270,
+  0x1b95a4a04b1985, 0x4157ed4cb61b6f, 0x9b1b287b345a67, 0xc559c9d2773d73,
+  0x6ed1892367142c, 0xacb1fe6c08b891, 0x1c30177c9b3fdf, 0xf7017c78f5c6f5, 0x7af51149b71c36,
+  0xd5eb9c8bbaba38, 0x27d523319e19ca, 0x51f0fd12d6008e, 0x350dffbe0146f7, 0x59644dd9680f20,
+  0x62e04de05d52a0, 0xff7c3abd014717, 0x264962798f140, 0xaecc3869bf00ff, 0xd8d439967955df,
+  0x2a7e575d5687bb, 0x8cb5e9885947af, 0xc060279920b29e, 0x7eadf60bcaae7e, 0x8e521feba96ddf,
+  0xd688b4f30022be, 0x91ba8726c1e31e, 0xa068b04f6262e1, 0xa2f748b19ab3b6,
+  0x4cedbd987357c5, 0x1c902d75d52e96, 0x2e09bcfa8a7702, 0x63fa7e0c2ec989, 0x97e415847574ba,
+  0x6ae3401bc5361e, 0xceed007f5f63ad, 0xa0e65d74402b38, 0xf9798ff9ef2b1f, 0x8983cb91d7703d,
+  0xbcab6bdbf0458e, 0x85ccc3e65d599b, 0x15ce4e964f3a0d, 0x4d54ab57cc4620, 0x16879a53fab274,
+  0xab204d66f88eee, 0xea6b115715ffce, 0xd2c9566bc80935, 0x65428c36ffa9e3, 0x4a09cf40a6157d,
+  0x4db9adff897dc1, 0x49003cd6a7d1c4, 0x6d725ba0ab5ba8, 0x2885962344e838,
+  0x763625a19d9f85, 0xf840fa1c827679, 0x4c67486d301a9c, 0x570c96ba83a186, 0xd03558e490878d,
+  0xb385f1a0cfc5d3, 0x7a4f79fd35db7d, 0x436b52a7b80a01, 0x23ae6dae61c763, 0xae3b1a4d7024a5,
+  0x9327767bd6558d, 0x4b4afc7c7e07e7, 0x9eca8e32ebfcde, 0xb22299b06b9a4c, 0x9e709595472cec,
+  0x9d12a32aa31a20, 0xe7fed6fd88eb61, 0xeba2019bdba306, 0x9487dd4c03ef60, 0xb576dbd2f762c2,
+  0x607579ca3dc6f9, 0xcf941a63acb6f7, 0x2581c79c72bbf1, 0x425ecb42e071a6,
+  0xc39af28a41b499, 0xe203ef184f50b4, 0xf30380b2a7a6f5, 0x6f65a685ae7447, 0x94422934ba55e8,
+  0x4a63796e974ecb, 0xe6ab181e450590, 0x9d614107e981a4, 0xf2bbf5a2d8cb8f, 0x9e4b6f2a28f0db,
+  0x59cdfd664b196, 0xe15906a30b9f36, 0xdea1a60450b886, 0x4aab7f4d6a41ab, 0x3a2f75ea7871a9,
+  0x6113de6cb23880, 0x52187e63d0e77d, 0xced169fbdbb81b, 0xe4dc898af22e4a, 0x32e2f0027f37b5,
+  0xab645a06e83cbd, 0x8fcd87699e15e0, 0x42e28e87aef44a, 0x2288cfecb39298,
+  0x79aa6a6f554f44, 0x481295c5529b94, 0x50090fb428ad94, 0x48a4ad7c169508, 0xe72341203ff693,
+  0x2fa4fd96ab886f, 0x7f14495214ccf3, 0xd02c0120bd81ba, 0x880f6d2ce5555c, 0xbfb01f8fa6114e,
+  0xdeddbf51885613, 0xe2ba0af3045ac, 0xbe2ef146012667, 0x17d14591d7d0cf, 0x5c0ef1354914dc,
+  0x9aeea7eaea2543, 0x36eb0a863cf94c, 0x7606d49641fb4d, 0x87f775a83eaa51, 0xe0495c33368e7a,
+  0x7e25b8cb11fa8, 0x96cc00e60aef20, 0x2f05b23d11de93, 0x9f872e9bcbc07a,
+  0xcd987245835a9a, 0x207172db857501, 0xbe2ec815feff0d, 0x324ab135e0ce44, 0x76a224ff0b400f,
+  0xf4314394b0ea6f, 0xb424a21793cd4, 0x6fec48df22f851, 0xe0081ad42f0a2f, 0xb56d59b9b68cf8,
+  0xe8d38a8785f38d, 0x75e81f10973144, 0x3691e29a804bbc, 0xad429651224390, 0x19bb3a7103dfb,
+  0x6a65dfe0fced0e, 0x608ccc7435b092, 0xea86cabd686d60, 0xad5617b35084dd, 0xafc4792b8c35a1,
+  0xdca0a3bfea45a8, 0xee2c6cef083a67, 0x7fd6ff0d184945, 0x6fa19dbab7e134,
+  0x99f85603a4b107, 0xbc81f4906f3602, 0x1baa6284c1845a, 0x7e6ae59c42749d, 0x74c6837020f86b,
+  0xf5cb593af8bb64, 0x960cdbbde4af82, 0x72cf09df4233bb, 0xe754da8bb7ffee, 0x5724a680a93b1f,
+  0x5adb943ccb2d99, 0xc925ccba7693a3, 0x5b3b794b6c7cc2, 0x1f4b5168ce2cd6, 0xf201a7b28f7d5e,
+  0x563a7e7b67b3dc, 0xe136c5d026f0ec, 0x53f5b8bc2587cb, 0x407078250ed0ba, 0x59956f50745361,
+  0x83df3309668a12, 0x2d1ad19aacf1da, 0xe0dd6de6ac2ced, 0xc37d1e02d96adb,
+  0xb597cfa3c7bb50, 0x51022871661c16, 0x720803f30a130a, 0xe4f3f6614b292a, 0x43f4f2d43356be,
+  0xe7b459c2a3e873, 0xce35d370c76d6b, 0x272ff33742c604, 0x702cb5e4d19bc2, 0xaa2b1700b7ccb3,
+  0x336c488e46a2d6, 0x944f4b4b6766de, 0x97cd8af953dfc1, 0x2de50d2d570818, 0x291d0482096096,
+  0x33e38902b021d6, 0xa0cda01de8c18f, 0xa725230c4093b7, 0xaf6a7b4074faa9, 0xdfc8985ed7fe51,
+  0xc034522ad5cc85, 0xb0d19d59187985, 0x98b99ec349a349, 0xf26a5cea4ee6c,
+  0xd4b8e1cb77477f, 0x34c6b35e34a110, 0x78c933c0bb1acc, 0x83164865bba211, 0xb933414805fc6d,
+  0x9f9fc8dd1fb426, 0x6ce50cacb85192, 0x27e9413b4fa4, 0x12f8cac6afa78d, 0x1f14ffc87f0174,
+  0x2b8899a23a5414, 0x7057b46d40b200, 0x219e03cb73645f, 0x5a8bd60b3aa5e0, 0x92c136c174e42b,
+  0xf3deb2b5bad010, 0xa1f661117c566c, 0xb70dbb5247523d, 0x2bdbe5ad07baf6, 0xec84f98e226879,
+  0x19acacdfeb72f9, 0xffcd50a961f7fe, 0x9b5b46c8ddb6a0, 0x5d0427f4d56df2,
+  0xc1c31acd9ef018, 0x1662ce24afae9, 0xfc26081f3375cd, 0x581f4012838124, 0xf3a63fd9489d60,
+  0x966f494741774d, 0xe978ff7ed65d36, 0xabe82fe040fad7, 0x2ee040820f62ae, 0x18f37052b866e0,
+  0x8480342d974c82, 0x7caaa4bd52280, 0x245fbcda40b84f, 0x36978fa969871e, 0x6a3137440335d1,
+  0x19ffec36b432e3, 0x58913d73cbc6e1, 0xb4cf28b0c384e8, 0x5c7e2d56506afc, 0x1ea8f7ed838129,
+  0xaf3b025e654b44, 0x217d01d73508af, 0x22dc97d37e48e0, 0x33560029aecee1,
+  0x88723aacca61d9, 0x21c4e82492329, 0xa4f4a42d98a6, 0xa3277cc14b97b, 0x472ea9526e3f44,
+  0x783890de02034, 0x56bf9a4c476b01, 0x28fa6f2713e7bd, 0xab0f9f66c72552, 0x893fb9543a2122,
+  0x927779b85c0c2b, 0x311ca5836d5bd1, 0x26068d553c1786, 0xb91db134808472, 0xcafcba652049a8,
+  0x998396c15de4ad, 0x854388cf5f8c3a, 0x3c927e14e9c205, 0x7adc2c3d886d61, 0x41842aee4d01dc,
+  0x73fcbec9b5c959, 0x1de8e75eedfbcb, 0x4d6561a11fcf6c, 0xca012c10cfa2ff,
+  0x9e06262fa7187b, 0xb075fb6bf45c95, 0x7975becbbe7114, 0xbf770b3cf7177, 0x6547f5f5e30d3e,
+  0xc57d7333c6e421, 0x563fa222768582, 0xbd3c81bf5e6d25, 0x139af02fa7075b, 0xf7452d742a4541,
+  0xb11b4899167746, 0x2da0a0694e103e, 0x190d1f667c182, 0x7fff087f5b6b09, 0x5b104305301bda,
+  0xdfc7e8fc8a84eb, 0x456d951eb5c5c1, 0xa252d254530ceb, 0x30763d957bb4c3, 0xa3ab6be0d24bb3,
+  0xbfe0057de481cc, 0x200a18c03d8, 0xca17b21e1a9290, 0x37029c65541771,
+  0xd629e68404bcd8, 0xde420c7da5146d, 0x211257a6e8e59e, 0x454bb1629aa3ab, 0xede34c91f05a34,
+  0x480f71834556a2, 0x45f49deac5a533, 0x2e369552f3e19a, 0xd9d328ea63b191, 0x4458a38045e59f,
+  0x570e590a8494c2, 0xf9baa5b37805f, 0x835c3cfea9c4fe, 0x1ee2f35757edaf, 0xea161b7ccb08b2,
+  0xafbbe995bed22c, 0x14491f790ff91, 0x1b6f23efbc5c6d, 0x1109706de3c6c3, 0xf3dd3c647d0165,
+  0x55b17fcba50534, 0xe805cba6c87626, 0xa6a52ab8827a06, 0xb10ee2461ea012,
+  0xca3d17e0c5ee25, 0x41f514c8c54500, 0xe3506f91f68662, 0x2ca4b4c423e47c, 0x473bebf7eb26c5,
+  0x619266bdd4d8b2, 0x3a2cfff65e09ba, 0x469f2069ca7f80, 0xdbf3ac46b732e2, 0x61518f27b98749,
+  0x772a7edc20dd84, 0x98518060773295, 0x1db7276ef25119, 0x7019e52a1c40d8, 0xdeb2b5b9a6fb98,
+  0x6a8964759f6e66, 0x33fe99dc86edfb, 0x532dba76cd682b, 0x4d19d8f7fae320, 0x5866b077be0a6e,
+  0x399e093be5f60, 0x94818cf6a6ec24, 0x7223b8a7d3137c, 0x5be3e182abc402,
+  0x1f1567a8cd7d04, 0x8c27f89db22ea2, 0xfe6cdcf89e8986, 0xa31cb863790d0b, 0x5c9afb1b638ab7,
+  0x24d38fe30a1213, 0xeeeb4d7edf9de1, 0x6197405d309371, 0xccb990f092536c, 0x5321db04c906c9,
+  0x3e86f49276614d, 0x492598b459a278, 0x95414f0f2b1b11, 0xe116983f68df2, 0x67706bf4659ffa,
+  0x33ec896e497131, 0xf1d223986fd152, 0xcf03a469d38a8d, 0x87ca365ea9a8e9, 0x5a5bf1ff17209,
+  0x1dec59bd32a8cc, 0xe036c407dc8187, 0x9256a3fd3dba93, 0xe336e9f58d1b6c,
+  0x2f60edb752dce5, 0x6b6acfdedbd14e, 0xa696754a3e15fa, 0x8d1a8d3741a6df, 0xf643e8724d1e54,
+  0x4a328ce7309c45, 0x4623f952096eff, 0x9547168ef0738c, 0x89256747ee7303, 0xdac23ba62e1277,
+  0x1b8fc165f654ab, 0x98dd52487374e, 0x749e937b93f20b, 0x20303228697346, 0xc6439900f0f3cc,
+  0x93f5259d64876f, 0xce9391a346daa2, 0x834819c21b21d6, 0x6749ee9eb82cda, 0x5f88110227c85f,
+  0xd1bda325b4b4da, 0xd056455aeb69f5, 0x7b93ff510139a, 0xe04ef1aa72c874,
+  0x80795c1b1acbe0, 0xbc74cf7d9d38c6, 0x15027b42a3a553, 0x1877e40143941e, 0xea87f81c28e7a,
+  0x336f215dbac7d9, 0x9403a637519d11, 0xeced2d535108b4, 0x6df88ec6638b74, 0x2b6ff977b96158,
+  0x2bed368150216b, 0xd96e8c52f4bf6a, 0x2285093a5ccb, 0x39cb55f44c0b87, 0xaa4bd933c769,
+  0x966b69b56f2b7f, 0x8f42394f1648f4, 0x9430c6ed7cc5dc, 0x95400945f8aeb6, 0x315ca5d18a03f9,
+  0x1a48106e1c6998, 0x68aabe698a3fd7, 0x277bf06808b60b, 0x995abcf5b62ee9,
+  0x603a72462c9fa2, 0x328ed139f8c0bb, 0x95cf015b0c8e8d, 0xf988b24c3adef5, 0xca64f1ee7f5537,
+  0x35d3085a422f57, 0x6997b2f552d074, 0x34ba7d4afbbe06, 0x8c76a9099b7c1d, 0x818b277a226fc0,
+  0xae74ba45459d3c, 0xfc8d440e2ad162, 0xff6428781f4455, 0xb081bdcd0e6eaf, 0xa087452a679389,
+  0x2c2edcba3522a5, 0x26c4a3f3d8159d, 0x8f083d774eeed3, 0xc2825dad82d2fa, 0xf78c8d089307fa,
+  0xf3da66cdf7bda4, 0x53d103836d712f, 0xef290dd7e37ba, 0xa602d1b77218d5,
+  0x657a3c7b65fd68, 0x450b886ce64075, 0x7019392650bf08, 0x923dec3cb781b2, 0x7e667e96432e7a,
+  0x54970b43c76896, 0x2b67ead585bb72, 0xf51fb4d6eeec96, 0xcd6935816ed03a, 0xae0ee0041fb1ba,
+  0x7a3848aab94491, 0x4d885b9ad8bea8, 0xf241c20aa05e63, 0x66a59976ce5eec, 0xfe34aa88daa4c3,
+  0xdfdf90e2d90d5, 0xb0d1cf39292719, 0x98c9969c349f96, 0xfcad67420c10eb, 0x6b46c0c9f4d123,
+  0xbd4a740f8d75e7, 0xe0b82f935ab585, 0x3ca5e9ee62654c, 0xdb87ba72b46a2,
+  0x6b2a21215e421e, 0x976cf22077a91e, 0xbea31b3f556421, 0x90917105da8a32, 0x7e75480ed832d0,
+  0x351087c62818bb, 0xdab99c5abd0116, 0x58f07370da9956, 0x5d627e18f6912f, 0xea0de84d8d4c97,
+  0xd839595b37ad76, 0x9be10e1af91fa4, 0xc6cfb414d13e11, 0x4eaebc403e278f, 0x8104c114c15397,
+  0x56b95702bdcba8, 0x1ba38b98d2f2e0, 0xc50f182bd85df6, 0x5c15a3db4050da, 0xe135021a38d891,
+  0x793119f2a9a45a, 0xd3b2d4005c7cc0, 0xba5427b1185500, 0xcd020771fac4f3,
+  0x39bb3800b71340, 0x32fdd0b14122a2, 0x2cf0ea4410cf35, 0x7067da6d835f90, 0x4a4184daa0a498,
+  0x2ef0bf60e04f62, 0x97b8cc52875e0d, 0xbff145ce14ba03, 0xc275b76809013, 0x4bf0df9bd9987c,
+  0xfa51e8fe53ceb8, 0xd6fb33a3ee71c7, 0xf7062b783eb178, 0xbe91f067bedef1, 0x863b98b56a8a8f,
+  0xa26376e36623b8, 0x77053adb04bb8f, 0x6386bb11db32b3, 0x15d0906c5b5446, 0xd979fd4b483f94,
+  0x7a41778cb2f5de, 0x7ab03360fd31c6, 0xc54e7ca928c3d7, 0xd661b606451c73,
+  0x8b20e739c8c60e, 0x3dbbe65baa5a70, 0x6daf8977795cfd, 0xe7b3cb9113d8c7, 0x31b05f1d9f3c60,
+  0xc4b05cf79b4100, 0x2489c0db5bb42b, 0x8288217bf4b491, 0x8880d69f2cbcea, 0xd16db6fa952220,
+  0x734d7798004ee3, 0x386a395d3c419c, 0xe510b71a74606e, 0x2f3cbeb112dd30, 0xd7340c5dab18db,
+  0xe8b070e97ae344, 0x3da160796ede0a, 0x874689936206bc, 0x421cf1fa01ad4e, 0x7a70efeb0f299d,
+  0x462bc63172baa8, 0xc8554a19ef5619, 0xa9321481773e29, 0xb4e0b4c9dfe542,
+  0xccfdb89db68163, 0x1addadcbf6b1e9, 0xd1aa5e18defaa1, 0x62570b76609525, 0x5712fd7de521a4,
+  0xac2c87ab01deb2, 0xae2c1f85e50a03, 0x17af9e169c820f, 0x40ac6f9b8fda1a, 0x9b27ae15b502ff,
+  0x3b7684ade79329, 0x379da290f75416, 0xff35047a479fe3, 0x8aab346177aba7, 0xdb64f9b49e4e8,
+  0xe59aaa83707324, 0x90d2157115202, 0x58e5924902ba34, 0xac9701bb747486, 0x2e9845223eab9,
+  0x4a469ee3efa5c2, 0xb2ecc1f3a1314a, 0x8969f64aada4d9, 0x6bfe43672988e9,
+  0xfc41495890b04a, 0xd6cd475a1f02d6, 0x26c30a2b3a53be, 0x8aa5794ba76fa1, 0xbed8804d008b3c,
+  0x38a87302fe5736, 0x79a90083b28ab2, 0x882147c2f04e7f, 0xfd771099b42dee, 0x3911ec9efe24fb,
+  0x772ba9086b43bd, 0xeb4ba2c9b8d7e8, 0xa82dc2d9e5f7f3, 0x6660ddd24954a4, 0x3f7411f9c3a17c,
+  0xe417e189614d9b, 0x445ce28631d789, 0x1c2db948812750, 0xacf0221ecf4303, 0xa1ee97063ae723,
+  0x9e9b540484e58, 0xe675abae97121b, 0xed274cfb952dd1, 0x2410f273aa7332,
+  0x54b009f2342a2, 0x5828bad5fb5334, 0x29c336f9037b2d, 0xcdfc5d3638ef91, 0x7860a851925b8f,
+  0x575c36dc323399, 0x95e816a059610b, 0x9ffb487c0a9315, 0x3db865f93f225e, 0xf9b99b4c6b2259,
+  0xbb0170ec14a743, 0x78648a35dbc130, 0xe4011af2868fab, 0xe85345758aaf0c, 0x1cebc62512b5d0,
+  0x3554c7783694b, 0xdc0e33760daf39, 0x12f0de3e2e0760, 0x3b65140a7ee16a, 0x8d5ba29ef8b3ee,
+  0xcbfe5d3fe5172c, 0x62bd4b5c48d49f, 0xc7a6ef05f17c86, 0xe1a68228b12fef,
+  0x56ef88c394ea59, 0x46fbd510a22807, 0x895399bb562c36, 0xa877bd16dde83a, 0x356a390ae9090e,
+  0xa27582a171176, 0x2df38e69643dba, 0xb58c0c8e7bef75, 0xadfc7b450f9015, 0xc8a72c487f9665,
+  0xd9ef1a04a73045, 0x44d4df17aa32c5, 0xcf334ddb41d088, 0x8e872161eacfd9, 0xa4744b25fc306,
+  0xbe64973acdce68, 0xf703acf865f84b, 0x80b23594dbacbf, 0x7a08dfc54f7c6c, 0x3e238725d57056,
+  0x4ec363a8d03703, 0x945de4654b9d71, 0xf40f295257c377, 0xfe81628ccfc5be,
+  0xd18c8069b438fd, 0xb348cb3a3b1d50, 0x56e230cbeb46bf, 0xb8522886f9819e, 0xb559e9035f58e7,
+  0xc047283bf858c7, 0x4d7b7503644781, 0xff9625c437eec4, 0x861179ed11f0b5, 0xb9fecd47a47657,
+  0xf522ee3b16c743, 0xced71308accfd6, 0x3e374aeaecbbef, 0x320f128de17e3b, 0xabdc4a447d15de,
+  0x9b03a542fdc062, 0x22b74362ec8d51, 0xaca78cf1a14288, 0x840ab23087e095, 0x4cd324d019c785,
+  0xcb3bee3af729fb, 0xe5e7954fbb2995, 0x75f35657622d6b, 0xa82ee46ad27d07,
+  0xa19ddfe956ccae, 0x886f4c895c0a01, 0x87a9cca955ef1a, 0x74128f59819f8, 0x49bec7c7cdd4da,
+  0x2949b5163dcea0, 0xdbb59037fb234a, 0xa86e0b532e595, 0x7fed5721f5a9bd, 0xc9b44c307d8f2f,
+  0x7a593bed195c34, 0x8fe4e4710dd04f, 0xcd2edf8649816e, 0x281fe273de82e7, 0x5a587478fc4af9,
+  0x709e867121290e, 0xf38fd005fc9ba7, 0x60ad150589342f, 0xf0e232beee550e, 0x48701ebc1ecc8b,
+  0xeb5192dae8a3ff, 0x4a0891419fd5d6, 0xa97457a7ea409, 0xb56b15da3aca00,
+  0xbb35d279330a3, 0x6c322324094d22, 0x15c8004cf135f2, 0x48dfcbabb66ad4, 0x9389a5924c39a8,
+  0x68ab9adcd7d908, 0xc629628bf67c4a, 0x7297c1fb323ea7, 0xeebf648e185f23, 0x865f603303bb28,
+  0xa580c7c2083227, 0x48d5536044476, 0xff5acdf3a07ac3, 0x8990181924f557, 0x349e2e8390c59c,
+  0x8b43878d61459c, 0x6d6eed8d756b8c, 0x6c4cdd5d841a49, 0x79cecd523bb08d, 0x475dd33e99c83e,
+  0x94af284c8896b0, 0xf0d12033783309, 0xde55d0f11f99ac, 0x107f2aba115241,
+  0x545f885a108a5b, 0xebece4d7c80b7, 0x2936542d509ebb, 0xc3c2c3ab97eb07, 0xabf4a0dbed86ed,
+  0xf5d51de87bb6e7, 0x3d4fcdcade3615, 0x6727a7a92c9df5, 0xcc9bb4da7d2e9a, 0xd579cd8b7b50e7,
+  0x7e6d3e3cdbcc0e, 0x2cc56ef0b85b3f, 0x232a2d15a75b70, 0x258a2f7f1b4081, 0x60dbe560f18b75,
+  0x65eb58c6566cbf, 0xa3a883705abd6, 0x41ce1dc5d41046, 0x1304f1dda1236c, 0x6bc2e86e1c4d82,
+  0xd9f2dca04b4b62, 0x8e885ee9a8a133, 0xb31478490d3e51, 0xa473bd5c153c65,
+  0xd710cfebf8e45c, 0x748fe08aec9e94, 0xcb3d6e50757285, 0xc95bed5dba3823, 0xea6ece520c3e84,
+  0x759eda406756b1, 0x89b8aa45b24fdf, 0x335844b61a1281, 0x660dacde32add3, 0x8e3e521bb2c5c6,
+  0x8e031537913bf8, 0x60bc5b82cda78e, 0xeda9a090d53872, 0xba4cc9db2706b6, 0xaf6e9e08657859,
+  0x3280e18f606c31, 0xb13ffa98fc7f09, 0x73a8073d1fffd8, 0x2ae34a4efc7c58, 0x8b0762959aae95,
+  0x86597494654bed, 0x66a7750fecea3c, 0x10008092d1b56c, 0xd5527130bede25,
+  0x2a845a39f7b266, 0x325cab2c8fc0dc, 0x65bcf5fa72a35, 0x4b0696bedb5a1, 0x155cbe41f242ff,
+  0x4adb4a7966b21b, 0x75b9177c09010f, 0x9e85ec086bc9f, 0xfde7c54539d609, 0xa51f13fc64b841,
+  0xa307013465d908, 0xb949c2b7e54b1b, 0x29b828e0eb7ca7, 0x3901e5bf8e7aed, 0x3d7f37c1cd37ec,
+  0x131e3dabc77574, 0x4443b906313111, 0x8ed40fd306bb8b, 0xa18129100f3d5a, 0x26b2af9a092549,
+  0xe0976ac50efaa6, 0xd141a94c9b11f6, 0x58ee400ae89aa0, 0xeee784c8605707,
+  0xa7d3a75b6cd7a8, 0x90e597ad8eeca5, 0x32b63182e99db8, 0x542a76e4cacdda, 0x2205567f612390,
+  0x66cc7affd4af92, 0x9710a3aded472, 0x2787327e19d4ae, 0x249c9f38c5f300, 0x5429eb3e81c898,
+  0xe8d3deca077625, 0x215fa7da522955, 0xecf48f45843a05, 0x71045f51b552db, 0xc05c6a38bdef75,
+  0x86b0fdba81cecf, 0x34874b1d7390f4, 0xb5b729e1d0a783, 0x98310e8dbd0497, 0x32d194602190af,
+  0x75f7c4e623ff73, 0x7cb1295a12e36d, 0xda34d4d1532400, 0xd64598beefbcbb,
+  0x7ea4308084270d, 0xd96836a58eb1db, 0x1dd016155a48c9, 0xce2f3bb7931d11, 0x2515f32d9fd3a0,
+  0xd1609893f420e7, 0x9d10cf5ac2b1ae, 0x5ab61752511bd8, 0xc6424ebaebe4ea, 0x620f161712630c,
+  0x1b534ab080660e, 0x62686b51d371b, 0x8b429bfa0a94f6, 0xaede67efa11c81, 0x43eb2617b36664,
+  0xfb10031a4ab142, 0xa415277941030c, 0xd3bb99352e9fa, 0x695d88e97c460f, 0x5df61b52668840,
+  0x5d1b694e520380, 0x931e039a15cf1a, 0x4c833e42f02682, 0xa9c2143a1e166e,
+  0xab544e57083a54, 0x51a7c9553d1c3f, 0xc96e5f0f44694f, 0x51511e0be7b2ad, 0xe30025e5d6faf,
+  0x63a3218c64f2c2, 0x4e162f57b37945, 0x76570150f0f90, 0x8e0dd0bdd6c5a2, 0x20c47ada52252e,
+  0x62823e868ac093, 0x70e9d3146d2a43, 0x52c0c4bdc453ab, 0x46e1c75017e218, 0xf9f9c5f736e66b,
+  0xc9da4e6f5a360, 0xd0aa9843e8c5e, 0xb48ba2a19bf11, 0x8abed3210738ac, 0xcd3086d4535ca,
+  0x26eb885eb05331, 0x46adc381fb4374, 0x64a5dc26f8fe44, 0x51c1576b59e9c5,
+  0x3811b8bf501621, 0x613378000c68b4, 0x8d9828076c97c0, 0x7c02764f69f605, 0x1e0e416d0219b0,
+  0xd86d232b3d5610, 0x78ebde22b60119, 0x2c95de46483277, 0xc689eabdde880a, 0x5e09cf6dc6acf7,
+  0x18537a25e3cce8, 0x42b0b6d076807, 0x8748df88872678, 0xa30e6969538142, 0x26b6e4f24f646,
+  0xa6d42aa3699bff, 0xcdc6c5c759cf3b, 0xb5c216af4b6833, 0x65195a57a97dde, 0xae76a98787118a,
+  0x5ee2ea76085470, 0x2fb51805d6f580, 0x3df4a5d8986b8f, 0xf37c3b95816296,
+  0x395e45a8c180fa, 0x1e1c42e075390e, 0x28db0b34021342, 0xb0b61276b98dca, 0xfcd9efef8074a3,
+  0x1c0f6d354009b4, 0x96f975dec19a16, 0x95a2e22426e2b3, 0x8aecc99599ce53, 0x3104c6f0e6dbac,
+  0xbde6d2a97d4978, 0xb0f349b52d35d1, 0xc6eb019dc75ae7, 0xada2332df29cc4, 0x78b04c5ecabd94,
+  0x32ef0cefd84bb8, 0x5cae218923bc6d, 0xa70f90aae4395a, 0xce1f10f18f63ac, 0x84c1d3e4d02ee,
+  0xe0a81ba9e6486, 0x5f40b351d77ee1, 0x83816a74f66fcb, 0xe07ab99c1e2fbe,
+  0x43ce9e3ae0de28, 0xbfdc2d253de480, 0xf66c0846faf8f, 0xbff8ffbba8d2a2, 0x8c382c2333dab6,
+  0x8bc706bb320892, 0xcf100014149094, 0xa1a3e3d145e89e, 0x355e3f202a9eed, 0x693c61c6b4f360,
+  0xbd30d9dcf5e317, 0xbadaf8e8fff18d, 0x7cb32109ce7384, 0xd64b6902aabba6, 0x83e04b73bcd217,
+  0x7bfa7056fd04da, 0x3c9914e454b0a8, 0x43e258fbeab704, 0x6c4aec52da23e6, 0x26251685e6c8fe,
+  0x25cc0c9ff7f8ef, 0xcf7a9aa5ccde86, 0x4c5ac5d437ece6, 0xf74d15670cfe3c,
+  0xa9e09ba1e60264, 0x17290f625fdf1b, 0x2fa97377ed1715, 0x4a974e1f29a9fe, 0xc77238d6290fc1,
+  0x62600471ee7d4, 0x8550600a87f1fe, 0x2e7ac6377d5aac, 0xfefeda6ae1b194, 0x4f6788de90d6f4,
+  0xf23eec446ed1c0, 0x6d714dd1cb4cbd, 0x91855b701a1ce7, 0x991ba13f56412e, 0xd8ce6c7e9de48b,
+  0x4fd9867e019fac, 0xb1d1ed59e84624, 0xa50e7bf07610c9, 0xa15c01a735bd94, 0x22cf509cf9e059,
+  0x12c1392d4fc759, 0x4b8d543e365881, 0x6ad89ef14c5d4a, 0x54250c5137931c,
+  0x8d22f955e406f9, 0x5d3009ad052cca, 0x9dcda5e8810ba6, 0x8beeb2de7fc2f4, 0xa0c97a87e05d72,
+  0x9f55282a5ab00e, 0x60567c518d05dd, 0x8cc5b22070f687, 0x95c5c2600f2bc7, 0x1d2f70663a0084,
+  0x41aeaf8c26924c, 0x667603acf5268d, 0x9f1d56fbf70f33, 0x4fe21f99f06b77, 0xca74e4193b322c,
+  0x5062eb5f573344, 0x4dbb9737643d79, 0x7c3bf1ee0b24e, 0x6e2d1828ecc037, 0x624c9599eb9cf2,
+  0x5dabb754e89653, 0x7f8e02e968c5a6, 0x26296f1f0eb074, 0x57a6109936b327,
+  0xbd66a882d47b35, 0xf00ab21f08c8c4, 0x8cabf7456ce455, 0x88b4dc98193a95, 0xfcf0fd2f96580c,
+  0xc3ffe10d94d0b5, 0xaa73a8fdb75de7, 0x729c48fab3e870, 0x78749fe4a5b159, 0x17edc5fb67bc17,
+  0xf873cbcb752cb5, 0x55e6c1e3d2449e, 0x45d74034b082cf, 0xf33babdd90d9c5, 0xc1ddec0fd274cb,
+  0x1597e1288941d3, 0x90af45702ee993, 0xf5bc572488ce84, 0x33138c3652d940, 0xf828cbf168d044,
+  0x251d61f9d670f8, 0xadacaf988c895e, 0xd22f12c36c5ec, 0x63923eb6f7385a,
+  0x48c98d8c0252b, 0x2e3f807508389, 0x90063df22517dc, 0xa870c0a34cc48a, 0xb5e258b205c1a4,
+  0xa5de7f3b0d21e0, 0xafd629e64bc6cd, 0x8fa02ab59d36ea, 0xdc21c4a7f78645, 0xfbd882f004359f,
+  0x876f933b3ef9f4, 0x1207cbe50431ab, 0xffcfe29838e8a9, 0x72a73daa3b1f42, 0x9963841255be8c,
+  0x13c905c5d3bc48, 0x1908b8de142c24, 0xe32063ab2c53f2, 0xc03ed03ec95bed, 0x4bea67a89c8111,
+  0x4091d0776c0a81, 0xa769680369bcc7, 0x55197d0d1659, 0xe62fea2b288896,
+  0x6e2ab9a6cb0e39, 0x28000dfbeab524, 0xb6bca5433f9b16, 0x306e0565a16325, 0x56ad1172e8790e,
+  0x56a761f826f599, 0x6c044c9a4cd61f, 0x375ecb3b3c8c99, 0x5d02ddefb01e67, 0x35d229dc3c542a,
+  0x260d6fca4cd73f, 0xa026fed703606, 0x90fc3da4b5a643, 0x7321a4cf7e5272, 0x9012ff122838af,
+  0xaf31b36101d969, 0xbaa707135daf84, 0x851b7f044e5101, 0x2d7158431a15, 0xae074e50ec3cea,
+  0x8d90693b7b2b59, 0xa49d2b3f7a9a17, 0xfc9cd8d60f07b3, 0x91fa368483930d,
+  0x61fc2b24bbf536, 0x1646bee75b8d53, 0xd70401b532fccc, 0x6b82c9b3c84502, 0x9e144b4658e8f6,
+  0x25afdcbc11f810, 0x60579c9462e639, 0x908728ce439513, 0xcf0acb1fa12c32, 0x166835f7bb9ede,
+  0x22dcc5e40d0806, 0x880a61824761ff, 0xd38c341b562974, 0x3883141ea777c9, 0xaee789de86022e,
+  0x91e2881e528aa, 0xba39da91e23139, 0x54764ef3c8b94b, 0x2849e67c360203, 0x38096a8210acbd,
+  0x7b0a2d57ed4eac, 0xf2bd4c8dfa1e61, 0xe29675244505b, 0xee340f1434f1a7,
+  0x9c489ff4f1efca, 0x167845c2a0dda5, 0xda4f5ee445eaf5, 0x863f90e86edf7, 0x8952862fe67608,
+  0xa9f9f0066590ea, 0xb815fb0fffc47c, 0xf6738ed5b27abc, 0x8aaf5d4ba781ff, 0xb9b341ce59fdfd,
+  0x2badd06c563ea0, 0xc0bfe106fb52c2, 0x990fb9f27c08e, 0x7d0cfcc74f1e28, 0xdf3e0a2daed82e,
+  0x3d8b26e80eba, 0xb6d9a532928ec1, 0x343b889b1ca6c4, 0xb3aff61a9a33ce, 0xab8b5f2835df20,
+  0xdf4b444b91541d, 0xd19f3f0a13332f, 0xd3e2f2fa2e0f14, 0x80944b0281949e,
+  0xeacdd0ec4f1f67, 0x913274ad8bb62e, 0xd82a7f893261d9, 0xc14fb7b76f3d74, 0x40dafda7213368,
+  0xa6bd0535629b9a, 0x209b04a33a9925, 0x82e0e72c3c467b, 0x38efb7e5bbd40d, 0x7ddc80e750b111,
+  0xb1e72da456637b, 0xeb17665df7a257, 0x57968e8791e042, 0xd782a9099ddda0, 0x37ed1540928ca9,
+  0x94f3cfb870ffc1, 0x8e899aaa506f34, 0x7ee772ae22c0d5, 0xae129251eeed12, 0xa2301cb7aed630,
+  0xfcef19ab540164, 0x72eb13593e498, 0x939e84f2bbd896, 0xd8f4d70d0bd2c8,
+  0x6344ebb8f81593, 0xc257b3b7cf7bc5, 0xf5d8a3c84d369b, 0xcdf5506c6eef87, 0xe0f951158265e,
+  0xc9854e6750169e, 0x885ea6b53e467c, 0xc9c771e4fc61f6, 0x22d81897bb0772, 0x37f13f647d69b1,
+  0xd01dcdbe26f1d0, 0x83107e198c880d, 0x40c761176cf97d, 0x3b00527e5e34ce, 0x451977a9b67679,
+  0x5fdf8b63cd0d5b, 0x1a23258c81c3c0, 0x16a1a04195c362, 0x9909d6b873b309, 0xfdb50d3c9e006,
+  0x49da4883922284, 0x52ec337472aafe, 0x7834145086c026, 0xd586e9587e3c9,
+  0xb44ec9d94c2bd8, 0xcee63c63821ac8, 0xa2f87308383c36, 0x42f7ce7159e48c, 0x53375493c28d59,
+  0x3c4bf6c64f6cbe, 0x82d5a5f5fd14e5, 0x55217a55aeb622, 0xd11bb649487169, 0x8201f1c2901077,
+  0x543ab3f31b1d0a, 0x8a31b4004216b3, 0x961ef13e53ded2, 0xb9b352bbaf8d38, 0xe0234362df1e89,
+  0x18d7b5e93cf12e, 0x446cb04f87c6c1, 0xf1d57e248ff159, 0xc058beeffad408, 0x26b9d8cd7a3e26,
+  0xda2df2e852b549, 0x77edd7152ee62, 0xe8a1f0bac38f63, 0x846a6f6a974282,
+  0x47b9f11ab21919, 0xad89545a27f513, 0x288521f398af78, 0xc6e58cac727f3a, 0x35ae5a63033234,
+  0xd3b3baf8e25722, 0x422dbfda1f0054, 0xaa0f0b68434dc3, 0x9e2823a1cc098, 0x4add340159709f,
+  0x58d595fb6c75b5, 0x4ce12d962f3385, 0x90d5a53a57cf8c, 0x906cc70df70fd4, 0x481fc52d8418fd,
+  0x3a02db0a0c2d3f, 0xf0c6e050b01bb5, 0x6e42a12b2d06db, 0x62869a17c8078e, 0x7ec83b8ed763cf,
+  0x495c995728d67b, 0xc2a3181faa0268, 0x124cbf152f5020, 0x50faaa4b0b13de,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 56);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  CURVE448_C64_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      curve448_c64_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      curve448_c64_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) curve448_c64_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  for (size_t c = 0; c < 3; c++) memcpy(xyz[c].limb, p + 8 * c, sizeof xyz[c].limb);
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 8, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  CURVE448_C64_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  curve448_c64_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  curve448_c64_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  curve448_c64_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  curve448_c64_kernel_sub(part.limb, xyz[1].limb, xyz[2].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -3754,7 +5891,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -3778,17 +5915,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[12800 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[15872 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[15104 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[23040 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[29184 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[32256 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -3796,7 +5933,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[6656 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int curve448_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -3833,3 +5969,5 @@ int curve448_c64_ladder_finish(uint8_t *out, const curve448_c64_state *state, un
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,13 +9,30 @@
 
 #include "kl2519_81_20_avx2_asm.h"
 
+int kl2519_81_20_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which kl2519_81_20_avx2_asm_asm.S defines and describes. */
 void kl2519_81_20_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void kl2519_81_20_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void kl2519_81_20_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void kl2519_81_20_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
 void kl2519_81_20_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base,
                                          const uint64_t *swap, size_t count);
 void kl2519_81_20_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
@@ -25,6 +42,16 @@ void kl2519_81_20_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *
 void kl2519_81_20_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
 void kl2519_81_20_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl2519_81_20_avx2_asm_kernel_base_ladder(uint64_t *state, const uint64_t *swap, size_t count);
+void kl2519_81_20_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                            const uint64_t *a);
+void kl2519_81_20_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void kl2519_81_20_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                 const uint64_t *f, const uint64_t *g,
+                                                 const uint64_t *matrix);
+void kl2519_81_20_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                const uint64_t *de, const uint64_t *matrix);
+void kl2519_81_20_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                             const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -75,6 +102,19 @@ static const uint64_t state_most[] = {0x10400000, 0x10400000, 0x10400000, 0x1040
   0x10400000, 0x10400000, 0x10400000, 0x8400000};
 static const uint64_t word_most[] = {1};
 static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xfffffffffffffff};
+static const uint64_t cofactor_most[] = {0xfffffefffffffff7, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x7ffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xfffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffed, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xfffffff7, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7ffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, fe_most, 1);
@@ -114,14 +154,54 @@ static void check_word2(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, remainder_most, 4);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, cofactor_most, 4);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 6) lw_check_words(x, sizeof *x, 6, 1, quotient_most, 6);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, remainder_most, 4);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 4);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+    lw_check_value(x + 4, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, residue_or_p_most, 4);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, residue_or_p_limit, 10);
+  }
+}
+
 #define kl2519_81_20_avx2_asm_kernel_from_words(r, a) \
   (check_fe(a, 1), kl2519_81_20_avx2_asm_kernel_from_words(r, a), check_fe(r, 1))
 #define kl2519_81_20_avx2_asm_kernel_to_words(r, a) \
   (check_fe(a, 1), kl2519_81_20_avx2_asm_kernel_to_words(r, a), check_words(r, 1))
 #define kl2519_81_20_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl2519_81_20_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl2519_81_20_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl2519_81_20_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
 #define kl2519_81_20_avx2_asm_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_state(base, 1), check_word(swap, count), \
    kl2519_81_20_avx2_asm_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -141,6 +221,23 @@ static void check_word2(const uint64_t *x, size_t n) {
 #define kl2519_81_20_avx2_asm_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), kl2519_81_20_avx2_asm_kernel_base_ladder(state, \
    swap, count), check_state(state, 1))
+#define kl2519_81_20_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), kl2519_81_20_avx2_asm_kernel_gcd_start(f, g, d, e, a), \
+   check_remainder(f, 1), check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl2519_81_20_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl2519_81_20_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl2519_81_20_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl2519_81_20_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl2519_81_20_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl2519_81_20_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix), \
+   check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl2519_81_20_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl2519_81_20_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -253,39 +350,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl2519_81_20_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl2519_81_20_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 580 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][6], g[2][6], de[2][2 * 4], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl2519_81_20_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 4, x);
+  for (size_t done = 0; done < 10; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl2519_81_20_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl2519_81_20_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl2519_81_20_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 9) kl2519_81_20_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl2519_81_20_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl2519_81_20_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 250 squarings and 12 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[0]);
-  mul(&t[3], &t[2], &t[1]);
-  sqr_n(&t[1], &t[3], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[0], &t[1], 3);
-  mul(&t[0], &t[0], &t[3]);
-  sqr_n(&t[3], &t[0], 7);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[4], &t[3], 14);
-  mul(&t[4], &t[4], &t[3]);
-  sqr_n(&t[3], &t[4], 28);
-  mul(&t[3], &t[3], &t[4]);
-  sqr_n(&t[3], &t[3], 4);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 60);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 120);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 4);
-  mul(&t[3], &t[3], &t[2]);
-  *r = t[3];
+  uint64_t words[4];
+  kl2519_81_20_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl2519_81_20_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -326,7 +429,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, 4-way: pseudo-Mersenne prime, layout 9x28, reduction=fold multiply=schoolbook
- *     fold=after carry=serial. */
+ *     fold=mixed carry=wrap-last small=late swap=blend order=35. */
 enum {
   SINGLE_LIMBS = 9,
   SINGLE_STATE_WORDS = 36,
@@ -393,7 +496,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -415,7 +518,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -429,8 +532,8 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   single_read(results, state, 0);
 }
 
-/* One ladder in each lane: pseudo-Mersenne prime, layout 28,28,28,28,28,28,28,28,27,
- *     reduction=fold multiply=schoolbook fold=expand carry=serial. */
+/* One ladder in each lane: pseudo-Mersenne prime, layout 9x28, reduction=fold
+ *     multiply=schoolbook fold=mixed carry=serial. */
 enum {
   BATCH_LIMBS = 9,
   BATCH_STATE_WORDS = 144,
@@ -495,7 +598,7 @@ static void batch_multiply(projective *results, const uint8_t *scalars, const ui
   for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   batch_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 4; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -557,7 +660,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i + LANES <= count; i += LANES)
@@ -583,25 +686,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[6400 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7168 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[6400 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7168 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[21760 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[22272 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[1280 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[1536 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl2519_81_20_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -639,3 +741,5 @@ int kl2519_81_20_avx2_asm_ladder_finish(uint8_t *out, const kl2519_81_20_avx2_as
   wipe_after_single();
   return status;
 }
+
+#endif

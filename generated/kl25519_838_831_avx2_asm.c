@@ -9,21 +9,50 @@
 
 #include "kl25519_838_831_avx2_asm.h"
 
+int kl25519_838_831_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which kl25519_838_831_avx2_asm_asm.S defines and describes. */
 void kl25519_838_831_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void kl25519_838_831_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void kl25519_838_831_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void kl25519_838_831_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
 void kl25519_838_831_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base,
                                             const uint64_t *swap, size_t count);
 void kl25519_838_831_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void kl25519_838_831_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl25519_838_831_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
                                                   const uint64_t *swap, size_t count);
+void kl25519_838_831_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
+void kl25519_838_831_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl25519_838_831_avx2_asm_kernel_base_ladder(uint64_t *state, const uint64_t *swap,
                                                  size_t count);
+void kl25519_838_831_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                               const uint64_t *a);
+void kl25519_838_831_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void kl25519_838_831_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                    const uint64_t *f, const uint64_t *g,
+                                                    const uint64_t *matrix);
+void kl25519_838_831_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                   const uint64_t *de, const uint64_t *matrix);
+void kl25519_838_831_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                                const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -74,6 +103,17 @@ static const uint64_t state_most[] = {0x20800000, 0x10400000, 0x10400000, 0x2080
   0x10400000, 0x20800000, 0x10400000, 0x10800000};
 static const uint64_t word_most[] = {1};
 static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192};
+static const uint64_t cofactor_most[] = {0xfffffeffffffffed, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x7fffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffd9, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffed, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, fe_most, 1);
@@ -113,14 +153,50 @@ static void check_word2(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
 }
 
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, cofactor_most, 4);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 6) lw_check_words(x, sizeof *x, 6, 1, quotient_most, 6);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, fe_most, 1);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+    lw_check_value(x + 4, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, residue_or_p_most, 4);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, residue_or_p_limit, 10);
+  }
+}
+
 #define kl25519_838_831_avx2_asm_kernel_from_words(r, a) \
   (check_fe(a, 1), kl25519_838_831_avx2_asm_kernel_from_words(r, a), check_fe(r, 1))
 #define kl25519_838_831_avx2_asm_kernel_to_words(r, a) \
   (check_fe(a, 1), kl25519_838_831_avx2_asm_kernel_to_words(r, a), check_words(r, 1))
 #define kl25519_838_831_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl25519_838_831_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl25519_838_831_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl25519_838_831_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
 #define kl25519_838_831_avx2_asm_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_state(base, 1), check_word(swap, count), \
    kl25519_838_831_avx2_asm_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -131,9 +207,32 @@ static void check_word2(const uint64_t *x, size_t n) {
 #define kl25519_838_831_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
   (check_state2(state, 1), check_state(base, 1), check_word2(swap, count), \
    kl25519_838_831_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state2(state, 1))
+#define kl25519_838_831_avx2_asm_kernel_batch_ladder_from_words(r, a) \
+  (check_words2(a, 1), kl25519_838_831_avx2_asm_kernel_batch_ladder_from_words(r, a), \
+   check_state(r, 1))
+#define kl25519_838_831_avx2_asm_kernel_batch_ladder_to_words(r, a) \
+  (check_state(a, 1), kl25519_838_831_avx2_asm_kernel_batch_ladder_to_words(r, a), \
+   check_words3(r, 1))
 #define kl25519_838_831_avx2_asm_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), \
    kl25519_838_831_avx2_asm_kernel_base_ladder(state, swap, count), check_state(state, 1))
+#define kl25519_838_831_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), kl25519_838_831_avx2_asm_kernel_gcd_start(f, g, d, e, a), check_fe(f, 1), \
+   check_fe(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl25519_838_831_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl25519_838_831_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl25519_838_831_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_fe(f, 1), check_fe(g, 1), check_matrix(matrix, 1), \
+   kl25519_838_831_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl25519_838_831_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl25519_838_831_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix), \
+   check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl25519_838_831_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl25519_838_831_avx2_asm_kernel_gcd_finish(r, \
+   d, negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -246,37 +345,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl25519_838_831_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl25519_838_831_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 600 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][6], g[2][6], de[2][2 * 4], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl25519_838_831_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 4, x);
+  for (size_t done = 0; done < 10; done++, other = now, now ^= 1) {
+    size_t batches = 3, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl25519_838_831_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl25519_838_831_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl25519_838_831_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 9) kl25519_838_831_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl25519_838_831_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl25519_838_831_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 254 squarings and 11 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 2);
-  mul(&t[2], &t[2], &t[0]);
-  mul(&t[0], &t[2], &t[1]);
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 5);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[3], &t[2], 5);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 15);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 30);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 60);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 120);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 10);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 5);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[4];
+  kl25519_838_831_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl25519_838_831_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -317,7 +424,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, 4-way: pseudo-Mersenne prime, layout 29,28,28,29,28,28,29,28,28, reduction=fold
- *     multiply=schoolbook fold=expand carry=serial. */
+ *     multiply=schoolbook fold=expand carry=serial small=merged swap=blend order=32. */
 enum {
   SINGLE_LIMBS = 9,
   SINGLE_STATE_WORDS = 36,
@@ -384,7 +491,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -406,7 +513,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -452,7 +559,7 @@ static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) 
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[3 * LANES + lane] &= 0x7fffffffffffffffu;
   }
-  kl25519_838_831_avx2_asm_kernel_ladder_from_words(limbs, words);
+  kl25519_838_831_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
   memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
   memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < BATCH_LIMBS; i++)
@@ -472,7 +579,7 @@ static void batch_read(projective *results, const uint64_t *state, size_t which)
     for (size_t i = 0; i < BATCH_LIMBS; i++)
       for (size_t lane = 0; lane < 4; lane++)
         limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    kl25519_838_831_avx2_asm_kernel_ladder_to_words(words, limbs);
+    kl25519_838_831_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 4; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -486,7 +593,7 @@ static void batch_multiply(projective *results, const uint8_t *scalars, const ui
   for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   batch_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 4; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -548,7 +655,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i + LANES <= count; i += LANES)
@@ -574,17 +681,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[6400 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7168 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[6400 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7168 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[21760 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[22528 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -592,7 +699,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[1280 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl25519_838_831_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -633,3 +739,5 @@ int kl25519_838_831_avx2_asm_ladder_finish(uint8_t *out,
   wipe_after_single();
   return status;
 }
+
+#endif

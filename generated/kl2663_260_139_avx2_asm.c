@@ -9,21 +9,50 @@
 
 #include "kl2663_260_139_avx2_asm.h"
 
+int kl2663_260_139_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which kl2663_260_139_avx2_asm_asm.S defines and describes. */
 void kl2663_260_139_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void kl2663_260_139_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void kl2663_260_139_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void kl2663_260_139_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
 void kl2663_260_139_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base,
                                            const uint64_t *swap, size_t count);
 void kl2663_260_139_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void kl2663_260_139_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl2663_260_139_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
                                                  const uint64_t *swap, size_t count);
+void kl2663_260_139_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
+void kl2663_260_139_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl2663_260_139_avx2_asm_kernel_base_ladder(uint64_t *state, const uint64_t *swap,
                                                 size_t count);
+void kl2663_260_139_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                              const uint64_t *a);
+void kl2663_260_139_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void kl2663_260_139_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                   const uint64_t *f, const uint64_t *g,
+                                                   const uint64_t *matrix);
+void kl2663_260_139_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                  const uint64_t *de, const uint64_t *matrix);
+void kl2663_260_139_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                               const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -77,6 +106,20 @@ static const uint64_t state_most[] = {0x41000000, 0x41000000, 0x41000000, 0x4100
   0x41000000, 0x41000000, 0x41000000, 0x5000000};
 static const uint64_t word_most[] = {1};
 static const uint16_t words4_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0x7ff};
+static const uint64_t cofactor_most[] = {0xffffeffffffffffd, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1023};
+static const uint64_t low_words_most[] = {0xffffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0x7ff, 15};
+static const uint32_t cofactor2_limit[] = {0xfffffff9, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x7ff, 0, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023};
+static const uint32_t residue_or_p_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 1023, 0, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, fe_most, 5);
@@ -120,14 +163,54 @@ static void check_word2(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, remainder_most, 5);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, cofactor_most, 5);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, low_words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, quotient_most, 7);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 5) {
+    lw_check_words(x, sizeof *x, 5, 1, remainder_most, 5);
+    lw_check_value(x, sizeof *x, 1, words2_places, 5, cofactor2_limit, 12);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) {
+    lw_check_words(x, sizeof *x, 10, 1, remainder_most, 5);
+    lw_check_value(x, sizeof *x, 1, words2_places, 5, cofactor2_limit, 12);
+    lw_check_value(x + 5, sizeof *x, 1, words2_places, 5, cofactor2_limit, 12);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 5) {
+    lw_check_words(x, sizeof *x, 5, 1, residue_or_p_most, 5);
+    lw_check_value(x, sizeof *x, 1, words2_places, 5, residue_or_p_limit, 12);
+  }
+}
+
 #define kl2663_260_139_avx2_asm_kernel_from_words(r, a) \
   (check_words(a, 1), kl2663_260_139_avx2_asm_kernel_from_words(r, a), check_fe(r, 1))
 #define kl2663_260_139_avx2_asm_kernel_to_words(r, a) \
   (check_fe(a, 1), kl2663_260_139_avx2_asm_kernel_to_words(r, a), check_words2(r, 1))
 #define kl2663_260_139_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl2663_260_139_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl2663_260_139_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl2663_260_139_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
 #define kl2663_260_139_avx2_asm_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_state(base, 1), check_word(swap, count), \
    kl2663_260_139_avx2_asm_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -138,9 +221,32 @@ static void check_word2(const uint64_t *x, size_t n) {
 #define kl2663_260_139_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
   (check_state2(state, 1), check_state(base, 1), check_word2(swap, count), \
    kl2663_260_139_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state2(state, 1))
+#define kl2663_260_139_avx2_asm_kernel_batch_ladder_from_words(r, a) \
+  (check_words3(a, 1), kl2663_260_139_avx2_asm_kernel_batch_ladder_from_words(r, a), \
+   check_state(r, 1))
+#define kl2663_260_139_avx2_asm_kernel_batch_ladder_to_words(r, a) \
+  (check_state(a, 1), kl2663_260_139_avx2_asm_kernel_batch_ladder_to_words(r, a), \
+   check_words4(r, 1))
 #define kl2663_260_139_avx2_asm_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), \
    kl2663_260_139_avx2_asm_kernel_base_ladder(state, swap, count), check_state(state, 1))
+#define kl2663_260_139_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), kl2663_260_139_avx2_asm_kernel_gcd_start(f, g, d, e, a), \
+   check_remainder(f, 1), check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl2663_260_139_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl2663_260_139_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl2663_260_139_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl2663_260_139_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl2663_260_139_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl2663_260_139_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix), \
+   check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl2663_260_139_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl2663_260_139_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -262,39 +368,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl2663_260_139_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl2663_260_139_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 620 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][7], g[2][7], de[2][2 * 5], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl2663_260_139_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 5, x);
+  for (size_t done = 0; done < 11; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl2663_260_139_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl2663_260_139_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 5, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl2663_260_139_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 10) kl2663_260_139_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl2663_260_139_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 5, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl2663_260_139_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 265 squarings and 12 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[3], &t[2], 1);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[0], &t[3], 3);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 7);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[4], &t[2], 14);
-  mul(&t[4], &t[4], &t[2]);
-  sqr_n(&t[4], &t[4], 4);
-  mul(&t[4], &t[4], &t[3]);
-  sqr_n(&t[2], &t[4], 32);
-  mul(&t[2], &t[2], &t[4]);
-  sqr_n(&t[3], &t[2], 64);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 128);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[2], &t[2], 3);
-  mul(&t[2], &t[2], &t[1]);
-  *r = t[2];
+  uint64_t words[5];
+  kl2663_260_139_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl2663_260_139_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -335,7 +447,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, 4-way: pseudo-Mersenne prime, layout 9x30, reduction=fold multiply=schoolbook
- *     fold=expand carry=serial. */
+ *     fold=expand carry=serial small=late order=23. */
 enum {
   SINGLE_LIMBS = 9,
   SINGLE_STATE_WORDS = 36,
@@ -402,7 +514,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -424,7 +536,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -439,7 +551,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
 }
 
 /* One ladder in each lane: pseudo-Mersenne prime, layout 9x30, reduction=fold
- *     multiply=schoolbook fold=expand carry=serial. */
+ *     multiply=schoolbook fold=expand carry=serial order=1. */
 enum {
   BATCH_LIMBS = 9,
   BATCH_STATE_WORDS = 144,
@@ -470,7 +582,7 @@ static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) 
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[4 * LANES + lane] &= 1023u;
   }
-  kl2663_260_139_avx2_asm_kernel_ladder_from_words(limbs, words);
+  kl2663_260_139_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
   memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
   memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < BATCH_LIMBS; i++)
@@ -490,7 +602,7 @@ static void batch_read(projective *results, const uint64_t *state, size_t which)
     for (size_t i = 0; i < BATCH_LIMBS; i++)
       for (size_t lane = 0; lane < 4; lane++)
         limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    kl2663_260_139_avx2_asm_kernel_ladder_to_words(words, limbs);
+    kl2663_260_139_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 4; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -504,7 +616,7 @@ static void batch_multiply(projective *results, const uint8_t *scalars, const ui
   for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   batch_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 4; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -566,7 +678,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     /* From the end, so that results that overwrite the scalars spare those still to be read. */
     size_t first = left - count, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
@@ -593,17 +705,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[6656 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7424 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[6656 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7424 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[24320 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[24832 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -611,7 +723,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[1280 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl2663_260_139_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -650,3 +761,5 @@ int kl2663_260_139_avx2_asm_ladder_finish(uint8_t *out, const kl2663_260_139_avx
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,6 +9,16 @@
 
 #include "kl44417_659_370_c64.h"
 
+int kl44417_659_370_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -183,176 +193,122 @@ static void kl44417_659_370_c64_kernel_to_words(uint64_t *r, const uint64_t *a) 
  * a (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
  * b (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
 static void kl44417_659_370_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b) {
-  /* ab: multiply, carry */
+  /* ab: low product */
+  lw_uint128 product = (lw_uint128)a[0] * b[0];
+  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
   uint64_t a1_x2 = a[1] + a[1];
-  lw_uint128 column6 = ((lw_uint128)a[0] * b[6]) + ((lw_uint128)a1_x2 * b[5]);
-  column6 += (lw_uint128)a[2] * b[4];
-  uint64_t a3_x2 = a[3] + a[3];
-  column6 += (lw_uint128)a3_x2 * b[3];
-  column6 += (lw_uint128)a[4] * b[2];
-  uint64_t a5_x2 = a[5] + a[5];
-  column6 += (lw_uint128)a5_x2 * b[1];
-  column6 += (lw_uint128)a[6] * b[0];
-  uint64_t a7_x2 = a[7] + a[7];
-  uint64_t b7_x17 = b[7] * 17u;
-  column6 += (lw_uint128)a7_x2 * b7_x17;
   lw_uint128 column2 = ((lw_uint128)a[0] * b[2]) + ((lw_uint128)a1_x2 * b[1]);
   column2 += (lw_uint128)a[2] * b[0];
-  column2 += (lw_uint128)a3_x2 * b7_x17;
-  uint64_t b6_x17 = b[6] * 17u;
-  column2 += (lw_uint128)a[4] * b6_x17;
-  uint64_t b5_x17 = b[5] * 17u;
-  column2 += (lw_uint128)a5_x2 * b5_x17;
-  uint64_t b4_x17 = b[4] * 17u;
-  column2 += (lw_uint128)a[6] * b4_x17;
-  uint64_t b3_x17 = b[3] * 17u;
-  column2 += (lw_uint128)a7_x2 * b3_x17;
-  lw_uint128 column7 = ((lw_uint128)a[0] * b[7]) + ((lw_uint128)a[1] * b[6]);
-  column7 += (lw_uint128)a[2] * b[5];
-  column7 += (lw_uint128)a[3] * b[4];
-  column7 += (lw_uint128)a[4] * b[3];
-  column7 += (lw_uint128)a[5] * b[2];
-  column7 += (lw_uint128)a[6] * b[1];
-  column7 += (lw_uint128)a[7] * b[0];
-  column7 += (lw_uint128)(uint64_t)(column6 >> 56);
   lw_uint128 column3 = ((lw_uint128)a[0] * b[3]) + ((lw_uint128)a[1] * b[2]);
   column3 += (lw_uint128)a[2] * b[1];
   column3 += (lw_uint128)a[3] * b[0];
-  column3 += (lw_uint128)a[4] * b7_x17;
-  column3 += (lw_uint128)a[5] * b6_x17;
-  column3 += (lw_uint128)a[6] * b5_x17;
-  column3 += (lw_uint128)a[7] * b4_x17;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-  lw_uint128 column0 = ((lw_uint128)a[0] * b[0]) + ((lw_uint128)a1_x2 * b7_x17);
-  column0 += (lw_uint128)a[2] * b6_x17;
-  column0 += (lw_uint128)a3_x2 * b5_x17;
-  column0 += (lw_uint128)a[4] * b4_x17;
-  column0 += (lw_uint128)a5_x2 * b3_x17;
-  uint64_t b2_x17 = b[2] * 17u;
-  column0 += (lw_uint128)a[6] * b2_x17;
-  uint64_t b1_x34 = b[1] * 34u;
-  column0 += (lw_uint128)a[7] * b1_x34;
-  uint64_t overflow = (uint64_t)(column7 >> 55) * 17u;
-  column0 += (lw_uint128)overflow;
-  uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[0] * b[4]) + ((lw_uint128)a1_x2 * b[3]);
-  column4 += (lw_uint128)a[2] * b[2];
-  column4 += (lw_uint128)a3_x2 * b[1];
-  column4 += (lw_uint128)a[4] * b[0];
-  column4 += (lw_uint128)a5_x2 * b7_x17;
-  column4 += (lw_uint128)a[6] * b6_x17;
-  column4 += (lw_uint128)a7_x2 * b5_x17;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 55);
-  uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
-  column1 += (lw_uint128)a[2] * b7_x17;
-  column1 += (lw_uint128)a[3] * b6_x17;
-  column1 += (lw_uint128)a[4] * b5_x17;
-  column1 += (lw_uint128)a[5] * b4_x17;
-  column1 += (lw_uint128)a[6] * b3_x17;
-  column1 += (lw_uint128)a[7] * b2_x17;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-  uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[0] * b[5]) + ((lw_uint128)a[1] * b[4]);
-  column5 += (lw_uint128)a[2] * b[3];
-  column5 += (lw_uint128)a[3] * b[2];
-  column5 += (lw_uint128)a[4] * b[1];
-  column5 += (lw_uint128)a[5] * b[0];
-  column5 += (lw_uint128)a[6] * b7_x17;
-  column5 += (lw_uint128)a[7] * b6_x17;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-  uint64_t limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-  uint64_t ab_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-  uint64_t carry2 = ab_column2 >> 56;
-  uint64_t limb2 = ab_column2 & UINT64_C(0xffffffffffffff);
-  uint64_t ab_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-  uint64_t carry6 = ab_column6 >> 56;
-  uint64_t limb6 = ab_column6 & UINT64_C(0xffffffffffffff);
-  uint64_t ab_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
-  uint64_t ab_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
-
-  r[0] = limb0;
-  r[1] = limb1;
-  r[2] = limb2;
-  r[3] = ab_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = ab_column7;
-}
-
-/* r = a^2
- * r (written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
- *     2^55.05
- * a (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
-static void kl44417_659_370_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
+  lw_uint128 column4 = ((lw_uint128)a1_x2 * b[3]) + ((lw_uint128)a[2] * b[2]);
   uint64_t a3_x2 = a[3] + a[3];
-  uint64_t a7_x34 = a[7] * 34u;
-  lw_uint128 column6 = ((lw_uint128)a[3] * a3_x2) + ((lw_uint128)a[7] * a7_x34);
-  uint64_t a0_x2 = a[0] + a[0];
-  column6 += (lw_uint128)a0_x2 * a[6];
-  uint64_t a1_x2 = a[1] + a[1];
+  column4 += (lw_uint128)a3_x2 * b[1];
+  lw_uint128 column5 = ((lw_uint128)a[2] * b[3]) + ((lw_uint128)a[3] * b[2]);
+
+  /* ab: low product, high product */
+  lw_uint128 ab_column1 = ((lw_uint128)a[4] * b[5]) + ((lw_uint128)a[5] * b[4]);
   uint64_t a5_x2 = a[5] + a[5];
-  column6 += (lw_uint128)a1_x2 * a5_x2;
-  uint64_t a2_x2 = a[2] + a[2];
-  column6 += (lw_uint128)a2_x2 * a[4];
-  uint64_t a5_x34 = a[5] * 34u;
-  lw_uint128 column2 = ((lw_uint128)a[1] * a1_x2) + ((lw_uint128)a[5] * a5_x34);
-  column2 += (lw_uint128)a0_x2 * a[2];
-  column2 += (lw_uint128)a3_x2 * a7_x34;
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a6_x17 = a[6] * 17u;
-  column2 += (lw_uint128)a4_x2 * a6_x17;
-  lw_uint128 column7 = ((lw_uint128)a0_x2 * a[7]) + ((lw_uint128)a1_x2 * a[6]);
-  column7 += (lw_uint128)a2_x2 * a[5];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-  lw_uint128 column3 = ((lw_uint128)a0_x2 * a[3]) + ((lw_uint128)a1_x2 * a[2]);
-  column3 += (lw_uint128)a[4] * a7_x34;
-  column3 += (lw_uint128)a5_x2 * a6_x17;
+  lw_uint128 ab_column2 = ((lw_uint128)a[4] * b[6]) + ((lw_uint128)a5_x2 * b[5]);
+  ab_column2 += (lw_uint128)a[6] * b[4];
+  lw_uint128 ab_column3 = ((lw_uint128)a[4] * b[7]) + ((lw_uint128)a[5] * b[6]);
+  ab_column3 += (lw_uint128)a[6] * b[5];
+  ab_column3 += (lw_uint128)a[7] * b[4];
+  lw_uint128 ab_column4 = ((lw_uint128)a5_x2 * b[7]) + ((lw_uint128)a[6] * b[6]);
+  uint64_t a7_x2 = a[7] + a[7];
+  ab_column4 += (lw_uint128)a7_x2 * b[5];
+  lw_uint128 ab_column5 = ((lw_uint128)a[6] * b[7]) + ((lw_uint128)a[7] * b[6]);
+
+  /* ab: high product, multiply, mixed product */
+  uint64_t folded0 = a[0] + a[4];
+  uint64_t ab_folded0 = b[0] + b[4];
+  uint64_t folded1 = b[1] + b[5];
+  uint64_t ab_folded1 = a[1] + a[5];
+  lw_uint128 ab_column1_2 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)ab_folded1 * ab_folded0);
+  uint64_t folded2 = b[2] + b[6];
+  uint64_t folded1_x2 = ab_folded1 + ab_folded1;
+  lw_uint128 ab_column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t ab_folded2 = a[2] + a[6];
+  ab_column2_2 += (lw_uint128)ab_folded2 * ab_folded0;
+  uint64_t folded3 = b[3] + b[7];
+  lw_uint128 ab_column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)ab_folded1 * folded2);
+  ab_column3_2 += (lw_uint128)ab_folded2 * folded1;
+  uint64_t ab_folded3 = a[3] + a[7];
+  ab_column3_2 += (lw_uint128)ab_folded3 * ab_folded0;
+  lw_uint128 ab_column4_2 = ((lw_uint128)folded1_x2 * folded3) + ((lw_uint128)ab_folded2 * folded2);
+  uint64_t folded3_x2 = ab_folded3 + ab_folded3;
+  ab_column4_2 += (lw_uint128)folded3_x2 * folded1;
+  lw_uint128 ab_column5_2 = ((lw_uint128)ab_folded2 * folded3) + ((lw_uint128)ab_folded3 * folded2);
+
+  /* ab: mixed product, multiply, fold, carry */
+  lw_uint128 column6 = ((lw_uint128)a3_x2 * b[3]) - ab_column2;
+  lw_uint128 ab_column6 = column6 - column2;
+  ab_column6 += ab_column2_2;
+  lw_uint128 column10 = (lw_uint128)0u - ((lw_uint128)a7_x2 * b[7]);
+  lw_uint128 column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  ab_column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3_x2 * folded3;
+  column10 *= 17u;
+  column2 += column10;
+  lw_uint128 column7 = (lw_uint128)0u - ab_column3;
+  lw_uint128 ab_column7 = column7 - column3;
+  ab_column7 += ab_column3_2;
+  ab_column7 += (lw_uint128)(uint64_t)(ab_column6 >> 56);
+  lw_uint128 column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  column3 += column11;
   column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-  uint64_t a4_x17 = a[4] * 17u;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a[4] * a4_x17);
-  column0 += (lw_uint128)a1_x2 * a7_x34;
-  column0 += (lw_uint128)a2_x2 * a6_x17;
-  column0 += (lw_uint128)a3_x2 * a5_x34;
-  uint64_t overflow = (uint64_t)(column7 >> 55) * 17u;
+  lw_uint128 column8 = (lw_uint128)0u - ab_column4;
+  column4 -= (lw_uint128)a[4] * b[4];
+  lw_uint128 ab_column8 = column8 - column4;
+  ab_column8 += ab_column4_2;
+  ab_column8 *= 17u;
+  lw_uint128 column0 = product + ab_column8;
+  uint64_t overflow = (uint64_t)(ab_column7 >> 55) * 17u;
   column0 += (lw_uint128)overflow;
   uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a[6] * a6_x17);
-  column4 += (lw_uint128)a0_x2 * a[4];
-  column4 += (lw_uint128)a1_x2 * a3_x2;
-  column4 += (lw_uint128)a5_x2 * a7_x34;
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * ab_folded0;
+  lw_uint128 column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
   column4 += (lw_uint128)(uint64_t)(column3 >> 55);
   uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * a1_x2) + ((lw_uint128)a[2] * a7_x34);
-  column1 += (lw_uint128)a3_x2 * a6_x17;
-  column1 += (lw_uint128)a[4] * a5_x34;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-  uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a0_x2 * a[5]) + ((lw_uint128)a1_x2 * a[4]);
-  column5 += (lw_uint128)a[2] * a3_x2;
-  column5 += (lw_uint128)a[6] * a7_x34;
+  lw_uint128 column9 = (lw_uint128)0u - ab_column5;
+  column5 -= ab_column1;
+  lw_uint128 ab_column9 = column9 - column5;
+  ab_column9 += ab_column5_2;
+  ab_column9 *= 17u;
+  ab_column1 = column1 + ab_column9;
+  ab_column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t limb1 = (uint64_t)(ab_column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += ab_column1_2;
+  lw_uint128 column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
   column5 += (lw_uint128)(uint64_t)(column4 >> 56);
   uint64_t limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-  uint64_t aa_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-  uint64_t carry2 = aa_column2 >> 56;
-  uint64_t limb2 = aa_column2 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-  uint64_t carry6 = aa_column6 >> 56;
-  uint64_t limb6 = aa_column6 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
-  uint64_t aa_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t ab_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(ab_column1 >> 55);
+  uint64_t carry2 = ab_column2_3 >> 56;
+  uint64_t limb2 = ab_column2_3 & UINT64_C(0xffffffffffffff);
+  uint64_t ab_column6_2 = (uint64_t)(ab_column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t carry6 = ab_column6_2 >> 56;
+  uint64_t limb6 = ab_column6_2 & UINT64_C(0xffffffffffffff);
+  uint64_t ab_column3_3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
+  uint64_t ab_column7_2 = (uint64_t)(ab_column7 & 0x7fffffffffffffu) + carry6;
 
   r[0] = limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = aa_column3;
+  r[3] = ab_column3_3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
-  r[7] = aa_column7;
+  r[7] = ab_column7_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -1627,6 +1583,18 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     uint64_t sum7_x2 = sum7 + sum7;
     uint64_t sum7_x17 = C_sum7 * 17u;
     column6 += (lw_uint128)sum7_x2 * sum7_x17;
+    lw_uint128 column2 = ((lw_uint128)sum0 * C_sum2) + ((lw_uint128)sum1_x2 * C_sum1);
+    column2 += (lw_uint128)sum2 * C_sum0;
+    column2 += (lw_uint128)sum3_x2 * sum7_x17;
+    uint64_t sum6_x17 = C_sum6 * 17u;
+    column2 += (lw_uint128)sum4 * sum6_x17;
+    uint64_t sum5_x17 = C_sum5 * 17u;
+    column2 += (lw_uint128)sum5_x2 * sum5_x17;
+    uint64_t sum4_x17 = C_sum4 * 17u;
+    column2 += (lw_uint128)sum6 * sum4_x17;
+    uint64_t sum3_x17 = C_sum3 * 17u;
+    column2 += (lw_uint128)sum7_x2 * sum3_x17;
+    lw_uint128 carry2 = column2 >> 56;
     lw_uint128 column7 = ((lw_uint128)sum0 * C_sum7) + ((lw_uint128)sum1 * C_sum6);
     column7 += (lw_uint128)sum2 * C_sum5;
     column7 += (lw_uint128)sum3 * C_sum4;
@@ -1635,39 +1603,6 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column7 += (lw_uint128)sum6 * C_sum1;
     column7 += (lw_uint128)sum7 * C_sum0;
     column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 column0 = ((lw_uint128)sum0 * C_sum0) + ((lw_uint128)sum1_x2 * sum7_x17);
-    uint64_t sum6_x17 = C_sum6 * 17u;
-    column0 += (lw_uint128)sum2 * sum6_x17;
-    uint64_t sum5_x17 = C_sum5 * 17u;
-    column0 += (lw_uint128)sum3_x2 * sum5_x17;
-    uint64_t sum4_x17 = C_sum4 * 17u;
-    column0 += (lw_uint128)sum4 * sum4_x17;
-    uint64_t sum3_x17 = C_sum3 * 17u;
-    column0 += (lw_uint128)sum5_x2 * sum3_x17;
-    uint64_t sum2_x17 = C_sum2 * 17u;
-    column0 += (lw_uint128)sum6 * sum2_x17;
-    uint64_t sum1_x34 = C_sum1 * 34u;
-    column0 += (lw_uint128)sum7 * sum1_x34;
-    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
-    lw_uint128 carry0 = column0 >> 56;
-    lw_uint128 column1 = ((lw_uint128)sum0 * C_sum1) + ((lw_uint128)sum1 * C_sum0);
-    column1 += (lw_uint128)sum2 * sum7_x17;
-    column1 += (lw_uint128)sum3 * sum6_x17;
-    column1 += (lw_uint128)sum4 * sum5_x17;
-    column1 += (lw_uint128)sum5 * sum4_x17;
-    column1 += (lw_uint128)sum6 * sum3_x17;
-    column1 += (lw_uint128)sum7 * sum2_x17;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 55;
-    lw_uint128 column2 = ((lw_uint128)sum0 * C_sum2) + ((lw_uint128)sum1_x2 * C_sum1);
-    column2 += (lw_uint128)sum2 * C_sum0;
-    column2 += (lw_uint128)sum3_x2 * sum7_x17;
-    column2 += (lw_uint128)sum4 * sum6_x17;
-    column2 += (lw_uint128)sum5_x2 * sum5_x17;
-    column2 += (lw_uint128)sum6 * sum4_x17;
-    column2 += (lw_uint128)sum7_x2 * sum3_x17;
-    column2 += carry1;
-    lw_uint128 carry2 = column2 >> 56;
     lw_uint128 column3 = ((lw_uint128)sum0 * C_sum3) + ((lw_uint128)sum1 * C_sum2);
     column3 += (lw_uint128)sum2 * C_sum1;
     column3 += (lw_uint128)sum3 * C_sum0;
@@ -1677,6 +1612,17 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column3 += (lw_uint128)sum7 * sum4_x17;
     column3 += carry2;
     lw_uint128 carry3 = column3 >> 55;
+    lw_uint128 column0 = ((lw_uint128)sum0 * C_sum0) + ((lw_uint128)sum1_x2 * sum7_x17);
+    column0 += (lw_uint128)sum2 * sum6_x17;
+    column0 += (lw_uint128)sum3_x2 * sum5_x17;
+    column0 += (lw_uint128)sum4 * sum4_x17;
+    column0 += (lw_uint128)sum5_x2 * sum3_x17;
+    uint64_t sum2_x17 = C_sum2 * 17u;
+    column0 += (lw_uint128)sum6 * sum2_x17;
+    uint64_t sum1_x34 = C_sum1 * 34u;
+    column0 += (lw_uint128)sum7 * sum1_x34;
+    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
+    lw_uint128 carry0 = column0 >> 56;
     lw_uint128 column4 = ((lw_uint128)sum0 * C_sum4) + ((lw_uint128)sum1_x2 * C_sum3);
     column4 += (lw_uint128)sum2 * C_sum2;
     column4 += (lw_uint128)sum3_x2 * C_sum1;
@@ -1685,6 +1631,15 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column4 += (lw_uint128)sum6 * sum6_x17;
     column4 += (lw_uint128)sum7_x2 * sum5_x17;
     column4 += carry3;
+    lw_uint128 column1 = ((lw_uint128)sum0 * C_sum1) + ((lw_uint128)sum1 * C_sum0);
+    column1 += (lw_uint128)sum2 * sum7_x17;
+    column1 += (lw_uint128)sum3 * sum6_x17;
+    column1 += (lw_uint128)sum4 * sum5_x17;
+    column1 += (lw_uint128)sum5 * sum4_x17;
+    column1 += (lw_uint128)sum6 * sum3_x17;
+    column1 += (lw_uint128)sum7 * sum2_x17;
+    column1 += carry0;
+    lw_uint128 carry1 = column1 >> 55;
     lw_uint128 column5 = ((lw_uint128)sum0 * C_sum5) + ((lw_uint128)sum1 * C_sum4);
     column5 += (lw_uint128)sum2 * C_sum3;
     column5 += (lw_uint128)sum3 * C_sum2;
@@ -1693,6 +1648,7 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column5 += (lw_uint128)sum6 * sum7_x17;
     column5 += (lw_uint128)sum7 * sum6_x17;
     column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
     uint64_t AC_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
     uint64_t carry6 = AC_column6 >> 56;
     uint64_t limb6 = AC_column6 & UINT64_C(0xffffffffffffff);
@@ -1711,6 +1667,19 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     uint64_t difference7_x2 = difference7 + difference7;
     uint64_t difference7_x17 = D_difference7 * 17u;
     column6 += (lw_uint128)difference7_x2 * difference7_x17;
+    lw_uint128 BD_column2 = ((lw_uint128)difference0 * D_difference2) +
+        ((lw_uint128)difference1_x2 * D_difference1);
+    BD_column2 += (lw_uint128)difference2 * D_difference0;
+    BD_column2 += (lw_uint128)difference3_x2 * difference7_x17;
+    uint64_t difference6_x17 = D_difference6 * 17u;
+    BD_column2 += (lw_uint128)difference4 * difference6_x17;
+    uint64_t difference5_x17 = D_difference5 * 17u;
+    BD_column2 += (lw_uint128)difference5_x2 * difference5_x17;
+    uint64_t difference4_x17 = D_difference4 * 17u;
+    BD_column2 += (lw_uint128)difference6 * difference4_x17;
+    uint64_t difference3_x17 = D_difference3 * 17u;
+    BD_column2 += (lw_uint128)difference7_x2 * difference3_x17;
+    carry2 = BD_column2 >> 56;
     lw_uint128 BD_column7 = ((lw_uint128)difference0 * D_difference7) +
         ((lw_uint128)difference1 * D_difference6);
     BD_column7 += (lw_uint128)difference2 * D_difference5;
@@ -1720,42 +1689,6 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     BD_column7 += (lw_uint128)difference6 * D_difference1;
     BD_column7 += (lw_uint128)difference7 * D_difference0;
     BD_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 BD_column0 = ((lw_uint128)difference0 * D_difference0) +
-        ((lw_uint128)difference1_x2 * difference7_x17);
-    uint64_t difference6_x17 = D_difference6 * 17u;
-    BD_column0 += (lw_uint128)difference2 * difference6_x17;
-    uint64_t difference5_x17 = D_difference5 * 17u;
-    BD_column0 += (lw_uint128)difference3_x2 * difference5_x17;
-    uint64_t difference4_x17 = D_difference4 * 17u;
-    BD_column0 += (lw_uint128)difference4 * difference4_x17;
-    uint64_t difference3_x17 = D_difference3 * 17u;
-    BD_column0 += (lw_uint128)difference5_x2 * difference3_x17;
-    uint64_t difference2_x17 = D_difference2 * 17u;
-    BD_column0 += (lw_uint128)difference6 * difference2_x17;
-    uint64_t difference1_x34 = D_difference1 * 34u;
-    BD_column0 += (lw_uint128)difference7 * difference1_x34;
-    BD_column0 += ((lw_uint128)(uint64_t)(BD_column7 >> 55) * 17u);
-    carry0 = BD_column0 >> 56;
-    lw_uint128 BD_column1 = ((lw_uint128)difference0 * D_difference1) +
-        ((lw_uint128)difference1 * D_difference0);
-    BD_column1 += (lw_uint128)difference2 * difference7_x17;
-    BD_column1 += (lw_uint128)difference3 * difference6_x17;
-    BD_column1 += (lw_uint128)difference4 * difference5_x17;
-    BD_column1 += (lw_uint128)difference5 * difference4_x17;
-    BD_column1 += (lw_uint128)difference6 * difference3_x17;
-    BD_column1 += (lw_uint128)difference7 * difference2_x17;
-    BD_column1 += carry0;
-    carry1 = BD_column1 >> 55;
-    lw_uint128 BD_column2 = ((lw_uint128)difference0 * D_difference2) +
-        ((lw_uint128)difference1_x2 * D_difference1);
-    BD_column2 += (lw_uint128)difference2 * D_difference0;
-    BD_column2 += (lw_uint128)difference3_x2 * difference7_x17;
-    BD_column2 += (lw_uint128)difference4 * difference6_x17;
-    BD_column2 += (lw_uint128)difference5_x2 * difference5_x17;
-    BD_column2 += (lw_uint128)difference6 * difference4_x17;
-    BD_column2 += (lw_uint128)difference7_x2 * difference3_x17;
-    BD_column2 += carry1;
-    carry2 = BD_column2 >> 56;
     lw_uint128 BD_column3 = ((lw_uint128)difference0 * D_difference3) +
         ((lw_uint128)difference1 * D_difference2);
     BD_column3 += (lw_uint128)difference2 * D_difference1;
@@ -1766,6 +1699,18 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     BD_column3 += (lw_uint128)difference7 * difference4_x17;
     BD_column3 += carry2;
     carry3 = BD_column3 >> 55;
+    lw_uint128 BD_column0 = ((lw_uint128)difference0 * D_difference0) +
+        ((lw_uint128)difference1_x2 * difference7_x17);
+    BD_column0 += (lw_uint128)difference2 * difference6_x17;
+    BD_column0 += (lw_uint128)difference3_x2 * difference5_x17;
+    BD_column0 += (lw_uint128)difference4 * difference4_x17;
+    BD_column0 += (lw_uint128)difference5_x2 * difference3_x17;
+    uint64_t difference2_x17 = D_difference2 * 17u;
+    BD_column0 += (lw_uint128)difference6 * difference2_x17;
+    uint64_t difference1_x34 = D_difference1 * 34u;
+    BD_column0 += (lw_uint128)difference7 * difference1_x34;
+    BD_column0 += ((lw_uint128)(uint64_t)(BD_column7 >> 55) * 17u);
+    carry0 = BD_column0 >> 56;
     lw_uint128 BD_column4 = ((lw_uint128)difference0 * D_difference4) +
         ((lw_uint128)difference1_x2 * D_difference3);
     BD_column4 += (lw_uint128)difference2 * D_difference2;
@@ -1776,6 +1721,16 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     BD_column4 += (lw_uint128)difference7_x2 * difference5_x17;
     BD_column4 += carry3;
     lw_uint128 carry4 = BD_column4 >> 56;
+    lw_uint128 BD_column1 = ((lw_uint128)difference0 * D_difference1) +
+        ((lw_uint128)difference1 * D_difference0);
+    BD_column1 += (lw_uint128)difference2 * difference7_x17;
+    BD_column1 += (lw_uint128)difference3 * difference6_x17;
+    BD_column1 += (lw_uint128)difference4 * difference5_x17;
+    BD_column1 += (lw_uint128)difference5 * difference4_x17;
+    BD_column1 += (lw_uint128)difference6 * difference3_x17;
+    BD_column1 += (lw_uint128)difference7 * difference2_x17;
+    BD_column1 += carry0;
+    carry1 = BD_column1 >> 55;
     lw_uint128 BD_column5 = ((lw_uint128)difference0 * D_difference5) +
         ((lw_uint128)difference1 * D_difference4);
     BD_column5 += (lw_uint128)difference2 * D_difference3;
@@ -1788,21 +1743,20 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     lw_uint128 carry5 = BD_column5 >> 55;
 
     /* add_s: carry */
+    BD_column2 = (lw_uint128)(uint64_t)(BD_column2 & 0xffffffffffffffu) + carry1;
     column6 = (lw_uint128)(uint64_t)(column6 & 0xffffffffffffffu) + carry5;
     uint64_t AC_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
     lw_uint128 product = (lw_uint128)AC_column7 * 289u;
+    lw_uint128 add_s_product = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) * 289u;
     uint64_t overflow = (uint64_t)(product >> 55) * 17u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0xffffffffffffffu) * 289u) + (lw_uint128)overflow;
     uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+    uint64_t AC_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
+    column3 = ((lw_uint128)AC_column3 * 289u) + (lw_uint128)(uint64_t)(add_s_product >> 56);
+    uint64_t limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0x7fffffffffffffu) * 289u) +
         (lw_uint128)(uint64_t)(column0 >> 56);
     uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column2 = ((lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) * 289u) +
-        (lw_uint128)(uint64_t)(column1 >> 55);
-    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column3 = ((lw_uint128)(uint64_t)(column3 & 0x7fffffffffffffu) * 289u) +
-        (lw_uint128)(uint64_t)(column2 >> 56);
-    uint64_t limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0xffffffffffffffu) * 289u) +
         (lw_uint128)(uint64_t)(column3 >> 55);
     uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
@@ -1815,19 +1769,18 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     /* add_t: carry */
     uint64_t BD_column7_2 = (uint64_t)(BD_column7 & 0x7fffffffffffffu) + (uint64_t)(column6 >> 56);
     lw_uint128 add_t_product = (lw_uint128)BD_column7_2 * UINT64_C(0x405);
+    lw_uint128 add_t_product_2 = (lw_uint128)(uint64_t)(BD_column2 & 0xffffffffffffffu) * UINT64_C(0x405);
     overflow = (uint64_t)(add_t_product >> 55) * 17u;
     column0 = ((lw_uint128)(uint64_t)(BD_column0 & 0xffffffffffffffu) * UINT64_C(0x405)) +
         (lw_uint128)overflow;
     uint64_t add_t_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)(uint64_t)(BD_column1 & 0x7fffffffffffffu) * UINT64_C(0x405)) +
-        (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t add_t_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column2 = ((lw_uint128)(uint64_t)(BD_column2 & 0xffffffffffffffu) * UINT64_C(0x405)) +
-        (lw_uint128)(uint64_t)(column1 >> 55);
-    uint64_t add_t_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column3 = ((lw_uint128)(uint64_t)(BD_column3 & 0x7fffffffffffffu) * UINT64_C(0x405)) +
-        (lw_uint128)(uint64_t)(column2 >> 56);
+    uint64_t BD_column3_2 = (uint64_t)(BD_column3 & 0x7fffffffffffffu) +
+        (uint64_t)(BD_column2 >> 56);
+    column3 = ((lw_uint128)BD_column3_2 * UINT64_C(0x405)) +
+        (lw_uint128)(uint64_t)(add_t_product_2 >> 56);
     uint64_t add_t_limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
+    lw_uint128 add_t_column1 = ((lw_uint128)(uint64_t)(BD_column1 & 0x7fffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)(uint64_t)(column0 >> 56);
+    uint64_t add_t_limb1 = (uint64_t)(add_t_column1 & 0x7fffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(BD_column4 & 0xffffffffffffffu) * UINT64_C(0x405)) +
         (lw_uint128)(uint64_t)(column3 >> 55);
     uint64_t add_t_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
@@ -1841,7 +1794,11 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     /* add_U */
     uint64_t add_U_sum0 = limb0 + add_t_limb0;
     uint64_t add_U_sum1 = limb1 + add_t_limb1;
-    uint64_t add_U_sum2 = limb2 + add_t_limb2;
+    uint64_t add_s_column2 = (uint64_t)(add_s_product & 0xffffffffffffffu) +
+        (uint64_t)(column1 >> 55);
+    uint64_t add_t_column2 = (uint64_t)(add_t_product_2 & 0xffffffffffffffu) +
+        (uint64_t)(add_t_column1 >> 55);
+    uint64_t add_U_sum2 = add_s_column2 + add_t_column2;
     uint64_t add_U_sum3 = limb3 + add_t_limb3;
     uint64_t add_U_sum4 = limb4 + add_t_limb4;
     uint64_t add_U_sum5 = limb5 + add_t_limb5;
@@ -1857,8 +1814,8 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     add_V_difference0 -= add_t_limb0;
     uint64_t add_V_difference1 = limb1 + UINT64_C(0xfffffffffffffe);
     add_V_difference1 -= add_t_limb1;
-    uint64_t add_V_difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
-    add_V_difference2 -= add_t_limb2;
+    uint64_t add_V_difference2 = add_s_column2 + UINT64_C(0x1fffffffffffffe);
+    add_V_difference2 -= add_t_column2;
     uint64_t add_V_difference3 = limb3 + UINT64_C(0xfffffffffffffe);
     add_V_difference3 -= add_t_limb3;
     uint64_t add_V_difference4 = limb4 + UINT64_C(0x1fffffffffffffe);
@@ -1881,50 +1838,49 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column6 += (lw_uint128)sum1_x2 * sum5_x2;
     uint64_t sum2_x2 = add_U_sum2 + add_U_sum2;
     column6 += (lw_uint128)sum2_x2 * add_U_sum4;
-    column7 = ((lw_uint128)sum0_x2 * add_U_sum7) + ((lw_uint128)sum1_x2 * add_U_sum6);
-    column7 += (lw_uint128)sum2_x2 * add_U_sum5;
-    column7 += (lw_uint128)sum3_x2 * add_U_sum4;
-    column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    sum4_x17 = add_U_sum4 * 17u;
-    column0 = ((lw_uint128)add_U_sum0 * add_U_sum0) + ((lw_uint128)add_U_sum4 * sum4_x17);
-    column0 += (lw_uint128)sum1_x2 * sum7_x34;
-    sum6_x17 = add_U_sum6 * 17u;
-    column0 += (lw_uint128)sum2_x2 * sum6_x17;
     uint64_t sum5_x34 = add_U_sum5 * 34u;
-    column0 += (lw_uint128)sum3_x2 * sum5_x34;
-    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
-    carry0 = column0 >> 56;
-    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)add_U_sum0 * sum1_x2) + ((lw_uint128)add_U_sum2 * sum7_x34);
-    column1 += (lw_uint128)sum3_x2 * sum6_x17;
-    column1 += (lw_uint128)add_U_sum4 * sum5_x34;
-    column1 += carry0;
-    carry1 = column1 >> 55;
-    limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
     column2 = ((lw_uint128)add_U_sum1 * sum1_x2) + ((lw_uint128)add_U_sum5 * sum5_x34);
     column2 += (lw_uint128)sum0_x2 * add_U_sum2;
     column2 += (lw_uint128)sum3_x2 * sum7_x34;
     uint64_t sum4_x2 = add_U_sum4 + add_U_sum4;
+    sum6_x17 = add_U_sum6 * 17u;
     column2 += (lw_uint128)sum4_x2 * sum6_x17;
-    column2 += carry1;
-    limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+    column7 = ((lw_uint128)sum0_x2 * add_U_sum7) + ((lw_uint128)sum1_x2 * add_U_sum6);
+    column7 += (lw_uint128)sum2_x2 * add_U_sum5;
+    column7 += (lw_uint128)sum3_x2 * add_U_sum4;
+    column7 += (lw_uint128)(uint64_t)(column6 >> 56);
     column3 = ((lw_uint128)sum0_x2 * add_U_sum3) + ((lw_uint128)sum1_x2 * add_U_sum2);
     column3 += (lw_uint128)add_U_sum4 * sum7_x34;
     column3 += (lw_uint128)sum5_x2 * sum6_x17;
     column3 += (lw_uint128)(uint64_t)(column2 >> 56);
     carry3 = column3 >> 55;
-    limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
+    sum4_x17 = add_U_sum4 * 17u;
+    column0 = ((lw_uint128)add_U_sum0 * add_U_sum0) + ((lw_uint128)add_U_sum4 * sum4_x17);
+    column0 += (lw_uint128)sum1_x2 * sum7_x34;
+    column0 += (lw_uint128)sum2_x2 * sum6_x17;
+    column0 += (lw_uint128)sum3_x2 * sum5_x34;
+    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
+    carry0 = column0 >> 56;
+    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
     column4 = ((lw_uint128)add_U_sum2 * add_U_sum2) + ((lw_uint128)add_U_sum6 * sum6_x17);
     column4 += (lw_uint128)sum0_x2 * add_U_sum4;
     column4 += (lw_uint128)sum1_x2 * sum3_x2;
     column4 += (lw_uint128)sum5_x2 * sum7_x34;
     column4 += carry3;
     limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+    column1 = ((lw_uint128)add_U_sum0 * sum1_x2) + ((lw_uint128)add_U_sum2 * sum7_x34);
+    column1 += (lw_uint128)sum3_x2 * sum6_x17;
+    column1 += (lw_uint128)add_U_sum4 * sum5_x34;
+    column1 += carry0;
+    carry1 = column1 >> 55;
+    limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
     column5 = ((lw_uint128)sum0_x2 * add_U_sum5) + ((lw_uint128)sum1_x2 * add_U_sum4);
     column5 += (lw_uint128)add_U_sum2 * sum3_x2;
     column5 += (lw_uint128)add_U_sum6 * sum7_x34;
     column5 += (lw_uint128)(uint64_t)(column4 >> 56);
     limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
     uint64_t add_UU_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
     carry6 = add_UU_column6 >> 56;
     limb6 = add_UU_column6 & UINT64_C(0xffffffffffffff);
@@ -1941,41 +1897,34 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column6 += (lw_uint128)difference1_x2 * difference5_x2;
     uint64_t difference2_x2 = add_V_difference2 + add_V_difference2;
     column6 += (lw_uint128)difference2_x2 * add_V_difference4;
+    uint64_t difference5_x34 = add_V_difference5 * 34u;
+    lw_uint128 add_VV_column2 = ((lw_uint128)add_V_difference1 * difference1_x2) +
+        ((lw_uint128)add_V_difference5 * difference5_x34);
+    add_VV_column2 += (lw_uint128)difference0_x2 * add_V_difference2;
+    add_VV_column2 += (lw_uint128)difference3_x2 * difference7_x34;
+    uint64_t difference4_x2 = add_V_difference4 + add_V_difference4;
+    difference6_x17 = add_V_difference6 * 17u;
+    add_VV_column2 += (lw_uint128)difference4_x2 * difference6_x17;
+    carry2 = add_VV_column2 >> 56;
     lw_uint128 add_VV_column7 = ((lw_uint128)difference0_x2 * add_V_difference7) +
         ((lw_uint128)difference1_x2 * add_V_difference6);
     add_VV_column7 += (lw_uint128)difference2_x2 * add_V_difference5;
     add_VV_column7 += (lw_uint128)difference3_x2 * add_V_difference4;
     add_VV_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
+    lw_uint128 add_VV_column3 = ((lw_uint128)difference0_x2 * add_V_difference3) +
+        ((lw_uint128)difference1_x2 * add_V_difference2);
+    add_VV_column3 += (lw_uint128)add_V_difference4 * difference7_x34;
+    add_VV_column3 += (lw_uint128)difference5_x2 * difference6_x17;
+    add_VV_column3 += carry2;
+    carry3 = add_VV_column3 >> 55;
     difference4_x17 = add_V_difference4 * 17u;
     column0 = ((lw_uint128)add_V_difference0 * add_V_difference0) +
         ((lw_uint128)add_V_difference4 * difference4_x17);
     column0 += (lw_uint128)difference1_x2 * difference7_x34;
-    difference6_x17 = add_V_difference6 * 17u;
     column0 += (lw_uint128)difference2_x2 * difference6_x17;
-    uint64_t difference5_x34 = add_V_difference5 * 34u;
     column0 += (lw_uint128)difference3_x2 * difference5_x34;
     column0 += ((lw_uint128)(uint64_t)(add_VV_column7 >> 55) * 17u);
     carry0 = column0 >> 56;
-    column1 = ((lw_uint128)add_V_difference0 * difference1_x2) +
-        ((lw_uint128)add_V_difference2 * difference7_x34);
-    column1 += (lw_uint128)difference3_x2 * difference6_x17;
-    column1 += (lw_uint128)add_V_difference4 * difference5_x34;
-    column1 += carry0;
-    carry1 = column1 >> 55;
-    column2 = ((lw_uint128)add_V_difference1 * difference1_x2) +
-        ((lw_uint128)add_V_difference5 * difference5_x34);
-    column2 += (lw_uint128)difference0_x2 * add_V_difference2;
-    column2 += (lw_uint128)difference3_x2 * difference7_x34;
-    uint64_t difference4_x2 = add_V_difference4 + add_V_difference4;
-    column2 += (lw_uint128)difference4_x2 * difference6_x17;
-    column2 += carry1;
-    carry2 = column2 >> 56;
-    column3 = ((lw_uint128)difference0_x2 * add_V_difference3) +
-        ((lw_uint128)difference1_x2 * add_V_difference2);
-    column3 += (lw_uint128)add_V_difference4 * difference7_x34;
-    column3 += (lw_uint128)difference5_x2 * difference6_x17;
-    column3 += carry2;
-    carry3 = column3 >> 55;
     column4 = ((lw_uint128)add_V_difference2 * add_V_difference2) +
         ((lw_uint128)add_V_difference6 * difference6_x17);
     column4 += (lw_uint128)difference0_x2 * add_V_difference4;
@@ -1983,6 +1932,12 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     column4 += (lw_uint128)difference5_x2 * difference7_x34;
     column4 += carry3;
     carry4 = column4 >> 56;
+    column1 = ((lw_uint128)add_V_difference0 * difference1_x2) +
+        ((lw_uint128)add_V_difference2 * difference7_x34);
+    column1 += (lw_uint128)difference3_x2 * difference6_x17;
+    column1 += (lw_uint128)add_V_difference4 * difference5_x34;
+    column1 += carry0;
+    carry1 = column1 >> 55;
     column5 = ((lw_uint128)difference0_x2 * add_V_difference5) +
         ((lw_uint128)difference1_x2 * add_V_difference4);
     column5 += (lw_uint128)add_V_difference2 * difference3_x2;
@@ -1991,6 +1946,7 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     carry5 = column5 >> 55;
 
     /* own_A */
+    add_VV_column2 = (lw_uint128)(uint64_t)(add_VV_column2 & 0xffffffffffffffu) + carry1;
     column6 = (lw_uint128)(uint64_t)(column6 & 0xffffffffffffffu) + carry5;
     uint64_t swap_2 = swap[0];
     uint64_t swap_set = swap_2;
@@ -2026,47 +1982,47 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     AA_column6 += (lw_uint128)chosen1_x2 * chosen5_x2;
     uint64_t chosen2_x2 = chosen2 + chosen2;
     AA_column6 += (lw_uint128)chosen2_x2 * chosen4;
+    uint64_t chosen5_x34 = chosen5 * 34u;
+    lw_uint128 AA_column2 = ((lw_uint128)chosen1 * chosen1_x2) +
+        ((lw_uint128)chosen5 * chosen5_x34);
+    AA_column2 += (lw_uint128)chosen0_x2 * chosen2;
+    AA_column2 += (lw_uint128)chosen3_x2 * chosen7_x34;
+    uint64_t chosen4_x2 = chosen4 + chosen4;
+    uint64_t chosen6_x17 = chosen6 * 17u;
+    AA_column2 += (lw_uint128)chosen4_x2 * chosen6_x17;
+    carry2 = AA_column2 >> 56;
     lw_uint128 AA_column7 = ((lw_uint128)chosen0_x2 * chosen7) + ((lw_uint128)chosen1_x2 * chosen6);
     AA_column7 += (lw_uint128)chosen2_x2 * chosen5;
     AA_column7 += (lw_uint128)chosen3_x2 * chosen4;
     AA_column7 += (lw_uint128)(uint64_t)(AA_column6 >> 56);
+    lw_uint128 AA_column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
+    AA_column3 += (lw_uint128)chosen4 * chosen7_x34;
+    AA_column3 += (lw_uint128)chosen5_x2 * chosen6_x17;
+    AA_column3 += carry2;
+    carry3 = AA_column3 >> 55;
     uint64_t chosen4_x17 = chosen4 * 17u;
     lw_uint128 AA_column0 = ((lw_uint128)chosen0 * chosen0) + ((lw_uint128)chosen4 * chosen4_x17);
     AA_column0 += (lw_uint128)chosen1_x2 * chosen7_x34;
-    uint64_t chosen6_x17 = chosen6 * 17u;
     AA_column0 += (lw_uint128)chosen2_x2 * chosen6_x17;
-    uint64_t chosen5_x34 = chosen5 * 34u;
     AA_column0 += (lw_uint128)chosen3_x2 * chosen5_x34;
     AA_column0 += ((lw_uint128)(uint64_t)(AA_column7 >> 55) * 17u);
     carry0 = AA_column0 >> 56;
+    lw_uint128 AA_column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen6 * chosen6_x17);
+    AA_column4 += (lw_uint128)chosen0_x2 * chosen4;
+    AA_column4 += (lw_uint128)chosen1_x2 * chosen3_x2;
+    AA_column4 += (lw_uint128)chosen5_x2 * chosen7_x34;
+    AA_column4 += carry3;
     lw_uint128 AA_column1 = ((lw_uint128)chosen0 * chosen1_x2) +
         ((lw_uint128)chosen2 * chosen7_x34);
     AA_column1 += (lw_uint128)chosen3_x2 * chosen6_x17;
     AA_column1 += (lw_uint128)chosen4 * chosen5_x34;
     AA_column1 += carry0;
     carry1 = AA_column1 >> 55;
-    lw_uint128 AA_column2 = ((lw_uint128)chosen1 * chosen1_x2) +
-        ((lw_uint128)chosen5 * chosen5_x34);
-    AA_column2 += (lw_uint128)chosen0_x2 * chosen2;
-    AA_column2 += (lw_uint128)chosen3_x2 * chosen7_x34;
-    uint64_t chosen4_x2 = chosen4 + chosen4;
-    AA_column2 += (lw_uint128)chosen4_x2 * chosen6_x17;
-    AA_column2 += carry1;
-    carry2 = AA_column2 >> 56;
-    lw_uint128 AA_column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
-    AA_column3 += (lw_uint128)chosen4 * chosen7_x34;
-    AA_column3 += (lw_uint128)chosen5_x2 * chosen6_x17;
-    AA_column3 += carry2;
-    carry3 = AA_column3 >> 55;
-    lw_uint128 AA_column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen6 * chosen6_x17);
-    AA_column4 += (lw_uint128)chosen0_x2 * chosen4;
-    AA_column4 += (lw_uint128)chosen1_x2 * chosen3_x2;
-    AA_column4 += (lw_uint128)chosen5_x2 * chosen7_x34;
-    AA_column4 += carry3;
     lw_uint128 AA_column5 = ((lw_uint128)chosen0_x2 * chosen5) + ((lw_uint128)chosen1_x2 * chosen4);
     AA_column5 += (lw_uint128)chosen2 * chosen3_x2;
     AA_column5 += (lw_uint128)chosen6 * chosen7_x34;
     AA_column5 += (lw_uint128)(uint64_t)(AA_column4 >> 56);
+    AA_column2 = (lw_uint128)(uint64_t)(AA_column2 & 0xffffffffffffffu) + carry1;
     uint64_t AA_column6_2 = (uint64_t)(AA_column6 & 0xffffffffffffffu) +
         (uint64_t)(AA_column5 >> 55);
     uint64_t AA_carry6 = AA_column6_2 >> 56;
@@ -2084,41 +2040,34 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     BB_column6 += (lw_uint128)chosen1_x2 * chosen5_x2;
     chosen2_x2 = own_B_chosen2 + own_B_chosen2;
     BB_column6 += (lw_uint128)chosen2_x2 * own_B_chosen4;
-    lw_uint128 BB_column7 = ((lw_uint128)chosen0_x2 * own_B_chosen7) +
-        ((lw_uint128)chosen1_x2 * own_B_chosen6);
-    BB_column7 += (lw_uint128)chosen2_x2 * own_B_chosen5;
-    BB_column7 += (lw_uint128)chosen3_x2 * own_B_chosen4;
-    BB_column7 += (lw_uint128)(uint64_t)(BB_column6 >> 56);
-    chosen4_x17 = own_B_chosen4 * 17u;
-    lw_uint128 BB_column0 = ((lw_uint128)own_B_chosen0 * own_B_chosen0) +
-        ((lw_uint128)own_B_chosen4 * chosen4_x17);
-    BB_column0 += (lw_uint128)chosen1_x2 * chosen7_x34;
-    chosen6_x17 = own_B_chosen6 * 17u;
-    BB_column0 += (lw_uint128)chosen2_x2 * chosen6_x17;
     chosen5_x34 = own_B_chosen5 * 34u;
-    BB_column0 += (lw_uint128)chosen3_x2 * chosen5_x34;
-    BB_column0 += ((lw_uint128)(uint64_t)(BB_column7 >> 55) * 17u);
-    carry0 = BB_column0 >> 56;
-    lw_uint128 BB_column1 = ((lw_uint128)own_B_chosen0 * chosen1_x2) +
-        ((lw_uint128)own_B_chosen2 * chosen7_x34);
-    BB_column1 += (lw_uint128)chosen3_x2 * chosen6_x17;
-    BB_column1 += (lw_uint128)own_B_chosen4 * chosen5_x34;
-    BB_column1 += carry0;
-    carry1 = BB_column1 >> 55;
     lw_uint128 BB_column2 = ((lw_uint128)own_B_chosen1 * chosen1_x2) +
         ((lw_uint128)own_B_chosen5 * chosen5_x34);
     BB_column2 += (lw_uint128)chosen0_x2 * own_B_chosen2;
     BB_column2 += (lw_uint128)chosen3_x2 * chosen7_x34;
     chosen4_x2 = own_B_chosen4 + own_B_chosen4;
+    chosen6_x17 = own_B_chosen6 * 17u;
     BB_column2 += (lw_uint128)chosen4_x2 * chosen6_x17;
-    BB_column2 += carry1;
     carry2 = BB_column2 >> 56;
+    lw_uint128 BB_column7 = ((lw_uint128)chosen0_x2 * own_B_chosen7) +
+        ((lw_uint128)chosen1_x2 * own_B_chosen6);
+    BB_column7 += (lw_uint128)chosen2_x2 * own_B_chosen5;
+    BB_column7 += (lw_uint128)chosen3_x2 * own_B_chosen4;
+    BB_column7 += (lw_uint128)(uint64_t)(BB_column6 >> 56);
     lw_uint128 BB_column3 = ((lw_uint128)chosen0_x2 * own_B_chosen3) +
         ((lw_uint128)chosen1_x2 * own_B_chosen2);
     BB_column3 += (lw_uint128)own_B_chosen4 * chosen7_x34;
     BB_column3 += (lw_uint128)chosen5_x2 * chosen6_x17;
     BB_column3 += carry2;
     carry3 = BB_column3 >> 55;
+    chosen4_x17 = own_B_chosen4 * 17u;
+    lw_uint128 BB_column0 = ((lw_uint128)own_B_chosen0 * own_B_chosen0) +
+        ((lw_uint128)own_B_chosen4 * chosen4_x17);
+    BB_column0 += (lw_uint128)chosen1_x2 * chosen7_x34;
+    BB_column0 += (lw_uint128)chosen2_x2 * chosen6_x17;
+    BB_column0 += (lw_uint128)chosen3_x2 * chosen5_x34;
+    BB_column0 += ((lw_uint128)(uint64_t)(BB_column7 >> 55) * 17u);
+    carry0 = BB_column0 >> 56;
     lw_uint128 BB_column4 = ((lw_uint128)own_B_chosen2 * own_B_chosen2) +
         ((lw_uint128)own_B_chosen6 * chosen6_x17);
     BB_column4 += (lw_uint128)chosen0_x2 * own_B_chosen4;
@@ -2126,6 +2075,12 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     BB_column4 += (lw_uint128)chosen5_x2 * chosen7_x34;
     BB_column4 += carry3;
     carry4 = BB_column4 >> 56;
+    lw_uint128 BB_column1 = ((lw_uint128)own_B_chosen0 * chosen1_x2) +
+        ((lw_uint128)own_B_chosen2 * chosen7_x34);
+    BB_column1 += (lw_uint128)chosen3_x2 * chosen6_x17;
+    BB_column1 += (lw_uint128)own_B_chosen4 * chosen5_x34;
+    BB_column1 += carry0;
+    carry1 = BB_column1 >> 55;
     lw_uint128 BB_column5 = ((lw_uint128)chosen0_x2 * own_B_chosen5) +
         ((lw_uint128)chosen1_x2 * own_B_chosen4);
     BB_column5 += (lw_uint128)own_B_chosen2 * chosen3_x2;
@@ -2134,22 +2089,23 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     carry5 = BB_column5 >> 55;
 
     /* double_s: carry */
+    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0xffffffffffffffu) + carry1;
     BB_column6 = (lw_uint128)(uint64_t)(BB_column6 & 0xffffffffffffffu) + carry5;
     uint64_t AA_column7_2 = (uint64_t)(AA_column7 & 0x7fffffffffffffu) + AA_carry6;
     product = (lw_uint128)AA_column7_2 * 289u;
+    lw_uint128 double_s_product = (lw_uint128)(uint64_t)(AA_column2 & 0xffffffffffffffu) * 289u;
     overflow = (uint64_t)(product >> 55) * 17u;
     lw_uint128 double_s_column0 = ((lw_uint128)(uint64_t)(AA_column0 & 0xffffffffffffffu) * 289u) +
         (lw_uint128)overflow;
     uint64_t double_s_limb0 = (uint64_t)(double_s_column0 & 0xffffffffffffffu);
+    uint64_t AA_column3_2 = (uint64_t)(AA_column3 & 0x7fffffffffffffu) +
+        (uint64_t)(AA_column2 >> 56);
+    lw_uint128 double_s_column3 = ((lw_uint128)AA_column3_2 * 289u) +
+        (lw_uint128)(uint64_t)(double_s_product >> 56);
+    limb3 = (uint64_t)(double_s_column3 & 0x7fffffffffffffu);
     lw_uint128 double_s_column1 = ((lw_uint128)(uint64_t)(AA_column1 & 0x7fffffffffffffu) * 289u) +
         (lw_uint128)(uint64_t)(double_s_column0 >> 56);
     uint64_t double_s_limb1 = (uint64_t)(double_s_column1 & 0x7fffffffffffffu);
-    lw_uint128 double_s_column2 = ((lw_uint128)(uint64_t)(AA_column2 & 0xffffffffffffffu) * 289u) +
-        (lw_uint128)(uint64_t)(double_s_column1 >> 55);
-    uint64_t double_s_limb2 = (uint64_t)(double_s_column2 & 0xffffffffffffffu);
-    lw_uint128 double_s_column3 = ((lw_uint128)(uint64_t)(AA_column3 & 0x7fffffffffffffu) * 289u) +
-        (lw_uint128)(uint64_t)(double_s_column2 >> 56);
-    uint64_t double_s_limb3 = (uint64_t)(double_s_column3 & 0x7fffffffffffffu);
     lw_uint128 double_s_column4 = ((lw_uint128)(uint64_t)(AA_column4 & 0xffffffffffffffu) * 289u) +
         (lw_uint128)(uint64_t)(double_s_column3 >> 55);
     uint64_t double_s_limb4 = (uint64_t)(double_s_column4 & 0xffffffffffffffu);
@@ -2164,15 +2120,17 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     uint64_t BB_column7_2 = (uint64_t)(BB_column7 & 0x7fffffffffffffu) +
         (uint64_t)(BB_column6 >> 56);
     lw_uint128 double_t_product = (lw_uint128)BB_column7_2 * UINT64_C(0x405);
+    lw_uint128 double_t_product_2 = (lw_uint128)(uint64_t)(BB_column2 & 0xffffffffffffffu) * UINT64_C(0x405);
     overflow = (uint64_t)(double_t_product >> 55) * 17u;
     lw_uint128 double_t_column0 = ((lw_uint128)(uint64_t)(BB_column0 & 0xffffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)overflow;
     uint64_t double_t_limb0 = (uint64_t)(double_t_column0 & 0xffffffffffffffu);
+    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0x7fffffffffffffu) +
+        (uint64_t)(BB_column2 >> 56);
+    lw_uint128 double_t_column3 = ((lw_uint128)BB_column3_2 * UINT64_C(0x405)) +
+        (lw_uint128)(uint64_t)(double_t_product_2 >> 56);
+    uint64_t double_t_limb3 = (uint64_t)(double_t_column3 & 0x7fffffffffffffu);
     lw_uint128 double_t_column1 = ((lw_uint128)(uint64_t)(BB_column1 & 0x7fffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)(uint64_t)(double_t_column0 >> 56);
     uint64_t double_t_limb1 = (uint64_t)(double_t_column1 & 0x7fffffffffffffu);
-    lw_uint128 double_t_column2 = ((lw_uint128)(uint64_t)(BB_column2 & 0xffffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)(uint64_t)(double_t_column1 >> 55);
-    uint64_t double_t_limb2 = (uint64_t)(double_t_column2 & 0xffffffffffffffu);
-    lw_uint128 double_t_column3 = ((lw_uint128)(uint64_t)(BB_column3 & 0x7fffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)(uint64_t)(double_t_column2 >> 56);
-    uint64_t double_t_limb3 = (uint64_t)(double_t_column3 & 0x7fffffffffffffu);
     lw_uint128 double_t_column4 = ((lw_uint128)(uint64_t)(BB_column4 & 0xffffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)(uint64_t)(double_t_column3 >> 55);
     uint64_t double_t_limb4 = (uint64_t)(double_t_column4 & 0xffffffffffffffu);
     lw_uint128 double_t_column5 = ((lw_uint128)(uint64_t)(BB_column5 & 0x7fffffffffffffu) * UINT64_C(0x405)) + (lw_uint128)(uint64_t)(double_t_column4 >> 56);
@@ -2183,8 +2141,12 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     /* double_U */
     sum0 = double_s_limb0 + double_t_limb0;
     sum1 = double_s_limb1 + double_t_limb1;
-    sum2 = double_s_limb2 + double_t_limb2;
-    sum3 = double_s_limb3 + double_t_limb3;
+    uint64_t double_s_column2 = (uint64_t)(double_s_product & 0xffffffffffffffu) +
+        (uint64_t)(double_s_column1 >> 55);
+    uint64_t double_t_column2 = (uint64_t)(double_t_product_2 & 0xffffffffffffffu) +
+        (uint64_t)(double_t_column1 >> 55);
+    sum2 = double_s_column2 + double_t_column2;
+    sum3 = limb3 + double_t_limb3;
     sum4 = double_s_limb4 + double_t_limb4;
     sum5 = double_s_limb5 + double_t_limb5;
     sum6 = double_s_limb6 + double_t_limb6;
@@ -2199,9 +2161,9 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     difference0 -= double_t_limb0;
     difference1 = double_s_limb1 + UINT64_C(0xfffffffffffffe);
     difference1 -= double_t_limb1;
-    difference2 = double_s_limb2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= double_t_limb2;
-    difference3 = double_s_limb3 + UINT64_C(0xfffffffffffffe);
+    difference2 = double_s_column2 + UINT64_C(0x1fffffffffffffe);
+    difference2 -= double_t_column2;
+    difference3 = limb3 + UINT64_C(0xfffffffffffffe);
     difference3 -= double_t_limb3;
     difference4 = double_s_limb4 + UINT64_C(0x1fffffffffffffe);
     difference4 -= double_t_limb4;
@@ -2223,44 +2185,44 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     double_UU_column6 += (lw_uint128)sum1_x2 * sum5_x2;
     sum2_x2 = sum2 + sum2;
     double_UU_column6 += (lw_uint128)sum2_x2 * sum4;
-    lw_uint128 double_UU_column7 = ((lw_uint128)sum0_x2 * sum7) + ((lw_uint128)sum1_x2 * sum6);
-    double_UU_column7 += (lw_uint128)sum2_x2 * sum5;
-    double_UU_column7 += (lw_uint128)sum3_x2 * sum4;
-    double_UU_column7 += (lw_uint128)(uint64_t)(double_UU_column6 >> 56);
-    sum4_x17 = sum4 * 17u;
-    lw_uint128 double_UU_column0 = ((lw_uint128)sum0 * sum0) + ((lw_uint128)sum4 * sum4_x17);
-    double_UU_column0 += (lw_uint128)sum1_x2 * sum7_x34;
-    sum6_x17 = sum6 * 17u;
-    double_UU_column0 += (lw_uint128)sum2_x2 * sum6_x17;
     sum5_x34 = sum5 * 34u;
-    double_UU_column0 += (lw_uint128)sum3_x2 * sum5_x34;
-    double_UU_column0 += ((lw_uint128)(uint64_t)(double_UU_column7 >> 55) * 17u);
-    carry0 = double_UU_column0 >> 56;
-    lw_uint128 double_UU_column1 = ((lw_uint128)sum0 * sum1_x2) + ((lw_uint128)sum2 * sum7_x34);
-    double_UU_column1 += (lw_uint128)sum3_x2 * sum6_x17;
-    double_UU_column1 += (lw_uint128)sum4 * sum5_x34;
-    double_UU_column1 += carry0;
-    carry1 = double_UU_column1 >> 55;
     lw_uint128 double_UU_column2 = ((lw_uint128)sum1 * sum1_x2) + ((lw_uint128)sum5 * sum5_x34);
     double_UU_column2 += (lw_uint128)sum0_x2 * sum2;
     double_UU_column2 += (lw_uint128)sum3_x2 * sum7_x34;
     sum4_x2 = sum4 + sum4;
+    sum6_x17 = sum6 * 17u;
     double_UU_column2 += (lw_uint128)sum4_x2 * sum6_x17;
-    double_UU_column2 += carry1;
+    lw_uint128 double_UU_column7 = ((lw_uint128)sum0_x2 * sum7) + ((lw_uint128)sum1_x2 * sum6);
+    double_UU_column7 += (lw_uint128)sum2_x2 * sum5;
+    double_UU_column7 += (lw_uint128)sum3_x2 * sum4;
+    double_UU_column7 += (lw_uint128)(uint64_t)(double_UU_column6 >> 56);
     lw_uint128 double_UU_column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
     double_UU_column3 += (lw_uint128)sum4 * sum7_x34;
     double_UU_column3 += (lw_uint128)sum5_x2 * sum6_x17;
     double_UU_column3 += (lw_uint128)(uint64_t)(double_UU_column2 >> 56);
     carry3 = double_UU_column3 >> 55;
+    sum4_x17 = sum4 * 17u;
+    lw_uint128 double_UU_column0 = ((lw_uint128)sum0 * sum0) + ((lw_uint128)sum4 * sum4_x17);
+    double_UU_column0 += (lw_uint128)sum1_x2 * sum7_x34;
+    double_UU_column0 += (lw_uint128)sum2_x2 * sum6_x17;
+    double_UU_column0 += (lw_uint128)sum3_x2 * sum5_x34;
+    double_UU_column0 += ((lw_uint128)(uint64_t)(double_UU_column7 >> 55) * 17u);
+    carry0 = double_UU_column0 >> 56;
     lw_uint128 double_UU_column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum6 * sum6_x17);
     double_UU_column4 += (lw_uint128)sum0_x2 * sum4;
     double_UU_column4 += (lw_uint128)sum1_x2 * sum3_x2;
     double_UU_column4 += (lw_uint128)sum5_x2 * sum7_x34;
     double_UU_column4 += carry3;
+    lw_uint128 double_UU_column1 = ((lw_uint128)sum0 * sum1_x2) + ((lw_uint128)sum2 * sum7_x34);
+    double_UU_column1 += (lw_uint128)sum3_x2 * sum6_x17;
+    double_UU_column1 += (lw_uint128)sum4 * sum5_x34;
+    double_UU_column1 += carry0;
+    carry1 = double_UU_column1 >> 55;
     lw_uint128 double_UU_column5 = ((lw_uint128)sum0_x2 * sum5) + ((lw_uint128)sum1_x2 * sum4);
     double_UU_column5 += (lw_uint128)sum2 * sum3_x2;
     double_UU_column5 += (lw_uint128)sum6 * sum7_x34;
     double_UU_column5 += (lw_uint128)(uint64_t)(double_UU_column4 >> 56);
+    double_UU_column2 = (lw_uint128)(uint64_t)(double_UU_column2 & 0xffffffffffffffu) + carry1;
     uint64_t double_UU_column6_2 = (uint64_t)(double_UU_column6 & 0xffffffffffffffu) +
         (uint64_t)(double_UU_column5 >> 55);
     uint64_t double_UU_carry6 = double_UU_column6_2 >> 56;
@@ -2278,41 +2240,34 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     double_VV_column6 += (lw_uint128)difference1_x2 * difference5_x2;
     difference2_x2 = difference2 + difference2;
     double_VV_column6 += (lw_uint128)difference2_x2 * difference4;
-    lw_uint128 double_VV_column7 = ((lw_uint128)difference0_x2 * difference7) +
-        ((lw_uint128)difference1_x2 * difference6);
-    double_VV_column7 += (lw_uint128)difference2_x2 * difference5;
-    double_VV_column7 += (lw_uint128)difference3_x2 * difference4;
-    double_VV_column7 += (lw_uint128)(uint64_t)(double_VV_column6 >> 56);
-    difference4_x17 = difference4 * 17u;
-    lw_uint128 double_VV_column0 = ((lw_uint128)difference0 * difference0) +
-        ((lw_uint128)difference4 * difference4_x17);
-    double_VV_column0 += (lw_uint128)difference1_x2 * difference7_x34;
-    difference6_x17 = difference6 * 17u;
-    double_VV_column0 += (lw_uint128)difference2_x2 * difference6_x17;
     difference5_x34 = difference5 * 34u;
-    double_VV_column0 += (lw_uint128)difference3_x2 * difference5_x34;
-    double_VV_column0 += ((lw_uint128)(uint64_t)(double_VV_column7 >> 55) * 17u);
-    carry0 = double_VV_column0 >> 56;
-    lw_uint128 double_VV_column1 = ((lw_uint128)difference0 * difference1_x2) +
-        ((lw_uint128)difference2 * difference7_x34);
-    double_VV_column1 += (lw_uint128)difference3_x2 * difference6_x17;
-    double_VV_column1 += (lw_uint128)difference4 * difference5_x34;
-    double_VV_column1 += carry0;
-    carry1 = double_VV_column1 >> 55;
     lw_uint128 double_VV_column2 = ((lw_uint128)difference1 * difference1_x2) +
         ((lw_uint128)difference5 * difference5_x34);
     double_VV_column2 += (lw_uint128)difference0_x2 * difference2;
     double_VV_column2 += (lw_uint128)difference3_x2 * difference7_x34;
     difference4_x2 = difference4 + difference4;
+    difference6_x17 = difference6 * 17u;
     double_VV_column2 += (lw_uint128)difference4_x2 * difference6_x17;
-    double_VV_column2 += carry1;
     carry2 = double_VV_column2 >> 56;
+    lw_uint128 double_VV_column7 = ((lw_uint128)difference0_x2 * difference7) +
+        ((lw_uint128)difference1_x2 * difference6);
+    double_VV_column7 += (lw_uint128)difference2_x2 * difference5;
+    double_VV_column7 += (lw_uint128)difference3_x2 * difference4;
+    double_VV_column7 += (lw_uint128)(uint64_t)(double_VV_column6 >> 56);
     lw_uint128 double_VV_column3 = ((lw_uint128)difference0_x2 * difference3) +
         ((lw_uint128)difference1_x2 * difference2);
     double_VV_column3 += (lw_uint128)difference4 * difference7_x34;
     double_VV_column3 += (lw_uint128)difference5_x2 * difference6_x17;
     double_VV_column3 += carry2;
     carry3 = double_VV_column3 >> 55;
+    difference4_x17 = difference4 * 17u;
+    lw_uint128 double_VV_column0 = ((lw_uint128)difference0 * difference0) +
+        ((lw_uint128)difference4 * difference4_x17);
+    double_VV_column0 += (lw_uint128)difference1_x2 * difference7_x34;
+    double_VV_column0 += (lw_uint128)difference2_x2 * difference6_x17;
+    double_VV_column0 += (lw_uint128)difference3_x2 * difference5_x34;
+    double_VV_column0 += ((lw_uint128)(uint64_t)(double_VV_column7 >> 55) * 17u);
+    carry0 = double_VV_column0 >> 56;
     lw_uint128 double_VV_column4 = ((lw_uint128)difference2 * difference2) +
         ((lw_uint128)difference6 * difference6_x17);
     double_VV_column4 += (lw_uint128)difference0_x2 * difference4;
@@ -2320,6 +2275,12 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     double_VV_column4 += (lw_uint128)difference5_x2 * difference7_x34;
     double_VV_column4 += carry3;
     carry4 = double_VV_column4 >> 56;
+    lw_uint128 double_VV_column1 = ((lw_uint128)difference0 * difference1_x2) +
+        ((lw_uint128)difference2 * difference7_x34);
+    double_VV_column1 += (lw_uint128)difference3_x2 * difference6_x17;
+    double_VV_column1 += (lw_uint128)difference4 * difference5_x34;
+    double_VV_column1 += carry0;
+    carry1 = double_VV_column1 >> 55;
     lw_uint128 double_VV_column5 = ((lw_uint128)difference0_x2 * difference5) +
         ((lw_uint128)difference1_x2 * difference4);
     double_VV_column5 += (lw_uint128)difference2 * difference3_x2;
@@ -2328,24 +2289,25 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     carry5 = double_VV_column5 >> 55;
 
     /* new_Z3: carry */
+    double_VV_column2 = (lw_uint128)(uint64_t)(double_VV_column2 & 0xffffffffffffffu) + carry1;
     double_VV_column6 = (lw_uint128)(uint64_t)(double_VV_column6 & 0xffffffffffffffu) + carry5;
     uint64_t add_VV_column7_2 = (uint64_t)(add_VV_column7 & 0x7fffffffffffffu) +
         (uint64_t)(column6 >> 56);
     product = (lw_uint128)add_VV_column7_2 * 47u;
+    lw_uint128 new_Z3_product = (lw_uint128)(uint64_t)(add_VV_column2 & 0xffffffffffffffu) * 47u;
     overflow = (uint64_t)(product >> 55) * 17u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0xffffffffffffffu) * 47u) + (lw_uint128)overflow;
     uint64_t new_Z3_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+    uint64_t add_VV_column3_2 = (uint64_t)(add_VV_column3 & 0x7fffffffffffffu) +
+        (uint64_t)(add_VV_column2 >> 56);
+    lw_uint128 new_Z3_column3 = ((lw_uint128)add_VV_column3_2 * 47u) +
+        (lw_uint128)(uint64_t)(new_Z3_product >> 56);
+    limb3 = (uint64_t)(new_Z3_column3 & 0x7fffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0x7fffffffffffffu) * 47u) +
         (lw_uint128)(uint64_t)(column0 >> 56);
     uint64_t new_Z3_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column2 = ((lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) * 47u) +
-        (lw_uint128)(uint64_t)(column1 >> 55);
-    uint64_t new_Z3_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column3 = ((lw_uint128)(uint64_t)(column3 & 0x7fffffffffffffu) * 47u) +
-        (lw_uint128)(uint64_t)(column2 >> 56);
-    uint64_t new_Z3_limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0xffffffffffffffu) * 47u) +
-        (lw_uint128)(uint64_t)(column3 >> 55);
+        (lw_uint128)(uint64_t)(new_Z3_column3 >> 55);
     uint64_t new_Z3_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(column5 & 0x7fffffffffffffu) * 47u) +
         (lw_uint128)(uint64_t)(column4 >> 56);
@@ -2358,21 +2320,20 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     uint64_t double_UU_column7_2 = (uint64_t)(double_UU_column7 & 0x7fffffffffffffu) +
         double_UU_carry6;
     lw_uint128 new_X2_product = (lw_uint128)double_UU_column7_2 * 370u;
+    lw_uint128 new_X2_product_2 = (lw_uint128)(uint64_t)(double_UU_column2 & 0xffffffffffffffu) * 370u;
     overflow = (uint64_t)(new_X2_product >> 55) * 17u;
     column0 = ((lw_uint128)(uint64_t)(double_UU_column0 & 0xffffffffffffffu) * 370u) +
         (lw_uint128)overflow;
     uint64_t new_X2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)(uint64_t)(double_UU_column1 & 0x7fffffffffffffu) * 370u) +
-        (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_X2_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column2 = ((lw_uint128)(uint64_t)(double_UU_column2 & 0xffffffffffffffu) * 370u) +
-        (lw_uint128)(uint64_t)(column1 >> 55);
-    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column3 = ((lw_uint128)(uint64_t)(double_UU_column3 & 0x7fffffffffffffu) * 370u) +
-        (lw_uint128)(uint64_t)(column2 >> 56);
-    uint64_t new_X2_limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
+    uint64_t double_UU_column3_2 = (uint64_t)(double_UU_column3 & 0x7fffffffffffffu) +
+        (uint64_t)(double_UU_column2 >> 56);
+    lw_uint128 new_X2_column3 = ((lw_uint128)double_UU_column3_2 * 370u) +
+        (lw_uint128)(uint64_t)(new_X2_product_2 >> 56);
+    uint64_t new_X2_limb3 = (uint64_t)(new_X2_column3 & 0x7fffffffffffffu);
+    lw_uint128 new_X2_column1 = ((lw_uint128)(uint64_t)(double_UU_column1 & 0x7fffffffffffffu) * 370u) + (lw_uint128)(uint64_t)(column0 >> 56);
+    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0x7fffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(double_UU_column4 & 0xffffffffffffffu) * 370u) +
-        (lw_uint128)(uint64_t)(column3 >> 55);
+        (lw_uint128)(uint64_t)(new_X2_column3 >> 55);
     uint64_t new_X2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(double_UU_column5 & 0x7fffffffffffffu) * 370u) +
         (lw_uint128)(uint64_t)(column4 >> 56);
@@ -2385,37 +2346,43 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     uint64_t double_VV_column7_2 = (uint64_t)(double_VV_column7 & 0x7fffffffffffffu) +
         (uint64_t)(double_VV_column6 >> 56);
     lw_uint128 new_Z2_product = (lw_uint128)double_VV_column7_2 * 659u;
+    lw_uint128 new_Z2_product_2 = (lw_uint128)(uint64_t)(double_VV_column2 & 0xffffffffffffffu) * 659u;
     overflow = (uint64_t)(new_Z2_product >> 55) * 17u;
     column0 = ((lw_uint128)(uint64_t)(double_VV_column0 & 0xffffffffffffffu) * 659u) +
         (lw_uint128)overflow;
     uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)(uint64_t)(double_VV_column1 & 0x7fffffffffffffu) * 659u) +
-        (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column2 = ((lw_uint128)(uint64_t)(double_VV_column2 & 0xffffffffffffffu) * 659u) +
-        (lw_uint128)(uint64_t)(column1 >> 55);
-    uint64_t new_Z2_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column3 = ((lw_uint128)(uint64_t)(double_VV_column3 & 0x7fffffffffffffu) * 659u) +
-        (lw_uint128)(uint64_t)(column2 >> 56);
-    uint64_t new_Z2_limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
+    uint64_t double_VV_column3_2 = (uint64_t)(double_VV_column3 & 0x7fffffffffffffu) +
+        (uint64_t)(double_VV_column2 >> 56);
+    lw_uint128 new_Z2_column3 = ((lw_uint128)double_VV_column3_2 * 659u) +
+        (lw_uint128)(uint64_t)(new_Z2_product_2 >> 56);
+    uint64_t new_Z2_limb3 = (uint64_t)(new_Z2_column3 & 0x7fffffffffffffu);
+    lw_uint128 new_Z2_column1 = ((lw_uint128)(uint64_t)(double_VV_column1 & 0x7fffffffffffffu) * 659u) + (lw_uint128)(uint64_t)(column0 >> 56);
+    uint64_t new_Z2_limb1 = (uint64_t)(new_Z2_column1 & 0x7fffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(double_VV_column4 & 0xffffffffffffffu) * 659u) +
-        (lw_uint128)(uint64_t)(column3 >> 55);
+        (lw_uint128)(uint64_t)(new_Z2_column3 >> 55);
     uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(double_VV_column5 & 0x7fffffffffffffu) * 659u) +
         (lw_uint128)(uint64_t)(column4 >> 56);
     uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
     lw_uint128 new_Z2_column6 = ((lw_uint128)(uint64_t)(double_VV_column6 & 0xffffffffffffffu) * 659u) + (lw_uint128)(uint64_t)(column5 >> 55);
     uint64_t new_Z2_limb6 = (uint64_t)(new_Z2_column6 & 0xffffffffffffffu);
+    uint64_t new_X2_column2 = (uint64_t)(new_X2_product_2 & 0xffffffffffffffu) +
+        (uint64_t)(new_X2_column1 >> 55);
     uint64_t new_X2_column7 = (uint64_t)(new_X2_product & 0x7fffffffffffffu) +
         (uint64_t)(new_X2_column6 >> 56);
+    uint64_t new_Z2_column2 = (uint64_t)(new_Z2_product_2 & 0xffffffffffffffu) +
+        (uint64_t)(new_Z2_column1 >> 55);
     uint64_t new_Z2_column7 = (uint64_t)(new_Z2_product & 0x7fffffffffffffu) +
         (uint64_t)(new_Z2_column6 >> 56);
+    uint64_t add_UU_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
     uint64_t add_UU_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+    uint64_t new_Z3_column2 = (uint64_t)(new_Z3_product & 0xffffffffffffffu) +
+        (uint64_t)(column1 >> 55);
     uint64_t new_Z3_column7 = (uint64_t)(product & 0x7fffffffffffffu) + (uint64_t)(column6 >> 56);
 
     state[0] = new_X2_limb0;
     state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
+    state[2] = new_X2_column2;
     state[3] = new_X2_limb3;
     state[4] = new_X2_limb4;
     state[5] = new_X2_limb5;
@@ -2423,7 +2390,7 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     state[7] = new_X2_column7;
     state[8] = new_Z2_limb0;
     state[9] = new_Z2_limb1;
-    state[10] = new_Z2_limb2;
+    state[10] = new_Z2_column2;
     state[11] = new_Z2_limb3;
     state[12] = new_Z2_limb4;
     state[13] = new_Z2_limb5;
@@ -2432,20 +2399,1327 @@ static void kl44417_659_370_c64_kernel_base_ladder(uint64_t *state, const uint64
     state[16] = limb0;
     state[17] = limb1;
     state[18] = limb2;
-    state[19] = limb3;
+    state[19] = add_UU_column3;
     state[20] = limb4;
     state[21] = limb5;
     state[22] = limb6;
     state[23] = add_UU_column7;
     state[24] = new_Z3_limb0;
     state[25] = new_Z3_limb1;
-    state[26] = new_Z3_limb2;
-    state[27] = new_Z3_limb3;
+    state[26] = new_Z3_column2;
+    state[27] = limb3;
     state[28] = new_Z3_limb4;
     state[29] = new_Z3_limb5;
     state[30] = new_Z3_limb6;
     state[31] = new_Z3_column7;
   }
+}
+
+/* f = p + 2^444, g = a + 2^444, d = 0, e = a constant
+ * f (written): words below 2^64 x 6, 2^61
+ * g (written): words below 2^64 x 6, 2^61
+ * d (written): words below 2^64.01 x 2, 2^64 x 4, 2^60
+ * e (written): words below 2^64.01 x 2, 2^64 x 4, 2^60
+ * a (read): words below 2^64 x 7; value below p */
+static void kl44417_659_370_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                                 const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[6] + UINT64_C(0x1000000000000000);
+  uint64_t t6 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+
+  f[0] = UINT64_C(0xffffffffffffffef);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0x1fffffffffffffff);
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffef);
+  e[1] = UINT64_C(0xfffffffffffffeff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xfffffffffffffff);
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = t6;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void kl44417_659_370_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^444), plus 7 * 2^504
+ * new_f (written): words below 2^60, 2^64 x 6, 2^61, 2^4
+ * new_g (written): words below 2^60, 2^64 x 6, 2^61, 2^4
+ * f (read): words below 2^64 x 6, 2^61
+ * g (read): words below 2^64 x 6, 2^61
+ * matrix (read): words below 2^61 x 4 */
+static void kl44417_659_370_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                      const uint64_t *f, const uint64_t *g,
+                                                      const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted6 = rest << 60;
+  uint64_t shifted7 = rest >> 4;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_f_t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)new_f_t6 + shifted6;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + shifted7 + carry;
+  t7 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = t7 << 4 | new_f_t6 >> 60;
+  t7 >>= 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)t7 - 0u - borrow;
+  t7 = (uint64_t)both;
+  uint64_t high = t7 << 3 | new_f_t6 >> 61;
+  new_f_t6 &= UINT64_C(0x1fffffffffffffff);
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted6 = rest << 60;
+  shifted7 = rest >> 4;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_g_t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)new_g_t6 + shifted6;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + shifted7 + carry;
+  t7 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = t7 << 4 | new_g_t6 >> 60;
+  t7 >>= 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)t7 - 0u - borrow;
+  t7 = (uint64_t)both;
+  uint64_t new_g_high = t7 << 3 | t6 >> 61;
+  t6 &= UINT64_C(0x1fffffffffffffff);
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 6, 2^61; value below 2p
+ * new_e (written): words below 2^64 x 6, 2^61; value below 2p
+ * de (read): words below 2^64 x 6, 2^61, 2^64 x 6, 2^61; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void kl44417_659_370_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                     const uint64_t *de, const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[7];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[8] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[9] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[10] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[11] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[12] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[13] + carry;
+  uint64_t t6 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffbc) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x3fffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t6 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[7];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[8];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0xf0f0f0f0f0f0f0f1);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffef);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xfffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  new_d_t7 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[7];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[8];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  m = t0 * UINT64_C(0xf0f0f0f0f0f0f0f1);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffef);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xfffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  new_e_t7_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 6, 2^60; value below 2p
+ * d (read): words below 2^64 x 6, 2^61; value below 2p
+ * negative (read): words below 2^1 */
+static void kl44417_659_370_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                                  const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffef);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xfffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffef) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
 }
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
@@ -2497,6 +3771,24 @@ static const uint32_t words2_limit[] = {0xffffffee, 0xffffffff, 0xffffffff, 0xff
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xfffffff, 0, 0};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x1fffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffef, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xfffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x1fffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffdd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0x1fffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xfffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffef, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xfffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 8);
@@ -2521,14 +3813,54 @@ static void check_word(const uint64_t *x, size_t n) {
   for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, remainder_most, 7);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, cofactor_most, 7);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, quotient_most, 9);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, remainder_most, 7);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, cofactor2_limit, 16);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 14) {
+    lw_check_words(x, sizeof *x, 14, 1, remainder_most, 7);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, cofactor2_limit, 16);
+    lw_check_value(x + 7, sizeof *x, 1, words2_places, 7, cofactor2_limit, 16);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, residue_or_p_most, 7);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, residue_or_p_limit, 16);
+  }
+}
+
 #define kl44417_659_370_c64_kernel_from_words(r, a) \
   (check_words(a, 1), kl44417_659_370_c64_kernel_from_words(r, a), check_fe(r, 1))
 #define kl44417_659_370_c64_kernel_to_words(r, a) \
   (check_fe(a, 1), kl44417_659_370_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define kl44417_659_370_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl44417_659_370_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl44417_659_370_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl44417_659_370_c64_kernel_sqr(r, a), check_fe(r, 1))
 #define kl44417_659_370_c64_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
    kl44417_659_370_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -2539,6 +3871,23 @@ static void check_word(const uint64_t *x, size_t n) {
 #define kl44417_659_370_c64_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), kl44417_659_370_c64_kernel_base_ladder(state, \
    swap, count), check_state(state, 1))
+#define kl44417_659_370_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), kl44417_659_370_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl44417_659_370_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl44417_659_370_c64_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl44417_659_370_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl44417_659_370_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl44417_659_370_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl44417_659_370_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix), check_cofactor2(new_d, 1), \
+   check_cofactor2(new_e, 1))
+#define kl44417_659_370_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl44417_659_370_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -2631,7 +3980,7 @@ static void clamp(clamped *k, const uint8_t *scalar) {
 }
 
 /* Scalar code divides X by Z: pseudo-Mersenne prime, layout 8x55.5, reduction=fold
- *     multiply=schoolbook fold=before carry=interleaved. */
+ *     multiply=karatsuba split=4 depth=1 fold=after carry=interleaved square=schoolbook. */
 typedef struct {
   uint64_t limb[8];
 } element;
@@ -2652,41 +4001,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl44417_659_370_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl44417_659_370_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1040 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][9], g[2][9], de[2][2 * 7], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl44417_659_370_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 7, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl44417_659_370_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl44417_659_370_c64_kernel_gcd_cofactors(de[now], de[now] + 7, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl44417_659_370_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 17) kl44417_659_370_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl44417_659_370_c64_kernel_gcd_cofactors(de[now], de[now] + 7, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl44417_659_370_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 442 squarings and 14 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[3], &t[2], &t[0]);
-  mul(&t[0], &t[3], &t[2]);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 3);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 7);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 4);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 18);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[3], &t[2], 36);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 72);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[3], &t[2], 144);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 144);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 5);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[7];
+  kl44417_659_370_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl44417_659_370_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -2793,7 +4146,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -2815,7 +4168,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -2877,7 +4230,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -2901,17 +4254,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[13824 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[16896 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[13824 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[16896 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[30208 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[33280 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -2919,7 +4272,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[7680 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl44417_659_370_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -2957,3 +4309,5 @@ int kl44417_659_370_c64_ladder_finish(uint8_t *out, const kl44417_659_370_c64_st
   wipe_after_single();
   return status;
 }
+
+#endif

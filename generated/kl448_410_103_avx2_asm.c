@@ -9,20 +9,49 @@
 
 #include "kl448_410_103_avx2_asm.h"
 
+int kl448_410_103_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which kl448_410_103_avx2_asm_asm.S defines and describes. */
 void kl448_410_103_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void kl448_410_103_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void kl448_410_103_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void kl448_410_103_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
 void kl448_410_103_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base,
                                           const uint64_t *swap, size_t count);
 void kl448_410_103_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void kl448_410_103_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl448_410_103_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
                                                 const uint64_t *swap, size_t count);
+void kl448_410_103_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
+void kl448_410_103_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl448_410_103_avx2_asm_kernel_base_ladder(uint64_t *state, const uint64_t *swap, size_t count);
+void kl448_410_103_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                             const uint64_t *a);
+void kl448_410_103_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void kl448_410_103_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                  const uint64_t *f, const uint64_t *g,
+                                                  const uint64_t *matrix);
+void kl448_410_103_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                 const uint64_t *de, const uint64_t *matrix);
+void kl448_410_103_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                              const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -50,7 +79,7 @@ static void lw_check_words(const void *x, size_t size, size_t words, size_t lane
 static void lw_check_value(const void *x, size_t size, size_t lanes, const uint16_t *places,
                            size_t limbs, const uint32_t *limit, size_t digits) {
   for (size_t lane = 0; lane < lanes; lane++) {
-    uint64_t sum[16], carry = 0;
+    uint64_t sum[18], carry = 0;
     for (size_t i = 0; i < digits; i++) sum[i] = (uint32_t)~limit[i];
     for (const uint16_t *place = places; place < places + 2 * limbs; place += 2) {
       uint64_t word = lw_word(x, size, place[0] + lane);
@@ -74,6 +103,23 @@ static const uint32_t words2_limit[] = {0xfffffffe, 0xffffffff, 0xffffffff, 0xff
 static const uint64_t state_most[] = {0x10400000};
 static const uint64_t word_most[] = {1};
 static const uint16_t words4_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1};
+static const uint64_t cofactor_most[] = {0xffffffffffffffff, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xfffffffeffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 1, 15};
+static const uint16_t cofactor2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5, 320, 6, 384, 7,
+  448};
+static const uint32_t cofactor2_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 1, 0, 0, 0};
+static const uint32_t residue_or_p_limit[] = {0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
@@ -117,14 +163,54 @@ static void check_word2(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, cofactor2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, words_most, 1);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, residue_or_p_limit, 16);
+  }
+}
+
 #define kl448_410_103_avx2_asm_kernel_from_words(r, a) \
   (check_words(a, 1), kl448_410_103_avx2_asm_kernel_from_words(r, a), check_fe(r, 1))
 #define kl448_410_103_avx2_asm_kernel_to_words(r, a) \
   (check_fe(a, 1), kl448_410_103_avx2_asm_kernel_to_words(r, a), check_words2(r, 1))
 #define kl448_410_103_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl448_410_103_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl448_410_103_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl448_410_103_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
 #define kl448_410_103_avx2_asm_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_state(base, 1), check_word(swap, count), \
    kl448_410_103_avx2_asm_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -135,9 +221,32 @@ static void check_word2(const uint64_t *x, size_t n) {
 #define kl448_410_103_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
   (check_state2(state, 1), check_state(base, 1), check_word2(swap, count), \
    kl448_410_103_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state2(state, 1))
+#define kl448_410_103_avx2_asm_kernel_batch_ladder_from_words(r, a) \
+  (check_words3(a, 1), kl448_410_103_avx2_asm_kernel_batch_ladder_from_words(r, a), \
+   check_state(r, 1))
+#define kl448_410_103_avx2_asm_kernel_batch_ladder_to_words(r, a) \
+  (check_state(a, 1), kl448_410_103_avx2_asm_kernel_batch_ladder_to_words(r, a), \
+   check_words4(r, 1))
 #define kl448_410_103_avx2_asm_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), \
    kl448_410_103_avx2_asm_kernel_base_ladder(state, swap, count), check_state(state, 1))
+#define kl448_410_103_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), kl448_410_103_avx2_asm_kernel_gcd_start(f, g, d, e, a), \
+   check_remainder(f, 1), check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl448_410_103_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl448_410_103_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl448_410_103_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl448_410_103_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl448_410_103_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl448_410_103_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix), \
+   check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl448_410_103_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl448_410_103_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -251,41 +360,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl448_410_103_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl448_410_103_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1040 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl448_410_103_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl448_410_103_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl448_410_103_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl448_410_103_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 17) kl448_410_103_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl448_410_103_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl448_410_103_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 447 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  sqr_n(&t[2], &t[1], 3);
-  mul(&t[3], &t[1], &t[2]);
-  sqr_n(&t[2], &t[3], 3);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 9);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 18);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 36);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[2], &t[1], 72);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 72);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 6);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[1], &t[2], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[1], &t[1], 223);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[1], &t[1], 2);
-  mul(&t[1], &t[1], &t[0]);
-  *r = t[1];
+  uint64_t words[7];
+  kl448_410_103_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl448_410_103_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -327,7 +440,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, 4-way: golden-ratio Solinas prime, layout 16x28, reduction=fold multiply=golden
- *     depth=1 carry=serial. */
+ *     depth=1 carry=interleaved small=late swap=blend. */
 enum {
   SINGLE_LIMBS = 16,
   SINGLE_STATE_WORDS = 64,
@@ -394,7 +507,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -416,7 +529,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -431,7 +544,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
 }
 
 /* One ladder in each lane: golden-ratio Solinas prime, layout 16x28, reduction=fold
- *     multiply=golden depth=1 carry=serial. */
+ *     multiply=golden depth=1 carry=interleaved order=3. */
 enum {
   BATCH_LIMBS = 16,
   BATCH_STATE_WORDS = 256,
@@ -462,7 +575,7 @@ static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) 
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[6 * LANES + lane] &= 0xffffffffffffffffu;
   }
-  kl448_410_103_avx2_asm_kernel_ladder_from_words(limbs, words);
+  kl448_410_103_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
   memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
   memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < BATCH_LIMBS; i++)
@@ -482,7 +595,7 @@ static void batch_read(projective *results, const uint64_t *state, size_t which)
     for (size_t i = 0; i < BATCH_LIMBS; i++)
       for (size_t lane = 0; lane < 4; lane++)
         limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    kl448_410_103_avx2_asm_kernel_ladder_to_words(words, limbs);
+    kl448_410_103_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 4; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -496,7 +609,7 @@ static void batch_multiply(projective *results, const uint8_t *scalars, const ui
   for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   batch_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 4; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -558,7 +671,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i + LANES <= count; i += LANES)
@@ -584,17 +697,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[10752 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[11264 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[10752 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[11264 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[39168 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[39680 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -602,7 +715,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[2048 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl448_410_103_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -640,3 +752,5 @@ int kl448_410_103_avx2_asm_ladder_finish(uint8_t *out, const kl448_410_103_avx2_
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,6 +9,16 @@
 
 #include "kl4523_913_294_c64.h"
 
+int kl4523_913_294_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -188,176 +198,122 @@ static void kl4523_913_294_c64_kernel_to_words(uint64_t *r, const uint64_t *a) {
  * a (read): words below 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.05
  * b (read): words below 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.05 */
 static void kl4523_913_294_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b) {
-  /* ab: multiply, carry */
+  /* ab: low product */
+  lw_uint128 product = (lw_uint128)a[0] * b[0];
+  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
   uint64_t a1_x2 = a[1] + a[1];
-  lw_uint128 column6 = ((lw_uint128)a[0] * b[6]) + ((lw_uint128)a1_x2 * b[5]);
-  column6 += (lw_uint128)a[2] * b[4];
-  uint64_t a3_x2 = a[3] + a[3];
-  column6 += (lw_uint128)a3_x2 * b[3];
-  column6 += (lw_uint128)a[4] * b[2];
-  uint64_t a5_x2 = a[5] + a[5];
-  column6 += (lw_uint128)a5_x2 * b[1];
-  column6 += (lw_uint128)a[6] * b[0];
-  uint64_t a7_x2 = a[7] + a[7];
-  uint64_t b7_x3 = b[7] * 3u;
-  column6 += (lw_uint128)a7_x2 * b7_x3;
   lw_uint128 column2 = ((lw_uint128)a[0] * b[2]) + ((lw_uint128)a1_x2 * b[1]);
   column2 += (lw_uint128)a[2] * b[0];
-  column2 += (lw_uint128)a3_x2 * b7_x3;
-  uint64_t b6_x3 = b[6] * 3u;
-  column2 += (lw_uint128)a[4] * b6_x3;
-  uint64_t b5_x3 = b[5] * 3u;
-  column2 += (lw_uint128)a5_x2 * b5_x3;
-  uint64_t b4_x3 = b[4] * 3u;
-  column2 += (lw_uint128)a[6] * b4_x3;
-  uint64_t b3_x3 = b[3] * 3u;
-  column2 += (lw_uint128)a7_x2 * b3_x3;
-  lw_uint128 column7 = ((lw_uint128)a[0] * b[7]) + ((lw_uint128)a[1] * b[6]);
-  column7 += (lw_uint128)a[2] * b[5];
-  column7 += (lw_uint128)a[3] * b[4];
-  column7 += (lw_uint128)a[4] * b[3];
-  column7 += (lw_uint128)a[5] * b[2];
-  column7 += (lw_uint128)a[6] * b[1];
-  column7 += (lw_uint128)a[7] * b[0];
-  column7 += (lw_uint128)(uint64_t)(column6 >> 57);
   lw_uint128 column3 = ((lw_uint128)a[0] * b[3]) + ((lw_uint128)a[1] * b[2]);
   column3 += (lw_uint128)a[2] * b[1];
   column3 += (lw_uint128)a[3] * b[0];
-  column3 += (lw_uint128)a[4] * b7_x3;
-  column3 += (lw_uint128)a[5] * b6_x3;
-  column3 += (lw_uint128)a[6] * b5_x3;
-  column3 += (lw_uint128)a[7] * b4_x3;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 57);
-  lw_uint128 column0 = ((lw_uint128)a[0] * b[0]) + ((lw_uint128)a1_x2 * b7_x3);
-  column0 += (lw_uint128)a[2] * b6_x3;
-  column0 += (lw_uint128)a3_x2 * b5_x3;
-  column0 += (lw_uint128)a[4] * b4_x3;
-  column0 += (lw_uint128)a5_x2 * b3_x3;
-  uint64_t b2_x3 = b[2] * 3u;
-  column0 += (lw_uint128)a[6] * b2_x3;
-  uint64_t b1_x6 = b[1] * 6u;
-  column0 += (lw_uint128)a[7] * b1_x6;
-  uint64_t overflow = (uint64_t)(column7 >> 56) * 3u;
-  column0 += (lw_uint128)overflow;
-  uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[0] * b[4]) + ((lw_uint128)a1_x2 * b[3]);
-  column4 += (lw_uint128)a[2] * b[2];
-  column4 += (lw_uint128)a3_x2 * b[1];
-  column4 += (lw_uint128)a[4] * b[0];
-  column4 += (lw_uint128)a5_x2 * b7_x3;
-  column4 += (lw_uint128)a[6] * b6_x3;
-  column4 += (lw_uint128)a7_x2 * b5_x3;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 56);
-  uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
-  column1 += (lw_uint128)a[2] * b7_x3;
-  column1 += (lw_uint128)a[3] * b6_x3;
-  column1 += (lw_uint128)a[4] * b5_x3;
-  column1 += (lw_uint128)a[5] * b4_x3;
-  column1 += (lw_uint128)a[6] * b3_x3;
-  column1 += (lw_uint128)a[7] * b2_x3;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 57);
-  uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[0] * b[5]) + ((lw_uint128)a[1] * b[4]);
-  column5 += (lw_uint128)a[2] * b[3];
-  column5 += (lw_uint128)a[3] * b[2];
-  column5 += (lw_uint128)a[4] * b[1];
-  column5 += (lw_uint128)a[5] * b[0];
-  column5 += (lw_uint128)a[6] * b7_x3;
-  column5 += (lw_uint128)a[7] * b6_x3;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-  uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-  uint64_t ab_column2 = (uint64_t)(column2 & 0x1ffffffffffffffu) + (uint64_t)(column1 >> 56);
-  uint64_t carry2 = ab_column2 >> 57;
-  uint64_t limb2 = ab_column2 & UINT64_C(0x1ffffffffffffff);
-  uint64_t ab_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
-  uint64_t carry6 = ab_column6 >> 57;
-  uint64_t limb6 = ab_column6 & UINT64_C(0x1ffffffffffffff);
-  uint64_t ab_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-  uint64_t ab_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-
-  r[0] = limb0;
-  r[1] = limb1;
-  r[2] = limb2;
-  r[3] = ab_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = ab_column7;
-}
-
-/* r = a^2
- * r (written): words below 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03,
- *     2^56.05
- * a (read): words below 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.05 */
-static void kl4523_913_294_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
+  lw_uint128 column4 = ((lw_uint128)a1_x2 * b[3]) + ((lw_uint128)a[2] * b[2]);
   uint64_t a3_x2 = a[3] + a[3];
-  uint64_t a7_x6 = a[7] * 6u;
-  lw_uint128 column6 = ((lw_uint128)a[3] * a3_x2) + ((lw_uint128)a[7] * a7_x6);
-  uint64_t a0_x2 = a[0] + a[0];
-  column6 += (lw_uint128)a0_x2 * a[6];
-  uint64_t a1_x2 = a[1] + a[1];
+  column4 += (lw_uint128)a3_x2 * b[1];
+  lw_uint128 column5 = ((lw_uint128)a[2] * b[3]) + ((lw_uint128)a[3] * b[2]);
+
+  /* ab: low product, high product */
+  lw_uint128 ab_column1 = ((lw_uint128)a[4] * b[5]) + ((lw_uint128)a[5] * b[4]);
   uint64_t a5_x2 = a[5] + a[5];
-  column6 += (lw_uint128)a1_x2 * a5_x2;
-  uint64_t a2_x2 = a[2] + a[2];
-  column6 += (lw_uint128)a2_x2 * a[4];
-  uint64_t a5_x6 = a[5] * 6u;
-  lw_uint128 column2 = ((lw_uint128)a[1] * a1_x2) + ((lw_uint128)a[5] * a5_x6);
-  column2 += (lw_uint128)a0_x2 * a[2];
-  column2 += (lw_uint128)a3_x2 * a7_x6;
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a6_x3 = a[6] * 3u;
-  column2 += (lw_uint128)a4_x2 * a6_x3;
-  lw_uint128 column7 = ((lw_uint128)a0_x2 * a[7]) + ((lw_uint128)a1_x2 * a[6]);
-  column7 += (lw_uint128)a2_x2 * a[5];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-  lw_uint128 column3 = ((lw_uint128)a0_x2 * a[3]) + ((lw_uint128)a1_x2 * a[2]);
-  column3 += (lw_uint128)a[4] * a7_x6;
-  column3 += (lw_uint128)a5_x2 * a6_x3;
+  lw_uint128 ab_column2 = ((lw_uint128)a[4] * b[6]) + ((lw_uint128)a5_x2 * b[5]);
+  ab_column2 += (lw_uint128)a[6] * b[4];
+  lw_uint128 ab_column3 = ((lw_uint128)a[4] * b[7]) + ((lw_uint128)a[5] * b[6]);
+  ab_column3 += (lw_uint128)a[6] * b[5];
+  ab_column3 += (lw_uint128)a[7] * b[4];
+  lw_uint128 ab_column4 = ((lw_uint128)a5_x2 * b[7]) + ((lw_uint128)a[6] * b[6]);
+  uint64_t a7_x2 = a[7] + a[7];
+  ab_column4 += (lw_uint128)a7_x2 * b[5];
+  lw_uint128 ab_column5 = ((lw_uint128)a[6] * b[7]) + ((lw_uint128)a[7] * b[6]);
+
+  /* ab: high product, multiply, mixed product */
+  uint64_t folded0 = a[0] + a[4];
+  uint64_t ab_folded0 = b[0] + b[4];
+  uint64_t folded1 = b[1] + b[5];
+  uint64_t ab_folded1 = a[1] + a[5];
+  lw_uint128 ab_column1_2 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)ab_folded1 * ab_folded0);
+  uint64_t folded2 = b[2] + b[6];
+  uint64_t folded1_x2 = ab_folded1 + ab_folded1;
+  lw_uint128 ab_column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t ab_folded2 = a[2] + a[6];
+  ab_column2_2 += (lw_uint128)ab_folded2 * ab_folded0;
+  uint64_t folded3 = b[3] + b[7];
+  lw_uint128 ab_column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)ab_folded1 * folded2);
+  ab_column3_2 += (lw_uint128)ab_folded2 * folded1;
+  uint64_t ab_folded3 = a[3] + a[7];
+  ab_column3_2 += (lw_uint128)ab_folded3 * ab_folded0;
+  lw_uint128 ab_column4_2 = ((lw_uint128)folded1_x2 * folded3) + ((lw_uint128)ab_folded2 * folded2);
+  uint64_t folded3_x2 = ab_folded3 + ab_folded3;
+  ab_column4_2 += (lw_uint128)folded3_x2 * folded1;
+  lw_uint128 ab_column5_2 = ((lw_uint128)ab_folded2 * folded3) + ((lw_uint128)ab_folded3 * folded2);
+
+  /* ab: mixed product, multiply, fold, carry */
+  lw_uint128 column6 = ((lw_uint128)a3_x2 * b[3]) - ab_column2;
+  lw_uint128 ab_column6 = column6 - column2;
+  ab_column6 += ab_column2_2;
+  lw_uint128 column10 = (lw_uint128)0u - ((lw_uint128)a7_x2 * b[7]);
+  lw_uint128 column14 = (lw_uint128)0u - column10;
+  column14 *= 3u;
+  ab_column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3_x2 * folded3;
+  column10 *= 3u;
+  column2 += column10;
+  lw_uint128 column7 = (lw_uint128)0u - ab_column3;
+  lw_uint128 ab_column7 = column7 - column3;
+  ab_column7 += ab_column3_2;
+  ab_column7 += (lw_uint128)(uint64_t)(ab_column6 >> 57);
+  lw_uint128 column11 = (lw_uint128)0u - column7;
+  column11 *= 3u;
+  column3 += column11;
   column3 += (lw_uint128)(uint64_t)(column2 >> 57);
-  uint64_t a4_x3 = a[4] * 3u;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a[4] * a4_x3);
-  column0 += (lw_uint128)a1_x2 * a7_x6;
-  column0 += (lw_uint128)a2_x2 * a6_x3;
-  column0 += (lw_uint128)a3_x2 * a5_x6;
-  uint64_t overflow = (uint64_t)(column7 >> 56) * 3u;
+  lw_uint128 column8 = (lw_uint128)0u - ab_column4;
+  column4 -= (lw_uint128)a[4] * b[4];
+  lw_uint128 ab_column8 = column8 - column4;
+  ab_column8 += ab_column4_2;
+  ab_column8 *= 3u;
+  lw_uint128 column0 = product + ab_column8;
+  uint64_t overflow = (uint64_t)(ab_column7 >> 56) * 3u;
   column0 += (lw_uint128)overflow;
   uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a[6] * a6_x3);
-  column4 += (lw_uint128)a0_x2 * a[4];
-  column4 += (lw_uint128)a1_x2 * a3_x2;
-  column4 += (lw_uint128)a5_x2 * a7_x6;
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * ab_folded0;
+  lw_uint128 column12 = (lw_uint128)0u - column8;
+  column12 *= 3u;
+  column4 += column12;
   column4 += (lw_uint128)(uint64_t)(column3 >> 56);
   uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * a1_x2) + ((lw_uint128)a[2] * a7_x6);
-  column1 += (lw_uint128)a3_x2 * a6_x3;
-  column1 += (lw_uint128)a[4] * a5_x6;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 57);
-  uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a0_x2 * a[5]) + ((lw_uint128)a1_x2 * a[4]);
-  column5 += (lw_uint128)a[2] * a3_x2;
-  column5 += (lw_uint128)a[6] * a7_x6;
+  lw_uint128 column9 = (lw_uint128)0u - ab_column5;
+  column5 -= ab_column1;
+  lw_uint128 ab_column9 = column9 - column5;
+  ab_column9 += ab_column5_2;
+  ab_column9 *= 3u;
+  ab_column1 = column1 + ab_column9;
+  ab_column1 += (lw_uint128)(uint64_t)(column0 >> 57);
+  uint64_t limb1 = (uint64_t)(ab_column1 & 0xffffffffffffffu);
+  column5 -= column1;
+  column5 += ab_column1_2;
+  lw_uint128 column13 = (lw_uint128)0u - column9;
+  column13 *= 3u;
+  column5 += column13;
   column5 += (lw_uint128)(uint64_t)(column4 >> 57);
   uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-  uint64_t aa_column2 = (uint64_t)(column2 & 0x1ffffffffffffffu) + (uint64_t)(column1 >> 56);
-  uint64_t carry2 = aa_column2 >> 57;
-  uint64_t limb2 = aa_column2 & UINT64_C(0x1ffffffffffffff);
-  uint64_t aa_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
-  uint64_t carry6 = aa_column6 >> 57;
-  uint64_t limb6 = aa_column6 & UINT64_C(0x1ffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-  uint64_t aa_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  uint64_t ab_column2_3 = (uint64_t)(column2 & 0x1ffffffffffffffu) + (uint64_t)(ab_column1 >> 56);
+  uint64_t carry2 = ab_column2_3 >> 57;
+  uint64_t limb2 = ab_column2_3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t ab_column6_2 = (uint64_t)(ab_column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
+  uint64_t carry6 = ab_column6_2 >> 57;
+  uint64_t limb6 = ab_column6_2 & UINT64_C(0x1ffffffffffffff);
+  uint64_t ab_column3_3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
+  uint64_t ab_column7_2 = (uint64_t)(ab_column7 & 0xffffffffffffffu) + carry6;
 
   r[0] = limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = aa_column3;
+  r[3] = ab_column3_3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
-  r[7] = aa_column7;
+  r[7] = ab_column7_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -472,17 +428,6 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t sum7_x2 = sum7 + sum7;
     uint64_t sum7_x3 = C_sum7 * 3u;
     column6 += (lw_uint128)sum7_x2 * sum7_x3;
-    lw_uint128 column2 = ((lw_uint128)sum0 * C_sum2) + ((lw_uint128)sum1_x2 * C_sum1);
-    column2 += (lw_uint128)sum2 * C_sum0;
-    column2 += (lw_uint128)sum3_x2 * sum7_x3;
-    uint64_t sum6_x3 = C_sum6 * 3u;
-    column2 += (lw_uint128)sum4 * sum6_x3;
-    uint64_t sum5_x3 = C_sum5 * 3u;
-    column2 += (lw_uint128)sum5_x2 * sum5_x3;
-    uint64_t sum4_x3 = C_sum4 * 3u;
-    column2 += (lw_uint128)sum6 * sum4_x3;
-    uint64_t sum3_x3 = C_sum3 * 3u;
-    column2 += (lw_uint128)sum7_x2 * sum3_x3;
     lw_uint128 column7 = ((lw_uint128)sum0 * C_sum7) + ((lw_uint128)sum1 * C_sum6);
     column7 += (lw_uint128)sum2 * C_sum5;
     column7 += (lw_uint128)sum3 * C_sum4;
@@ -491,18 +436,14 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column7 += (lw_uint128)sum6 * C_sum1;
     column7 += (lw_uint128)sum7 * C_sum0;
     column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 column3 = ((lw_uint128)sum0 * C_sum3) + ((lw_uint128)sum1 * C_sum2);
-    column3 += (lw_uint128)sum2 * C_sum1;
-    column3 += (lw_uint128)sum3 * C_sum0;
-    column3 += (lw_uint128)sum4 * sum7_x3;
-    column3 += (lw_uint128)sum5 * sum6_x3;
-    column3 += (lw_uint128)sum6 * sum5_x3;
-    column3 += (lw_uint128)sum7 * sum4_x3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
     lw_uint128 column0 = ((lw_uint128)sum0 * C_sum0) + ((lw_uint128)sum1_x2 * sum7_x3);
+    uint64_t sum6_x3 = C_sum6 * 3u;
     column0 += (lw_uint128)sum2 * sum6_x3;
+    uint64_t sum5_x3 = C_sum5 * 3u;
     column0 += (lw_uint128)sum3_x2 * sum5_x3;
+    uint64_t sum4_x3 = C_sum4 * 3u;
     column0 += (lw_uint128)sum4 * sum4_x3;
+    uint64_t sum3_x3 = C_sum3 * 3u;
     column0 += (lw_uint128)sum5_x2 * sum3_x3;
     uint64_t sum2_x3 = C_sum2 * 3u;
     column0 += (lw_uint128)sum6 * sum2_x3;
@@ -510,14 +451,6 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column0 += (lw_uint128)sum7 * sum1_x6;
     uint64_t overflow = (uint64_t)(column7 >> 56) * 3u;
     column0 += (lw_uint128)overflow;
-    lw_uint128 column4 = ((lw_uint128)sum0 * C_sum4) + ((lw_uint128)sum1_x2 * C_sum3);
-    column4 += (lw_uint128)sum2 * C_sum2;
-    column4 += (lw_uint128)sum3_x2 * C_sum1;
-    column4 += (lw_uint128)sum4 * C_sum0;
-    column4 += (lw_uint128)sum5_x2 * sum7_x3;
-    column4 += (lw_uint128)sum6 * sum6_x3;
-    column4 += (lw_uint128)sum7_x2 * sum5_x3;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
     lw_uint128 column1 = ((lw_uint128)sum0 * C_sum1) + ((lw_uint128)sum1 * C_sum0);
     column1 += (lw_uint128)sum2 * sum7_x3;
     column1 += (lw_uint128)sum3 * sum6_x3;
@@ -526,6 +459,30 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column1 += (lw_uint128)sum6 * sum3_x3;
     column1 += (lw_uint128)sum7 * sum2_x3;
     column1 += (lw_uint128)(uint64_t)(column0 >> 57);
+    lw_uint128 column2 = ((lw_uint128)sum0 * C_sum2) + ((lw_uint128)sum1_x2 * C_sum1);
+    column2 += (lw_uint128)sum2 * C_sum0;
+    column2 += (lw_uint128)sum3_x2 * sum7_x3;
+    column2 += (lw_uint128)sum4 * sum6_x3;
+    column2 += (lw_uint128)sum5_x2 * sum5_x3;
+    column2 += (lw_uint128)sum6 * sum4_x3;
+    column2 += (lw_uint128)sum7_x2 * sum3_x3;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 56);
+    lw_uint128 column3 = ((lw_uint128)sum0 * C_sum3) + ((lw_uint128)sum1 * C_sum2);
+    column3 += (lw_uint128)sum2 * C_sum1;
+    column3 += (lw_uint128)sum3 * C_sum0;
+    column3 += (lw_uint128)sum4 * sum7_x3;
+    column3 += (lw_uint128)sum5 * sum6_x3;
+    column3 += (lw_uint128)sum6 * sum5_x3;
+    column3 += (lw_uint128)sum7 * sum4_x3;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
+    lw_uint128 column4 = ((lw_uint128)sum0 * C_sum4) + ((lw_uint128)sum1_x2 * C_sum3);
+    column4 += (lw_uint128)sum2 * C_sum2;
+    column4 += (lw_uint128)sum3_x2 * C_sum1;
+    column4 += (lw_uint128)sum4 * C_sum0;
+    column4 += (lw_uint128)sum5_x2 * sum7_x3;
+    column4 += (lw_uint128)sum6 * sum6_x3;
+    column4 += (lw_uint128)sum7_x2 * sum5_x3;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
     lw_uint128 column5 = ((lw_uint128)sum0 * C_sum5) + ((lw_uint128)sum1 * C_sum4);
     column5 += (lw_uint128)sum2 * C_sum3;
     column5 += (lw_uint128)sum3 * C_sum2;
@@ -534,9 +491,6 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column5 += (lw_uint128)sum6 * sum7_x3;
     column5 += (lw_uint128)sum7 * sum6_x3;
     column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-    uint64_t AC_column2 = (uint64_t)(column2 & 0x1ffffffffffffffu) + (uint64_t)(column1 >> 56);
-    uint64_t carry2 = AC_column2 >> 57;
-    uint64_t limb2 = AC_column2 & UINT64_C(0x1ffffffffffffff);
     uint64_t AC_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
     uint64_t carry6 = AC_column6 >> 57;
     uint64_t limb6 = AC_column6 & UINT64_C(0x1ffffffffffffff);
@@ -555,18 +509,6 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t difference7_x2 = difference7 + difference7;
     uint64_t difference7_x3 = D_difference7 * 3u;
     column6 += (lw_uint128)difference7_x2 * difference7_x3;
-    column2 = ((lw_uint128)difference0 * D_difference2) +
-        ((lw_uint128)difference1_x2 * D_difference1);
-    column2 += (lw_uint128)difference2 * D_difference0;
-    column2 += (lw_uint128)difference3_x2 * difference7_x3;
-    uint64_t difference6_x3 = D_difference6 * 3u;
-    column2 += (lw_uint128)difference4 * difference6_x3;
-    uint64_t difference5_x3 = D_difference5 * 3u;
-    column2 += (lw_uint128)difference5_x2 * difference5_x3;
-    uint64_t difference4_x3 = D_difference4 * 3u;
-    column2 += (lw_uint128)difference6 * difference4_x3;
-    uint64_t difference3_x3 = D_difference3 * 3u;
-    column2 += (lw_uint128)difference7_x2 * difference3_x3;
     lw_uint128 BD_column7 = ((lw_uint128)difference0 * D_difference7) +
         ((lw_uint128)difference1 * D_difference6);
     BD_column7 += (lw_uint128)difference2 * D_difference5;
@@ -576,21 +518,15 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column7 += (lw_uint128)difference6 * D_difference1;
     BD_column7 += (lw_uint128)difference7 * D_difference0;
     BD_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 BD_column3 = ((lw_uint128)difference0 * D_difference3) +
-        ((lw_uint128)difference1 * D_difference2);
-    BD_column3 += (lw_uint128)difference2 * D_difference1;
-    BD_column3 += (lw_uint128)difference3 * D_difference0;
-    BD_column3 += (lw_uint128)difference4 * difference7_x3;
-    BD_column3 += (lw_uint128)difference5 * difference6_x3;
-    BD_column3 += (lw_uint128)difference6 * difference5_x3;
-    BD_column3 += (lw_uint128)difference7 * difference4_x3;
-    BD_column3 += (lw_uint128)(uint64_t)(column2 >> 57);
-    lw_uint128 carry3 = BD_column3 >> 56;
     lw_uint128 BD_column0 = ((lw_uint128)difference0 * D_difference0) +
         ((lw_uint128)difference1_x2 * difference7_x3);
+    uint64_t difference6_x3 = D_difference6 * 3u;
     BD_column0 += (lw_uint128)difference2 * difference6_x3;
+    uint64_t difference5_x3 = D_difference5 * 3u;
     BD_column0 += (lw_uint128)difference3_x2 * difference5_x3;
+    uint64_t difference4_x3 = D_difference4 * 3u;
     BD_column0 += (lw_uint128)difference4 * difference4_x3;
+    uint64_t difference3_x3 = D_difference3 * 3u;
     BD_column0 += (lw_uint128)difference5_x2 * difference3_x3;
     uint64_t difference2_x3 = D_difference2 * 3u;
     BD_column0 += (lw_uint128)difference6 * difference2_x3;
@@ -598,15 +534,6 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column0 += (lw_uint128)difference7 * difference1_x6;
     BD_column0 += ((lw_uint128)(uint64_t)(BD_column7 >> 56) * 3u);
     lw_uint128 carry0 = BD_column0 >> 57;
-    lw_uint128 BD_column4 = ((lw_uint128)difference0 * D_difference4) +
-        ((lw_uint128)difference1_x2 * D_difference3);
-    BD_column4 += (lw_uint128)difference2 * D_difference2;
-    BD_column4 += (lw_uint128)difference3_x2 * D_difference1;
-    BD_column4 += (lw_uint128)difference4 * D_difference0;
-    BD_column4 += (lw_uint128)difference5_x2 * difference7_x3;
-    BD_column4 += (lw_uint128)difference6 * difference6_x3;
-    BD_column4 += (lw_uint128)difference7_x2 * difference5_x3;
-    BD_column4 += carry3;
     lw_uint128 BD_column1 = ((lw_uint128)difference0 * D_difference1) +
         ((lw_uint128)difference1 * D_difference0);
     BD_column1 += (lw_uint128)difference2 * difference7_x3;
@@ -617,6 +544,34 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column1 += (lw_uint128)difference7 * difference2_x3;
     BD_column1 += carry0;
     lw_uint128 carry1 = BD_column1 >> 56;
+    lw_uint128 BD_column2 = ((lw_uint128)difference0 * D_difference2) +
+        ((lw_uint128)difference1_x2 * D_difference1);
+    BD_column2 += (lw_uint128)difference2 * D_difference0;
+    BD_column2 += (lw_uint128)difference3_x2 * difference7_x3;
+    BD_column2 += (lw_uint128)difference4 * difference6_x3;
+    BD_column2 += (lw_uint128)difference5_x2 * difference5_x3;
+    BD_column2 += (lw_uint128)difference6 * difference4_x3;
+    BD_column2 += (lw_uint128)difference7_x2 * difference3_x3;
+    BD_column2 += carry1;
+    lw_uint128 BD_column3 = ((lw_uint128)difference0 * D_difference3) +
+        ((lw_uint128)difference1 * D_difference2);
+    BD_column3 += (lw_uint128)difference2 * D_difference1;
+    BD_column3 += (lw_uint128)difference3 * D_difference0;
+    BD_column3 += (lw_uint128)difference4 * difference7_x3;
+    BD_column3 += (lw_uint128)difference5 * difference6_x3;
+    BD_column3 += (lw_uint128)difference6 * difference5_x3;
+    BD_column3 += (lw_uint128)difference7 * difference4_x3;
+    BD_column3 += (lw_uint128)(uint64_t)(BD_column2 >> 57);
+    lw_uint128 carry3 = BD_column3 >> 56;
+    lw_uint128 BD_column4 = ((lw_uint128)difference0 * D_difference4) +
+        ((lw_uint128)difference1_x2 * D_difference3);
+    BD_column4 += (lw_uint128)difference2 * D_difference2;
+    BD_column4 += (lw_uint128)difference3_x2 * D_difference1;
+    BD_column4 += (lw_uint128)difference4 * D_difference0;
+    BD_column4 += (lw_uint128)difference5_x2 * difference7_x3;
+    BD_column4 += (lw_uint128)difference6 * difference6_x3;
+    BD_column4 += (lw_uint128)difference7_x2 * difference5_x3;
+    BD_column4 += carry3;
     lw_uint128 BD_column5 = ((lw_uint128)difference0 * D_difference5) +
         ((lw_uint128)difference1 * D_difference4);
     BD_column5 += (lw_uint128)difference2 * D_difference3;
@@ -626,7 +581,6 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column5 += (lw_uint128)difference6 * difference7_x3;
     BD_column5 += (lw_uint128)difference7 * difference6_x3;
     BD_column5 += (lw_uint128)(uint64_t)(BD_column4 >> 57);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x1ffffffffffffffu) + carry1;
     uint64_t BD_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(BD_column5 >> 56);
     uint64_t BD_carry6 = BD_column6 >> 57;
     uint64_t BD_limb6 = BD_column6 & UINT64_C(0x1ffffffffffffff);
@@ -634,16 +588,18 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* add_s: carry */
     uint64_t AC_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
     lw_uint128 product = (lw_uint128)AC_column7 * 619u;
-    lw_uint128 add_s_product = (lw_uint128)limb2 * 619u;
     overflow = (uint64_t)(product >> 56) * 3u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0x1ffffffffffffffu) * 619u) + (lw_uint128)overflow;
     uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    uint64_t AC_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
-    column3 = ((lw_uint128)AC_column3 * 619u) + (lw_uint128)(uint64_t)(add_s_product >> 57);
-    uint64_t limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0xffffffffffffffu) * 619u) +
         (lw_uint128)(uint64_t)(column0 >> 57);
     uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(column2 & 0x1ffffffffffffffu) * 619u) +
+        (lw_uint128)(uint64_t)(column1 >> 56);
+    uint64_t limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(column3 & 0xffffffffffffffu) * 619u) +
+        (lw_uint128)(uint64_t)(column2 >> 57);
+    uint64_t limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0x1ffffffffffffffu) * 619u) +
         (lw_uint128)(uint64_t)(column3 >> 56);
     uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
@@ -656,17 +612,19 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* add_t: carry */
     uint64_t BD_column7_2 = (uint64_t)(BD_column7 & 0xffffffffffffffu) + BD_carry6;
     lw_uint128 add_t_product = (lw_uint128)BD_column7_2 * UINT64_C(0x4b7);
-    lw_uint128 add_t_product_2 = (lw_uint128)(uint64_t)(column2 & 0x1ffffffffffffffu) * UINT64_C(0x4b7);
     overflow = (uint64_t)(add_t_product >> 56) * 3u;
     column0 = ((lw_uint128)(uint64_t)(BD_column0 & 0x1ffffffffffffffu) * UINT64_C(0x4b7)) +
         (lw_uint128)overflow;
     uint64_t add_t_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    uint64_t BD_column3_2 = (uint64_t)(BD_column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 57);
-    column3 = ((lw_uint128)BD_column3_2 * UINT64_C(0x4b7)) +
-        (lw_uint128)(uint64_t)(add_t_product_2 >> 57);
+    column1 = ((lw_uint128)(uint64_t)(BD_column1 & 0xffffffffffffffu) * UINT64_C(0x4b7)) +
+        (lw_uint128)(uint64_t)(column0 >> 57);
+    uint64_t add_t_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(BD_column2 & 0x1ffffffffffffffu) * UINT64_C(0x4b7)) +
+        (lw_uint128)(uint64_t)(column1 >> 56);
+    uint64_t add_t_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(BD_column3 & 0xffffffffffffffu) * UINT64_C(0x4b7)) +
+        (lw_uint128)(uint64_t)(column2 >> 57);
     uint64_t add_t_limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
-    lw_uint128 add_t_column1 = ((lw_uint128)(uint64_t)(BD_column1 & 0xffffffffffffffu) * UINT64_C(0x4b7)) + (lw_uint128)(uint64_t)(column0 >> 57);
-    uint64_t add_t_limb1 = (uint64_t)(add_t_column1 & 0xffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(BD_column4 & 0x1ffffffffffffffu) * UINT64_C(0x4b7)) +
         (lw_uint128)(uint64_t)(column3 >> 56);
     uint64_t add_t_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
@@ -680,11 +638,7 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* add_U */
     uint64_t add_U_sum0 = limb0 + add_t_limb0;
     uint64_t add_U_sum1 = limb1 + add_t_limb1;
-    uint64_t add_s_column2 = (uint64_t)(add_s_product & 0x1ffffffffffffffu) +
-        (uint64_t)(column1 >> 56);
-    uint64_t add_t_column2 = (uint64_t)(add_t_product_2 & 0x1ffffffffffffffu) +
-        (uint64_t)(add_t_column1 >> 56);
-    uint64_t add_U_sum2 = add_s_column2 + add_t_column2;
+    uint64_t add_U_sum2 = limb2 + add_t_limb2;
     uint64_t add_U_sum3 = limb3 + add_t_limb3;
     uint64_t add_U_sum4 = limb4 + add_t_limb4;
     uint64_t add_U_sum5 = limb5 + add_t_limb5;
@@ -699,8 +653,8 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     add_V_difference0 -= add_t_limb0;
     uint64_t add_V_difference1 = limb1 + UINT64_C(0x1fffffffffffffe);
     add_V_difference1 -= add_t_limb1;
-    uint64_t add_V_difference2 = add_s_column2 + UINT64_C(0x3fffffffffffffe);
-    add_V_difference2 -= add_t_column2;
+    uint64_t add_V_difference2 = limb2 + UINT64_C(0x3fffffffffffffe);
+    add_V_difference2 -= add_t_limb2;
     uint64_t add_V_difference3 = limb3 + UINT64_C(0x1fffffffffffffe);
     add_V_difference3 -= add_t_limb3;
     uint64_t add_V_difference4 = limb4 + UINT64_C(0x3fffffffffffffe);
@@ -723,48 +677,48 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 += (lw_uint128)sum1_x2 * sum5_x2;
     uint64_t sum2_x2 = add_U_sum2 + add_U_sum2;
     column6 += (lw_uint128)sum2_x2 * add_U_sum4;
-    uint64_t sum5_x6 = add_U_sum5 * 6u;
-    column2 = ((lw_uint128)add_U_sum1 * sum1_x2) + ((lw_uint128)add_U_sum5 * sum5_x6);
-    column2 += (lw_uint128)sum0_x2 * add_U_sum2;
-    column2 += (lw_uint128)sum3_x2 * sum7_x6;
-    uint64_t sum4_x2 = add_U_sum4 + add_U_sum4;
-    sum6_x3 = add_U_sum6 * 3u;
-    column2 += (lw_uint128)sum4_x2 * sum6_x3;
     column7 = ((lw_uint128)sum0_x2 * add_U_sum7) + ((lw_uint128)sum1_x2 * add_U_sum6);
     column7 += (lw_uint128)sum2_x2 * add_U_sum5;
     column7 += (lw_uint128)sum3_x2 * add_U_sum4;
     column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    column3 = ((lw_uint128)sum0_x2 * add_U_sum3) + ((lw_uint128)sum1_x2 * add_U_sum2);
-    column3 += (lw_uint128)add_U_sum4 * sum7_x6;
-    column3 += (lw_uint128)sum5_x2 * sum6_x3;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
     sum4_x3 = add_U_sum4 * 3u;
     column0 = ((lw_uint128)add_U_sum0 * add_U_sum0) + ((lw_uint128)add_U_sum4 * sum4_x3);
     column0 += (lw_uint128)sum1_x2 * sum7_x6;
+    sum6_x3 = add_U_sum6 * 3u;
     column0 += (lw_uint128)sum2_x2 * sum6_x3;
+    uint64_t sum5_x6 = add_U_sum5 * 6u;
     column0 += (lw_uint128)sum3_x2 * sum5_x6;
     overflow = (uint64_t)(column7 >> 56) * 3u;
     column0 += (lw_uint128)overflow;
     limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+    column1 = ((lw_uint128)add_U_sum0 * sum1_x2) + ((lw_uint128)add_U_sum2 * sum7_x6);
+    column1 += (lw_uint128)sum3_x2 * sum6_x3;
+    column1 += (lw_uint128)add_U_sum4 * sum5_x6;
+    column1 += (lw_uint128)(uint64_t)(column0 >> 57);
+    limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)add_U_sum1 * sum1_x2) + ((lw_uint128)add_U_sum5 * sum5_x6);
+    column2 += (lw_uint128)sum0_x2 * add_U_sum2;
+    column2 += (lw_uint128)sum3_x2 * sum7_x6;
+    uint64_t sum4_x2 = add_U_sum4 + add_U_sum4;
+    column2 += (lw_uint128)sum4_x2 * sum6_x3;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 56);
+    limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)sum0_x2 * add_U_sum3) + ((lw_uint128)sum1_x2 * add_U_sum2);
+    column3 += (lw_uint128)add_U_sum4 * sum7_x6;
+    column3 += (lw_uint128)sum5_x2 * sum6_x3;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
+    limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column4 = ((lw_uint128)add_U_sum2 * add_U_sum2) + ((lw_uint128)add_U_sum6 * sum6_x3);
     column4 += (lw_uint128)sum0_x2 * add_U_sum4;
     column4 += (lw_uint128)sum1_x2 * sum3_x2;
     column4 += (lw_uint128)sum5_x2 * sum7_x6;
     column4 += (lw_uint128)(uint64_t)(column3 >> 56);
     limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)add_U_sum0 * sum1_x2) + ((lw_uint128)add_U_sum2 * sum7_x6);
-    column1 += (lw_uint128)sum3_x2 * sum6_x3;
-    column1 += (lw_uint128)add_U_sum4 * sum5_x6;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 57);
-    limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
     column5 = ((lw_uint128)sum0_x2 * add_U_sum5) + ((lw_uint128)sum1_x2 * add_U_sum4);
     column5 += (lw_uint128)add_U_sum2 * sum3_x2;
     column5 += (lw_uint128)add_U_sum6 * sum7_x6;
     column5 += (lw_uint128)(uint64_t)(column4 >> 57);
     limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    uint64_t add_UU_column2 = (uint64_t)(column2 & 0x1ffffffffffffffu) + (uint64_t)(column1 >> 56);
-    carry2 = add_UU_column2 >> 57;
-    limb2 = add_UU_column2 & UINT64_C(0x1ffffffffffffff);
     uint64_t add_UU_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
     carry6 = add_UU_column6 >> 57;
     limb6 = add_UU_column6 & UINT64_C(0x1ffffffffffffff);
@@ -781,41 +735,22 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 += (lw_uint128)difference1_x2 * difference5_x2;
     uint64_t difference2_x2 = add_V_difference2 + add_V_difference2;
     column6 += (lw_uint128)difference2_x2 * add_V_difference4;
-    uint64_t difference5_x6 = add_V_difference5 * 6u;
-    column2 = ((lw_uint128)add_V_difference1 * difference1_x2) +
-        ((lw_uint128)add_V_difference5 * difference5_x6);
-    column2 += (lw_uint128)difference0_x2 * add_V_difference2;
-    column2 += (lw_uint128)difference3_x2 * difference7_x6;
-    uint64_t difference4_x2 = add_V_difference4 + add_V_difference4;
-    difference6_x3 = add_V_difference6 * 3u;
-    column2 += (lw_uint128)difference4_x2 * difference6_x3;
     lw_uint128 add_VV_column7 = ((lw_uint128)difference0_x2 * add_V_difference7) +
         ((lw_uint128)difference1_x2 * add_V_difference6);
     add_VV_column7 += (lw_uint128)difference2_x2 * add_V_difference5;
     add_VV_column7 += (lw_uint128)difference3_x2 * add_V_difference4;
     add_VV_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 add_VV_column3 = ((lw_uint128)difference0_x2 * add_V_difference3) +
-        ((lw_uint128)difference1_x2 * add_V_difference2);
-    add_VV_column3 += (lw_uint128)add_V_difference4 * difference7_x6;
-    add_VV_column3 += (lw_uint128)difference5_x2 * difference6_x3;
-    add_VV_column3 += (lw_uint128)(uint64_t)(column2 >> 57);
-    carry3 = add_VV_column3 >> 56;
     difference4_x3 = add_V_difference4 * 3u;
     column0 = ((lw_uint128)add_V_difference0 * add_V_difference0) +
         ((lw_uint128)add_V_difference4 * difference4_x3);
     column0 += (lw_uint128)difference1_x2 * difference7_x6;
+    difference6_x3 = add_V_difference6 * 3u;
     column0 += (lw_uint128)difference2_x2 * difference6_x3;
+    uint64_t difference5_x6 = add_V_difference5 * 6u;
     column0 += (lw_uint128)difference3_x2 * difference5_x6;
     column0 += ((lw_uint128)(uint64_t)(add_VV_column7 >> 56) * 3u);
     carry0 = column0 >> 57;
     uint64_t add_VV_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)add_V_difference2 * add_V_difference2) +
-        ((lw_uint128)add_V_difference6 * difference6_x3);
-    column4 += (lw_uint128)difference0_x2 * add_V_difference4;
-    column4 += (lw_uint128)difference1_x2 * difference3_x2;
-    column4 += (lw_uint128)difference5_x2 * difference7_x6;
-    column4 += carry3;
-    uint64_t add_VV_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
     column1 = ((lw_uint128)add_V_difference0 * difference1_x2) +
         ((lw_uint128)add_V_difference2 * difference7_x6);
     column1 += (lw_uint128)difference3_x2 * difference6_x3;
@@ -823,14 +758,34 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column1 += carry0;
     carry1 = column1 >> 56;
     uint64_t add_VV_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)add_V_difference1 * difference1_x2) +
+        ((lw_uint128)add_V_difference5 * difference5_x6);
+    column2 += (lw_uint128)difference0_x2 * add_V_difference2;
+    column2 += (lw_uint128)difference3_x2 * difference7_x6;
+    uint64_t difference4_x2 = add_V_difference4 + add_V_difference4;
+    column2 += (lw_uint128)difference4_x2 * difference6_x3;
+    column2 += carry1;
+    uint64_t add_VV_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)difference0_x2 * add_V_difference3) +
+        ((lw_uint128)difference1_x2 * add_V_difference2);
+    column3 += (lw_uint128)add_V_difference4 * difference7_x6;
+    column3 += (lw_uint128)difference5_x2 * difference6_x3;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
+    carry3 = column3 >> 56;
+    uint64_t add_VV_limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
+    column4 = ((lw_uint128)add_V_difference2 * add_V_difference2) +
+        ((lw_uint128)add_V_difference6 * difference6_x3);
+    column4 += (lw_uint128)difference0_x2 * add_V_difference4;
+    column4 += (lw_uint128)difference1_x2 * difference3_x2;
+    column4 += (lw_uint128)difference5_x2 * difference7_x6;
+    column4 += carry3;
+    uint64_t add_VV_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
     column5 = ((lw_uint128)difference0_x2 * add_V_difference5) +
         ((lw_uint128)difference1_x2 * add_V_difference4);
     column5 += (lw_uint128)add_V_difference2 * difference3_x2;
     column5 += (lw_uint128)add_V_difference6 * difference7_x6;
     column5 += (lw_uint128)(uint64_t)(column4 >> 57);
     uint64_t add_VV_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x1ffffffffffffffu) + carry1;
-    uint64_t add_VV_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
     uint64_t add_VV_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
     uint64_t add_VV_carry6 = add_VV_column6 >> 57;
     uint64_t add_VV_limb6 = add_VV_column6 & UINT64_C(0x1ffffffffffffff);
@@ -869,44 +824,42 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 += (lw_uint128)chosen1_x2 * chosen5_x2;
     uint64_t chosen2_x2 = chosen2 + chosen2;
     column6 += (lw_uint128)chosen2_x2 * chosen4;
-    uint64_t chosen5_x6 = chosen5 * 6u;
-    lw_uint128 AA_column2 = ((lw_uint128)chosen1 * chosen1_x2) + ((lw_uint128)chosen5 * chosen5_x6);
-    AA_column2 += (lw_uint128)chosen0_x2 * chosen2;
-    AA_column2 += (lw_uint128)chosen3_x2 * chosen7_x6;
-    uint64_t chosen4_x2 = chosen4 + chosen4;
-    uint64_t chosen6_x3 = chosen6 * 3u;
-    AA_column2 += (lw_uint128)chosen4_x2 * chosen6_x3;
     lw_uint128 AA_column7 = ((lw_uint128)chosen0_x2 * chosen7) + ((lw_uint128)chosen1_x2 * chosen6);
     AA_column7 += (lw_uint128)chosen2_x2 * chosen5;
     AA_column7 += (lw_uint128)chosen3_x2 * chosen4;
     AA_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 AA_column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
-    AA_column3 += (lw_uint128)chosen4 * chosen7_x6;
-    AA_column3 += (lw_uint128)chosen5_x2 * chosen6_x3;
-    AA_column3 += (lw_uint128)(uint64_t)(AA_column2 >> 57);
     uint64_t chosen4_x3 = chosen4 * 3u;
     column0 = ((lw_uint128)chosen0 * chosen0) + ((lw_uint128)chosen4 * chosen4_x3);
     column0 += (lw_uint128)chosen1_x2 * chosen7_x6;
+    uint64_t chosen6_x3 = chosen6 * 3u;
     column0 += (lw_uint128)chosen2_x2 * chosen6_x3;
+    uint64_t chosen5_x6 = chosen5 * 6u;
     column0 += (lw_uint128)chosen3_x2 * chosen5_x6;
     overflow = (uint64_t)(AA_column7 >> 56) * 3u;
     column0 += (lw_uint128)overflow;
-    column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen6 * chosen6_x3);
-    column4 += (lw_uint128)chosen0_x2 * chosen4;
-    column4 += (lw_uint128)chosen1_x2 * chosen3_x2;
-    column4 += (lw_uint128)chosen5_x2 * chosen7_x6;
-    column4 += (lw_uint128)(uint64_t)(AA_column3 >> 56);
     column1 = ((lw_uint128)chosen0 * chosen1_x2) + ((lw_uint128)chosen2 * chosen7_x6);
     column1 += (lw_uint128)chosen3_x2 * chosen6_x3;
     column1 += (lw_uint128)chosen4 * chosen5_x6;
     column1 += (lw_uint128)(uint64_t)(column0 >> 57);
+    column2 = ((lw_uint128)chosen1 * chosen1_x2) + ((lw_uint128)chosen5 * chosen5_x6);
+    column2 += (lw_uint128)chosen0_x2 * chosen2;
+    column2 += (lw_uint128)chosen3_x2 * chosen7_x6;
+    uint64_t chosen4_x2 = chosen4 + chosen4;
+    column2 += (lw_uint128)chosen4_x2 * chosen6_x3;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 56);
+    column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
+    column3 += (lw_uint128)chosen4 * chosen7_x6;
+    column3 += (lw_uint128)chosen5_x2 * chosen6_x3;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
+    column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen6 * chosen6_x3);
+    column4 += (lw_uint128)chosen0_x2 * chosen4;
+    column4 += (lw_uint128)chosen1_x2 * chosen3_x2;
+    column4 += (lw_uint128)chosen5_x2 * chosen7_x6;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
     column5 = ((lw_uint128)chosen0_x2 * chosen5) + ((lw_uint128)chosen1_x2 * chosen4);
     column5 += (lw_uint128)chosen2 * chosen3_x2;
     column5 += (lw_uint128)chosen6 * chosen7_x6;
     column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-    uint64_t AA_column2_2 = (uint64_t)(AA_column2 & 0x1ffffffffffffffu) + (uint64_t)(column1 >> 56);
-    uint64_t AA_carry2 = AA_column2_2 >> 57;
-    uint64_t AA_limb2 = AA_column2_2 & UINT64_C(0x1ffffffffffffff);
     uint64_t AA_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(column5 >> 56);
     uint64_t AA_carry6 = AA_column6 >> 57;
     uint64_t AA_limb6 = AA_column6 & UINT64_C(0x1ffffffffffffff);
@@ -922,51 +875,51 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 += (lw_uint128)chosen1_x2 * chosen5_x2;
     chosen2_x2 = own_B_chosen2 + own_B_chosen2;
     column6 += (lw_uint128)chosen2_x2 * own_B_chosen4;
-    chosen5_x6 = own_B_chosen5 * 6u;
-    lw_uint128 BB_column2 = ((lw_uint128)own_B_chosen1 * chosen1_x2) +
-        ((lw_uint128)own_B_chosen5 * chosen5_x6);
-    BB_column2 += (lw_uint128)chosen0_x2 * own_B_chosen2;
-    BB_column2 += (lw_uint128)chosen3_x2 * chosen7_x6;
-    chosen4_x2 = own_B_chosen4 + own_B_chosen4;
-    chosen6_x3 = own_B_chosen6 * 3u;
-    BB_column2 += (lw_uint128)chosen4_x2 * chosen6_x3;
     lw_uint128 BB_column7 = ((lw_uint128)chosen0_x2 * own_B_chosen7) +
         ((lw_uint128)chosen1_x2 * own_B_chosen6);
     BB_column7 += (lw_uint128)chosen2_x2 * own_B_chosen5;
     BB_column7 += (lw_uint128)chosen3_x2 * own_B_chosen4;
     BB_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 BB_column3 = ((lw_uint128)chosen0_x2 * own_B_chosen3) +
-        ((lw_uint128)chosen1_x2 * own_B_chosen2);
-    BB_column3 += (lw_uint128)own_B_chosen4 * chosen7_x6;
-    BB_column3 += (lw_uint128)chosen5_x2 * chosen6_x3;
-    BB_column3 += (lw_uint128)(uint64_t)(BB_column2 >> 57);
-    carry3 = BB_column3 >> 56;
     chosen4_x3 = own_B_chosen4 * 3u;
     lw_uint128 BB_column0 = ((lw_uint128)own_B_chosen0 * own_B_chosen0) +
         ((lw_uint128)own_B_chosen4 * chosen4_x3);
     BB_column0 += (lw_uint128)chosen1_x2 * chosen7_x6;
+    chosen6_x3 = own_B_chosen6 * 3u;
     BB_column0 += (lw_uint128)chosen2_x2 * chosen6_x3;
+    chosen5_x6 = own_B_chosen5 * 6u;
     BB_column0 += (lw_uint128)chosen3_x2 * chosen5_x6;
     BB_column0 += ((lw_uint128)(uint64_t)(BB_column7 >> 56) * 3u);
     carry0 = BB_column0 >> 57;
-    lw_uint128 BB_column4 = ((lw_uint128)own_B_chosen2 * own_B_chosen2) +
-        ((lw_uint128)own_B_chosen6 * chosen6_x3);
-    BB_column4 += (lw_uint128)chosen0_x2 * own_B_chosen4;
-    BB_column4 += (lw_uint128)chosen1_x2 * chosen3_x2;
-    BB_column4 += (lw_uint128)chosen5_x2 * chosen7_x6;
-    BB_column4 += carry3;
     lw_uint128 BB_column1 = ((lw_uint128)own_B_chosen0 * chosen1_x2) +
         ((lw_uint128)own_B_chosen2 * chosen7_x6);
     BB_column1 += (lw_uint128)chosen3_x2 * chosen6_x3;
     BB_column1 += (lw_uint128)own_B_chosen4 * chosen5_x6;
     BB_column1 += carry0;
     carry1 = BB_column1 >> 56;
+    lw_uint128 BB_column2 = ((lw_uint128)own_B_chosen1 * chosen1_x2) +
+        ((lw_uint128)own_B_chosen5 * chosen5_x6);
+    BB_column2 += (lw_uint128)chosen0_x2 * own_B_chosen2;
+    BB_column2 += (lw_uint128)chosen3_x2 * chosen7_x6;
+    chosen4_x2 = own_B_chosen4 + own_B_chosen4;
+    BB_column2 += (lw_uint128)chosen4_x2 * chosen6_x3;
+    BB_column2 += carry1;
+    lw_uint128 BB_column3 = ((lw_uint128)chosen0_x2 * own_B_chosen3) +
+        ((lw_uint128)chosen1_x2 * own_B_chosen2);
+    BB_column3 += (lw_uint128)own_B_chosen4 * chosen7_x6;
+    BB_column3 += (lw_uint128)chosen5_x2 * chosen6_x3;
+    BB_column3 += (lw_uint128)(uint64_t)(BB_column2 >> 57);
+    carry3 = BB_column3 >> 56;
+    lw_uint128 BB_column4 = ((lw_uint128)own_B_chosen2 * own_B_chosen2) +
+        ((lw_uint128)own_B_chosen6 * chosen6_x3);
+    BB_column4 += (lw_uint128)chosen0_x2 * own_B_chosen4;
+    BB_column4 += (lw_uint128)chosen1_x2 * chosen3_x2;
+    BB_column4 += (lw_uint128)chosen5_x2 * chosen7_x6;
+    BB_column4 += carry3;
     lw_uint128 BB_column5 = ((lw_uint128)chosen0_x2 * own_B_chosen5) +
         ((lw_uint128)chosen1_x2 * own_B_chosen4);
     BB_column5 += (lw_uint128)own_B_chosen2 * chosen3_x2;
     BB_column5 += (lw_uint128)own_B_chosen6 * chosen7_x6;
     BB_column5 += (lw_uint128)(uint64_t)(BB_column4 >> 57);
-    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0x1ffffffffffffffu) + carry1;
     uint64_t BB_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) + (uint64_t)(BB_column5 >> 56);
     uint64_t BB_carry6 = BB_column6 >> 57;
     uint64_t BB_limb6 = BB_column6 & UINT64_C(0x1ffffffffffffff);
@@ -974,19 +927,20 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* double_s: carry */
     uint64_t AA_column7_2 = (uint64_t)(AA_column7 & 0xffffffffffffffu) + AA_carry6;
     product = (lw_uint128)AA_column7_2 * 619u;
-    lw_uint128 double_s_product = (lw_uint128)AA_limb2 * 619u;
     overflow = (uint64_t)(product >> 56) * 3u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0x1ffffffffffffffu) * 619u) + (lw_uint128)overflow;
     uint64_t double_s_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    uint64_t AA_column3_2 = (uint64_t)(AA_column3 & 0xffffffffffffffu) + AA_carry2;
-    lw_uint128 double_s_column3 = ((lw_uint128)AA_column3_2 * 619u) +
-        (lw_uint128)(uint64_t)(double_s_product >> 57);
-    limb3 = (uint64_t)(double_s_column3 & 0xffffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0xffffffffffffffu) * 619u) +
         (lw_uint128)(uint64_t)(column0 >> 57);
     uint64_t double_s_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(column2 & 0x1ffffffffffffffu) * 619u) +
+        (lw_uint128)(uint64_t)(column1 >> 56);
+    uint64_t double_s_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(column3 & 0xffffffffffffffu) * 619u) +
+        (lw_uint128)(uint64_t)(column2 >> 57);
+    uint64_t double_s_limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0x1ffffffffffffffu) * 619u) +
-        (lw_uint128)(uint64_t)(double_s_column3 >> 56);
+        (lw_uint128)(uint64_t)(column3 >> 56);
     uint64_t double_s_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(column5 & 0xffffffffffffffu) * 619u) +
         (lw_uint128)(uint64_t)(column4 >> 57);
@@ -997,20 +951,21 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* double_t: carry */
     uint64_t BB_column7_2 = (uint64_t)(BB_column7 & 0xffffffffffffffu) + BB_carry6;
     lw_uint128 double_t_product = (lw_uint128)BB_column7_2 * UINT64_C(0x4b7);
-    lw_uint128 double_t_product_2 = (lw_uint128)(uint64_t)(BB_column2 & 0x1ffffffffffffffu) * UINT64_C(0x4b7);
     overflow = (uint64_t)(double_t_product >> 56) * 3u;
     column0 = ((lw_uint128)(uint64_t)(BB_column0 & 0x1ffffffffffffffu) * UINT64_C(0x4b7)) +
         (lw_uint128)overflow;
     uint64_t double_t_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0xffffffffffffffu) +
-        (uint64_t)(BB_column2 >> 57);
-    lw_uint128 double_t_column3 = ((lw_uint128)BB_column3_2 * UINT64_C(0x4b7)) +
-        (lw_uint128)(uint64_t)(double_t_product_2 >> 57);
-    uint64_t double_t_limb3 = (uint64_t)(double_t_column3 & 0xffffffffffffffu);
-    lw_uint128 double_t_column1 = ((lw_uint128)(uint64_t)(BB_column1 & 0xffffffffffffffu) * UINT64_C(0x4b7)) + (lw_uint128)(uint64_t)(column0 >> 57);
-    uint64_t double_t_limb1 = (uint64_t)(double_t_column1 & 0xffffffffffffffu);
+    column1 = ((lw_uint128)(uint64_t)(BB_column1 & 0xffffffffffffffu) * UINT64_C(0x4b7)) +
+        (lw_uint128)(uint64_t)(column0 >> 57);
+    uint64_t double_t_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(BB_column2 & 0x1ffffffffffffffu) * UINT64_C(0x4b7)) +
+        (lw_uint128)(uint64_t)(column1 >> 56);
+    uint64_t double_t_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(BB_column3 & 0xffffffffffffffu) * UINT64_C(0x4b7)) +
+        (lw_uint128)(uint64_t)(column2 >> 57);
+    uint64_t double_t_limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(BB_column4 & 0x1ffffffffffffffu) * UINT64_C(0x4b7)) +
-        (lw_uint128)(uint64_t)(double_t_column3 >> 56);
+        (lw_uint128)(uint64_t)(column3 >> 56);
     uint64_t double_t_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(BB_column5 & 0xffffffffffffffu) * UINT64_C(0x4b7)) +
         (lw_uint128)(uint64_t)(column4 >> 57);
@@ -1022,12 +977,8 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* double_U */
     sum0 = double_s_limb0 + double_t_limb0;
     sum1 = double_s_limb1 + double_t_limb1;
-    uint64_t double_s_column2 = (uint64_t)(double_s_product & 0x1ffffffffffffffu) +
-        (uint64_t)(column1 >> 56);
-    uint64_t double_t_column2 = (uint64_t)(double_t_product_2 & 0x1ffffffffffffffu) +
-        (uint64_t)(double_t_column1 >> 56);
-    sum2 = double_s_column2 + double_t_column2;
-    sum3 = limb3 + double_t_limb3;
+    sum2 = double_s_limb2 + double_t_limb2;
+    sum3 = double_s_limb3 + double_t_limb3;
     sum4 = double_s_limb4 + double_t_limb4;
     sum5 = double_s_limb5 + double_t_limb5;
     sum6 = double_s_limb6 + double_t_limb6;
@@ -1041,9 +992,9 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     difference0 -= double_t_limb0;
     difference1 = double_s_limb1 + UINT64_C(0x1fffffffffffffe);
     difference1 -= double_t_limb1;
-    difference2 = double_s_column2 + UINT64_C(0x3fffffffffffffe);
-    difference2 -= double_t_column2;
-    difference3 = limb3 + UINT64_C(0x1fffffffffffffe);
+    difference2 = double_s_limb2 + UINT64_C(0x3fffffffffffffe);
+    difference2 -= double_t_limb2;
+    difference3 = double_s_limb3 + UINT64_C(0x1fffffffffffffe);
     difference3 -= double_t_limb3;
     difference4 = double_s_limb4 + UINT64_C(0x3fffffffffffffe);
     difference4 -= double_t_limb4;
@@ -1065,45 +1016,42 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 += (lw_uint128)sum1_x2 * sum5_x2;
     sum2_x2 = sum2 + sum2;
     column6 += (lw_uint128)sum2_x2 * sum4;
-    sum5_x6 = sum5 * 6u;
-    lw_uint128 double_UU_column2 = ((lw_uint128)sum1 * sum1_x2) + ((lw_uint128)sum5 * sum5_x6);
-    double_UU_column2 += (lw_uint128)sum0_x2 * sum2;
-    double_UU_column2 += (lw_uint128)sum3_x2 * sum7_x6;
-    sum4_x2 = sum4 + sum4;
-    sum6_x3 = sum6 * 3u;
-    double_UU_column2 += (lw_uint128)sum4_x2 * sum6_x3;
     lw_uint128 double_UU_column7 = ((lw_uint128)sum0_x2 * sum7) + ((lw_uint128)sum1_x2 * sum6);
     double_UU_column7 += (lw_uint128)sum2_x2 * sum5;
     double_UU_column7 += (lw_uint128)sum3_x2 * sum4;
     double_UU_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 double_UU_column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
-    double_UU_column3 += (lw_uint128)sum4 * sum7_x6;
-    double_UU_column3 += (lw_uint128)sum5_x2 * sum6_x3;
-    double_UU_column3 += (lw_uint128)(uint64_t)(double_UU_column2 >> 57);
     sum4_x3 = sum4 * 3u;
     column0 = ((lw_uint128)sum0 * sum0) + ((lw_uint128)sum4 * sum4_x3);
     column0 += (lw_uint128)sum1_x2 * sum7_x6;
+    sum6_x3 = sum6 * 3u;
     column0 += (lw_uint128)sum2_x2 * sum6_x3;
+    sum5_x6 = sum5 * 6u;
     column0 += (lw_uint128)sum3_x2 * sum5_x6;
     overflow = (uint64_t)(double_UU_column7 >> 56) * 3u;
     column0 += (lw_uint128)overflow;
-    column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum6 * sum6_x3);
-    column4 += (lw_uint128)sum0_x2 * sum4;
-    column4 += (lw_uint128)sum1_x2 * sum3_x2;
-    column4 += (lw_uint128)sum5_x2 * sum7_x6;
-    column4 += (lw_uint128)(uint64_t)(double_UU_column3 >> 56);
     column1 = ((lw_uint128)sum0 * sum1_x2) + ((lw_uint128)sum2 * sum7_x6);
     column1 += (lw_uint128)sum3_x2 * sum6_x3;
     column1 += (lw_uint128)sum4 * sum5_x6;
     column1 += (lw_uint128)(uint64_t)(column0 >> 57);
+    column2 = ((lw_uint128)sum1 * sum1_x2) + ((lw_uint128)sum5 * sum5_x6);
+    column2 += (lw_uint128)sum0_x2 * sum2;
+    column2 += (lw_uint128)sum3_x2 * sum7_x6;
+    sum4_x2 = sum4 + sum4;
+    column2 += (lw_uint128)sum4_x2 * sum6_x3;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 56);
+    column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
+    column3 += (lw_uint128)sum4 * sum7_x6;
+    column3 += (lw_uint128)sum5_x2 * sum6_x3;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 57);
+    column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum6 * sum6_x3);
+    column4 += (lw_uint128)sum0_x2 * sum4;
+    column4 += (lw_uint128)sum1_x2 * sum3_x2;
+    column4 += (lw_uint128)sum5_x2 * sum7_x6;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 56);
     column5 = ((lw_uint128)sum0_x2 * sum5) + ((lw_uint128)sum1_x2 * sum4);
     column5 += (lw_uint128)sum2 * sum3_x2;
     column5 += (lw_uint128)sum6 * sum7_x6;
     column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-    uint64_t double_UU_column2_2 = (uint64_t)(double_UU_column2 & 0x1ffffffffffffffu) +
-        (uint64_t)(column1 >> 56);
-    uint64_t double_UU_carry2 = double_UU_column2_2 >> 57;
-    uint64_t double_UU_limb2 = double_UU_column2_2 & UINT64_C(0x1ffffffffffffff);
     uint64_t double_UU_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) +
         (uint64_t)(column5 >> 56);
     uint64_t double_UU_carry6 = double_UU_column6 >> 57;
@@ -1121,51 +1069,51 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 += (lw_uint128)difference1_x2 * difference5_x2;
     difference2_x2 = difference2 + difference2;
     column6 += (lw_uint128)difference2_x2 * difference4;
-    difference5_x6 = difference5 * 6u;
-    lw_uint128 double_VV_column2 = ((lw_uint128)difference1 * difference1_x2) +
-        ((lw_uint128)difference5 * difference5_x6);
-    double_VV_column2 += (lw_uint128)difference0_x2 * difference2;
-    double_VV_column2 += (lw_uint128)difference3_x2 * difference7_x6;
-    difference4_x2 = difference4 + difference4;
-    difference6_x3 = difference6 * 3u;
-    double_VV_column2 += (lw_uint128)difference4_x2 * difference6_x3;
     lw_uint128 double_VV_column7 = ((lw_uint128)difference0_x2 * difference7) +
         ((lw_uint128)difference1_x2 * difference6);
     double_VV_column7 += (lw_uint128)difference2_x2 * difference5;
     double_VV_column7 += (lw_uint128)difference3_x2 * difference4;
     double_VV_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 double_VV_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    double_VV_column3 += (lw_uint128)difference4 * difference7_x6;
-    double_VV_column3 += (lw_uint128)difference5_x2 * difference6_x3;
-    double_VV_column3 += (lw_uint128)(uint64_t)(double_VV_column2 >> 57);
-    carry3 = double_VV_column3 >> 56;
     difference4_x3 = difference4 * 3u;
     lw_uint128 double_VV_column0 = ((lw_uint128)difference0 * difference0) +
         ((lw_uint128)difference4 * difference4_x3);
     double_VV_column0 += (lw_uint128)difference1_x2 * difference7_x6;
+    difference6_x3 = difference6 * 3u;
     double_VV_column0 += (lw_uint128)difference2_x2 * difference6_x3;
+    difference5_x6 = difference5 * 6u;
     double_VV_column0 += (lw_uint128)difference3_x2 * difference5_x6;
     double_VV_column0 += ((lw_uint128)(uint64_t)(double_VV_column7 >> 56) * 3u);
     carry0 = double_VV_column0 >> 57;
-    lw_uint128 double_VV_column4 = ((lw_uint128)difference2 * difference2) +
-        ((lw_uint128)difference6 * difference6_x3);
-    double_VV_column4 += (lw_uint128)difference0_x2 * difference4;
-    double_VV_column4 += (lw_uint128)difference1_x2 * difference3_x2;
-    double_VV_column4 += (lw_uint128)difference5_x2 * difference7_x6;
-    double_VV_column4 += carry3;
     lw_uint128 double_VV_column1 = ((lw_uint128)difference0 * difference1_x2) +
         ((lw_uint128)difference2 * difference7_x6);
     double_VV_column1 += (lw_uint128)difference3_x2 * difference6_x3;
     double_VV_column1 += (lw_uint128)difference4 * difference5_x6;
     double_VV_column1 += carry0;
     carry1 = double_VV_column1 >> 56;
+    lw_uint128 double_VV_column2 = ((lw_uint128)difference1 * difference1_x2) +
+        ((lw_uint128)difference5 * difference5_x6);
+    double_VV_column2 += (lw_uint128)difference0_x2 * difference2;
+    double_VV_column2 += (lw_uint128)difference3_x2 * difference7_x6;
+    difference4_x2 = difference4 + difference4;
+    double_VV_column2 += (lw_uint128)difference4_x2 * difference6_x3;
+    double_VV_column2 += carry1;
+    lw_uint128 double_VV_column3 = ((lw_uint128)difference0_x2 * difference3) +
+        ((lw_uint128)difference1_x2 * difference2);
+    double_VV_column3 += (lw_uint128)difference4 * difference7_x6;
+    double_VV_column3 += (lw_uint128)difference5_x2 * difference6_x3;
+    double_VV_column3 += (lw_uint128)(uint64_t)(double_VV_column2 >> 57);
+    carry3 = double_VV_column3 >> 56;
+    lw_uint128 double_VV_column4 = ((lw_uint128)difference2 * difference2) +
+        ((lw_uint128)difference6 * difference6_x3);
+    double_VV_column4 += (lw_uint128)difference0_x2 * difference4;
+    double_VV_column4 += (lw_uint128)difference1_x2 * difference3_x2;
+    double_VV_column4 += (lw_uint128)difference5_x2 * difference7_x6;
+    double_VV_column4 += carry3;
     lw_uint128 double_VV_column5 = ((lw_uint128)difference0_x2 * difference5) +
         ((lw_uint128)difference1_x2 * difference4);
     double_VV_column5 += (lw_uint128)difference2 * difference3_x2;
     double_VV_column5 += (lw_uint128)difference6 * difference7_x6;
     double_VV_column5 += (lw_uint128)(uint64_t)(double_VV_column4 >> 57);
-    double_VV_column2 = (lw_uint128)(uint64_t)(double_VV_column2 & 0x1ffffffffffffffu) + carry1;
     uint64_t double_VV_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) +
         (uint64_t)(double_VV_column5 >> 56);
     uint64_t double_VV_carry6 = double_VV_column6 >> 57;
@@ -1178,11 +1126,9 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column6 = ((lw_uint128)add_VV_limb0 * X1_6) + ((lw_uint128)limb1_x2 * X1_5);
     uint64_t X1_4 = base[4];
     column6 += (lw_uint128)add_VV_limb2 * X1_4;
-    uint64_t add_VV_column3_2 = (uint64_t)(add_VV_column3 & 0xffffffffffffffu) +
-        (uint64_t)(column2 >> 57);
-    uint64_t column3_x2 = add_VV_column3_2 + add_VV_column3_2;
+    uint64_t limb3_x2 = add_VV_limb3 + add_VV_limb3;
     uint64_t X1_3 = base[3];
-    column6 += (lw_uint128)column3_x2 * X1_3;
+    column6 += (lw_uint128)limb3_x2 * X1_3;
     uint64_t X1_2 = base[2];
     column6 += (lw_uint128)add_VV_limb4 * X1_2;
     uint64_t limb5_x2 = add_VV_limb5 + add_VV_limb5;
@@ -1195,40 +1141,24 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t X1_7 = base[7];
     uint64_t X1_7_x3 = X1_7 * 3u;
     column6 += (lw_uint128)column7_x2 * X1_7_x3;
-    column2 = ((lw_uint128)add_VV_limb0 * X1_2) + ((lw_uint128)limb1_x2 * X1_1);
-    column2 += (lw_uint128)add_VV_limb2 * X1_0;
-    column2 += (lw_uint128)column3_x2 * X1_7_x3;
-    uint64_t X1_6_x3 = X1_6 * 3u;
-    column2 += (lw_uint128)add_VV_limb4 * X1_6_x3;
-    uint64_t X1_5_x3 = X1_5 * 3u;
-    column2 += (lw_uint128)limb5_x2 * X1_5_x3;
-    uint64_t X1_4_x3 = X1_4 * 3u;
-    column2 += (lw_uint128)add_VV_limb6 * X1_4_x3;
-    uint64_t X1_3_x3 = X1_3 * 3u;
-    column2 += (lw_uint128)column7_x2 * X1_3_x3;
     lw_uint128 new_Z3_column7 = ((lw_uint128)add_VV_limb0 * X1_7) +
         ((lw_uint128)add_VV_limb1 * X1_6);
     new_Z3_column7 += (lw_uint128)add_VV_limb2 * X1_5;
-    new_Z3_column7 += (lw_uint128)add_VV_column3_2 * X1_4;
+    new_Z3_column7 += (lw_uint128)add_VV_limb3 * X1_4;
     new_Z3_column7 += (lw_uint128)add_VV_limb4 * X1_3;
     new_Z3_column7 += (lw_uint128)add_VV_limb5 * X1_2;
     new_Z3_column7 += (lw_uint128)add_VV_limb6 * X1_1;
     new_Z3_column7 += (lw_uint128)add_VV_column7_2 * X1_0;
     new_Z3_column7 += (lw_uint128)(uint64_t)(column6 >> 57);
-    lw_uint128 new_Z3_column3 = ((lw_uint128)add_VV_limb0 * X1_3) +
-        ((lw_uint128)add_VV_limb1 * X1_2);
-    new_Z3_column3 += (lw_uint128)add_VV_limb2 * X1_1;
-    new_Z3_column3 += (lw_uint128)add_VV_column3_2 * X1_0;
-    new_Z3_column3 += (lw_uint128)add_VV_limb4 * X1_7_x3;
-    new_Z3_column3 += (lw_uint128)add_VV_limb5 * X1_6_x3;
-    new_Z3_column3 += (lw_uint128)add_VV_limb6 * X1_5_x3;
-    new_Z3_column3 += (lw_uint128)add_VV_column7_2 * X1_4_x3;
-    new_Z3_column3 += (lw_uint128)(uint64_t)(column2 >> 57);
     lw_uint128 new_Z3_column0 = ((lw_uint128)add_VV_limb0 * X1_0) +
         ((lw_uint128)limb1_x2 * X1_7_x3);
+    uint64_t X1_6_x3 = X1_6 * 3u;
     new_Z3_column0 += (lw_uint128)add_VV_limb2 * X1_6_x3;
-    new_Z3_column0 += (lw_uint128)column3_x2 * X1_5_x3;
+    uint64_t X1_5_x3 = X1_5 * 3u;
+    new_Z3_column0 += (lw_uint128)limb3_x2 * X1_5_x3;
+    uint64_t X1_4_x3 = X1_4 * 3u;
     new_Z3_column0 += (lw_uint128)add_VV_limb4 * X1_4_x3;
+    uint64_t X1_3_x3 = X1_3 * 3u;
     new_Z3_column0 += (lw_uint128)limb5_x2 * X1_3_x3;
     uint64_t X1_2_x3 = X1_2 * 3u;
     new_Z3_column0 += (lw_uint128)add_VV_limb6 * X1_2_x3;
@@ -1237,39 +1167,54 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     overflow = (uint64_t)(new_Z3_column7 >> 56) * 3u;
     new_Z3_column0 += (lw_uint128)overflow;
     uint64_t new_Z3_limb0 = (uint64_t)(new_Z3_column0 & 0x1ffffffffffffffu);
-    lw_uint128 new_Z3_column4 = ((lw_uint128)add_VV_limb0 * X1_4) + ((lw_uint128)limb1_x2 * X1_3);
-    new_Z3_column4 += (lw_uint128)add_VV_limb2 * X1_2;
-    new_Z3_column4 += (lw_uint128)column3_x2 * X1_1;
-    new_Z3_column4 += (lw_uint128)add_VV_limb4 * X1_0;
-    new_Z3_column4 += (lw_uint128)limb5_x2 * X1_7_x3;
-    new_Z3_column4 += (lw_uint128)add_VV_limb6 * X1_6_x3;
-    new_Z3_column4 += (lw_uint128)column7_x2 * X1_5_x3;
-    new_Z3_column4 += (lw_uint128)(uint64_t)(new_Z3_column3 >> 56);
-    uint64_t new_Z3_limb4 = (uint64_t)(new_Z3_column4 & 0x1ffffffffffffffu);
     lw_uint128 new_Z3_column1 = ((lw_uint128)add_VV_limb0 * X1_1) +
         ((lw_uint128)add_VV_limb1 * X1_0);
     new_Z3_column1 += (lw_uint128)add_VV_limb2 * X1_7_x3;
-    new_Z3_column1 += (lw_uint128)add_VV_column3_2 * X1_6_x3;
+    new_Z3_column1 += (lw_uint128)add_VV_limb3 * X1_6_x3;
     new_Z3_column1 += (lw_uint128)add_VV_limb4 * X1_5_x3;
     new_Z3_column1 += (lw_uint128)add_VV_limb5 * X1_4_x3;
     new_Z3_column1 += (lw_uint128)add_VV_limb6 * X1_3_x3;
     new_Z3_column1 += (lw_uint128)add_VV_column7_2 * X1_2_x3;
     new_Z3_column1 += (lw_uint128)(uint64_t)(new_Z3_column0 >> 57);
     uint64_t new_Z3_limb1 = (uint64_t)(new_Z3_column1 & 0xffffffffffffffu);
+    lw_uint128 new_Z3_column2 = ((lw_uint128)add_VV_limb0 * X1_2) + ((lw_uint128)limb1_x2 * X1_1);
+    new_Z3_column2 += (lw_uint128)add_VV_limb2 * X1_0;
+    new_Z3_column2 += (lw_uint128)limb3_x2 * X1_7_x3;
+    new_Z3_column2 += (lw_uint128)add_VV_limb4 * X1_6_x3;
+    new_Z3_column2 += (lw_uint128)limb5_x2 * X1_5_x3;
+    new_Z3_column2 += (lw_uint128)add_VV_limb6 * X1_4_x3;
+    new_Z3_column2 += (lw_uint128)column7_x2 * X1_3_x3;
+    new_Z3_column2 += (lw_uint128)(uint64_t)(new_Z3_column1 >> 56);
+    uint64_t new_Z3_limb2 = (uint64_t)(new_Z3_column2 & 0x1ffffffffffffffu);
+    lw_uint128 new_Z3_column3 = ((lw_uint128)add_VV_limb0 * X1_3) +
+        ((lw_uint128)add_VV_limb1 * X1_2);
+    new_Z3_column3 += (lw_uint128)add_VV_limb2 * X1_1;
+    new_Z3_column3 += (lw_uint128)add_VV_limb3 * X1_0;
+    new_Z3_column3 += (lw_uint128)add_VV_limb4 * X1_7_x3;
+    new_Z3_column3 += (lw_uint128)add_VV_limb5 * X1_6_x3;
+    new_Z3_column3 += (lw_uint128)add_VV_limb6 * X1_5_x3;
+    new_Z3_column3 += (lw_uint128)add_VV_column7_2 * X1_4_x3;
+    new_Z3_column3 += (lw_uint128)(uint64_t)(new_Z3_column2 >> 57);
+    uint64_t new_Z3_limb3 = (uint64_t)(new_Z3_column3 & 0xffffffffffffffu);
+    lw_uint128 new_Z3_column4 = ((lw_uint128)add_VV_limb0 * X1_4) + ((lw_uint128)limb1_x2 * X1_3);
+    new_Z3_column4 += (lw_uint128)add_VV_limb2 * X1_2;
+    new_Z3_column4 += (lw_uint128)limb3_x2 * X1_1;
+    new_Z3_column4 += (lw_uint128)add_VV_limb4 * X1_0;
+    new_Z3_column4 += (lw_uint128)limb5_x2 * X1_7_x3;
+    new_Z3_column4 += (lw_uint128)add_VV_limb6 * X1_6_x3;
+    new_Z3_column4 += (lw_uint128)column7_x2 * X1_5_x3;
+    new_Z3_column4 += (lw_uint128)(uint64_t)(new_Z3_column3 >> 56);
+    uint64_t new_Z3_limb4 = (uint64_t)(new_Z3_column4 & 0x1ffffffffffffffu);
     lw_uint128 new_Z3_column5 = ((lw_uint128)add_VV_limb0 * X1_5) +
         ((lw_uint128)add_VV_limb1 * X1_4);
     new_Z3_column5 += (lw_uint128)add_VV_limb2 * X1_3;
-    new_Z3_column5 += (lw_uint128)add_VV_column3_2 * X1_2;
+    new_Z3_column5 += (lw_uint128)add_VV_limb3 * X1_2;
     new_Z3_column5 += (lw_uint128)add_VV_limb4 * X1_1;
     new_Z3_column5 += (lw_uint128)add_VV_limb5 * X1_0;
     new_Z3_column5 += (lw_uint128)add_VV_limb6 * X1_7_x3;
     new_Z3_column5 += (lw_uint128)add_VV_column7_2 * X1_6_x3;
     new_Z3_column5 += (lw_uint128)(uint64_t)(new_Z3_column4 >> 57);
     uint64_t new_Z3_limb5 = (uint64_t)(new_Z3_column5 & 0xffffffffffffffu);
-    uint64_t new_Z3_column2 = (uint64_t)(column2 & 0x1ffffffffffffffu) +
-        (uint64_t)(new_Z3_column1 >> 56);
-    uint64_t new_Z3_carry2 = new_Z3_column2 >> 57;
-    uint64_t new_Z3_limb2 = new_Z3_column2 & UINT64_C(0x1ffffffffffffff);
     uint64_t new_Z3_column6 = (uint64_t)(column6 & 0x1ffffffffffffffu) +
         (uint64_t)(new_Z3_column5 >> 56);
     uint64_t new_Z3_carry6 = new_Z3_column6 >> 57;
@@ -1279,20 +1224,20 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t double_UU_column7_2 = (uint64_t)(double_UU_column7 & 0xffffffffffffffu) +
         double_UU_carry6;
     product = (lw_uint128)double_UU_column7_2 * 294u;
-    lw_uint128 new_X2_product = (lw_uint128)double_UU_limb2 * 294u;
     overflow = (uint64_t)(product >> 56) * 3u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0x1ffffffffffffffu) * 294u) + (lw_uint128)overflow;
     uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    uint64_t double_UU_column3_2 = (uint64_t)(double_UU_column3 & 0xffffffffffffffu) +
-        double_UU_carry2;
-    lw_uint128 new_X2_column3 = ((lw_uint128)double_UU_column3_2 * 294u) +
-        (lw_uint128)(uint64_t)(new_X2_product >> 57);
-    limb3 = (uint64_t)(new_X2_column3 & 0xffffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0xffffffffffffffu) * 294u) +
         (lw_uint128)(uint64_t)(column0 >> 57);
     uint64_t new_X2_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(column2 & 0x1ffffffffffffffu) * 294u) +
+        (lw_uint128)(uint64_t)(column1 >> 56);
+    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(column3 & 0xffffffffffffffu) * 294u) +
+        (lw_uint128)(uint64_t)(column2 >> 57);
+    uint64_t new_X2_limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0x1ffffffffffffffu) * 294u) +
-        (lw_uint128)(uint64_t)(new_X2_column3 >> 56);
+        (lw_uint128)(uint64_t)(column3 >> 56);
     uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(column5 & 0xffffffffffffffu) * 294u) +
         (lw_uint128)(uint64_t)(column4 >> 57);
@@ -1304,20 +1249,21 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t double_VV_column7_2 = (uint64_t)(double_VV_column7 & 0xffffffffffffffu) +
         double_VV_carry6;
     lw_uint128 new_Z2_product = (lw_uint128)double_VV_column7_2 * 913u;
-    lw_uint128 new_Z2_product_2 = (lw_uint128)(uint64_t)(double_VV_column2 & 0x1ffffffffffffffu) * 913u;
     overflow = (uint64_t)(new_Z2_product >> 56) * 3u;
     column0 = ((lw_uint128)(uint64_t)(double_VV_column0 & 0x1ffffffffffffffu) * 913u) +
         (lw_uint128)overflow;
     uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    uint64_t double_VV_column3_2 = (uint64_t)(double_VV_column3 & 0xffffffffffffffu) +
-        (uint64_t)(double_VV_column2 >> 57);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)double_VV_column3_2 * 913u) +
-        (lw_uint128)(uint64_t)(new_Z2_product_2 >> 57);
-    uint64_t new_Z2_limb3 = (uint64_t)(new_Z2_column3 & 0xffffffffffffffu);
-    lw_uint128 new_Z2_column1 = ((lw_uint128)(uint64_t)(double_VV_column1 & 0xffffffffffffffu) * 913u) + (lw_uint128)(uint64_t)(column0 >> 57);
-    uint64_t new_Z2_limb1 = (uint64_t)(new_Z2_column1 & 0xffffffffffffffu);
+    column1 = ((lw_uint128)(uint64_t)(double_VV_column1 & 0xffffffffffffffu) * 913u) +
+        (lw_uint128)(uint64_t)(column0 >> 57);
+    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(double_VV_column2 & 0x1ffffffffffffffu) * 913u) +
+        (lw_uint128)(uint64_t)(column1 >> 56);
+    uint64_t new_Z2_limb2 = (uint64_t)(column2 & 0x1ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(double_VV_column3 & 0xffffffffffffffu) * 913u) +
+        (lw_uint128)(uint64_t)(column2 >> 57);
+    uint64_t new_Z2_limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(double_VV_column4 & 0x1ffffffffffffffu) * 913u) +
-        (lw_uint128)(uint64_t)(new_Z2_column3 >> 56);
+        (lw_uint128)(uint64_t)(column3 >> 56);
     uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(double_VV_column5 & 0xffffffffffffffu) * 913u) +
         (lw_uint128)(uint64_t)(column4 >> 57);
@@ -1325,29 +1271,23 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     lw_uint128 new_Z2_column6 = ((lw_uint128)double_VV_limb6 * 913u) +
         (lw_uint128)(uint64_t)(column5 >> 56);
     uint64_t new_Z2_limb6 = (uint64_t)(new_Z2_column6 & 0x1ffffffffffffffu);
-    uint64_t new_X2_column2 = (uint64_t)(new_X2_product & 0x1ffffffffffffffu) +
-        (uint64_t)(column1 >> 56);
     uint64_t new_X2_column7 = (uint64_t)(product & 0xffffffffffffffu) + (uint64_t)(column6 >> 57);
-    uint64_t new_Z2_column2 = (uint64_t)(new_Z2_product_2 & 0x1ffffffffffffffu) +
-        (uint64_t)(new_Z2_column1 >> 56);
     uint64_t new_Z2_column7 = (uint64_t)(new_Z2_product & 0xffffffffffffffu) +
         (uint64_t)(new_Z2_column6 >> 57);
-    uint64_t add_UU_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + carry2;
     uint64_t add_UU_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t new_Z3_column3_2 = (uint64_t)(new_Z3_column3 & 0xffffffffffffffu) + new_Z3_carry2;
     uint64_t new_Z3_column7_2 = (uint64_t)(new_Z3_column7 & 0xffffffffffffffu) + new_Z3_carry6;
 
     state[0] = new_X2_limb0;
     state[1] = new_X2_limb1;
-    state[2] = new_X2_column2;
-    state[3] = limb3;
+    state[2] = new_X2_limb2;
+    state[3] = new_X2_limb3;
     state[4] = new_X2_limb4;
     state[5] = new_X2_limb5;
     state[6] = new_X2_limb6;
     state[7] = new_X2_column7;
     state[8] = new_Z2_limb0;
     state[9] = new_Z2_limb1;
-    state[10] = new_Z2_column2;
+    state[10] = new_Z2_limb2;
     state[11] = new_Z2_limb3;
     state[12] = new_Z2_limb4;
     state[13] = new_Z2_limb5;
@@ -1356,7 +1296,7 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     state[16] = limb0;
     state[17] = limb1;
     state[18] = limb2;
-    state[19] = add_UU_column3;
+    state[19] = limb3;
     state[20] = limb4;
     state[21] = limb5;
     state[22] = limb6;
@@ -1364,12 +1304,164 @@ static void kl4523_913_294_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     state[24] = new_Z3_limb0;
     state[25] = new_Z3_limb1;
     state[26] = new_Z3_limb2;
-    state[27] = new_Z3_column3_2;
+    state[27] = new_Z3_limb3;
     state[28] = new_Z3_limb4;
     state[29] = new_Z3_limb5;
     state[30] = new_Z3_limb6;
     state[31] = new_Z3_column7_2;
   }
+}
+
+/* r = a, from plain words
+ * r (written): words below 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03,
+ *     2^56.05
+ * a (read): words below 2^64 x 7, 2^8 */
+static void kl4523_913_294_c64_kernel_ladder_from_words(uint64_t *r, const uint64_t *a) {
+  /* unpack */
+  uint64_t limb0 = a[0] & UINT64_C(0x1ffffffffffffff);
+  uint64_t rest0 = a[0] >> 57;
+  uint64_t limb1 = a[1] & UINT64_C(0x1ffffffffffff);
+  limb1 <<= 7;
+  limb1 = rest0 + limb1;
+  uint64_t rest1 = a[1] >> 49;
+  uint64_t limb2 = a[2] & UINT64_C(0x3ffffffffff);
+  limb2 <<= 15;
+  limb2 = rest1 + limb2;
+  uint64_t rest2 = a[2] >> 42;
+  uint64_t limb3 = a[3] & UINT64_C(0x3ffffffff);
+  limb3 <<= 22;
+  limb3 = rest2 + limb3;
+  uint64_t rest3 = a[3] >> 34;
+  uint64_t limb4 = a[4] & UINT64_C(0x7ffffff);
+  limb4 <<= 30;
+  limb4 = rest3 + limb4;
+  uint64_t rest4 = a[4] >> 27;
+  uint64_t limb5 = a[5] & UINT64_C(0x7ffff);
+  limb5 <<= 37;
+  limb5 = rest4 + limb5;
+  uint64_t rest5 = a[5] >> 19;
+  uint64_t limb6 = a[6] & UINT64_C(0xfff);
+  limb6 <<= 45;
+  limb6 = rest5 + limb6;
+  uint64_t rest6 = a[6] >> 12;
+  uint64_t limb7 = a[7] & 15u;
+  limb7 <<= 52;
+  limb7 = rest6 + limb7;
+  uint64_t rest7 = a[7] >> 4;
+  rest7 *= 3u;
+  limb0 += rest7;
+
+  r[0] = limb0;
+  r[1] = limb1;
+  r[2] = limb2;
+  r[3] = limb3;
+  r[4] = limb4;
+  r[5] = limb5;
+  r[6] = limb6;
+  r[7] = limb7;
+}
+
+/* r = a, as plain words below p
+ * r (written): words below 2^64 x 7, 2^8; value below p
+ * a (read): words below 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.03, 2^57.03, 2^56.05 */
+static void kl4523_913_294_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a) {
+  /* exact carry */
+  uint64_t carry0 = a[0] >> 57;
+  uint64_t limb0 = a[0] & UINT64_C(0x1ffffffffffffff);
+  uint64_t column1 = a[1] + carry0;
+  uint64_t carry1 = column1 >> 56;
+  uint64_t limb1 = column1 & UINT64_C(0xffffffffffffff);
+  uint64_t column2 = a[2] + carry1;
+  uint64_t carry2 = column2 >> 57;
+  uint64_t limb2 = column2 & UINT64_C(0x1ffffffffffffff);
+  uint64_t column3 = a[3] + carry2;
+  uint64_t carry3 = column3 >> 56;
+  uint64_t limb3 = column3 & UINT64_C(0xffffffffffffff);
+  uint64_t column4 = a[4] + carry3;
+  uint64_t carry4 = column4 >> 57;
+  uint64_t limb4 = column4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t column5 = a[5] + carry4;
+  uint64_t carry5 = column5 >> 56;
+  uint64_t limb5 = column5 & UINT64_C(0xffffffffffffff);
+  uint64_t column6 = a[6] + carry5;
+  uint64_t carry6 = column6 >> 57;
+  uint64_t limb6 = column6 & UINT64_C(0x1ffffffffffffff);
+
+  /* conditional subtraction */
+  uint64_t sum0 = limb0 + 3u;
+  uint64_t column7 = a[7] + carry6;
+  uint64_t sum7 = column7 + UINT64_C(0x100000000000000);
+  carry0 = sum0 >> 57;
+  uint64_t conditional_subtraction_limb0 = sum0 & UINT64_C(0x1ffffffffffffff);
+  column1 = limb1 + carry0;
+  carry1 = column1 >> 56;
+  uint64_t conditional_subtraction_limb1 = column1 & UINT64_C(0xffffffffffffff);
+  column2 = limb2 + carry1;
+  carry2 = column2 >> 57;
+  uint64_t conditional_subtraction_limb2 = column2 & UINT64_C(0x1ffffffffffffff);
+  column3 = limb3 + carry2;
+  carry3 = column3 >> 56;
+  uint64_t conditional_subtraction_limb3 = column3 & UINT64_C(0xffffffffffffff);
+  column4 = limb4 + carry3;
+  carry4 = column4 >> 57;
+  uint64_t conditional_subtraction_limb4 = column4 & UINT64_C(0x1ffffffffffffff);
+  column5 = limb5 + carry4;
+  carry5 = column5 >> 56;
+  uint64_t conditional_subtraction_limb5 = column5 & UINT64_C(0xffffffffffffff);
+  column6 = limb6 + carry5;
+  carry6 = column6 >> 57;
+  uint64_t conditional_subtraction_limb6 = column6 & UINT64_C(0x1ffffffffffffff);
+  uint64_t conditional_subtraction_column7 = sum7 + carry6;
+  uint64_t enough = conditional_subtraction_column7 >> 57;
+  conditional_subtraction_column7 &= UINT64_C(0x1ffffffffffffff);
+  uint64_t enough_set = enough;
+  uint64_t least0 = lw_select64(enough_set, limb0, conditional_subtraction_limb0);
+  uint64_t least1 = lw_select64(enough_set, limb1, conditional_subtraction_limb1);
+  uint64_t least2 = lw_select64(enough_set, limb2, conditional_subtraction_limb2);
+  uint64_t least3 = lw_select64(enough_set, limb3, conditional_subtraction_limb3);
+  uint64_t least4 = lw_select64(enough_set, limb4, conditional_subtraction_limb4);
+  uint64_t least5 = lw_select64(enough_set, limb5, conditional_subtraction_limb5);
+  uint64_t least6 = lw_select64(enough_set, limb6, conditional_subtraction_limb6);
+  uint64_t least7 = lw_select64(enough_set, column7, conditional_subtraction_column7);
+
+  /* pack */
+  uint64_t pack_least1 = least1 & 127u;
+  uint64_t word0 = pack_least1 << 57;
+  word0 = least0 + word0;
+  uint64_t rest = least1 >> 7;
+  uint64_t pack_least2 = least2 & UINT64_C(0x7fff);
+  uint64_t word1 = pack_least2 << 49;
+  word1 = rest + word1;
+  rest = least2 >> 15;
+  uint64_t pack_least3 = least3 & UINT64_C(0x3fffff);
+  uint64_t word2 = pack_least3 << 42;
+  word2 = rest + word2;
+  rest = least3 >> 22;
+  uint64_t pack_least4 = least4 & UINT64_C(0x3fffffff);
+  uint64_t word3 = pack_least4 << 34;
+  word3 = rest + word3;
+  rest = least4 >> 30;
+  uint64_t pack_least5 = least5 & UINT64_C(0x1fffffffff);
+  uint64_t word4 = pack_least5 << 27;
+  word4 = rest + word4;
+  rest = least5 >> 37;
+  uint64_t pack_least6 = least6 & UINT64_C(0x1fffffffffff);
+  uint64_t word5 = pack_least6 << 19;
+  word5 = rest + word5;
+  rest = least6 >> 45;
+  uint64_t pack_least7 = least7 & UINT64_C(0xfffffffffffff);
+  uint64_t word6 = pack_least7 << 12;
+  word6 = rest + word6;
+  rest = least7 >> 52;
+
+  r[0] = word0;
+  r[1] = word1;
+  r[2] = word2;
+  r[3] = word3;
+  r[4] = word4;
+  r[5] = word5;
+  r[6] = word6;
+  r[7] = rest;
 }
 
 /* one sequential ladder step for the base point, `count` times
@@ -2299,6 +2391,1425 @@ static void kl4523_913_294_c64_kernel_base_ladder(uint64_t *state, const uint64_
   }
 }
 
+/* f = p + 2^452, g = a + 2^452, d = 0, e = a constant
+ * f (written): words below 2^64 x 7, 2^5
+ * g (written): words below 2^64 x 7, 2^5
+ * d (written): words below 2^64.01 x 2, 2^64 x 5, 2^4
+ * e (written): words below 2^64.01 x 2, 2^64 x 5, 2^4
+ * a (read): words below 2^64 x 7, 2^8; value below p */
+static void kl4523_913_294_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                                const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[7] + 16u;
+  uint64_t t7 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+
+  f[0] = UINT64_C(0xfffffffffffffffd);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = 31u;
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  e[0] = UINT64_C(0xfffffffffffffffd);
+  e[1] = UINT64_C(0xfffffffffffffeff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = 15u;
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = t7;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void kl4523_913_294_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^452), plus 7 * 2^512
+ * new_f (written): words below 2^60, 2^64 x 7, 2^5, 2^4
+ * new_g (written): words below 2^60, 2^64 x 7, 2^5, 2^4
+ * f (read): words below 2^64 x 7, 2^5
+ * g (read): words below 2^64 x 7, 2^5
+ * matrix (read): words below 2^61 x 4 */
+static void kl4523_913_294_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                     const uint64_t *f, const uint64_t *g,
+                                                     const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted7 = rest << 4;
+  uint64_t shifted8 = rest >> 60;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t new_f_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_f_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_f_t7 + shifted7;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = t8 << 4 | new_f_t7 >> 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  uint64_t high = new_f_t7 >> 5;
+  new_f_t7 &= 31u;
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted7 = rest << 4;
+  shifted8 = rest >> 60;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  uint64_t new_g_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_g_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_g_t7 + shifted7;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = t8 << 4 | new_g_t7 >> 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t new_g_high = t7 >> 5;
+  t7 &= 31u;
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 7, 2^5; value below 2p
+ * new_e (written): words below 2^64 x 7, 2^5; value below 2p
+ * de (read): words below 2^64 x 7, 2^5, 2^64 x 7, 2^5; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void kl4523_913_294_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                    const uint64_t *de, const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[8];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[9] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[10] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[11] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[12] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[13] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[14] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[15] + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffff4) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)(uint64_t)63u - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+  uint64_t shifted8 = t7 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0xaaaaaaaaaaaaaaab);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xfffffffffffffffd);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * 15u;
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + new_e_t8 + carry;
+  new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+  m = t0 * UINT64_C(0xaaaaaaaaaaaaaaab);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xfffffffffffffffd);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * 15u;
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_d[7] = t8;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+  new_e[7] = new_e_t8;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 7, 2^4; value below 2p
+ * d (read): words below 2^64 x 7, 2^5; value below 2p
+ * negative (read): words below 2^1 */
+static void kl4523_913_294_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                                 const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xfffffffffffffffd);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - 15u - borrow;
+  uint64_t t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+  uint64_t least7 = lw_select64(borrow, t7, d[7]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xfffffffffffffffd) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)(uint64_t)15u - least7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+  uint64_t chosen7 = lw_select64(negative_set, least7, t7);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -2350,6 +3861,25 @@ static const uint32_t words2_limit[] = {0xfffffffc, 0xffffffff, 0xffffffff, 0xff
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 15, 0, 0, 0};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 31};
+static const uint64_t cofactor_most[] = {0xfffffffffffffffd, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 15};
+static const uint64_t low_words_most[] = {0xffffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 31, 15};
+static const uint32_t cofactor2_limit[] = {0xfffffff9, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 31, 0, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 15};
+static const uint32_t residue_or_p_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 15, 0, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 8);
@@ -2374,20 +3904,80 @@ static void check_word(const uint64_t *x, size_t n) {
   for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, low_words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, residue_or_p_limit, 18);
+  }
+}
+
 #define kl4523_913_294_c64_kernel_from_words(r, a) \
   (check_words(a, 1), kl4523_913_294_c64_kernel_from_words(r, a), check_fe(r, 1))
 #define kl4523_913_294_c64_kernel_to_words(r, a) \
   (check_fe(a, 1), kl4523_913_294_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define kl4523_913_294_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl4523_913_294_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl4523_913_294_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl4523_913_294_c64_kernel_sqr(r, a), check_fe(r, 1))
 #define kl4523_913_294_c64_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
    kl4523_913_294_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+#define kl4523_913_294_c64_kernel_ladder_from_words(r, a) \
+  (check_words(a, 1), kl4523_913_294_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
+#define kl4523_913_294_c64_kernel_ladder_to_words(r, a) \
+  (check_fe(a, 1), kl4523_913_294_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
 #define kl4523_913_294_c64_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), kl4523_913_294_c64_kernel_base_ladder(state, \
    swap, count), check_state(state, 1))
+#define kl4523_913_294_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), kl4523_913_294_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl4523_913_294_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl4523_913_294_c64_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl4523_913_294_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl4523_913_294_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define kl4523_913_294_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), kl4523_913_294_c64_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl4523_913_294_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl4523_913_294_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -2480,7 +4070,7 @@ static void clamp(clamped *k, const uint8_t *scalar) {
 }
 
 /* Scalar code divides X by Z: pseudo-Mersenne prime, layout 8x56.5, reduction=fold
- *     multiply=schoolbook fold=before carry=interleaved. */
+ *     multiply=karatsuba split=4 depth=1 fold=after carry=interleaved square=schoolbook. */
 typedef struct {
   uint64_t limb[8];
 } element;
@@ -2501,39 +4091,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl4523_913_294_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl4523_913_294_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1060 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl4523_913_294_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl4523_913_294_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl4523_913_294_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl4523_913_294_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 17) kl4523_913_294_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl4523_913_294_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl4523_913_294_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 451 squarings and 12 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 2);
-  sqr_n(&t[3], &t[1], 2);
-  mul(&t[3], &t[3], &t[1]);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 1);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[1], &t[3], 7);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 14);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 28);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 56);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 112);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 224);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 1);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 3);
-  mul(&t[3], &t[3], &t[2]);
-  *r = t[3];
+  uint64_t words[8];
+  kl4523_913_294_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl4523_913_294_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -2575,7 +4171,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, sequential: pseudo-Mersenne prime, layout 8x56.5, reduction=fold
- *     multiply=schoolbook fold=before carry=interleaved. */
+ *     multiply=schoolbook fold=before carry=serial. */
 enum {
   SINGLE_LIMBS = 8,
   SINGLE_STATE_WORDS = 32,
@@ -2606,7 +4202,7 @@ static void single_start(uint64_t *state, uint64_t *base, const uint8_t *points)
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[7 * LANES + lane] &= 15u;
   }
-  kl4523_913_294_c64_kernel_from_words(limbs, words);
+  kl4523_913_294_c64_kernel_ladder_from_words(limbs, words);
   memset(state, 0, SINGLE_STATE_WORDS * sizeof *state);
   memset(base, 0, SINGLE_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < SINGLE_LIMBS; i++)
@@ -2626,7 +4222,7 @@ static void single_read(projective *results, const uint64_t *state, size_t which
     for (size_t i = 0; i < SINGLE_LIMBS; i++)
       for (size_t lane = 0; lane < 1; lane++)
         limbs[i * LANES + lane] = state[single_slots[2 * which + part][i] + lane];
-    kl4523_913_294_c64_kernel_to_words(words, limbs);
+    kl4523_913_294_c64_kernel_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 1; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -2640,7 +4236,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -2662,7 +4258,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -2724,7 +4320,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -2748,25 +4344,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[14336 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[17408 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[14336 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[17408 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[30720 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[33792 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[7936 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[7680 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl4523_913_294_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -2804,3 +4399,5 @@ int kl4523_913_294_c64_ladder_finish(uint8_t *out, const kl4523_913_294_c64_stat
   wipe_after_single();
   return status;
 }
+
+#endif

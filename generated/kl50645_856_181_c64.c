@@ -9,6 +9,16 @@
 
 #include "kl50645_856_181_c64.h"
 
+int kl50645_856_181_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -318,96 +328,6 @@ static void kl50645_856_181_c64_kernel_mul(uint64_t *r, const uint64_t *a, const
   r[6] = limb6;
   r[7] = limb7;
   r[8] = ab_column8;
-}
-
-/* r = a^2
- * r (written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
- * a (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05 */
-static void kl50645_856_181_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
-  uint64_t a8_x45 = a[8] * 45u;
-  uint64_t a0_x2 = a[0] + a[0];
-  lw_uint128 column7 = ((lw_uint128)a[8] * a8_x45) + ((lw_uint128)a0_x2 * a[7]);
-  uint64_t a1_x2 = a[1] + a[1];
-  uint64_t a6_x2 = a[6] + a[6];
-  column7 += (lw_uint128)a1_x2 * a6_x2;
-  uint64_t a2_x2 = a[2] + a[2];
-  uint64_t a5_x2 = a[5] + a[5];
-  column7 += (lw_uint128)a2_x2 * a5_x2;
-  uint64_t a3_x2 = a[3] + a[3];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  lw_uint128 column2 = ((lw_uint128)a[1] * a1_x2) + ((lw_uint128)a[0] * a2_x2);
-  column2 += (lw_uint128)a3_x2 * a8_x45;
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a7_x45 = a[7] * 45u;
-  column2 += (lw_uint128)a4_x2 * a7_x45;
-  uint64_t a6_x90 = a[6] * 90u;
-  column2 += (lw_uint128)a5_x2 * a6_x90;
-  lw_uint128 carry2 = column2 >> 56;
-  lw_uint128 column8 = ((lw_uint128)a[4] * a[4]) + ((lw_uint128)a0_x2 * a[8]);
-  uint64_t a7_x2 = a[7] + a[7];
-  column8 += (lw_uint128)a1_x2 * a7_x2;
-  column8 += (lw_uint128)a2_x2 * a6_x2;
-  column8 += (lw_uint128)a3_x2 * a5_x2;
-  column8 += (lw_uint128)(uint64_t)(column7 >> 56);
-  lw_uint128 column3 = ((lw_uint128)a[6] * a6_x90) + ((lw_uint128)a0_x2 * a[3]);
-  column3 += (lw_uint128)a1_x2 * a2_x2;
-  column3 += (lw_uint128)a4_x2 * a8_x45;
-  uint64_t a7_x90 = a[7] * 90u;
-  column3 += (lw_uint128)a5_x2 * a7_x90;
-  column3 += carry2;
-  lw_uint128 carry3 = column3 >> 56;
-  uint64_t a8_x90 = a[8] * 90u;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a1_x2 * a8_x90);
-  column0 += (lw_uint128)a2_x2 * a7_x90;
-  column0 += (lw_uint128)a3_x2 * a6_x90;
-  uint64_t a5_x90 = a[5] * 90u;
-  column0 += (lw_uint128)a4_x2 * a5_x90;
-  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
-  lw_uint128 carry0 = column0 >> 57;
-  uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a2_x2) + ((lw_uint128)a0_x2 * a[4]);
-  column4 += (lw_uint128)a1_x2 * a3_x2;
-  column4 += (lw_uint128)a5_x2 * a8_x90;
-  column4 += (lw_uint128)a6_x2 * a7_x90;
-  column4 += carry3;
-  uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[5] * a5_x90) + ((lw_uint128)a[0] * a1_x2);
-  column1 += (lw_uint128)a2_x2 * a8_x45;
-  column1 += (lw_uint128)a3_x2 * a7_x45;
-  column1 += (lw_uint128)a[4] * a6_x90;
-  column1 += carry0;
-  lw_uint128 carry1 = column1 >> 56;
-  uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[7] * a7_x45) + ((lw_uint128)a0_x2 * a[5]);
-  column5 += (lw_uint128)a1_x2 * a[4];
-  column5 += (lw_uint128)a2_x2 * a[3];
-  column5 += (lw_uint128)a6_x2 * a8_x45;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-  uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-  uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-  lw_uint128 column6 = ((lw_uint128)a[3] * a[3]) + ((lw_uint128)a0_x2 * a[6]);
-  column6 += (lw_uint128)a1_x2 * a5_x2;
-  column6 += (lw_uint128)a2_x2 * a[4];
-  column6 += (lw_uint128)a7_x2 * a8_x45;
-  column6 += (lw_uint128)(uint64_t)(column5 >> 56);
-  uint64_t limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-  uint64_t aa_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
-  uint64_t carry7 = aa_column7 >> 56;
-  uint64_t limb7 = aa_column7 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-  uint64_t aa_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + carry7;
-
-  r[0] = limb0;
-  r[1] = limb1;
-  r[2] = limb2;
-  r[3] = aa_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = limb7;
-  r[8] = aa_column8;
 }
 
 /* one sequential ladder step, `count` times
@@ -2986,6 +2906,1425 @@ static void kl50645_856_181_c64_kernel_base_ladder(uint64_t *state, const uint64
   }
 }
 
+/* f = p + 2^506, g = a + 2^506, d = 0, e = a constant
+ * f (written): words below 2^64 x 7, 2^59
+ * g (written): words below 2^64 x 7, 2^59
+ * d (written): words below 2^64.01, 2^64 x 6, 2^58
+ * e (written): words below 2^64.01, 2^64 x 6, 2^58
+ * a (read): words below 2^64 x 8; value below p */
+static void kl50645_856_181_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                                 const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[7] + UINT64_C(0x400000000000000);
+  uint64_t t7 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+
+  f[0] = UINT64_C(0xffffffffffffffd3);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = UINT64_C(0x7ffffffffffffff);
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffd3);
+  e[1] = UINT64_C(0xfffffffffffeffff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = UINT64_C(0x3ffffffffffffff);
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = t7;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void kl50645_856_181_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^506), plus 7 * 2^566
+ * new_f (written): words below 2^60, 2^64 x 7, 2^59, 2^4
+ * new_g (written): words below 2^60, 2^64 x 7, 2^59, 2^4
+ * f (read): words below 2^64 x 7, 2^59
+ * g (read): words below 2^64 x 7, 2^59
+ * matrix (read): words below 2^61 x 4 */
+static void kl50645_856_181_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                      const uint64_t *f, const uint64_t *g,
+                                                      const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted7 = rest << 58;
+  uint64_t shifted8 = rest >> 6;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t new_f_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_f_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_f_t7 + shifted7;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = t8 << 4 | new_f_t7 >> 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  uint64_t high = new_f_t7 >> 59;
+  new_f_t7 &= UINT64_C(0x7ffffffffffffff);
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted7 = rest << 58;
+  shifted8 = rest >> 6;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  uint64_t new_g_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_g_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_g_t7 + shifted7;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = t8 << 4 | new_g_t7 >> 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t new_g_high = t7 >> 59;
+  t7 &= UINT64_C(0x7ffffffffffffff);
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 7, 2^59; value below 2p
+ * new_e (written): words below 2^64 x 7, 2^59; value below 2p
+ * de (read): words below 2^64 x 7, 2^59, 2^64 x 7, 2^59; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void kl50645_856_181_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                     const uint64_t *de, const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[8];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[9] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[10] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[11] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[12] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[13] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[14] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[15] + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xffffffffffffff4c) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffff) - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+  uint64_t shifted8 = t7 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0x4fa4fa4fa4fa4fa5);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffd3);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x3ffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + new_e_t8 + carry;
+  new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+  m = t0 * UINT64_C(0x4fa4fa4fa4fa4fa5);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffd3);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x3ffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_d[7] = t8;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+  new_e[7] = new_e_t8;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 7, 2^58; value below 2p
+ * d (read): words below 2^64 x 7, 2^59; value below 2p
+ * negative (read): words below 2^1 */
+static void kl50645_856_181_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                                  const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffd3);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - UINT64_C(0x3ffffffffffffff) - borrow;
+  uint64_t t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+  uint64_t least7 = lw_select64(borrow, t7, d[7]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffd3) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x3ffffffffffffff) - least7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+  uint64_t chosen7 = lw_select64(negative_set, least7, t7);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -3037,6 +4376,25 @@ static const uint32_t words2_limit[] = {0xffffffd2, 0xffffffff, 0xffffffff, 0xff
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0x3ffffff, 0, 0};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffd3, 0xfffffffffffeffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x3ffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffa5, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7ffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x3ffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffd3, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x3ffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, fe_most, 9);
@@ -3061,14 +4419,54 @@ static void check_word(const uint64_t *x, size_t n) {
   for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, residue_or_p_limit, 18);
+  }
+}
+
 #define kl50645_856_181_c64_kernel_from_words(r, a) \
   (check_words(a, 1), kl50645_856_181_c64_kernel_from_words(r, a), check_fe(r, 1))
 #define kl50645_856_181_c64_kernel_to_words(r, a) \
   (check_fe(a, 1), kl50645_856_181_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define kl50645_856_181_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl50645_856_181_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl50645_856_181_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl50645_856_181_c64_kernel_sqr(r, a), check_fe(r, 1))
 #define kl50645_856_181_c64_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
    kl50645_856_181_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -3079,6 +4477,23 @@ static void check_word(const uint64_t *x, size_t n) {
 #define kl50645_856_181_c64_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), kl50645_856_181_c64_kernel_base_ladder(state, \
    swap, count), check_state(state, 1))
+#define kl50645_856_181_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), kl50645_856_181_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl50645_856_181_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl50645_856_181_c64_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl50645_856_181_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl50645_856_181_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl50645_856_181_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl50645_856_181_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix), check_cofactor2(new_d, 1), \
+   check_cofactor2(new_e, 1))
+#define kl50645_856_181_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl50645_856_181_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -3193,39 +4608,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl50645_856_181_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl50645_856_181_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1180 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl50645_856_181_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 20; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl50645_856_181_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl50645_856_181_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl50645_856_181_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 19) kl50645_856_181_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl50645_856_181_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl50645_856_181_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 504 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[1], &t[0]);
-  sqr_n(&t[0], &t[2], 2);
-  mul(&t[0], &t[0], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  mul(&t[2], &t[1], &t[0]);
-  sqr_n(&t[0], &t[2], 5);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 10);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[0], &t[2], 20);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[3], &t[0], 40);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[0], &t[3], 80);
-  mul(&t[0], &t[0], &t[3]);
-  sqr_n(&t[3], &t[0], 160);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 160);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 20);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 6);
-  mul(&t[3], &t[3], &t[1]);
-  *r = t[3];
+  uint64_t words[8];
+  kl50645_856_181_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl50645_856_181_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -3333,7 +4754,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3355,7 +4776,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3417,7 +4838,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -3441,17 +4862,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[15872 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18944 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[15872 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18944 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[34304 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[37376 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -3459,7 +4880,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[8960 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl50645_856_181_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -3497,3 +4917,5 @@ int kl50645_856_181_c64_ladder_finish(uint8_t *out, const kl50645_856_181_c64_st
   wipe_after_single();
   return status;
 }
+
+#endif

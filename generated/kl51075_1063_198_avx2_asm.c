@@ -9,23 +9,46 @@
 
 #include "kl51075_1063_198_avx2_asm.h"
 
+int kl51075_1063_198_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which kl51075_1063_198_avx2_asm_asm.S defines and describes. */
 void kl51075_1063_198_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void kl51075_1063_198_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void kl51075_1063_198_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void kl51075_1063_198_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
 void kl51075_1063_198_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base,
                                              const uint64_t *swap, size_t count);
 void kl51075_1063_198_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void kl51075_1063_198_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
-void kl51075_1063_198_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
-                                                   const uint64_t *swap, size_t count);
-void kl51075_1063_198_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
-void kl51075_1063_198_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
 void kl51075_1063_198_avx2_asm_kernel_base_ladder(uint64_t *state, const uint64_t *swap,
                                                   size_t count);
+void kl51075_1063_198_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                                const uint64_t *a);
+void kl51075_1063_198_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void kl51075_1063_198_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                     const uint64_t *f, const uint64_t *g,
+                                                     const uint64_t *matrix);
+void kl51075_1063_198_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                    const uint64_t *de, const uint64_t *matrix);
+void kl51075_1063_198_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                                 const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -80,9 +103,25 @@ static const uint64_t state_most[] = {0x20800000, 0x20800000, 0x20800000, 0x2080
 static const uint64_t word_most[] = {1};
 static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
   28, 448};
-static const uint64_t state2_most[] = {0x20800000, 0x10400000, 0x10400000, 0x20800000, 0x10400000,
-  0x10400000, 0x20800000, 0x10400000, 0x10400000, 0x20800000, 0x10400000, 0x10400000, 0x20800000,
-  0x10400000, 0x10400000, 0x20800000, 0x10400000, 0x10800000};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffb5, 0xfffffffffffeffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x3fffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffff69, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x3fffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffb5, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x3fffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
@@ -114,16 +153,46 @@ static void check_words3(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 288) lw_check_words(x, sizeof *x, 72, 4, state2_most, 18);
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
 }
 
-static void check_base(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, state2_most, 18);
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
 }
 
-static void check_word2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, residue_or_p_limit, 18);
+  }
 }
 
 #define kl51075_1063_198_avx2_asm_kernel_from_words(r, a) \
@@ -132,8 +201,6 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe(a, 1), kl51075_1063_198_avx2_asm_kernel_to_words(r, a), check_words(r, 1))
 #define kl51075_1063_198_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl51075_1063_198_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl51075_1063_198_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl51075_1063_198_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
 #define kl51075_1063_198_avx2_asm_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_state(base, 1), check_word(swap, count), \
    kl51075_1063_198_avx2_asm_kernel_ladder(state, base, swap, count), check_state(state, 1))
@@ -142,19 +209,27 @@ static void check_word2(const uint64_t *x, size_t n) {
    check_state(r, 1))
 #define kl51075_1063_198_avx2_asm_kernel_ladder_to_words(r, a) \
   (check_state(a, 1), kl51075_1063_198_avx2_asm_kernel_ladder_to_words(r, a), check_words3(r, 1))
-#define kl51075_1063_198_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
-  (check_state2(state, 1), check_base(base, 1), check_word2(swap, count), \
-   kl51075_1063_198_avx2_asm_kernel_batch_ladder(state, base, swap, count), \
-   check_state2(state, 1))
-#define kl51075_1063_198_avx2_asm_kernel_batch_ladder_from_words(r, a) \
-  (check_words2(a, 1), kl51075_1063_198_avx2_asm_kernel_batch_ladder_from_words(r, a), \
-   check_base(r, 1))
-#define kl51075_1063_198_avx2_asm_kernel_batch_ladder_to_words(r, a) \
-  (check_base(a, 1), kl51075_1063_198_avx2_asm_kernel_batch_ladder_to_words(r, a), \
-   check_words3(r, 1))
 #define kl51075_1063_198_avx2_asm_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), \
    kl51075_1063_198_avx2_asm_kernel_base_ladder(state, swap, count), check_state(state, 1))
+#define kl51075_1063_198_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), kl51075_1063_198_avx2_asm_kernel_gcd_start(f, g, d, e, a), \
+   check_remainder(f, 1), check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl51075_1063_198_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), \
+   kl51075_1063_198_avx2_asm_kernel_divsteps(low, matrix), check_low_words(low, 1), \
+   check_matrix(matrix, 1))
+#define kl51075_1063_198_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl51075_1063_198_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), \
+   check_quotient(new_f, 1), check_quotient(new_g, 1))
+#define kl51075_1063_198_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), \
+   kl51075_1063_198_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix), \
+   check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl51075_1063_198_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl51075_1063_198_avx2_asm_kernel_gcd_finish(r, \
+   d, negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -269,41 +344,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl51075_1063_198_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl51075_1063_198_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1180 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl51075_1063_198_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 20; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl51075_1063_198_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl51075_1063_198_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl51075_1063_198_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 19) kl51075_1063_198_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl51075_1063_198_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl51075_1063_198_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 509 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 2);
-  sqr_n(&t[3], &t[1], 2);
-  mul(&t[3], &t[3], &t[2]);
-  mul(&t[2], &t[3], &t[1]);
-  sqr_n(&t[1], &t[2], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[0], &t[1], 7);
-  mul(&t[0], &t[0], &t[1]);
-  sqr_n(&t[4], &t[0], 14);
-  mul(&t[4], &t[4], &t[0]);
-  sqr_n(&t[0], &t[4], 28);
-  mul(&t[0], &t[0], &t[4]);
-  sqr_n(&t[0], &t[0], 6);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 62);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[0], &t[2], 124);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 248);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[3]);
-  *r = t[2];
+  uint64_t words[8];
+  kl51075_1063_198_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl51075_1063_198_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -346,7 +425,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, 4-way: pseudo-Mersenne prime, layout 18x29, reduction=fold multiply=karatsuba
- *     split=9 depth=1 fold=expand carry=interleaved. */
+ *     split=9 depth=1 fold=expand carry=interleaved order=3. */
 enum {
   SINGLE_LIMBS = 18,
   SINGLE_STATE_WORDS = 72,
@@ -413,7 +492,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -435,7 +514,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -447,87 +526,6 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
     kl51075_1063_198_avx2_asm_kernel_base_ladder(state, (const uint64_t *)swaps, count);
   }
   single_read(results, state, 0);
-}
-
-/* One ladder in each lane: pseudo-Mersenne prime, layout
- *     29,28,28,29,28,28,29,28,28,29,28,28,29,28,28,29,28,28, reduction=fold multiply=three-way
- *     fold=expand carry=serial. */
-enum {
-  BATCH_LIMBS = 18,
-  BATCH_STATE_WORDS = 288,
-  BATCH_BASE_WORDS = 72
-};
-
-/* Where the limbs of X2, Z2, X3, Z3, X1 lie in the state or the base. */
-static const uint16_t batch_slots[5][BATCH_LIMBS] = {
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-  { 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116, 120, 124, 128, 132, 136, 140 },
-  { 144, 148, 152, 156, 160, 164, 168, 172, 176, 180, 184, 188, 192, 196, 200, 204, 208, 212 },
-  { 216, 220, 224, 228, 232, 236, 240, 244, 248, 252, 256, 260, 264, 268, 272, 276, 280, 284 },
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-};
-
-static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) {
-  static const uint64_t identity_x[BATCH_LIMBS] = {
-    0x427, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t identity_z[BATCH_LIMBS] = {
-    198, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t one[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  uint64_t words[8 * LANES] = {0}, limbs[BATCH_LIMBS * LANES];
-  for (size_t lane = 0; lane < 4; lane++) {
-    read_words64(words + lane, LANES, points + lane * BYTES);
-    words[7 * LANES + lane] &= 0x3fffffffffffffffu;
-  }
-  kl51075_1063_198_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
-  memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
-  memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
-  for (size_t i = 0; i < BATCH_LIMBS; i++)
-    for (size_t lane = 0; lane < 4; lane++) {
-      state[batch_slots[0][i] + lane] = identity_x[i];
-      state[batch_slots[1][i] + lane] = identity_z[i];
-      state[batch_slots[2][i] + lane] = limbs[i * LANES + lane];
-      state[batch_slots[3][i] + lane] = one[i];
-      base[batch_slots[4][i] + lane] = limbs[i * LANES + lane];
-    }
-}
-
-/* Reads (X2 : Z2) if `which` is 0, and (X3 : Z3) if it is 1. */
-static void batch_read(projective *results, const uint64_t *state, size_t which) {
-  for (size_t part = 0; part < 2; part++) {
-    uint64_t words[8 * LANES], limbs[BATCH_LIMBS * LANES] = {0};
-    for (size_t i = 0; i < BATCH_LIMBS; i++)
-      for (size_t lane = 0; lane < 4; lane++)
-        limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    kl51075_1063_198_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
-    for (size_t lane = 0; lane < 4; lane++)
-      write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
-  }
-}
-
-static void batch_multiply(projective *results, const uint8_t *scalars, const uint8_t *points) {
-  KL51075_1063_198_AVX2_ASM_ALIGNED uint64_t state[BATCH_STATE_WORDS];
-  KL51075_1063_198_AVX2_ASM_ALIGNED uint64_t base[BATCH_BASE_WORDS];
-  KL51075_1063_198_AVX2_ASM_ALIGNED uint64_t swaps[STEPS_PER_CALL][4];
-  clamped k[4];
-  for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
-  batch_start(state, base, points);
-  for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
-    for (size_t lane = 0; lane < 4; lane++) {
-      unsigned above = bit_of(&k[lane], left);
-      for (size_t i = 0; i < count; i++) {
-        unsigned bit = bit_of(&k[lane], left - 1 - i);
-        swaps[i][lane] = bit ^ above;
-        above = bit;
-      }
-    }
-    kl51075_1063_198_avx2_asm_kernel_batch_ladder(state, base, (const uint64_t *)swaps, count);
-  }
-  batch_read(results, state, 0);
 }
 
 /* What follows handles secrets in frames of its own, which the public functions then wipe. */
@@ -578,11 +576,9 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
-    for (; i + LANES <= count; i += LANES)
-      batch_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     status |= divide(out + first * BYTES, results, scratch, count);
   }
@@ -604,17 +600,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[11520 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12544 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[11520 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12544 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[41472 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[28928 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -622,7 +618,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[2304 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl51075_1063_198_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar,
                                          const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
@@ -664,3 +659,5 @@ int kl51075_1063_198_avx2_asm_ladder_finish(uint8_t *out,
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,6 +9,16 @@
 
 #include "kl521_1559_796_c64.h"
 
+int kl521_1559_796_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -65,13 +75,19 @@ static void kl521_1559_796_c64_kernel_from_words(uint64_t *r, const uint64_t *a)
   limb7 <<= 42;
   limb7 = rest6 + limb7;
   uint64_t rest7 = a[7] >> 16;
-  uint64_t limb8 = a[8] & 511u;
+  uint64_t limb8 = a[8] & 1023u;
   limb8 <<= 48;
   limb8 = rest7 + limb8;
-  uint64_t rest8 = a[8] >> 9;
-  limb0 += rest8;
+  uint64_t rest8 = a[8] >> 10;
 
-  r[0] = limb0;
+  /* r: carry */
+  uint64_t overflow = limb8 >> 57;
+  limb8 &= UINT64_C(0x1ffffffffffffff);
+  rest8 += rest8;
+  limb0 += rest8;
+  uint64_t column0 = limb0 + overflow;
+
+  r[0] = column0;
   r[1] = limb1;
   r[2] = limb2;
   r[3] = limb3;
@@ -202,199 +218,167 @@ static void kl521_1559_796_c64_kernel_to_words(uint64_t *r, const uint64_t *a) {
  * a (read): words below 2^58.03 x 8, 2^57.05
  * b (read): words below 2^58.03 x 8, 2^57.05 */
 static void kl521_1559_796_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b) {
-  /* ab: multiply, fold, carry */
-  lw_uint128 column7 = ((lw_uint128)a[0] * b[7]) + ((lw_uint128)a[1] * b[6]);
-  column7 += (lw_uint128)a[2] * b[5];
-  column7 += (lw_uint128)a[3] * b[4];
-  column7 += (lw_uint128)a[4] * b[3];
-  column7 += (lw_uint128)a[5] * b[2];
-  column7 += (lw_uint128)a[6] * b[1];
-  column7 += (lw_uint128)a[7] * b[0];
-  uint64_t a8_x2 = a[8] + a[8];
-  column7 += (lw_uint128)a8_x2 * b[8];
+  /* ab: multiply */
+  lw_uint128 product = (lw_uint128)a[0] * b[0];
+  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
   lw_uint128 column2 = ((lw_uint128)a[0] * b[2]) + ((lw_uint128)a[1] * b[1]);
   column2 += (lw_uint128)a[2] * b[0];
-  uint64_t a3_x2 = a[3] + a[3];
-  uint64_t a4_x2 = a[4] + a[4];
-  lw_uint128 column11 = ((lw_uint128)a3_x2 * b[8]) + ((lw_uint128)a4_x2 * b[7]);
-  uint64_t a5_x2 = a[5] + a[5];
-  column11 += (lw_uint128)a5_x2 * b[6];
-  uint64_t a6_x2 = a[6] + a[6];
-  column11 += (lw_uint128)a6_x2 * b[5];
-  uint64_t a7_x2 = a[7] + a[7];
-  column11 += (lw_uint128)a7_x2 * b[4];
-  column11 += (lw_uint128)a8_x2 * b[3];
-  column2 += column11;
-  lw_uint128 column8 = ((lw_uint128)a[0] * b[8]) + ((lw_uint128)a[1] * b[7]);
-  column8 += (lw_uint128)a[2] * b[6];
-  column8 += (lw_uint128)a[3] * b[5];
-  column8 += (lw_uint128)a[4] * b[4];
-  column8 += (lw_uint128)a[5] * b[3];
-  column8 += (lw_uint128)a[6] * b[2];
-  column8 += (lw_uint128)a[7] * b[1];
-  column8 += (lw_uint128)a[8] * b[0];
-  column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-  lw_uint128 column3 = ((lw_uint128)a[0] * b[3]) + ((lw_uint128)a[1] * b[2]);
-  column3 += (lw_uint128)a[2] * b[1];
-  column3 += (lw_uint128)a[3] * b[0];
-  lw_uint128 column12 = ((lw_uint128)a4_x2 * b[8]) + ((lw_uint128)a5_x2 * b[7]);
-  column12 += (lw_uint128)a6_x2 * b[6];
-  column12 += (lw_uint128)a7_x2 * b[5];
-  column12 += (lw_uint128)a8_x2 * b[4];
-  column3 += column12;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-  uint64_t a1_x2 = a[1] + a[1];
-  uint64_t a2_x2 = a[2] + a[2];
-  lw_uint128 column9 = ((lw_uint128)a1_x2 * b[8]) + ((lw_uint128)a2_x2 * b[7]);
-  column9 += (lw_uint128)a3_x2 * b[6];
-  column9 += (lw_uint128)a4_x2 * b[5];
-  column9 += (lw_uint128)a5_x2 * b[4];
-  column9 += (lw_uint128)a6_x2 * b[3];
-  column9 += (lw_uint128)a7_x2 * b[2];
-  column9 += (lw_uint128)a8_x2 * b[1];
-  lw_uint128 column0 = ((lw_uint128)a[0] * b[0]) + column9;
+  lw_uint128 column3 = ((lw_uint128)a[1] * b[2]) + ((lw_uint128)a[2] * b[1]);
+  lw_uint128 ab_product = (lw_uint128)a[2] * b[2];
+  lw_uint128 ab_product_2 = (lw_uint128)a[3] * b[3];
+  lw_uint128 ab_column1 = ((lw_uint128)a[3] * b[4]) + ((lw_uint128)a[4] * b[3]);
+  lw_uint128 ab_column2 = ((lw_uint128)a[3] * b[5]) + ((lw_uint128)a[4] * b[4]);
+  ab_column2 += (lw_uint128)a[5] * b[3];
+  lw_uint128 ab_column3 = ((lw_uint128)a[4] * b[5]) + ((lw_uint128)a[5] * b[4]);
+  lw_uint128 ab_product_3 = (lw_uint128)a[5] * b[5];
+  lw_uint128 ab_product_4 = (lw_uint128)a[6] * b[6];
+  lw_uint128 ab_column1_2 = ((lw_uint128)a[6] * b[7]) + ((lw_uint128)a[7] * b[6]);
+  lw_uint128 ab_column2_2 = ((lw_uint128)a[6] * b[8]) + ((lw_uint128)a[7] * b[7]);
+  ab_column2_2 += (lw_uint128)a[8] * b[6];
+  lw_uint128 ab_column3_2 = ((lw_uint128)a[7] * b[8]) + ((lw_uint128)a[8] * b[7]);
+  lw_uint128 ab_product_5 = (lw_uint128)a[8] * b[8];
+  uint64_t folded0 = a[0] + a[3];
+  uint64_t ab_folded0 = b[0] + b[3];
+  uint64_t folded1 = b[1] + b[4];
+  uint64_t ab_folded1 = a[1] + a[4];
+  lw_uint128 ab_column1_3 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)ab_folded1 * ab_folded0);
+  uint64_t folded2 = b[2] + b[5];
+  lw_uint128 ab_column2_3 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)ab_folded1 * folded1);
+  uint64_t ab_folded2 = a[2] + a[5];
+  ab_column2_3 += (lw_uint128)ab_folded2 * ab_folded0;
+  lw_uint128 ab_column3_3 = ((lw_uint128)ab_folded1 * folded2) + ((lw_uint128)ab_folded2 * folded1);
+  uint64_t ab_folded0_2 = a[0] + a[6];
+  uint64_t ab_folded0_3 = b[0] + b[6];
+  folded1 = b[1] + b[7];
+  ab_folded1 = a[1] + a[7];
+  lw_uint128 ab_column1_4 = ((lw_uint128)ab_folded0_2 * folded1) +
+      ((lw_uint128)ab_folded1 * ab_folded0_3);
+  uint64_t ab_folded2_2 = b[2] + b[8];
+  lw_uint128 ab_column2_4 = ((lw_uint128)ab_folded0_2 * ab_folded2_2) +
+      ((lw_uint128)ab_folded1 * folded1);
+  uint64_t ab_folded2_3 = a[2] + a[8];
+  ab_column2_4 += (lw_uint128)ab_folded2_3 * ab_folded0_3;
+  lw_uint128 ab_column3_4 = ((lw_uint128)ab_folded1 * ab_folded2_2) +
+      ((lw_uint128)ab_folded2_3 * folded1);
+  uint64_t ab_folded0_4 = a[3] + a[6];
+  uint64_t ab_folded0_5 = b[3] + b[6];
+  folded1 = b[4] + b[7];
+  ab_folded1 = a[4] + a[7];
+  lw_uint128 ab_column1_5 = ((lw_uint128)ab_folded0_4 * folded1) +
+      ((lw_uint128)ab_folded1 * ab_folded0_5);
+  uint64_t ab_folded2_4 = b[5] + b[8];
+  lw_uint128 ab_column2_5 = ((lw_uint128)ab_folded0_4 * ab_folded2_4) +
+      ((lw_uint128)ab_folded1 * folded1);
+  uint64_t ab_folded2_5 = a[5] + a[8];
+  ab_column2_5 += (lw_uint128)ab_folded2_5 * ab_folded0_5;
+  lw_uint128 ab_column3_5 = ((lw_uint128)ab_folded1 * ab_folded2_4) +
+      ((lw_uint128)ab_folded2_5 * folded1);
+
+  /* ab: multiply, carry, fold */
+  ab_column2_4 -= ab_column2_2;
+  ab_column2_4 -= column2;
+  lw_uint128 column8 = ab_column2 + ab_column2_4;
+  ab_column3_4 -= ab_column3_2;
+  ab_column3_4 -= column3;
+  lw_uint128 column9 = ab_column3 + ab_column3_4;
+  lw_uint128 column0 = ((lw_uint128)ab_folded0_4 * ab_folded0_5) - ab_product_4;
+  column0 -= ab_product_2;
+  column9 += column0;
+  column9 += column9;
+  column0 = product + column9;
   column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-  uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[0] * b[4]) + ((lw_uint128)a[1] * b[3]);
-  column4 += (lw_uint128)a[2] * b[2];
-  column4 += (lw_uint128)a[3] * b[1];
-  column4 += (lw_uint128)a[4] * b[0];
-  lw_uint128 column13 = ((lw_uint128)a5_x2 * b[8]) + ((lw_uint128)a6_x2 * b[7]);
-  column13 += (lw_uint128)a7_x2 * b[6];
-  column13 += (lw_uint128)a8_x2 * b[5];
+  lw_uint128 column4 = ((lw_uint128)ab_folded2_3 * ab_folded2_2) - ab_product_5;
+  column4 -= ab_product;
+  lw_uint128 column10 = ab_product_3 + column4;
+  ab_column1_5 -= ab_column1_2;
+  ab_column1_5 -= ab_column1;
+  column10 += ab_column1_5;
+  column10 += column10;
+  ab_column1_5 = column1 + column10;
+  ab_column2_4 = ab_column2_5 - ab_column2_2;
+  ab_column2_4 -= ab_column2;
+  ab_column2_4 += ab_column2_4;
+  ab_column2_4 = column2 + ab_column2_4;
+  lw_uint128 ab_column0 = ((lw_uint128)folded0 * ab_folded0) - ab_product_2;
+  ab_column0 -= product;
+  ab_column3_4 = column3 + ab_column0;
+  ab_column3_5 -= ab_column3_2;
+  ab_column3_5 -= ab_column3;
+  lw_uint128 column12 = ab_product_4 + ab_column3_5;
+  column12 += column12;
+  ab_column3_4 += column12;
+  ab_column1_3 -= ab_column1;
+  ab_column1_3 -= column1;
+  column4 = ab_product + ab_column1_3;
+  lw_uint128 ab_column4 = ((lw_uint128)ab_folded2_5 * ab_folded2_4) - ab_product_5;
+  ab_column4 -= ab_product_3;
+  lw_uint128 column13 = ab_column1_2 + ab_column4;
+  column13 += column13;
   column4 += column13;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-  uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
-  lw_uint128 column10 = ((lw_uint128)a2_x2 * b[8]) + ((lw_uint128)a3_x2 * b[7]);
-  column10 += (lw_uint128)a4_x2 * b[6];
-  column10 += (lw_uint128)a5_x2 * b[5];
-  column10 += (lw_uint128)a6_x2 * b[4];
-  column10 += (lw_uint128)a7_x2 * b[3];
-  column10 += (lw_uint128)a8_x2 * b[2];
-  column1 += column10;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-  uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[0] * b[5]) + ((lw_uint128)a[1] * b[4]);
-  column5 += (lw_uint128)a[2] * b[3];
-  column5 += (lw_uint128)a[3] * b[2];
-  column5 += (lw_uint128)a[4] * b[1];
-  column5 += (lw_uint128)a[5] * b[0];
-  lw_uint128 column14 = ((lw_uint128)a6_x2 * b[8]) + ((lw_uint128)a7_x2 * b[7]);
-  column14 += (lw_uint128)a8_x2 * b[6];
-  column5 += column14;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-  uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-  uint64_t ab_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-  uint64_t carry2 = ab_column2 >> 58;
-  uint64_t limb2 = ab_column2 & UINT64_C(0x3ffffffffffffff);
-  lw_uint128 column6 = ((lw_uint128)a[0] * b[6]) + ((lw_uint128)a[1] * b[5]);
-  column6 += (lw_uint128)a[2] * b[4];
-  column6 += (lw_uint128)a[3] * b[3];
-  column6 += (lw_uint128)a[4] * b[2];
-  column6 += (lw_uint128)a[5] * b[1];
-  column6 += (lw_uint128)a[6] * b[0];
-  lw_uint128 column15 = ((lw_uint128)a7_x2 * b[8]) + ((lw_uint128)a8_x2 * b[7]);
-  column6 += column15;
-  column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-  uint64_t limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
+  ab_column2 = ab_column2_3 - ab_column2;
+  column2 = ab_column2 - column2;
+  ab_column2 = ab_column2_2 + ab_column2_2;
+  lw_uint128 column5 = column2 + ab_column2;
+  ab_column3 = ab_column3_3 - ab_column3;
+  column3 = ab_column3 - column3;
+  lw_uint128 column6 = ab_product_2 + column3;
+  ab_column0 = ((lw_uint128)ab_folded0_2 * ab_folded0_3) - ab_product_4;
+  ab_column0 -= product;
+  column6 += ab_column0;
+  column3 = ab_column3_2 + ab_column3_2;
+  column6 += column3;
+  ab_column4 = ((lw_uint128)ab_folded2 * folded2) - ab_product_3;
+  ab_column4 -= ab_product;
+  lw_uint128 column7 = ab_column1 + ab_column4;
+  ab_column1 = ab_column1_4 - ab_column1_2;
+  column1 = ab_column1 - column1;
+  column7 += column1;
+  product = ab_product_5 + ab_product_5;
+  column7 += product;
+  uint64_t ab_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t overflow = ab_column8 >> 57;
+  uint64_t limb8 = ab_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t ab_column1_6 = (uint64_t)(ab_column1_5 & 0x3ffffffffffffffu) + (uint64_t)(column0 >> 58);
+  uint64_t carry1 = ab_column1_6 >> 58;
+  uint64_t limb1 = ab_column1_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column2_6 = (uint64_t)(ab_column2_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(ab_column1_5 >> 58);
+  uint64_t carry2 = ab_column2_6 >> 58;
+  uint64_t limb2 = ab_column2_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column3_6 = (uint64_t)(ab_column3_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(ab_column2_4 >> 58);
+  uint64_t carry3 = ab_column3_6 >> 58;
+  uint64_t limb3 = ab_column3_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(ab_column3_4 >> 58);
+  uint64_t carry4 = ab_column4_2 >> 58;
+  uint64_t limb4 = ab_column4_2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t carry5 = ab_column5 >> 58;
+  uint64_t limb5 = ab_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t carry6 = ab_column6 >> 58;
+  uint64_t limb6 = ab_column6 & UINT64_C(0x3ffffffffffffff);
   uint64_t ab_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
   uint64_t carry7 = ab_column7 >> 58;
   uint64_t limb7 = ab_column7 & UINT64_C(0x3ffffffffffffff);
-  uint64_t ab_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-  uint64_t ab_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
+  uint64_t ab_column0_2 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  ab_column2_6 = limb2 + carry1;
+  ab_column3_6 = limb3 + carry2;
+  ab_column4_2 = limb4 + carry3;
+  ab_column5 = limb5 + carry4;
+  ab_column6 = limb6 + carry5;
+  ab_column7 = limb7 + carry6;
+  ab_column8 = limb8 + carry7;
 
-  r[0] = limb0;
+  r[0] = ab_column0_2;
   r[1] = limb1;
-  r[2] = limb2;
-  r[3] = ab_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = limb7;
+  r[2] = ab_column2_6;
+  r[3] = ab_column3_6;
+  r[4] = ab_column4_2;
+  r[5] = ab_column5;
+  r[6] = ab_column6;
+  r[7] = ab_column7;
   r[8] = ab_column8;
-}
-
-/* r = a^2
- * r (written): words below 2^58.03 x 8, 2^57.05
- * a (read): words below 2^58.03 x 8, 2^57.05 */
-static void kl521_1559_796_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, fold, carry */
-  uint64_t a0_x2 = a[0] + a[0];
-  uint64_t a1_x2 = a[1] + a[1];
-  lw_uint128 column7 = ((lw_uint128)a0_x2 * a[7]) + ((lw_uint128)a1_x2 * a[6]);
-  uint64_t a2_x2 = a[2] + a[2];
-  column7 += (lw_uint128)a2_x2 * a[5];
-  uint64_t a3_x2 = a[3] + a[3];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  uint64_t a8_x2 = a[8] + a[8];
-  column7 += (lw_uint128)a[8] * a8_x2;
-  lw_uint128 column2 = ((lw_uint128)a[1] * a[1]) + ((lw_uint128)a0_x2 * a[2]);
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a7_x2 = a[7] + a[7];
-  lw_uint128 column11 = ((lw_uint128)a3_x2 * a8_x2) + ((lw_uint128)a4_x2 * a7_x2);
-  uint64_t a5_x2 = a[5] + a[5];
-  uint64_t a6_x2 = a[6] + a[6];
-  column11 += (lw_uint128)a5_x2 * a6_x2;
-  column2 += column11;
-  lw_uint128 column8 = ((lw_uint128)a[4] * a[4]) + ((lw_uint128)a0_x2 * a[8]);
-  column8 += (lw_uint128)a1_x2 * a[7];
-  column8 += (lw_uint128)a2_x2 * a[6];
-  column8 += (lw_uint128)a3_x2 * a[5];
-  column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-  lw_uint128 column3 = ((lw_uint128)a0_x2 * a[3]) + ((lw_uint128)a1_x2 * a[2]);
-  lw_uint128 column12 = ((lw_uint128)a[6] * a6_x2) + ((lw_uint128)a4_x2 * a8_x2);
-  column12 += (lw_uint128)a5_x2 * a7_x2;
-  column3 += column12;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-  lw_uint128 column9 = ((lw_uint128)a1_x2 * a8_x2) + ((lw_uint128)a2_x2 * a7_x2);
-  column9 += (lw_uint128)a3_x2 * a6_x2;
-  column9 += (lw_uint128)a4_x2 * a5_x2;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + column9;
-  column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-  uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a0_x2 * a[4]);
-  column4 += (lw_uint128)a1_x2 * a[3];
-  lw_uint128 column13 = ((lw_uint128)a5_x2 * a8_x2) + ((lw_uint128)a6_x2 * a7_x2);
-  column4 += column13;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-  uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-  lw_uint128 column10 = ((lw_uint128)a[5] * a5_x2) + ((lw_uint128)a2_x2 * a8_x2);
-  column10 += (lw_uint128)a3_x2 * a7_x2;
-  column10 += (lw_uint128)a4_x2 * a6_x2;
-  lw_uint128 column1 = ((lw_uint128)a0_x2 * a[1]) + column10;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-  uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a0_x2 * a[5]) + ((lw_uint128)a1_x2 * a[4]);
-  column5 += (lw_uint128)a2_x2 * a[3];
-  lw_uint128 column14 = ((lw_uint128)a[7] * a7_x2) + ((lw_uint128)a6_x2 * a8_x2);
-  column5 += column14;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-  uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-  uint64_t aa_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-  uint64_t carry2 = aa_column2 >> 58;
-  uint64_t limb2 = aa_column2 & UINT64_C(0x3ffffffffffffff);
-  lw_uint128 column6 = ((lw_uint128)a[3] * a[3]) + ((lw_uint128)a0_x2 * a[6]);
-  column6 += (lw_uint128)a1_x2 * a[5];
-  column6 += (lw_uint128)a2_x2 * a[4];
-  column6 += (lw_uint128)a7_x2 * a8_x2;
-  column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-  uint64_t limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-  uint64_t aa_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
-  uint64_t carry7 = aa_column7 >> 58;
-  uint64_t limb7 = aa_column7 & UINT64_C(0x3ffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-  uint64_t aa_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
-
-  r[0] = limb0;
-  r[1] = limb1;
-  r[2] = limb2;
-  r[3] = aa_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = limb7;
-  r[8] = aa_column8;
 }
 
 /* one sequential ladder step, `count` times
@@ -513,19 +497,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column7 += (lw_uint128)sum7 * C_sum0;
     uint64_t sum8_x2 = sum8 + sum8;
     column7 += (lw_uint128)sum8_x2 * C_sum8;
-    lw_uint128 column2 = ((lw_uint128)sum0 * C_sum2) + ((lw_uint128)sum1 * C_sum1);
-    column2 += (lw_uint128)sum2 * C_sum0;
-    uint64_t sum3_x2 = sum3 + sum3;
-    uint64_t sum4_x2 = sum4 + sum4;
-    lw_uint128 column11 = ((lw_uint128)sum3_x2 * C_sum8) + ((lw_uint128)sum4_x2 * C_sum7);
-    uint64_t sum5_x2 = sum5 + sum5;
-    column11 += (lw_uint128)sum5_x2 * C_sum6;
-    uint64_t sum6_x2 = sum6 + sum6;
-    column11 += (lw_uint128)sum6_x2 * C_sum5;
-    uint64_t sum7_x2 = sum7 + sum7;
-    column11 += (lw_uint128)sum7_x2 * C_sum4;
-    column11 += (lw_uint128)sum8_x2 * C_sum3;
-    column2 += column11;
     lw_uint128 column8 = ((lw_uint128)sum0 * C_sum8) + ((lw_uint128)sum1 * C_sum7);
     column8 += (lw_uint128)sum2 * C_sum6;
     column8 += (lw_uint128)sum3 * C_sum5;
@@ -536,35 +507,22 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column8 += (lw_uint128)sum8 * C_sum0;
     column8 += (lw_uint128)(uint64_t)(column7 >> 58);
     lw_uint128 overflow = column8 >> 57;
-    lw_uint128 column3 = ((lw_uint128)sum0 * C_sum3) + ((lw_uint128)sum1 * C_sum2);
-    column3 += (lw_uint128)sum2 * C_sum1;
-    column3 += (lw_uint128)sum3 * C_sum0;
-    lw_uint128 column12 = ((lw_uint128)sum4_x2 * C_sum8) + ((lw_uint128)sum5_x2 * C_sum7);
-    column12 += (lw_uint128)sum6_x2 * C_sum6;
-    column12 += (lw_uint128)sum7_x2 * C_sum5;
-    column12 += (lw_uint128)sum8_x2 * C_sum4;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
     uint64_t sum1_x2 = sum1 + sum1;
     uint64_t sum2_x2 = sum2 + sum2;
     lw_uint128 column9 = ((lw_uint128)sum1_x2 * C_sum8) + ((lw_uint128)sum2_x2 * C_sum7);
+    uint64_t sum3_x2 = sum3 + sum3;
     column9 += (lw_uint128)sum3_x2 * C_sum6;
+    uint64_t sum4_x2 = sum4 + sum4;
     column9 += (lw_uint128)sum4_x2 * C_sum5;
+    uint64_t sum5_x2 = sum5 + sum5;
     column9 += (lw_uint128)sum5_x2 * C_sum4;
+    uint64_t sum6_x2 = sum6 + sum6;
     column9 += (lw_uint128)sum6_x2 * C_sum3;
+    uint64_t sum7_x2 = sum7 + sum7;
     column9 += (lw_uint128)sum7_x2 * C_sum2;
     column9 += (lw_uint128)sum8_x2 * C_sum1;
     lw_uint128 column0 = ((lw_uint128)sum0 * C_sum0) + column9;
     column0 += overflow;
-    lw_uint128 column4 = ((lw_uint128)sum0 * C_sum4) + ((lw_uint128)sum1 * C_sum3);
-    column4 += (lw_uint128)sum2 * C_sum2;
-    column4 += (lw_uint128)sum3 * C_sum1;
-    column4 += (lw_uint128)sum4 * C_sum0;
-    lw_uint128 column13 = ((lw_uint128)sum5_x2 * C_sum8) + ((lw_uint128)sum6_x2 * C_sum7);
-    column13 += (lw_uint128)sum7_x2 * C_sum6;
-    column13 += (lw_uint128)sum8_x2 * C_sum5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
     lw_uint128 column1 = ((lw_uint128)sum0 * C_sum1) + ((lw_uint128)sum1 * C_sum0);
     lw_uint128 column10 = ((lw_uint128)sum2_x2 * C_sum8) + ((lw_uint128)sum3_x2 * C_sum7);
     column10 += (lw_uint128)sum4_x2 * C_sum6;
@@ -574,6 +532,33 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column10 += (lw_uint128)sum8_x2 * C_sum2;
     column1 += column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
+    lw_uint128 column2 = ((lw_uint128)sum0 * C_sum2) + ((lw_uint128)sum1 * C_sum1);
+    column2 += (lw_uint128)sum2 * C_sum0;
+    lw_uint128 column11 = ((lw_uint128)sum3_x2 * C_sum8) + ((lw_uint128)sum4_x2 * C_sum7);
+    column11 += (lw_uint128)sum5_x2 * C_sum6;
+    column11 += (lw_uint128)sum6_x2 * C_sum5;
+    column11 += (lw_uint128)sum7_x2 * C_sum4;
+    column11 += (lw_uint128)sum8_x2 * C_sum3;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    lw_uint128 column3 = ((lw_uint128)sum0 * C_sum3) + ((lw_uint128)sum1 * C_sum2);
+    column3 += (lw_uint128)sum2 * C_sum1;
+    column3 += (lw_uint128)sum3 * C_sum0;
+    lw_uint128 column12 = ((lw_uint128)sum4_x2 * C_sum8) + ((lw_uint128)sum5_x2 * C_sum7);
+    column12 += (lw_uint128)sum6_x2 * C_sum6;
+    column12 += (lw_uint128)sum7_x2 * C_sum5;
+    column12 += (lw_uint128)sum8_x2 * C_sum4;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    lw_uint128 column4 = ((lw_uint128)sum0 * C_sum4) + ((lw_uint128)sum1 * C_sum3);
+    column4 += (lw_uint128)sum2 * C_sum2;
+    column4 += (lw_uint128)sum3 * C_sum1;
+    column4 += (lw_uint128)sum4 * C_sum0;
+    lw_uint128 column13 = ((lw_uint128)sum5_x2 * C_sum8) + ((lw_uint128)sum6_x2 * C_sum7);
+    column13 += (lw_uint128)sum7_x2 * C_sum6;
+    column13 += (lw_uint128)sum8_x2 * C_sum5;
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
     lw_uint128 column5 = ((lw_uint128)sum0 * C_sum5) + ((lw_uint128)sum1 * C_sum4);
     column5 += (lw_uint128)sum2 * C_sum3;
     column5 += (lw_uint128)sum3 * C_sum2;
@@ -583,9 +568,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column14 += (lw_uint128)sum8_x2 * C_sum6;
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t AC_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t carry2 = AC_column2 >> 58;
-    uint64_t limb2 = AC_column2 & UINT64_C(0x3ffffffffffffff);
     lw_uint128 column6 = ((lw_uint128)sum0 * C_sum6) + ((lw_uint128)sum1 * C_sum5);
     column6 += (lw_uint128)sum2 * C_sum4;
     column6 += (lw_uint128)sum3 * C_sum3;
@@ -610,21 +592,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t difference8_x2 = difference8 + difference8;
     column7 += (lw_uint128)difference8_x2 * D_difference8;
     lw_uint128 BD_carry7 = column7 >> 58;
-    column2 = ((lw_uint128)difference0 * D_difference2) + ((lw_uint128)difference1 * D_difference1);
-    column2 += (lw_uint128)difference2 * D_difference0;
-    uint64_t difference3_x2 = difference3 + difference3;
-    uint64_t difference4_x2 = difference4 + difference4;
-    column11 = ((lw_uint128)difference3_x2 * D_difference8) +
-        ((lw_uint128)difference4_x2 * D_difference7);
-    uint64_t difference5_x2 = difference5 + difference5;
-    column11 += (lw_uint128)difference5_x2 * D_difference6;
-    uint64_t difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference6_x2 * D_difference5;
-    uint64_t difference7_x2 = difference7 + difference7;
-    column11 += (lw_uint128)difference7_x2 * D_difference4;
-    column11 += (lw_uint128)difference8_x2 * D_difference3;
-    column2 += column11;
-    lw_uint128 BD_carry2 = column2 >> 58;
     lw_uint128 BD_column8 = ((lw_uint128)difference0 * D_difference8) +
         ((lw_uint128)difference1 * D_difference7);
     BD_column8 += (lw_uint128)difference2 * D_difference6;
@@ -636,43 +603,24 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column8 += (lw_uint128)difference8 * D_difference0;
     BD_column8 += BD_carry7;
     overflow = BD_column8 >> 57;
-    lw_uint128 BD_column3 = ((lw_uint128)difference0 * D_difference3) +
-        ((lw_uint128)difference1 * D_difference2);
-    BD_column3 += (lw_uint128)difference2 * D_difference1;
-    BD_column3 += (lw_uint128)difference3 * D_difference0;
-    column12 = ((lw_uint128)difference4_x2 * D_difference8) +
-        ((lw_uint128)difference5_x2 * D_difference7);
-    column12 += (lw_uint128)difference6_x2 * D_difference6;
-    column12 += (lw_uint128)difference7_x2 * D_difference5;
-    column12 += (lw_uint128)difference8_x2 * D_difference4;
-    BD_column3 += column12;
-    BD_column3 += BD_carry2;
-    lw_uint128 carry3 = BD_column3 >> 58;
     uint64_t difference1_x2 = difference1 + difference1;
     uint64_t difference2_x2 = difference2 + difference2;
     column9 = ((lw_uint128)difference1_x2 * D_difference8) +
         ((lw_uint128)difference2_x2 * D_difference7);
+    uint64_t difference3_x2 = difference3 + difference3;
     column9 += (lw_uint128)difference3_x2 * D_difference6;
+    uint64_t difference4_x2 = difference4 + difference4;
     column9 += (lw_uint128)difference4_x2 * D_difference5;
+    uint64_t difference5_x2 = difference5 + difference5;
     column9 += (lw_uint128)difference5_x2 * D_difference4;
+    uint64_t difference6_x2 = difference6 + difference6;
     column9 += (lw_uint128)difference6_x2 * D_difference3;
+    uint64_t difference7_x2 = difference7 + difference7;
     column9 += (lw_uint128)difference7_x2 * D_difference2;
     column9 += (lw_uint128)difference8_x2 * D_difference1;
     lw_uint128 BD_column0 = ((lw_uint128)difference0 * D_difference0) + column9;
     BD_column0 += overflow;
     lw_uint128 carry0 = BD_column0 >> 58;
-    lw_uint128 BD_column4 = ((lw_uint128)difference0 * D_difference4) +
-        ((lw_uint128)difference1 * D_difference3);
-    BD_column4 += (lw_uint128)difference2 * D_difference2;
-    BD_column4 += (lw_uint128)difference3 * D_difference1;
-    BD_column4 += (lw_uint128)difference4 * D_difference0;
-    column13 = ((lw_uint128)difference5_x2 * D_difference8) +
-        ((lw_uint128)difference6_x2 * D_difference7);
-    column13 += (lw_uint128)difference7_x2 * D_difference6;
-    column13 += (lw_uint128)difference8_x2 * D_difference5;
-    BD_column4 += column13;
-    BD_column4 += carry3;
-    lw_uint128 carry4 = BD_column4 >> 58;
     lw_uint128 BD_column1 = ((lw_uint128)difference0 * D_difference1) +
         ((lw_uint128)difference1 * D_difference0);
     column10 = ((lw_uint128)difference2_x2 * D_difference8) +
@@ -685,6 +633,42 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column1 += column10;
     BD_column1 += carry0;
     lw_uint128 carry1 = BD_column1 >> 58;
+    lw_uint128 BD_column2 = ((lw_uint128)difference0 * D_difference2) +
+        ((lw_uint128)difference1 * D_difference1);
+    BD_column2 += (lw_uint128)difference2 * D_difference0;
+    column11 = ((lw_uint128)difference3_x2 * D_difference8) +
+        ((lw_uint128)difference4_x2 * D_difference7);
+    column11 += (lw_uint128)difference5_x2 * D_difference6;
+    column11 += (lw_uint128)difference6_x2 * D_difference5;
+    column11 += (lw_uint128)difference7_x2 * D_difference4;
+    column11 += (lw_uint128)difference8_x2 * D_difference3;
+    BD_column2 += column11;
+    BD_column2 += carry1;
+    lw_uint128 carry2 = BD_column2 >> 58;
+    lw_uint128 BD_column3 = ((lw_uint128)difference0 * D_difference3) +
+        ((lw_uint128)difference1 * D_difference2);
+    BD_column3 += (lw_uint128)difference2 * D_difference1;
+    BD_column3 += (lw_uint128)difference3 * D_difference0;
+    column12 = ((lw_uint128)difference4_x2 * D_difference8) +
+        ((lw_uint128)difference5_x2 * D_difference7);
+    column12 += (lw_uint128)difference6_x2 * D_difference6;
+    column12 += (lw_uint128)difference7_x2 * D_difference5;
+    column12 += (lw_uint128)difference8_x2 * D_difference4;
+    BD_column3 += column12;
+    BD_column3 += carry2;
+    lw_uint128 carry3 = BD_column3 >> 58;
+    lw_uint128 BD_column4 = ((lw_uint128)difference0 * D_difference4) +
+        ((lw_uint128)difference1 * D_difference3);
+    BD_column4 += (lw_uint128)difference2 * D_difference2;
+    BD_column4 += (lw_uint128)difference3 * D_difference1;
+    BD_column4 += (lw_uint128)difference4 * D_difference0;
+    column13 = ((lw_uint128)difference5_x2 * D_difference8) +
+        ((lw_uint128)difference6_x2 * D_difference7);
+    column13 += (lw_uint128)difference7_x2 * D_difference6;
+    column13 += (lw_uint128)difference8_x2 * D_difference5;
+    BD_column4 += column13;
+    BD_column4 += carry3;
+    lw_uint128 carry4 = BD_column4 >> 58;
     lw_uint128 BD_column5 = ((lw_uint128)difference0 * D_difference5) +
         ((lw_uint128)difference1 * D_difference4);
     BD_column5 += (lw_uint128)difference2 * D_difference3;
@@ -697,7 +681,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BD_column5 += column14;
     BD_column5 += carry4;
     lw_uint128 carry5 = BD_column5 >> 58;
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) + carry1;
     lw_uint128 BD_column6 = ((lw_uint128)difference0 * D_difference6) +
         ((lw_uint128)difference1 * D_difference5);
     BD_column6 += (lw_uint128)difference2 * D_difference4;
@@ -715,16 +698,18 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column7 = (lw_uint128)(uint64_t)(column7 & 0x3ffffffffffffffu) + carry6;
     uint64_t AC_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
     lw_uint128 product = (lw_uint128)AC_column8 * 763u;
-    lw_uint128 add_s_product = (lw_uint128)limb2 * 763u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0x3ffffffffffffffu) * 763u) +
         (lw_uint128)(uint64_t)(product >> 57);
     uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    uint64_t AC_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-    column3 = ((lw_uint128)AC_column3 * 763u) + (lw_uint128)(uint64_t)(add_s_product >> 58);
-    uint64_t limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0x3ffffffffffffffu) * 763u) +
         (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) * 763u) +
+        (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(column3 & 0x3ffffffffffffffu) * 763u) +
+        (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0x3ffffffffffffffu) * 763u) +
         (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
@@ -740,16 +725,18 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* add_t: carry */
     uint64_t BD_column8_2 = (uint64_t)(BD_column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
     lw_uint128 add_t_product = (lw_uint128)BD_column8_2 * UINT64_C(0x933);
-    lw_uint128 add_t_product_2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) * UINT64_C(0x933);
     column0 = ((lw_uint128)(uint64_t)(BD_column0 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
         (lw_uint128)(uint64_t)(add_t_product >> 57);
     uint64_t add_t_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    uint64_t BD_column3_2 = (uint64_t)(BD_column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
-    column3 = ((lw_uint128)BD_column3_2 * UINT64_C(0x933)) +
-        (lw_uint128)(uint64_t)(add_t_product_2 >> 58);
+    column1 = ((lw_uint128)(uint64_t)(BD_column1 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
+        (lw_uint128)(uint64_t)(column0 >> 58);
+    uint64_t add_t_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(BD_column2 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
+        (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t add_t_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(BD_column3 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
+        (lw_uint128)(uint64_t)(column2 >> 58);
     uint64_t add_t_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
-    lw_uint128 add_t_column1 = ((lw_uint128)(uint64_t)(BD_column1 & 0x3ffffffffffffffu) * UINT64_C(0x933)) + (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t add_t_limb1 = (uint64_t)(add_t_column1 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(BD_column4 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
         (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t add_t_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
@@ -766,11 +753,7 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* add_U */
     uint64_t add_U_sum0 = limb0 + add_t_limb0;
     uint64_t add_U_sum1 = limb1 + add_t_limb1;
-    uint64_t add_s_column2 = (uint64_t)(add_s_product & 0x3ffffffffffffffu) +
-        (uint64_t)(column1 >> 58);
-    uint64_t add_t_column2 = (uint64_t)(add_t_product_2 & 0x3ffffffffffffffu) +
-        (uint64_t)(add_t_column1 >> 58);
-    uint64_t add_U_sum2 = add_s_column2 + add_t_column2;
+    uint64_t add_U_sum2 = limb2 + add_t_limb2;
     uint64_t add_U_sum3 = limb3 + add_t_limb3;
     uint64_t add_U_sum4 = limb4 + add_t_limb4;
     uint64_t add_U_sum5 = limb5 + add_t_limb5;
@@ -787,8 +770,8 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     add_V_difference0 -= add_t_limb0;
     uint64_t add_V_difference1 = limb1 + UINT64_C(0x7fffffffffffffe);
     add_V_difference1 -= add_t_limb1;
-    uint64_t add_V_difference2 = add_s_column2 + UINT64_C(0x7fffffffffffffe);
-    add_V_difference2 -= add_t_column2;
+    uint64_t add_V_difference2 = limb2 + UINT64_C(0x7fffffffffffffe);
+    add_V_difference2 -= add_t_limb2;
     uint64_t add_V_difference3 = limb3 + UINT64_C(0x7fffffffffffffe);
     add_V_difference3 -= add_t_limb3;
     uint64_t add_V_difference4 = limb4 + UINT64_C(0x7fffffffffffffe);
@@ -812,52 +795,52 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column7 += (lw_uint128)sum3_x2 * add_U_sum4;
     sum8_x2 = add_U_sum8 + add_U_sum8;
     column7 += (lw_uint128)add_U_sum8 * sum8_x2;
-    column2 = ((lw_uint128)add_U_sum1 * add_U_sum1) + ((lw_uint128)sum0_x2 * add_U_sum2);
-    sum4_x2 = add_U_sum4 + add_U_sum4;
-    sum7_x2 = add_U_sum7 + add_U_sum7;
-    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
-    sum5_x2 = add_U_sum5 + add_U_sum5;
-    sum6_x2 = add_U_sum6 + add_U_sum6;
-    column11 += (lw_uint128)sum5_x2 * sum6_x2;
-    column2 += column11;
     column8 = ((lw_uint128)add_U_sum4 * add_U_sum4) + ((lw_uint128)sum0_x2 * add_U_sum8);
     column8 += (lw_uint128)sum1_x2 * add_U_sum7;
     column8 += (lw_uint128)sum2_x2 * add_U_sum6;
     column8 += (lw_uint128)sum3_x2 * add_U_sum5;
     column8 += (lw_uint128)(uint64_t)(column7 >> 58);
     overflow = column8 >> 57;
-    column3 = ((lw_uint128)sum0_x2 * add_U_sum3) + ((lw_uint128)sum1_x2 * add_U_sum2);
-    column12 = ((lw_uint128)add_U_sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
-    column12 += (lw_uint128)sum5_x2 * sum7_x2;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    sum7_x2 = add_U_sum7 + add_U_sum7;
     column9 = ((lw_uint128)sum1_x2 * sum8_x2) + ((lw_uint128)sum2_x2 * sum7_x2);
+    sum6_x2 = add_U_sum6 + add_U_sum6;
     column9 += (lw_uint128)sum3_x2 * sum6_x2;
+    sum4_x2 = add_U_sum4 + add_U_sum4;
+    sum5_x2 = add_U_sum5 + add_U_sum5;
     column9 += (lw_uint128)sum4_x2 * sum5_x2;
     column0 = ((lw_uint128)add_U_sum0 * add_U_sum0) + column9;
     column0 += overflow;
     limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)add_U_sum2 * add_U_sum2) + ((lw_uint128)sum0_x2 * add_U_sum4);
-    column4 += (lw_uint128)sum1_x2 * add_U_sum3;
-    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-    limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column10 = ((lw_uint128)add_U_sum5 * sum5_x2) + ((lw_uint128)sum2_x2 * sum8_x2);
     column10 += (lw_uint128)sum3_x2 * sum7_x2;
     column10 += (lw_uint128)sum4_x2 * sum6_x2;
     column1 = ((lw_uint128)sum0_x2 * add_U_sum1) + column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
     limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)add_U_sum1 * add_U_sum1) + ((lw_uint128)sum0_x2 * add_U_sum2);
+    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
+    column11 += (lw_uint128)sum5_x2 * sum6_x2;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)sum0_x2 * add_U_sum3) + ((lw_uint128)sum1_x2 * add_U_sum2);
+    column12 = ((lw_uint128)add_U_sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
+    column12 += (lw_uint128)sum5_x2 * sum7_x2;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)add_U_sum2 * add_U_sum2) + ((lw_uint128)sum0_x2 * add_U_sum4);
+    column4 += (lw_uint128)sum1_x2 * add_U_sum3;
+    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
+    limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)sum0_x2 * add_U_sum5) + ((lw_uint128)sum1_x2 * add_U_sum4);
     column5 += (lw_uint128)sum2_x2 * add_U_sum3;
     column14 = ((lw_uint128)add_U_sum7 * sum7_x2) + ((lw_uint128)sum6_x2 * sum8_x2);
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
     limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t add_UU_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    carry2 = add_UU_column2 >> 58;
-    limb2 = add_UU_column2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)add_U_sum3 * add_U_sum3) + ((lw_uint128)sum0_x2 * add_U_sum6);
     column6 += (lw_uint128)sum1_x2 * add_U_sum5;
     column6 += (lw_uint128)sum2_x2 * add_U_sum4;
@@ -880,17 +863,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     difference8_x2 = add_V_difference8 + add_V_difference8;
     column7 += (lw_uint128)add_V_difference8 * difference8_x2;
     lw_uint128 add_VV_carry7 = column7 >> 58;
-    column2 = ((lw_uint128)add_V_difference1 * add_V_difference1) +
-        ((lw_uint128)difference0_x2 * add_V_difference2);
-    difference4_x2 = add_V_difference4 + add_V_difference4;
-    difference7_x2 = add_V_difference7 + add_V_difference7;
-    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
-        ((lw_uint128)difference4_x2 * difference7_x2);
-    difference5_x2 = add_V_difference5 + add_V_difference5;
-    difference6_x2 = add_V_difference6 + add_V_difference6;
-    column11 += (lw_uint128)difference5_x2 * difference6_x2;
-    column2 += column11;
-    lw_uint128 add_VV_carry2 = column2 >> 58;
     lw_uint128 add_VV_column8 = ((lw_uint128)add_V_difference4 * add_V_difference4) +
         ((lw_uint128)difference0_x2 * add_V_difference8);
     add_VV_column8 += (lw_uint128)difference1_x2 * add_V_difference7;
@@ -898,22 +870,44 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     add_VV_column8 += (lw_uint128)difference3_x2 * add_V_difference5;
     add_VV_column8 += add_VV_carry7;
     overflow = add_VV_column8 >> 57;
-    lw_uint128 add_VV_column3 = ((lw_uint128)difference0_x2 * add_V_difference3) +
-        ((lw_uint128)difference1_x2 * add_V_difference2);
-    column12 = ((lw_uint128)add_V_difference6 * difference6_x2) +
-        ((lw_uint128)difference4_x2 * difference8_x2);
-    column12 += (lw_uint128)difference5_x2 * difference7_x2;
-    add_VV_column3 += column12;
-    add_VV_column3 += add_VV_carry2;
-    carry3 = add_VV_column3 >> 58;
+    difference7_x2 = add_V_difference7 + add_V_difference7;
     column9 = ((lw_uint128)difference1_x2 * difference8_x2) +
         ((lw_uint128)difference2_x2 * difference7_x2);
+    difference6_x2 = add_V_difference6 + add_V_difference6;
     column9 += (lw_uint128)difference3_x2 * difference6_x2;
+    difference4_x2 = add_V_difference4 + add_V_difference4;
+    difference5_x2 = add_V_difference5 + add_V_difference5;
     column9 += (lw_uint128)difference4_x2 * difference5_x2;
     column0 = ((lw_uint128)add_V_difference0 * add_V_difference0) + column9;
     column0 += overflow;
     carry0 = column0 >> 58;
     uint64_t add_VV_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
+    column10 = ((lw_uint128)add_V_difference5 * difference5_x2) +
+        ((lw_uint128)difference2_x2 * difference8_x2);
+    column10 += (lw_uint128)difference3_x2 * difference7_x2;
+    column10 += (lw_uint128)difference4_x2 * difference6_x2;
+    column1 = ((lw_uint128)difference0_x2 * add_V_difference1) + column10;
+    column1 += carry0;
+    carry1 = column1 >> 58;
+    uint64_t add_VV_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)add_V_difference1 * add_V_difference1) +
+        ((lw_uint128)difference0_x2 * add_V_difference2);
+    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
+        ((lw_uint128)difference4_x2 * difference7_x2);
+    column11 += (lw_uint128)difference5_x2 * difference6_x2;
+    column2 += column11;
+    column2 += carry1;
+    carry2 = column2 >> 58;
+    uint64_t add_VV_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)difference0_x2 * add_V_difference3) +
+        ((lw_uint128)difference1_x2 * add_V_difference2);
+    column12 = ((lw_uint128)add_V_difference6 * difference6_x2) +
+        ((lw_uint128)difference4_x2 * difference8_x2);
+    column12 += (lw_uint128)difference5_x2 * difference7_x2;
+    column3 += column12;
+    column3 += carry2;
+    carry3 = column3 >> 58;
+    uint64_t add_VV_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)add_V_difference2 * add_V_difference2) +
         ((lw_uint128)difference0_x2 * add_V_difference4);
     column4 += (lw_uint128)difference1_x2 * add_V_difference3;
@@ -923,14 +917,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column4 += carry3;
     carry4 = column4 >> 58;
     uint64_t add_VV_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column10 = ((lw_uint128)add_V_difference5 * difference5_x2) +
-        ((lw_uint128)difference2_x2 * difference8_x2);
-    column10 += (lw_uint128)difference3_x2 * difference7_x2;
-    column10 += (lw_uint128)difference4_x2 * difference6_x2;
-    column1 = ((lw_uint128)difference0_x2 * add_V_difference1) + column10;
-    column1 += carry0;
-    carry1 = column1 >> 58;
-    uint64_t add_VV_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)difference0_x2 * add_V_difference5) +
         ((lw_uint128)difference1_x2 * add_V_difference4);
     column5 += (lw_uint128)difference2_x2 * add_V_difference3;
@@ -940,8 +926,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     column5 += carry4;
     carry5 = column5 >> 58;
     uint64_t add_VV_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) + carry1;
-    uint64_t add_VV_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
     column6 = ((lw_uint128)add_V_difference3 * add_V_difference3) +
         ((lw_uint128)difference0_x2 * add_V_difference6);
     column6 += (lw_uint128)difference1_x2 * add_V_difference5;
@@ -988,48 +972,46 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     AA_column7 += (lw_uint128)chosen3_x2 * chosen4;
     uint64_t chosen8_x2 = chosen8 + chosen8;
     AA_column7 += (lw_uint128)chosen8 * chosen8_x2;
-    lw_uint128 AA_column2 = ((lw_uint128)chosen1 * chosen1) + ((lw_uint128)chosen0_x2 * chosen2);
-    uint64_t chosen4_x2 = chosen4 + chosen4;
-    uint64_t chosen7_x2 = chosen7 + chosen7;
-    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
-    uint64_t chosen5_x2 = chosen5 + chosen5;
-    uint64_t chosen6_x2 = chosen6 + chosen6;
-    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
-    AA_column2 += column11;
     lw_uint128 AA_column8 = ((lw_uint128)chosen4 * chosen4) + ((lw_uint128)chosen0_x2 * chosen8);
     AA_column8 += (lw_uint128)chosen1_x2 * chosen7;
     AA_column8 += (lw_uint128)chosen2_x2 * chosen6;
     AA_column8 += (lw_uint128)chosen3_x2 * chosen5;
     AA_column8 += (lw_uint128)(uint64_t)(AA_column7 >> 58);
     overflow = AA_column8 >> 57;
-    lw_uint128 AA_column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
-    column12 = ((lw_uint128)chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
-    column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
-    AA_column3 += column12;
-    AA_column3 += (lw_uint128)(uint64_t)(AA_column2 >> 58);
+    uint64_t chosen7_x2 = chosen7 + chosen7;
     column9 = ((lw_uint128)chosen1_x2 * chosen8_x2) + ((lw_uint128)chosen2_x2 * chosen7_x2);
+    uint64_t chosen6_x2 = chosen6 + chosen6;
     column9 += (lw_uint128)chosen3_x2 * chosen6_x2;
+    uint64_t chosen4_x2 = chosen4 + chosen4;
+    uint64_t chosen5_x2 = chosen5 + chosen5;
     column9 += (lw_uint128)chosen4_x2 * chosen5_x2;
     column0 = ((lw_uint128)chosen0 * chosen0) + column9;
     column0 += overflow;
-    column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen0_x2 * chosen4);
-    column4 += (lw_uint128)chosen1_x2 * chosen3;
-    column13 = ((lw_uint128)chosen5_x2 * chosen8_x2) + ((lw_uint128)chosen6_x2 * chosen7_x2);
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(AA_column3 >> 58);
     column10 = ((lw_uint128)chosen5 * chosen5_x2) + ((lw_uint128)chosen2_x2 * chosen8_x2);
     column10 += (lw_uint128)chosen3_x2 * chosen7_x2;
     column10 += (lw_uint128)chosen4_x2 * chosen6_x2;
     column1 = ((lw_uint128)chosen0_x2 * chosen1) + column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
+    column2 = ((lw_uint128)chosen1 * chosen1) + ((lw_uint128)chosen0_x2 * chosen2);
+    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
+    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
+    column12 = ((lw_uint128)chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
+    column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen0_x2 * chosen4);
+    column4 += (lw_uint128)chosen1_x2 * chosen3;
+    column13 = ((lw_uint128)chosen5_x2 * chosen8_x2) + ((lw_uint128)chosen6_x2 * chosen7_x2);
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
     column5 = ((lw_uint128)chosen0_x2 * chosen5) + ((lw_uint128)chosen1_x2 * chosen4);
     column5 += (lw_uint128)chosen2_x2 * chosen3;
     column14 = ((lw_uint128)chosen7 * chosen7_x2) + ((lw_uint128)chosen6_x2 * chosen8_x2);
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t AA_column2_2 = (uint64_t)(AA_column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t AA_carry2 = AA_column2_2 >> 58;
-    uint64_t AA_limb2 = AA_column2_2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)chosen3 * chosen3) + ((lw_uint128)chosen0_x2 * chosen6);
     column6 += (lw_uint128)chosen1_x2 * chosen5;
     column6 += (lw_uint128)chosen2_x2 * chosen4;
@@ -1051,16 +1033,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     chosen8_x2 = own_B_chosen8 + own_B_chosen8;
     BB_column7 += (lw_uint128)own_B_chosen8 * chosen8_x2;
     lw_uint128 BB_carry7 = BB_column7 >> 58;
-    lw_uint128 BB_column2 = ((lw_uint128)own_B_chosen1 * own_B_chosen1) +
-        ((lw_uint128)chosen0_x2 * own_B_chosen2);
-    chosen4_x2 = own_B_chosen4 + own_B_chosen4;
-    chosen7_x2 = own_B_chosen7 + own_B_chosen7;
-    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
-    chosen5_x2 = own_B_chosen5 + own_B_chosen5;
-    chosen6_x2 = own_B_chosen6 + own_B_chosen6;
-    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
-    BB_column2 += column11;
-    lw_uint128 BB_carry2 = BB_column2 >> 58;
     lw_uint128 BB_column8 = ((lw_uint128)own_B_chosen4 * own_B_chosen4) +
         ((lw_uint128)chosen0_x2 * own_B_chosen8);
     BB_column8 += (lw_uint128)chosen1_x2 * own_B_chosen7;
@@ -1068,19 +1040,36 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BB_column8 += (lw_uint128)chosen3_x2 * own_B_chosen5;
     BB_column8 += BB_carry7;
     overflow = BB_column8 >> 57;
+    chosen7_x2 = own_B_chosen7 + own_B_chosen7;
+    column9 = ((lw_uint128)chosen1_x2 * chosen8_x2) + ((lw_uint128)chosen2_x2 * chosen7_x2);
+    chosen6_x2 = own_B_chosen6 + own_B_chosen6;
+    column9 += (lw_uint128)chosen3_x2 * chosen6_x2;
+    chosen4_x2 = own_B_chosen4 + own_B_chosen4;
+    chosen5_x2 = own_B_chosen5 + own_B_chosen5;
+    column9 += (lw_uint128)chosen4_x2 * chosen5_x2;
+    lw_uint128 BB_column0 = ((lw_uint128)own_B_chosen0 * own_B_chosen0) + column9;
+    BB_column0 += overflow;
+    carry0 = BB_column0 >> 58;
+    column10 = ((lw_uint128)own_B_chosen5 * chosen5_x2) + ((lw_uint128)chosen2_x2 * chosen8_x2);
+    column10 += (lw_uint128)chosen3_x2 * chosen7_x2;
+    column10 += (lw_uint128)chosen4_x2 * chosen6_x2;
+    lw_uint128 BB_column1 = ((lw_uint128)chosen0_x2 * own_B_chosen1) + column10;
+    BB_column1 += carry0;
+    carry1 = BB_column1 >> 58;
+    lw_uint128 BB_column2 = ((lw_uint128)own_B_chosen1 * own_B_chosen1) +
+        ((lw_uint128)chosen0_x2 * own_B_chosen2);
+    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
+    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
+    BB_column2 += column11;
+    BB_column2 += carry1;
+    carry2 = BB_column2 >> 58;
     lw_uint128 BB_column3 = ((lw_uint128)chosen0_x2 * own_B_chosen3) +
         ((lw_uint128)chosen1_x2 * own_B_chosen2);
     column12 = ((lw_uint128)own_B_chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
     column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
     BB_column3 += column12;
-    BB_column3 += BB_carry2;
+    BB_column3 += carry2;
     carry3 = BB_column3 >> 58;
-    column9 = ((lw_uint128)chosen1_x2 * chosen8_x2) + ((lw_uint128)chosen2_x2 * chosen7_x2);
-    column9 += (lw_uint128)chosen3_x2 * chosen6_x2;
-    column9 += (lw_uint128)chosen4_x2 * chosen5_x2;
-    lw_uint128 BB_column0 = ((lw_uint128)own_B_chosen0 * own_B_chosen0) + column9;
-    BB_column0 += overflow;
-    carry0 = BB_column0 >> 58;
     lw_uint128 BB_column4 = ((lw_uint128)own_B_chosen2 * own_B_chosen2) +
         ((lw_uint128)chosen0_x2 * own_B_chosen4);
     BB_column4 += (lw_uint128)chosen1_x2 * own_B_chosen3;
@@ -1088,12 +1077,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BB_column4 += column13;
     BB_column4 += carry3;
     carry4 = BB_column4 >> 58;
-    column10 = ((lw_uint128)own_B_chosen5 * chosen5_x2) + ((lw_uint128)chosen2_x2 * chosen8_x2);
-    column10 += (lw_uint128)chosen3_x2 * chosen7_x2;
-    column10 += (lw_uint128)chosen4_x2 * chosen6_x2;
-    lw_uint128 BB_column1 = ((lw_uint128)chosen0_x2 * own_B_chosen1) + column10;
-    BB_column1 += carry0;
-    carry1 = BB_column1 >> 58;
     lw_uint128 BB_column5 = ((lw_uint128)chosen0_x2 * own_B_chosen5) +
         ((lw_uint128)chosen1_x2 * own_B_chosen4);
     BB_column5 += (lw_uint128)chosen2_x2 * own_B_chosen3;
@@ -1101,7 +1084,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BB_column5 += column14;
     BB_column5 += carry4;
     carry5 = BB_column5 >> 58;
-    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0x3ffffffffffffffu) + carry1;
     lw_uint128 BB_column6 = ((lw_uint128)own_B_chosen3 * own_B_chosen3) +
         ((lw_uint128)chosen0_x2 * own_B_chosen6);
     BB_column6 += (lw_uint128)chosen1_x2 * own_B_chosen5;
@@ -1114,19 +1096,20 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     BB_column7 = (lw_uint128)(uint64_t)(BB_column7 & 0x3ffffffffffffffu) + carry6;
     uint64_t AA_column8_2 = (uint64_t)(AA_column8 & 0x1ffffffffffffffu) + AA_carry7;
     product = (lw_uint128)AA_column8_2 * 763u;
-    lw_uint128 double_s_product = (lw_uint128)AA_limb2 * 763u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0x3ffffffffffffffu) * 763u) +
         (lw_uint128)(uint64_t)(product >> 57);
     uint64_t double_s_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    uint64_t AA_column3_2 = (uint64_t)(AA_column3 & 0x3ffffffffffffffu) + AA_carry2;
-    lw_uint128 double_s_column3 = ((lw_uint128)AA_column3_2 * 763u) +
-        (lw_uint128)(uint64_t)(double_s_product >> 58);
-    limb3 = (uint64_t)(double_s_column3 & 0x3ffffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0x3ffffffffffffffu) * 763u) +
         (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t double_s_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) * 763u) +
+        (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t double_s_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(column3 & 0x3ffffffffffffffu) * 763u) +
+        (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t double_s_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0x3ffffffffffffffu) * 763u) +
-        (lw_uint128)(uint64_t)(double_s_column3 >> 58);
+        (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t double_s_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(column5 & 0x3ffffffffffffffu) * 763u) +
         (lw_uint128)(uint64_t)(column4 >> 58);
@@ -1142,19 +1125,20 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t BB_column8_2 = (uint64_t)(BB_column8 & 0x1ffffffffffffffu) +
         (uint64_t)(BB_column7 >> 58);
     lw_uint128 double_t_product = (lw_uint128)BB_column8_2 * UINT64_C(0x933);
-    lw_uint128 double_t_product_2 = (lw_uint128)(uint64_t)(BB_column2 & 0x3ffffffffffffffu) * UINT64_C(0x933);
     column0 = ((lw_uint128)(uint64_t)(BB_column0 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
         (lw_uint128)(uint64_t)(double_t_product >> 57);
     uint64_t double_t_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0x3ffffffffffffffu) +
-        (uint64_t)(BB_column2 >> 58);
-    lw_uint128 double_t_column3 = ((lw_uint128)BB_column3_2 * UINT64_C(0x933)) +
-        (lw_uint128)(uint64_t)(double_t_product_2 >> 58);
-    uint64_t double_t_limb3 = (uint64_t)(double_t_column3 & 0x3ffffffffffffffu);
-    lw_uint128 double_t_column1 = ((lw_uint128)(uint64_t)(BB_column1 & 0x3ffffffffffffffu) * UINT64_C(0x933)) + (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t double_t_limb1 = (uint64_t)(double_t_column1 & 0x3ffffffffffffffu);
+    column1 = ((lw_uint128)(uint64_t)(BB_column1 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
+        (lw_uint128)(uint64_t)(column0 >> 58);
+    uint64_t double_t_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(BB_column2 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
+        (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t double_t_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(BB_column3 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
+        (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t double_t_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(BB_column4 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
-        (lw_uint128)(uint64_t)(double_t_column3 >> 58);
+        (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t double_t_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(BB_column5 & 0x3ffffffffffffffu) * UINT64_C(0x933)) +
         (lw_uint128)(uint64_t)(column4 >> 58);
@@ -1168,12 +1152,8 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     /* double_U */
     sum0 = double_s_limb0 + double_t_limb0;
     sum1 = double_s_limb1 + double_t_limb1;
-    uint64_t double_s_column2 = (uint64_t)(double_s_product & 0x3ffffffffffffffu) +
-        (uint64_t)(column1 >> 58);
-    uint64_t double_t_column2 = (uint64_t)(double_t_product_2 & 0x3ffffffffffffffu) +
-        (uint64_t)(double_t_column1 >> 58);
-    sum2 = double_s_column2 + double_t_column2;
-    sum3 = limb3 + double_t_limb3;
+    sum2 = double_s_limb2 + double_t_limb2;
+    sum3 = double_s_limb3 + double_t_limb3;
     sum4 = double_s_limb4 + double_t_limb4;
     sum5 = double_s_limb5 + double_t_limb5;
     sum6 = double_s_limb6 + double_t_limb6;
@@ -1189,9 +1169,9 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     difference0 -= double_t_limb0;
     difference1 = double_s_limb1 + UINT64_C(0x7fffffffffffffe);
     difference1 -= double_t_limb1;
-    difference2 = double_s_column2 + UINT64_C(0x7fffffffffffffe);
-    difference2 -= double_t_column2;
-    difference3 = limb3 + UINT64_C(0x7fffffffffffffe);
+    difference2 = double_s_limb2 + UINT64_C(0x7fffffffffffffe);
+    difference2 -= double_t_limb2;
+    difference3 = double_s_limb3 + UINT64_C(0x7fffffffffffffe);
     difference3 -= double_t_limb3;
     difference4 = double_s_limb4 + UINT64_C(0x7fffffffffffffe);
     difference4 -= double_t_limb4;
@@ -1214,49 +1194,46 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     double_UU_column7 += (lw_uint128)sum3_x2 * sum4;
     sum8_x2 = sum8 + sum8;
     double_UU_column7 += (lw_uint128)sum8 * sum8_x2;
-    lw_uint128 double_UU_column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
-    sum4_x2 = sum4 + sum4;
-    sum7_x2 = sum7 + sum7;
-    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
-    sum5_x2 = sum5 + sum5;
-    sum6_x2 = sum6 + sum6;
-    column11 += (lw_uint128)sum5_x2 * sum6_x2;
-    double_UU_column2 += column11;
     lw_uint128 double_UU_column8 = ((lw_uint128)sum4 * sum4) + ((lw_uint128)sum0_x2 * sum8);
     double_UU_column8 += (lw_uint128)sum1_x2 * sum7;
     double_UU_column8 += (lw_uint128)sum2_x2 * sum6;
     double_UU_column8 += (lw_uint128)sum3_x2 * sum5;
     double_UU_column8 += (lw_uint128)(uint64_t)(double_UU_column7 >> 58);
     overflow = double_UU_column8 >> 57;
-    lw_uint128 double_UU_column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
-    column12 = ((lw_uint128)sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
-    column12 += (lw_uint128)sum5_x2 * sum7_x2;
-    double_UU_column3 += column12;
-    double_UU_column3 += (lw_uint128)(uint64_t)(double_UU_column2 >> 58);
+    sum7_x2 = sum7 + sum7;
     column9 = ((lw_uint128)sum1_x2 * sum8_x2) + ((lw_uint128)sum2_x2 * sum7_x2);
+    sum6_x2 = sum6 + sum6;
     column9 += (lw_uint128)sum3_x2 * sum6_x2;
+    sum4_x2 = sum4 + sum4;
+    sum5_x2 = sum5 + sum5;
     column9 += (lw_uint128)sum4_x2 * sum5_x2;
     column0 = ((lw_uint128)sum0 * sum0) + column9;
     column0 += overflow;
-    column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum0_x2 * sum4);
-    column4 += (lw_uint128)sum1_x2 * sum3;
-    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(double_UU_column3 >> 58);
     column10 = ((lw_uint128)sum5 * sum5_x2) + ((lw_uint128)sum2_x2 * sum8_x2);
     column10 += (lw_uint128)sum3_x2 * sum7_x2;
     column10 += (lw_uint128)sum4_x2 * sum6_x2;
     column1 = ((lw_uint128)sum0_x2 * sum1) + column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
+    column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
+    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
+    column11 += (lw_uint128)sum5_x2 * sum6_x2;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
+    column12 = ((lw_uint128)sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
+    column12 += (lw_uint128)sum5_x2 * sum7_x2;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum0_x2 * sum4);
+    column4 += (lw_uint128)sum1_x2 * sum3;
+    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
     column5 = ((lw_uint128)sum0_x2 * sum5) + ((lw_uint128)sum1_x2 * sum4);
     column5 += (lw_uint128)sum2_x2 * sum3;
     column14 = ((lw_uint128)sum7 * sum7_x2) + ((lw_uint128)sum6_x2 * sum8_x2);
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t double_UU_column2_2 = (uint64_t)(double_UU_column2 & 0x3ffffffffffffffu) +
-        (uint64_t)(column1 >> 58);
-    uint64_t double_UU_carry2 = double_UU_column2_2 >> 58;
-    uint64_t double_UU_limb2 = double_UU_column2_2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)sum3 * sum3) + ((lw_uint128)sum0_x2 * sum6);
     column6 += (lw_uint128)sum1_x2 * sum5;
     column6 += (lw_uint128)sum2_x2 * sum4;
@@ -1279,17 +1256,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     difference8_x2 = difference8 + difference8;
     double_VV_column7 += (lw_uint128)difference8 * difference8_x2;
     lw_uint128 double_VV_carry7 = double_VV_column7 >> 58;
-    lw_uint128 double_VV_column2 = ((lw_uint128)difference1 * difference1) +
-        ((lw_uint128)difference0_x2 * difference2);
-    difference4_x2 = difference4 + difference4;
-    difference7_x2 = difference7 + difference7;
-    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
-        ((lw_uint128)difference4_x2 * difference7_x2);
-    difference5_x2 = difference5 + difference5;
-    difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference5_x2 * difference6_x2;
-    double_VV_column2 += column11;
-    lw_uint128 double_VV_carry2 = double_VV_column2 >> 58;
     lw_uint128 double_VV_column8 = ((lw_uint128)difference4 * difference4) +
         ((lw_uint128)difference0_x2 * difference8);
     double_VV_column8 += (lw_uint128)difference1_x2 * difference7;
@@ -1297,21 +1263,40 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     double_VV_column8 += (lw_uint128)difference3_x2 * difference5;
     double_VV_column8 += double_VV_carry7;
     overflow = double_VV_column8 >> 57;
+    difference7_x2 = difference7 + difference7;
+    column9 = ((lw_uint128)difference1_x2 * difference8_x2) +
+        ((lw_uint128)difference2_x2 * difference7_x2);
+    difference6_x2 = difference6 + difference6;
+    column9 += (lw_uint128)difference3_x2 * difference6_x2;
+    difference4_x2 = difference4 + difference4;
+    difference5_x2 = difference5 + difference5;
+    column9 += (lw_uint128)difference4_x2 * difference5_x2;
+    lw_uint128 double_VV_column0 = ((lw_uint128)difference0 * difference0) + column9;
+    double_VV_column0 += overflow;
+    carry0 = double_VV_column0 >> 58;
+    column10 = ((lw_uint128)difference5 * difference5_x2) +
+        ((lw_uint128)difference2_x2 * difference8_x2);
+    column10 += (lw_uint128)difference3_x2 * difference7_x2;
+    column10 += (lw_uint128)difference4_x2 * difference6_x2;
+    lw_uint128 double_VV_column1 = ((lw_uint128)difference0_x2 * difference1) + column10;
+    double_VV_column1 += carry0;
+    carry1 = double_VV_column1 >> 58;
+    lw_uint128 double_VV_column2 = ((lw_uint128)difference1 * difference1) +
+        ((lw_uint128)difference0_x2 * difference2);
+    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
+        ((lw_uint128)difference4_x2 * difference7_x2);
+    column11 += (lw_uint128)difference5_x2 * difference6_x2;
+    double_VV_column2 += column11;
+    double_VV_column2 += carry1;
+    carry2 = double_VV_column2 >> 58;
     lw_uint128 double_VV_column3 = ((lw_uint128)difference0_x2 * difference3) +
         ((lw_uint128)difference1_x2 * difference2);
     column12 = ((lw_uint128)difference6 * difference6_x2) +
         ((lw_uint128)difference4_x2 * difference8_x2);
     column12 += (lw_uint128)difference5_x2 * difference7_x2;
     double_VV_column3 += column12;
-    double_VV_column3 += double_VV_carry2;
+    double_VV_column3 += carry2;
     carry3 = double_VV_column3 >> 58;
-    column9 = ((lw_uint128)difference1_x2 * difference8_x2) +
-        ((lw_uint128)difference2_x2 * difference7_x2);
-    column9 += (lw_uint128)difference3_x2 * difference6_x2;
-    column9 += (lw_uint128)difference4_x2 * difference5_x2;
-    lw_uint128 double_VV_column0 = ((lw_uint128)difference0 * difference0) + column9;
-    double_VV_column0 += overflow;
-    carry0 = double_VV_column0 >> 58;
     lw_uint128 double_VV_column4 = ((lw_uint128)difference2 * difference2) +
         ((lw_uint128)difference0_x2 * difference4);
     double_VV_column4 += (lw_uint128)difference1_x2 * difference3;
@@ -1320,13 +1305,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     double_VV_column4 += column13;
     double_VV_column4 += carry3;
     carry4 = double_VV_column4 >> 58;
-    column10 = ((lw_uint128)difference5 * difference5_x2) +
-        ((lw_uint128)difference2_x2 * difference8_x2);
-    column10 += (lw_uint128)difference3_x2 * difference7_x2;
-    column10 += (lw_uint128)difference4_x2 * difference6_x2;
-    lw_uint128 double_VV_column1 = ((lw_uint128)difference0_x2 * difference1) + column10;
-    double_VV_column1 += carry0;
-    carry1 = double_VV_column1 >> 58;
     lw_uint128 double_VV_column5 = ((lw_uint128)difference0_x2 * difference5) +
         ((lw_uint128)difference1_x2 * difference4);
     double_VV_column5 += (lw_uint128)difference2_x2 * difference3;
@@ -1335,7 +1313,6 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     double_VV_column5 += column14;
     double_VV_column5 += carry4;
     carry5 = double_VV_column5 >> 58;
-    double_VV_column2 = (lw_uint128)(uint64_t)(double_VV_column2 & 0x3ffffffffffffffu) + carry1;
     lw_uint128 double_VV_column6 = ((lw_uint128)difference3 * difference3) +
         ((lw_uint128)difference0_x2 * difference6);
     double_VV_column6 += (lw_uint128)difference1_x2 * difference5;
@@ -1352,10 +1329,8 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
         ((lw_uint128)add_VV_limb1 * X1_6);
     uint64_t X1_5 = base[5];
     new_Z3_column7 += (lw_uint128)add_VV_limb2 * X1_5;
-    uint64_t add_VV_column3_2 = (uint64_t)(add_VV_column3 & 0x3ffffffffffffffu) +
-        (uint64_t)(column2 >> 58);
     uint64_t X1_4 = base[4];
-    new_Z3_column7 += (lw_uint128)add_VV_column3_2 * X1_4;
+    new_Z3_column7 += (lw_uint128)add_VV_limb3 * X1_4;
     uint64_t X1_3 = base[3];
     new_Z3_column7 += (lw_uint128)add_VV_limb4 * X1_3;
     uint64_t X1_2 = base[2];
@@ -1369,65 +1344,36 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t column8_x2 = add_VV_column8_2 + add_VV_column8_2;
     uint64_t X1_8 = base[8];
     column7 = new_Z3_column7 + ((lw_uint128)column8_x2 * X1_8);
-    column2 = ((lw_uint128)add_VV_limb0 * X1_2) + ((lw_uint128)add_VV_limb1 * X1_1);
-    column2 += (lw_uint128)add_VV_limb2 * X1_0;
-    uint64_t column3_x2 = add_VV_column3_2 + add_VV_column3_2;
-    uint64_t limb4_x2 = add_VV_limb4 + add_VV_limb4;
-    column11 = ((lw_uint128)column3_x2 * X1_8) + ((lw_uint128)limb4_x2 * X1_7);
-    uint64_t limb5_x2 = add_VV_limb5 + add_VV_limb5;
-    column11 += (lw_uint128)limb5_x2 * X1_6;
-    uint64_t limb6_x2 = add_VV_limb6 + add_VV_limb6;
-    column11 += (lw_uint128)limb6_x2 * X1_5;
-    uint64_t limb7_x2 = add_VV_limb7 + add_VV_limb7;
-    column11 += (lw_uint128)limb7_x2 * X1_4;
-    column11 += (lw_uint128)column8_x2 * X1_3;
-    column2 += column11;
     lw_uint128 new_Z3_column8 = ((lw_uint128)add_VV_limb0 * X1_8) +
         ((lw_uint128)add_VV_limb1 * X1_7);
     new_Z3_column8 += (lw_uint128)add_VV_limb2 * X1_6;
-    new_Z3_column8 += (lw_uint128)add_VV_column3_2 * X1_5;
+    new_Z3_column8 += (lw_uint128)add_VV_limb3 * X1_5;
     new_Z3_column8 += (lw_uint128)add_VV_limb4 * X1_4;
     new_Z3_column8 += (lw_uint128)add_VV_limb5 * X1_3;
     new_Z3_column8 += (lw_uint128)add_VV_limb6 * X1_2;
     new_Z3_column8 += (lw_uint128)add_VV_limb7 * X1_1;
     new_Z3_column8 += (lw_uint128)add_VV_column8_2 * X1_0;
     new_Z3_column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    lw_uint128 new_Z3_column3 = ((lw_uint128)add_VV_limb0 * X1_3) +
-        ((lw_uint128)add_VV_limb1 * X1_2);
-    new_Z3_column3 += (lw_uint128)add_VV_limb2 * X1_1;
-    new_Z3_column3 += (lw_uint128)add_VV_column3_2 * X1_0;
-    column12 = ((lw_uint128)limb4_x2 * X1_8) + ((lw_uint128)limb5_x2 * X1_7);
-    column12 += (lw_uint128)limb6_x2 * X1_6;
-    column12 += (lw_uint128)limb7_x2 * X1_5;
-    column12 += (lw_uint128)column8_x2 * X1_4;
-    new_Z3_column3 += column12;
-    new_Z3_column3 += (lw_uint128)(uint64_t)(column2 >> 58);
     uint64_t limb1_x2 = add_VV_limb1 + add_VV_limb1;
     uint64_t limb2_x2 = add_VV_limb2 + add_VV_limb2;
     column9 = ((lw_uint128)limb1_x2 * X1_8) + ((lw_uint128)limb2_x2 * X1_7);
-    column9 += (lw_uint128)column3_x2 * X1_6;
+    uint64_t limb3_x2 = add_VV_limb3 + add_VV_limb3;
+    column9 += (lw_uint128)limb3_x2 * X1_6;
+    uint64_t limb4_x2 = add_VV_limb4 + add_VV_limb4;
     column9 += (lw_uint128)limb4_x2 * X1_5;
+    uint64_t limb5_x2 = add_VV_limb5 + add_VV_limb5;
     column9 += (lw_uint128)limb5_x2 * X1_4;
+    uint64_t limb6_x2 = add_VV_limb6 + add_VV_limb6;
     column9 += (lw_uint128)limb6_x2 * X1_3;
+    uint64_t limb7_x2 = add_VV_limb7 + add_VV_limb7;
     column9 += (lw_uint128)limb7_x2 * X1_2;
     column9 += (lw_uint128)column8_x2 * X1_1;
     lw_uint128 new_Z3_column0 = ((lw_uint128)add_VV_limb0 * X1_0) + column9;
     new_Z3_column0 += (lw_uint128)(uint64_t)(new_Z3_column8 >> 57);
     uint64_t new_Z3_limb0 = (uint64_t)(new_Z3_column0 & 0x3ffffffffffffffu);
-    lw_uint128 new_Z3_column4 = ((lw_uint128)add_VV_limb0 * X1_4) +
-        ((lw_uint128)add_VV_limb1 * X1_3);
-    new_Z3_column4 += (lw_uint128)add_VV_limb2 * X1_2;
-    new_Z3_column4 += (lw_uint128)add_VV_column3_2 * X1_1;
-    new_Z3_column4 += (lw_uint128)add_VV_limb4 * X1_0;
-    column13 = ((lw_uint128)limb5_x2 * X1_8) + ((lw_uint128)limb6_x2 * X1_7);
-    column13 += (lw_uint128)limb7_x2 * X1_6;
-    column13 += (lw_uint128)column8_x2 * X1_5;
-    new_Z3_column4 += column13;
-    new_Z3_column4 += (lw_uint128)(uint64_t)(new_Z3_column3 >> 58);
-    uint64_t new_Z3_limb4 = (uint64_t)(new_Z3_column4 & 0x3ffffffffffffffu);
     lw_uint128 new_Z3_column1 = ((lw_uint128)add_VV_limb0 * X1_1) +
         ((lw_uint128)add_VV_limb1 * X1_0);
-    column10 = ((lw_uint128)limb2_x2 * X1_8) + ((lw_uint128)column3_x2 * X1_7);
+    column10 = ((lw_uint128)limb2_x2 * X1_8) + ((lw_uint128)limb3_x2 * X1_7);
     column10 += (lw_uint128)limb4_x2 * X1_6;
     column10 += (lw_uint128)limb5_x2 * X1_5;
     column10 += (lw_uint128)limb6_x2 * X1_4;
@@ -1436,10 +1382,43 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     new_Z3_column1 += column10;
     new_Z3_column1 += (lw_uint128)(uint64_t)(new_Z3_column0 >> 58);
     uint64_t new_Z3_limb1 = (uint64_t)(new_Z3_column1 & 0x3ffffffffffffffu);
+    lw_uint128 new_Z3_column2 = ((lw_uint128)add_VV_limb0 * X1_2) +
+        ((lw_uint128)add_VV_limb1 * X1_1);
+    new_Z3_column2 += (lw_uint128)add_VV_limb2 * X1_0;
+    column11 = ((lw_uint128)limb3_x2 * X1_8) + ((lw_uint128)limb4_x2 * X1_7);
+    column11 += (lw_uint128)limb5_x2 * X1_6;
+    column11 += (lw_uint128)limb6_x2 * X1_5;
+    column11 += (lw_uint128)limb7_x2 * X1_4;
+    column11 += (lw_uint128)column8_x2 * X1_3;
+    new_Z3_column2 += column11;
+    new_Z3_column2 += (lw_uint128)(uint64_t)(new_Z3_column1 >> 58);
+    uint64_t new_Z3_limb2 = (uint64_t)(new_Z3_column2 & 0x3ffffffffffffffu);
+    lw_uint128 new_Z3_column3 = ((lw_uint128)add_VV_limb0 * X1_3) +
+        ((lw_uint128)add_VV_limb1 * X1_2);
+    new_Z3_column3 += (lw_uint128)add_VV_limb2 * X1_1;
+    new_Z3_column3 += (lw_uint128)add_VV_limb3 * X1_0;
+    column12 = ((lw_uint128)limb4_x2 * X1_8) + ((lw_uint128)limb5_x2 * X1_7);
+    column12 += (lw_uint128)limb6_x2 * X1_6;
+    column12 += (lw_uint128)limb7_x2 * X1_5;
+    column12 += (lw_uint128)column8_x2 * X1_4;
+    new_Z3_column3 += column12;
+    new_Z3_column3 += (lw_uint128)(uint64_t)(new_Z3_column2 >> 58);
+    uint64_t new_Z3_limb3 = (uint64_t)(new_Z3_column3 & 0x3ffffffffffffffu);
+    lw_uint128 new_Z3_column4 = ((lw_uint128)add_VV_limb0 * X1_4) +
+        ((lw_uint128)add_VV_limb1 * X1_3);
+    new_Z3_column4 += (lw_uint128)add_VV_limb2 * X1_2;
+    new_Z3_column4 += (lw_uint128)add_VV_limb3 * X1_1;
+    new_Z3_column4 += (lw_uint128)add_VV_limb4 * X1_0;
+    column13 = ((lw_uint128)limb5_x2 * X1_8) + ((lw_uint128)limb6_x2 * X1_7);
+    column13 += (lw_uint128)limb7_x2 * X1_6;
+    column13 += (lw_uint128)column8_x2 * X1_5;
+    new_Z3_column4 += column13;
+    new_Z3_column4 += (lw_uint128)(uint64_t)(new_Z3_column3 >> 58);
+    uint64_t new_Z3_limb4 = (uint64_t)(new_Z3_column4 & 0x3ffffffffffffffu);
     lw_uint128 new_Z3_column5 = ((lw_uint128)add_VV_limb0 * X1_5) +
         ((lw_uint128)add_VV_limb1 * X1_4);
     new_Z3_column5 += (lw_uint128)add_VV_limb2 * X1_3;
-    new_Z3_column5 += (lw_uint128)add_VV_column3_2 * X1_2;
+    new_Z3_column5 += (lw_uint128)add_VV_limb3 * X1_2;
     new_Z3_column5 += (lw_uint128)add_VV_limb4 * X1_1;
     new_Z3_column5 += (lw_uint128)add_VV_limb5 * X1_0;
     column14 = ((lw_uint128)limb6_x2 * X1_8) + ((lw_uint128)limb7_x2 * X1_7);
@@ -1447,14 +1426,10 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     new_Z3_column5 += column14;
     new_Z3_column5 += (lw_uint128)(uint64_t)(new_Z3_column4 >> 58);
     uint64_t new_Z3_limb5 = (uint64_t)(new_Z3_column5 & 0x3ffffffffffffffu);
-    uint64_t new_Z3_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) +
-        (uint64_t)(new_Z3_column1 >> 58);
-    uint64_t new_Z3_carry2 = new_Z3_column2 >> 58;
-    uint64_t new_Z3_limb2 = new_Z3_column2 & UINT64_C(0x3ffffffffffffff);
     lw_uint128 new_Z3_column6 = ((lw_uint128)add_VV_limb0 * X1_6) +
         ((lw_uint128)add_VV_limb1 * X1_5);
     new_Z3_column6 += (lw_uint128)add_VV_limb2 * X1_4;
-    new_Z3_column6 += (lw_uint128)add_VV_column3_2 * X1_3;
+    new_Z3_column6 += (lw_uint128)add_VV_limb3 * X1_3;
     new_Z3_column6 += (lw_uint128)add_VV_limb4 * X1_2;
     new_Z3_column6 += (lw_uint128)add_VV_limb5 * X1_1;
     new_Z3_column6 += (lw_uint128)add_VV_limb6 * X1_0;
@@ -1471,20 +1446,20 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t double_UU_column8_2 = (uint64_t)(double_UU_column8 & 0x1ffffffffffffffu) +
         double_UU_carry7;
     product = (lw_uint128)double_UU_column8_2 * 796u;
-    lw_uint128 new_X2_product = (lw_uint128)double_UU_limb2 * 796u;
     column0 = ((lw_uint128)(uint64_t)(column0 & 0x3ffffffffffffffu) * 796u) +
         (lw_uint128)(uint64_t)(product >> 57);
     uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    uint64_t double_UU_column3_2 = (uint64_t)(double_UU_column3 & 0x3ffffffffffffffu) +
-        double_UU_carry2;
-    lw_uint128 new_X2_column3 = ((lw_uint128)double_UU_column3_2 * 796u) +
-        (lw_uint128)(uint64_t)(new_X2_product >> 58);
-    limb3 = (uint64_t)(new_X2_column3 & 0x3ffffffffffffffu);
     column1 = ((lw_uint128)(uint64_t)(column1 & 0x3ffffffffffffffu) * 796u) +
         (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t new_X2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) * 796u) +
+        (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(column3 & 0x3ffffffffffffffu) * 796u) +
+        (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t new_X2_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(column4 & 0x3ffffffffffffffu) * 796u) +
-        (lw_uint128)(uint64_t)(new_X2_column3 >> 58);
+        (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(column5 & 0x3ffffffffffffffu) * 796u) +
         (lw_uint128)(uint64_t)(column4 >> 58);
@@ -1499,19 +1474,20 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t double_VV_column8_2 = (uint64_t)(double_VV_column8 & 0x1ffffffffffffffu) +
         (uint64_t)(double_VV_column7 >> 58);
     lw_uint128 new_Z2_product = (lw_uint128)double_VV_column8_2 * UINT64_C(0x617);
-    lw_uint128 new_Z2_product_2 = (lw_uint128)(uint64_t)(double_VV_column2 & 0x3ffffffffffffffu) * UINT64_C(0x617);
     column0 = ((lw_uint128)(uint64_t)(double_VV_column0 & 0x3ffffffffffffffu) * UINT64_C(0x617)) +
         (lw_uint128)(uint64_t)(new_Z2_product >> 57);
     uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    uint64_t double_VV_column3_2 = (uint64_t)(double_VV_column3 & 0x3ffffffffffffffu) +
-        (uint64_t)(double_VV_column2 >> 58);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)double_VV_column3_2 * UINT64_C(0x617)) +
-        (lw_uint128)(uint64_t)(new_Z2_product_2 >> 58);
-    uint64_t new_Z2_limb3 = (uint64_t)(new_Z2_column3 & 0x3ffffffffffffffu);
-    lw_uint128 new_Z2_column1 = ((lw_uint128)(uint64_t)(double_VV_column1 & 0x3ffffffffffffffu) * UINT64_C(0x617)) + (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t new_Z2_limb1 = (uint64_t)(new_Z2_column1 & 0x3ffffffffffffffu);
+    column1 = ((lw_uint128)(uint64_t)(double_VV_column1 & 0x3ffffffffffffffu) * UINT64_C(0x617)) +
+        (lw_uint128)(uint64_t)(column0 >> 58);
+    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)(uint64_t)(double_VV_column2 & 0x3ffffffffffffffu) * UINT64_C(0x617)) +
+        (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t new_Z2_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)(uint64_t)(double_VV_column3 & 0x3ffffffffffffffu) * UINT64_C(0x617)) +
+        (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t new_Z2_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)(uint64_t)(double_VV_column4 & 0x3ffffffffffffffu) * UINT64_C(0x617)) +
-        (lw_uint128)(uint64_t)(new_Z2_column3 >> 58);
+        (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)(uint64_t)(double_VV_column5 & 0x3ffffffffffffffu) * UINT64_C(0x617)) +
         (lw_uint128)(uint64_t)(column4 >> 58);
@@ -1521,22 +1497,16 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     uint64_t new_Z2_limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
     lw_uint128 new_Z2_column7 = ((lw_uint128)(uint64_t)(double_VV_column7 & 0x3ffffffffffffffu) * UINT64_C(0x617)) + (lw_uint128)(uint64_t)(column6 >> 58);
     uint64_t new_Z2_limb7 = (uint64_t)(new_Z2_column7 & 0x3ffffffffffffffu);
-    uint64_t new_X2_column2 = (uint64_t)(new_X2_product & 0x3ffffffffffffffu) +
-        (uint64_t)(column1 >> 58);
     uint64_t new_X2_column8 = (uint64_t)(product & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
-    uint64_t new_Z2_column2 = (uint64_t)(new_Z2_product_2 & 0x3ffffffffffffffu) +
-        (uint64_t)(new_Z2_column1 >> 58);
     uint64_t new_Z2_column8 = (uint64_t)(new_Z2_product & 0x1ffffffffffffffu) +
         (uint64_t)(new_Z2_column7 >> 58);
-    uint64_t add_UU_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
     uint64_t add_UU_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
-    uint64_t new_Z3_column3_2 = (uint64_t)(new_Z3_column3 & 0x3ffffffffffffffu) + new_Z3_carry2;
     uint64_t new_Z3_column8_2 = (uint64_t)(new_Z3_column8 & 0x1ffffffffffffffu) + new_Z3_carry7;
 
     state[0] = new_X2_limb0;
     state[1] = new_X2_limb1;
-    state[2] = new_X2_column2;
-    state[3] = limb3;
+    state[2] = new_X2_limb2;
+    state[3] = new_X2_limb3;
     state[4] = new_X2_limb4;
     state[5] = new_X2_limb5;
     state[6] = new_X2_limb6;
@@ -1544,7 +1514,7 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     state[8] = new_X2_column8;
     state[9] = new_Z2_limb0;
     state[10] = new_Z2_limb1;
-    state[11] = new_Z2_column2;
+    state[11] = new_Z2_limb2;
     state[12] = new_Z2_limb3;
     state[13] = new_Z2_limb4;
     state[14] = new_Z2_limb5;
@@ -1554,7 +1524,7 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     state[18] = limb0;
     state[19] = limb1;
     state[20] = limb2;
-    state[21] = add_UU_column3;
+    state[21] = limb3;
     state[22] = limb4;
     state[23] = limb5;
     state[24] = limb6;
@@ -1563,13 +1533,180 @@ static void kl521_1559_796_c64_kernel_ladder(uint64_t *state, const uint64_t *ba
     state[27] = new_Z3_limb0;
     state[28] = new_Z3_limb1;
     state[29] = new_Z3_limb2;
-    state[30] = new_Z3_column3_2;
+    state[30] = new_Z3_limb3;
     state[31] = new_Z3_limb4;
     state[32] = new_Z3_limb5;
     state[33] = new_Z3_limb6;
     state[34] = new_Z3_limb7;
     state[35] = new_Z3_column8_2;
   }
+}
+
+/* r = a, from plain words
+ * r (written): words below 2^58.03 x 8, 2^57.05
+ * a (read): words below 2^64 x 8, 2^16 */
+static void kl521_1559_796_c64_kernel_ladder_from_words(uint64_t *r, const uint64_t *a) {
+  /* unpack */
+  uint64_t limb0 = a[0] & UINT64_C(0x3ffffffffffffff);
+  uint64_t rest0 = a[0] >> 58;
+  uint64_t limb1 = a[1] & UINT64_C(0xfffffffffffff);
+  limb1 <<= 6;
+  limb1 = rest0 + limb1;
+  uint64_t rest1 = a[1] >> 52;
+  uint64_t limb2 = a[2] & UINT64_C(0x3fffffffffff);
+  limb2 <<= 12;
+  limb2 = rest1 + limb2;
+  uint64_t rest2 = a[2] >> 46;
+  uint64_t limb3 = a[3] & UINT64_C(0xffffffffff);
+  limb3 <<= 18;
+  limb3 = rest2 + limb3;
+  uint64_t rest3 = a[3] >> 40;
+  uint64_t limb4 = a[4] & UINT64_C(0x3ffffffff);
+  limb4 <<= 24;
+  limb4 = rest3 + limb4;
+  uint64_t rest4 = a[4] >> 34;
+  uint64_t limb5 = a[5] & UINT64_C(0xfffffff);
+  limb5 <<= 30;
+  limb5 = rest4 + limb5;
+  uint64_t rest5 = a[5] >> 28;
+  uint64_t limb6 = a[6] & UINT64_C(0x3fffff);
+  limb6 <<= 36;
+  limb6 = rest5 + limb6;
+  uint64_t rest6 = a[6] >> 22;
+  uint64_t limb7 = a[7] & UINT64_C(0xffff);
+  limb7 <<= 42;
+  limb7 = rest6 + limb7;
+  uint64_t rest7 = a[7] >> 16;
+  uint64_t limb8 = a[8] & 511u;
+  limb8 <<= 48;
+  limb8 = rest7 + limb8;
+  uint64_t rest8 = a[8] >> 9;
+  limb0 += rest8;
+
+  r[0] = limb0;
+  r[1] = limb1;
+  r[2] = limb2;
+  r[3] = limb3;
+  r[4] = limb4;
+  r[5] = limb5;
+  r[6] = limb6;
+  r[7] = limb7;
+  r[8] = limb8;
+}
+
+/* r = a, as plain words below p
+ * r (written): words below 2^64 x 8, 2^16; value below p
+ * a (read): words below 2^58.03 x 8, 2^57.05 */
+static void kl521_1559_796_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a) {
+  /* exact carry */
+  uint64_t carry0 = a[0] >> 58;
+  uint64_t limb0 = a[0] & UINT64_C(0x3ffffffffffffff);
+  uint64_t column1 = a[1] + carry0;
+  uint64_t carry1 = column1 >> 58;
+  uint64_t limb1 = column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column2 = a[2] + carry1;
+  uint64_t carry2 = column2 >> 58;
+  uint64_t limb2 = column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column3 = a[3] + carry2;
+  uint64_t carry3 = column3 >> 58;
+  uint64_t limb3 = column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column4 = a[4] + carry3;
+  uint64_t carry4 = column4 >> 58;
+  uint64_t limb4 = column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column5 = a[5] + carry4;
+  uint64_t carry5 = column5 >> 58;
+  uint64_t limb5 = column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column6 = a[6] + carry5;
+  uint64_t carry6 = column6 >> 58;
+  uint64_t limb6 = column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column7 = a[7] + carry6;
+  uint64_t carry7 = column7 >> 58;
+  uint64_t limb7 = column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* conditional subtraction */
+  uint64_t sum0 = limb0 + 1u;
+  uint64_t column8 = a[8] + carry7;
+  uint64_t sum8 = column8 + UINT64_C(0x200000000000000);
+  carry0 = sum0 >> 58;
+  uint64_t conditional_subtraction_limb0 = sum0 & UINT64_C(0x3ffffffffffffff);
+  column1 = limb1 + carry0;
+  carry1 = column1 >> 58;
+  uint64_t conditional_subtraction_limb1 = column1 & UINT64_C(0x3ffffffffffffff);
+  column2 = limb2 + carry1;
+  carry2 = column2 >> 58;
+  uint64_t conditional_subtraction_limb2 = column2 & UINT64_C(0x3ffffffffffffff);
+  column3 = limb3 + carry2;
+  carry3 = column3 >> 58;
+  uint64_t conditional_subtraction_limb3 = column3 & UINT64_C(0x3ffffffffffffff);
+  column4 = limb4 + carry3;
+  carry4 = column4 >> 58;
+  uint64_t conditional_subtraction_limb4 = column4 & UINT64_C(0x3ffffffffffffff);
+  column5 = limb5 + carry4;
+  carry5 = column5 >> 58;
+  uint64_t conditional_subtraction_limb5 = column5 & UINT64_C(0x3ffffffffffffff);
+  column6 = limb6 + carry5;
+  carry6 = column6 >> 58;
+  uint64_t conditional_subtraction_limb6 = column6 & UINT64_C(0x3ffffffffffffff);
+  column7 = limb7 + carry6;
+  carry7 = column7 >> 58;
+  uint64_t conditional_subtraction_limb7 = column7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t conditional_subtraction_column8 = sum8 + carry7;
+  uint64_t enough = conditional_subtraction_column8 >> 58;
+  conditional_subtraction_column8 &= UINT64_C(0x3ffffffffffffff);
+  uint64_t enough_set = enough;
+  uint64_t least0 = lw_select64(enough_set, limb0, conditional_subtraction_limb0);
+  uint64_t least1 = lw_select64(enough_set, limb1, conditional_subtraction_limb1);
+  uint64_t least2 = lw_select64(enough_set, limb2, conditional_subtraction_limb2);
+  uint64_t least3 = lw_select64(enough_set, limb3, conditional_subtraction_limb3);
+  uint64_t least4 = lw_select64(enough_set, limb4, conditional_subtraction_limb4);
+  uint64_t least5 = lw_select64(enough_set, limb5, conditional_subtraction_limb5);
+  uint64_t least6 = lw_select64(enough_set, limb6, conditional_subtraction_limb6);
+  uint64_t least7 = lw_select64(enough_set, limb7, conditional_subtraction_limb7);
+  uint64_t least8 = lw_select64(enough_set, column8, conditional_subtraction_column8);
+
+  /* pack */
+  uint64_t pack_least1 = least1 & 63u;
+  uint64_t word0 = pack_least1 << 58;
+  word0 = least0 + word0;
+  uint64_t rest = least1 >> 6;
+  uint64_t pack_least2 = least2 & UINT64_C(0xfff);
+  uint64_t word1 = pack_least2 << 52;
+  word1 = rest + word1;
+  rest = least2 >> 12;
+  uint64_t pack_least3 = least3 & UINT64_C(0x3ffff);
+  uint64_t word2 = pack_least3 << 46;
+  word2 = rest + word2;
+  rest = least3 >> 18;
+  uint64_t pack_least4 = least4 & UINT64_C(0xffffff);
+  uint64_t word3 = pack_least4 << 40;
+  word3 = rest + word3;
+  rest = least4 >> 24;
+  uint64_t pack_least5 = least5 & UINT64_C(0x3fffffff);
+  uint64_t word4 = pack_least5 << 34;
+  word4 = rest + word4;
+  rest = least5 >> 30;
+  uint64_t pack_least6 = least6 & UINT64_C(0xfffffffff);
+  uint64_t word5 = pack_least6 << 28;
+  word5 = rest + word5;
+  rest = least6 >> 36;
+  uint64_t pack_least7 = least7 & UINT64_C(0x3ffffffffff);
+  uint64_t word6 = pack_least7 << 22;
+  word6 = rest + word6;
+  rest = least7 >> 42;
+  uint64_t pack_least8 = least8 & UINT64_C(0xffffffffffff);
+  uint64_t word7 = pack_least8 << 16;
+  word7 = rest + word7;
+  rest = least8 >> 48;
+
+  r[0] = word0;
+  r[1] = word1;
+  r[2] = word2;
+  r[3] = word3;
+  r[4] = word4;
+  r[5] = word5;
+  r[6] = word6;
+  r[7] = word7;
+  r[8] = rest;
 }
 
 /* one sequential ladder step for the base point, `count` times
@@ -2646,6 +2783,1395 @@ static void kl521_1559_796_c64_kernel_base_ladder(uint64_t *state, const uint64_
   }
 }
 
+/* f = p + 2^521, g = a + 2^521, d = 0, e = a constant
+ * f (written): words below 2^64 x 8, 2^10
+ * g (written): words below 2^64 x 8, 2^10
+ * d (written): words below 2^64 x 8, 2^9
+ * e (written): words below 2^64 x 8, 2^9
+ * a (read): words below 2^64 x 8, 2^16; value below p */
+static void kl521_1559_796_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                                const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[8] + 512u;
+  uint64_t t8 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+  uint64_t a7 = a[7];
+
+  f[0] = UINT64_C(0xffffffffffffffff);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = UINT64_C(0xffffffffffffffff);
+  f[8] = 1023u;
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  d[8] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffff);
+  e[1] = UINT64_C(0xffffffffffefffff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = UINT64_C(0xffffffffffffffff);
+  e[8] = 511u;
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = a7;
+  g[8] = t8;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void kl521_1559_796_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^521), plus 7 * 2^581
+ * new_f (written): words below 2^60, 2^64 x 8, 2^10, 2^4
+ * new_g (written): words below 2^60, 2^64 x 8, 2^10, 2^4
+ * f (read): words below 2^64 x 8, 2^10
+ * g (read): words below 2^64 x 8, 2^10
+ * matrix (read): words below 2^61 x 4 */
+static void kl521_1559_796_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g,
+                                                     const uint64_t *f, const uint64_t *g,
+                                                     const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[8] + g[8] + carry;
+  uint64_t t8 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted8 = rest << 9;
+  uint64_t shifted9 = rest >> 55;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[8];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[8];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t8_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_f_t9 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t8 + new_f_t8_2 + carry;
+  new_f_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_f_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)new_f_t8 + shifted8;
+  new_f_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + shifted9 + carry;
+  t9 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = new_f_t8 << 4 | new_f_t7 >> 60;
+  new_f_t8 = t9 << 4 | new_f_t8 >> 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t8 - t8 - borrow;
+  new_f_t8 = (uint64_t)both;
+  uint64_t high = new_f_t8 >> 10;
+  new_f_t8 &= 1023u;
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted8 = rest << 9;
+  shifted9 = rest >> 55;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[8];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[8];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t8_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_g_t9 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t8 + new_g_t8_2 + carry;
+  new_g_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_g_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)new_g_t8 + shifted8;
+  new_g_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + shifted9 + carry;
+  t9 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = new_g_t8 << 4 | new_g_t7 >> 60;
+  new_g_t8 = t9 << 4 | new_g_t8 >> 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t8 - t8 - borrow;
+  t8 = (uint64_t)both;
+  uint64_t new_g_high = t8 >> 10;
+  t8 &= 1023u;
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = new_f_t8;
+  new_f[10] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = t8;
+  new_g[10] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 8, 2^10; value below 2p
+ * new_e (written): words below 2^64 x 8, 2^10; value below 2p
+ * de (read): words below 2^64 x 8, 2^10, 2^64 x 8, 2^10; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void kl521_1559_796_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e,
+                                                    const uint64_t *de, const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[9];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[10] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[11] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[12] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[13] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[14] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[15] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[16] + carry;
+  uint64_t t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[8] + de[17] + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffffc) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x7ff) - t8 - borrow;
+  t8 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+  uint64_t shifted8 = t8 << 60 | t7 >> 4;
+  uint64_t shifted9 = t8 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[8];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t9 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + t8 + carry;
+  t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted9 + t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[9];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[16];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[17];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_d_t9 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_d_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)t0 * 512u;
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + lo;
+  new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + hi + carry;
+  t8 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[8];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + new_e_t8 + carry;
+  new_e_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted9 + t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[9];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[16];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[17];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t8_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_e_t9 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_e_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)t0 * 512u;
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + lo;
+  new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + hi + carry;
+  new_e_t8 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_d[7] = new_d_t7;
+  new_d[8] = t8;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+  new_e[7] = new_e_t7_2;
+  new_e[8] = new_e_t8;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 8, 2^9
+ * d (read): words below 2^64 x 8, 2^10; value below 2p
+ * negative (read): words below 2^1 */
+static void kl521_1559_796_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                                 const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffff);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[8] - 511u - borrow;
+  uint64_t t8 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+  uint64_t least7 = lw_select64(borrow, t7, d[7]);
+  uint64_t least8 = lw_select64(borrow, t8, d[8]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)(uint64_t)511u - least8 - borrow;
+  t8 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+  uint64_t chosen7 = lw_select64(negative_set, least7, t7);
+  uint64_t chosen8 = lw_select64(negative_set, least8, t8);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+  r[8] = chosen8;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -2699,6 +4225,23 @@ static const uint32_t words2_limit[] = {0xfffffffe, 0xffffffff, 0xffffffff, 0xff
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 511, 0, 0, 0};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023};
+static const uint64_t cofactor_most[] = {0xffffffffffffffff, 0xffffffffffefffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 511};
+static const uint64_t low_words_most[] = {0xffffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023, 15};
+static const uint32_t cofactor2_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 1023, 0, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 511};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, fe_most, 9);
@@ -2723,20 +4266,77 @@ static void check_word(const uint64_t *x, size_t n) {
   for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, remainder_most, 9);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, cofactor_most, 9);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, low_words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 11) lw_check_words(x, sizeof *x, 11, 1, quotient_most, 11);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) {
+    lw_check_words(x, sizeof *x, 9, 1, remainder_most, 9);
+    lw_check_value(x, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 18) {
+    lw_check_words(x, sizeof *x, 18, 1, remainder_most, 9);
+    lw_check_value(x, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+    lw_check_value(x + 9, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, residue_or_p_most, 9);
+}
+
 #define kl521_1559_796_c64_kernel_from_words(r, a) \
   (check_words(a, 1), kl521_1559_796_c64_kernel_from_words(r, a), check_fe(r, 1))
 #define kl521_1559_796_c64_kernel_to_words(r, a) \
   (check_fe(a, 1), kl521_1559_796_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define kl521_1559_796_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), kl521_1559_796_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define kl521_1559_796_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), kl521_1559_796_c64_kernel_sqr(r, a), check_fe(r, 1))
 #define kl521_1559_796_c64_kernel_ladder(state, base, swap, count) \
   (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
    kl521_1559_796_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+#define kl521_1559_796_c64_kernel_ladder_from_words(r, a) \
+  (check_words(a, 1), kl521_1559_796_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
+#define kl521_1559_796_c64_kernel_ladder_to_words(r, a) \
+  (check_fe(a, 1), kl521_1559_796_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
 #define kl521_1559_796_c64_kernel_base_ladder(state, swap, count) \
   (check_state(state, 1), check_word(swap, count), kl521_1559_796_c64_kernel_base_ladder(state, \
    swap, count), check_state(state, 1))
+#define kl521_1559_796_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), kl521_1559_796_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define kl521_1559_796_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), kl521_1559_796_c64_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define kl521_1559_796_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   kl521_1559_796_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define kl521_1559_796_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), kl521_1559_796_c64_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define kl521_1559_796_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), kl521_1559_796_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -2829,8 +4429,8 @@ static void clamp(clamped *k, const uint8_t *scalar) {
   k->byte[65] |= 1;
 }
 
-/* Scalar code divides X by Z: Mersenne prime, layout 58,58,58,58,58,58,58,58,57, reduction=fold
- *     multiply=schoolbook fold=after carry=interleaved. */
+/* Scalar code divides X by Z: Mersenne prime, layout 9x58, reduction=fold multiply=three-way
+ *     fold=after carry=parallel square=schoolbook. */
 typedef struct {
   uint64_t limb[9];
 } element;
@@ -2851,41 +4451,45 @@ static void mul(element *r, const element *a, const element *b) {
   kl521_1559_796_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) kl521_1559_796_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1220 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][11], g[2][11], de[2][2 * 9], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  kl521_1559_796_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 9, x);
+  for (size_t done = 0; done < 21; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    kl521_1559_796_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) kl521_1559_796_c64_kernel_gcd_cofactors(de[now], de[now] + 9, de[other], matrix[other]);
+    for (; batches > 1; batches--) kl521_1559_796_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 20) kl521_1559_796_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  kl521_1559_796_c64_kernel_gcd_cofactors(de[now], de[now] + 9, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  kl521_1559_796_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 520 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[3], &t[0], &t[2]);
-  sqr_n(&t[2], &t[3], 3);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 7);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[4], &t[1], 14);
-  mul(&t[4], &t[4], &t[1]);
-  sqr_n(&t[4], &t[4], 4);
-  mul(&t[4], &t[4], &t[3]);
-  sqr_n(&t[1], &t[4], 32);
-  mul(&t[1], &t[1], &t[4]);
-  sqr_n(&t[3], &t[1], 64);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 128);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 256);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 2);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[9];
+  kl521_1559_796_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  kl521_1559_796_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -2928,7 +4532,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, sequential: Mersenne prime, layout 58,58,58,58,58,58,58,58,57, reduction=fold
- *     multiply=schoolbook fold=after carry=interleaved. */
+ *     multiply=schoolbook fold=after carry=serial. */
 enum {
   SINGLE_LIMBS = 9,
   SINGLE_STATE_WORDS = 36,
@@ -2959,7 +4563,7 @@ static void single_start(uint64_t *state, uint64_t *base, const uint8_t *points)
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[8 * LANES + lane] &= 511u;
   }
-  kl521_1559_796_c64_kernel_from_words(limbs, words);
+  kl521_1559_796_c64_kernel_ladder_from_words(limbs, words);
   memset(state, 0, SINGLE_STATE_WORDS * sizeof *state);
   memset(base, 0, SINGLE_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < SINGLE_LIMBS; i++)
@@ -2979,7 +4583,7 @@ static void single_read(projective *results, const uint64_t *state, size_t which
     for (size_t i = 0; i < SINGLE_LIMBS; i++)
       for (size_t lane = 0; lane < 1; lane++)
         limbs[i * LANES + lane] = state[single_slots[2 * which + part][i] + lane];
-    kl521_1559_796_c64_kernel_to_words(words, limbs);
+    kl521_1559_796_c64_kernel_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 1; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -2993,7 +4597,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3015,7 +4619,7 @@ static void base_multiply(projective *results, const uint8_t *scalars, const uin
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3077,7 +4681,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -3101,17 +4705,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[15872 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18944 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[15872 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18944 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[34304 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[37376 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -3119,7 +4723,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[8704 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int kl521_1559_796_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -3157,3 +4760,5 @@ int kl521_1559_796_c64_ladder_finish(uint8_t *out, const kl521_1559_796_c64_stat
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,22 +9,49 @@
 
 #include "m1504058_avx2_asm.h"
 
+int m1504058_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which m1504058_avx2_asm_asm.S defines and describes. */
 void m1504058_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void m1504058_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void m1504058_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void m1504058_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
-void m1504058_avx2_asm_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                           const uint64_t *swap, size_t count);
-void m1504058_avx2_asm_kernel_double(uint64_t *state, size_t count);
+void m1504058_avx2_asm_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m1504058_avx2_asm_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m1504058_avx2_asm_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                              const uint64_t *bits);
+void m1504058_avx2_asm_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q);
+void m1504058_avx2_asm_kernel_point_double(uint64_t *r, const uint64_t *p);
+void m1504058_avx2_asm_kernel_point_to_words(uint64_t *r, const uint64_t *a);
 void m1504058_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base, const uint64_t *swap,
                                      size_t count);
 void m1504058_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void m1504058_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
-void m1504058_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
-                                           const uint64_t *swap, size_t count);
+void m1504058_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                        const uint64_t *a);
+void m1504058_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void m1504058_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                             const uint64_t *g, const uint64_t *matrix);
+void m1504058_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                            const uint64_t *matrix);
+void m1504058_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -78,12 +105,36 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 511, 0, 0, 0};
+static const uint64_t addend_most[] = {0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe,
+  0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe,
+  0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x1ffffffe};
+static const uint64_t table_entry_most[] = {0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
+  0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
+  0x1ffffffffffffff};
 static const uint64_t word_most[] = {1};
-static const uint64_t state2_most[] = {0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
+static const uint64_t point_most[] = {0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
   0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
   0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x10800000};
-static const uint16_t words4_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
+static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
   28, 448, 32, 512};
+static const uint64_t state_most[] = {0x20800000};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023};
+static const uint64_t cofactor_most[] = {0xffffffffffffffff, 0xffffffffffefffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 511};
+static const uint64_t low_words_most[] = {0xffffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023, 15};
+static const uint32_t cofactor2_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 1023, 0, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 511};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, fe_most, 9);
@@ -100,39 +151,82 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, addend_most, 18);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 576) lw_check_words(x, sizeof *x, 144, 4, table_entry_most, 9);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 18) lw_check_words(x, sizeof *x, 18, 1, fe_most, 9);
-}
-
-static void check_state2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, state2_most, 18);
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, point_most, 18);
 }
 
 static void check_words3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 9, 4, words_most, 9);
-}
-
-static void check_words4(const uint64_t *x, size_t n) {
   for (; n; n--, x += 36) {
     lw_check_words(x, sizeof *x, 9, 4, words_most, 9);
-    lw_check_value(x, sizeof *x, 4, words4_places, 9, words2_limit, 20);
+    lw_check_value(x, sizeof *x, 4, words3_places, 9, words2_limit, 20);
   }
 }
 
-static void check_state3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 288) lw_check_words(x, sizeof *x, 72, 4, state2_most, 18);
+static void check_state(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, state_most, 1);
+}
+
+static void check_base(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 9, 4, state_most, 1);
 }
 
 static void check_word2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_words4(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 9, 4, words_most, 9);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, remainder_most, 9);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, cofactor_most, 9);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, low_words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 11) lw_check_words(x, sizeof *x, 11, 1, quotient_most, 11);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) {
+    lw_check_words(x, sizeof *x, 9, 1, remainder_most, 9);
+    lw_check_value(x, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 18) {
+    lw_check_words(x, sizeof *x, 18, 1, remainder_most, 9);
+    lw_check_value(x, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+    lw_check_value(x + 9, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, residue_or_p_most, 9);
 }
 
 #define m1504058_avx2_asm_kernel_from_words(r, a) \
@@ -141,23 +235,43 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m1504058_avx2_asm_kernel_to_words(r, a), check_words2(r, 1))
 #define m1504058_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m1504058_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define m1504058_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), m1504058_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
-#define m1504058_avx2_asm_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m1504058_avx2_asm_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m1504058_avx2_asm_kernel_double(state, count) \
-  (check_point(state, 1), m1504058_avx2_asm_kernel_double(state, count), check_point(state, 1))
+#define m1504058_avx2_asm_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m1504058_avx2_asm_kernel_add(r, a, b), check_fe(r, 1))
+#define m1504058_avx2_asm_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m1504058_avx2_asm_kernel_sub(r, a, b), check_fe(r, 1))
+#define m1504058_avx2_asm_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m1504058_avx2_asm_kernel_point_scan_base(r, \
+   row, bits), check_addend(r, 1))
+#define m1504058_avx2_asm_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m1504058_avx2_asm_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m1504058_avx2_asm_kernel_point_double(r, p) \
+  (check_point(p, 1), m1504058_avx2_asm_kernel_point_double(r, p), check_point(r, 1))
+#define m1504058_avx2_asm_kernel_point_to_words(r, a) \
+  (check_point(a, 1), m1504058_avx2_asm_kernel_point_to_words(r, a), check_words3(r, 1))
 #define m1504058_avx2_asm_kernel_ladder(state, base, swap, count) \
-  (check_state2(state, 1), check_state2(base, 1), check_word(swap, count), \
-   m1504058_avx2_asm_kernel_ladder(state, base, swap, count), check_state2(state, 1))
+  (check_state(state, 1), check_base(base, 1), check_word2(swap, count), \
+   m1504058_avx2_asm_kernel_ladder(state, base, swap, count), check_state(state, 1))
 #define m1504058_avx2_asm_kernel_ladder_from_words(r, a) \
-  (check_words3(a, 1), m1504058_avx2_asm_kernel_ladder_from_words(r, a), check_state2(r, 1))
+  (check_words4(a, 1), m1504058_avx2_asm_kernel_ladder_from_words(r, a), check_point(r, 1))
 #define m1504058_avx2_asm_kernel_ladder_to_words(r, a) \
-  (check_state2(a, 1), m1504058_avx2_asm_kernel_ladder_to_words(r, a), check_words4(r, 1))
-#define m1504058_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
-  (check_state3(state, 1), check_state2(base, 1), check_word2(swap, count), \
-   m1504058_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state3(state, 1))
+  (check_state(a, 1), m1504058_avx2_asm_kernel_ladder_to_words(r, a), check_words3(r, 1))
+#define m1504058_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), m1504058_avx2_asm_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m1504058_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m1504058_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define m1504058_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m1504058_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m1504058_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m1504058_avx2_asm_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m1504058_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m1504058_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -250,8 +364,8 @@ static void clamp(clamped *k, const uint8_t *scalar) {
   k->byte[65] |= 1;
 }
 
-/* Scalar code divides X by Z: Mersenne prime, layout 58,58,58,58,58,58,58,58,57, reduction=fold
- *     multiply=schoolbook fold=after carry=interleaved. */
+/* Scalar code divides X by Z: Mersenne prime, layout 9x58, reduction=fold multiply=three-way
+ *     fold=after carry=parallel square=schoolbook. */
 typedef struct {
   uint64_t limb[9];
 } element;
@@ -272,41 +386,45 @@ static void mul(element *r, const element *a, const element *b) {
   m1504058_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m1504058_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1220 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][11], g[2][11], de[2][2 * 9], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m1504058_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 9, x);
+  for (size_t done = 0; done < 21; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m1504058_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m1504058_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 9, de[other], matrix[other]);
+    for (; batches > 1; batches--) m1504058_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 20) m1504058_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m1504058_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 9, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m1504058_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 520 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[3], &t[0], &t[2]);
-  sqr_n(&t[2], &t[3], 3);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 7);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[4], &t[1], 14);
-  mul(&t[4], &t[4], &t[1]);
-  sqr_n(&t[4], &t[4], 4);
-  mul(&t[4], &t[4], &t[3]);
-  sqr_n(&t[1], &t[4], 32);
-  mul(&t[1], &t[1], &t[4]);
-  sqr_n(&t[3], &t[1], 64);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 128);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 256);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 2);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[9];
+  m1504058_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m1504058_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -341,22 +459,22 @@ static int divide_one(uint8_t *out, projective *point) {
   return divide(out, point, scratch, 1);
 }
 
-/* One ladder, 4-way: Mersenne prime, layout 18x29, reduction=fold multiply=karatsuba split=9
- *     depth=1 fold=after carry=interleaved. */
+/* One ladder, 2x2: Mersenne prime, layout 18x29, reduction=fold multiply=karatsuba split=9
+ *     depth=1 fold=after carry=serial order=13. */
 enum {
   SINGLE_LIMBS = 18,
   SINGLE_STATE_WORDS = 72,
-  SINGLE_BASE_WORDS = 72
+  SINGLE_BASE_WORDS = 36
 };
 
 /* Where the limbs of X2, Z2, X3, Z3, X1, Z1 lie in the state or the base. */
 static const uint16_t single_slots[6][SINGLE_LIMBS] = {
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-  { 1, 5, 9, 13, 17, 21, 25, 29, 33, 37, 41, 45, 49, 53, 57, 61, 65, 69 },
-  { 2, 6, 10, 14, 18, 22, 26, 30, 34, 38, 42, 46, 50, 54, 58, 62, 66, 70 },
-  { 3, 7, 11, 15, 19, 23, 27, 31, 35, 39, 43, 47, 51, 55, 59, 63, 67, 71 },
-  { 3, 7, 11, 15, 19, 23, 27, 31, 35, 39, 43, 47, 51, 55, 59, 63, 67, 71 },
-  { 2, 6, 10, 14, 18, 22, 26, 30, 34, 38, 42, 46, 50, 54, 58, 62, 66, 70 },
+  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 1, 5, 9, 13, 17, 21, 25, 29, 33 },
+  { 2, 6, 10, 14, 18, 22, 26, 30, 34, 3, 7, 11, 15, 19, 23, 27, 31, 35 },
+  { 36, 40, 44, 48, 52, 56, 60, 64, 68, 37, 41, 45, 49, 53, 57, 61, 65, 69 },
+  { 38, 42, 46, 50, 54, 58, 62, 66, 70, 39, 43, 47, 51, 55, 59, 63, 67, 71 },
+  { 2, 6, 10, 14, 18, 22, 26, 30, 34, 3, 7, 11, 15, 19, 23, 27, 31, 35 },
+  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 1, 5, 9, 13, 17, 21, 25, 29, 33 },
 };
 
 static void single_start(uint64_t *state, uint64_t *base, const uint8_t *points) {
@@ -409,7 +527,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -421,86 +539,6 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
     m1504058_avx2_asm_kernel_ladder(state, base, (const uint64_t *)swaps, count);
   }
   single_read(results, state, 0);
-}
-
-/* One ladder in each lane: Mersenne prime, layout 18x29, reduction=fold multiply=karatsuba
- *     split=9 depth=1 fold=after carry=interleaved. */
-enum {
-  BATCH_LIMBS = 18,
-  BATCH_STATE_WORDS = 288,
-  BATCH_BASE_WORDS = 72
-};
-
-/* Where the limbs of X2, Z2, X3, Z3, X1 lie in the state or the base. */
-static const uint16_t batch_slots[5][BATCH_LIMBS] = {
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-  { 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116, 120, 124, 128, 132, 136, 140 },
-  { 144, 148, 152, 156, 160, 164, 168, 172, 176, 180, 184, 188, 192, 196, 200, 204, 208, 212 },
-  { 216, 220, 224, 228, 232, 236, 240, 244, 248, 252, 256, 260, 264, 268, 272, 276, 280, 284 },
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-};
-
-static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) {
-  static const uint64_t identity_x[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t identity_z[BATCH_LIMBS] = {
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t one[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  uint64_t words[9 * LANES] = {0}, limbs[BATCH_LIMBS * LANES];
-  for (size_t lane = 0; lane < 4; lane++) {
-    read_words64(words + lane, LANES, points + lane * BYTES);
-    words[8 * LANES + lane] &= 511u;
-  }
-  m1504058_avx2_asm_kernel_ladder_from_words(limbs, words);
-  memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
-  memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
-  for (size_t i = 0; i < BATCH_LIMBS; i++)
-    for (size_t lane = 0; lane < 4; lane++) {
-      state[batch_slots[0][i] + lane] = identity_x[i];
-      state[batch_slots[1][i] + lane] = identity_z[i];
-      state[batch_slots[2][i] + lane] = limbs[i * LANES + lane];
-      state[batch_slots[3][i] + lane] = one[i];
-      base[batch_slots[4][i] + lane] = limbs[i * LANES + lane];
-    }
-}
-
-/* Reads (X2 : Z2) if `which` is 0, and (X3 : Z3) if it is 1. */
-static void batch_read(projective *results, const uint64_t *state, size_t which) {
-  for (size_t part = 0; part < 2; part++) {
-    uint64_t words[9 * LANES], limbs[BATCH_LIMBS * LANES] = {0};
-    for (size_t i = 0; i < BATCH_LIMBS; i++)
-      for (size_t lane = 0; lane < 4; lane++)
-        limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    m1504058_avx2_asm_kernel_ladder_to_words(words, limbs);
-    for (size_t lane = 0; lane < 4; lane++)
-      write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
-  }
-}
-
-static void batch_multiply(projective *results, const uint8_t *scalars, const uint8_t *points) {
-  M1504058_AVX2_ASM_ALIGNED uint64_t state[BATCH_STATE_WORDS];
-  M1504058_AVX2_ASM_ALIGNED uint64_t base[BATCH_BASE_WORDS];
-  M1504058_AVX2_ASM_ALIGNED uint64_t swaps[STEPS_PER_CALL][4];
-  clamped k[4];
-  for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
-  batch_start(state, base, points);
-  for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
-    for (size_t lane = 0; lane < 4; lane++) {
-      unsigned above = bit_of(&k[lane], left);
-      for (size_t i = 0; i < count; i++) {
-        unsigned bit = bit_of(&k[lane], left - 1 - i);
-        swaps[i][lane] = bit ^ above;
-        above = bit;
-      }
-    }
-    m1504058_avx2_asm_kernel_batch_ladder(state, base, (const uint64_t *)swaps, count);
-  }
-  batch_read(results, state, 0);
 }
 
 /* What follows handles secrets in frames of its own, which the public functions then wipe. */
@@ -536,1074 +574,580 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 9] = {
-  0x3fd15d727e17fde, 0x23572d8b9874ed8, 0x217f4097be210aa, 0x3fe2361e0c800ff, 0x4dc0b9ee250590,
-  0x3592e5cbb7714b6, 0x749e35f6e6d0bf, 0x38702bd47484404, 0x1606a97816c181e,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
-  0x3fffffffffffffe, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
-  0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x1ffffffffffffff,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A + 2) / (A - 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Y - Z). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 72, /* Y, X, Z, T, one in each lane */
+  ADDEND_WORDS = 72,
+  ENTRY_WORDS = 36,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 5,
+  SPACING = 22,
+  PADDED_BYTES = 69
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[519 * 9] = {
-  0x92492492492493, 0x249249249249249, 0x124924924924924, 0x92492492492492, 0x249249249249249,
-  0x124924924924924, 0x92492492492492, 0x249249249249249, 0x124924924924924,
-  0x5cb08e0cec939d, 0x1353c5b40589388, 0x3c2465b18ba9c92, 0x3a04591a9e96659, 0x1612b52d7dd3367,
-  0x3f7e3be3a0ef7e5, 0x1ba39865832365a, 0xca3f8e18592726, 0x180f3ffe1582762,
-  0x120e31eca5f0b70, 0x23b5624e0e75067, 0x22fdf020915270b, 0x25a855324f1d9af, 0x141e691123e1fd3,
-  0x3501569ef1e42b8, 0x3843b31dd28b35d, 0x1d4e34bf129bc1d, 0x1b108993561b63e,
-  0x90e72e8167956e, 0x3cc7981ecbe0da1, 0x38c689020be1f0e, 0x171e911afbb15e, 0x24463f1762d707b,
-  0x25a160c151c2933, 0x8d487390b63522, 0x1faa33c4216926d, 0x8953f3fc3ea7b2,
-  0x2d7e418e7717816, 0xceed4b02509a51, 0x201c494f05b30fb, 0x94438883214290, 0x327b9f9a664ecc0,
-  0x30eb49b4d4f1702, 0xe9ef75ddccad7f, 0x76db9197012e03, 0x5087186d25a68c,
-  0x1d7e3e6dc3d5d20, 0xacaf40e960bc91, 0x28c0a15ca0557b2, 0xcdce386b4b36ff, 0x3d49f7a13788da6,
-  0x251f1920e75bd11, 0x3cfccb2156409f0, 0x2a8d64bb6fb782b, 0x1f316257320b3fb,
-  0x3d3a477f81642db, 0x1123d235145ec7a, 0x25ffe75de0f3c76, 0x5acfc4a0689c42, 0x116e2c318d40886,
-  0x3eee7533430e937, 0x1e4570e6b161ffc, 0x13575b9c618b1ce, 0x1ad8725f5cb1fac,
-  0x293a9c040f0c864, 0x3359ff5dc3d7fc1, 0x355d00e7cfda1ea, 0x2b09b1639a4eec8, 0x1762c8e12b9a75f,
-  0x786da2121dcc3a, 0x369125183381f14, 0x3d5f2e4ee4892c4, 0x6e6cd07c5e8dc5,
-  0x9e80dfd96d620f, 0x39c034b85b6dfdb, 0xa80b3fda5bcccf, 0xda907c469da309, 0x18c2ad5f69c5ae7,
-  0x24a2c66cb9e1382, 0x27ea4fde1e2b65f, 0x20376a53a83d30f, 0x28ccd260763685,
-  0x166d0fd7ea36d63, 0x1c29dda478bbaa5, 0x298ea551b922a8f, 0x1c155bb9593d28e, 0x2e80a06ee9d4d1d,
-  0x2aea7b598b02dc8, 0x2f10695e58b739c, 0x30997d1684c6e93, 0x12cfd38373a706,
-  0x33e95b31722531d, 0x148627ebb3ff954, 0xa4be943c191a50, 0x90e64b4656e265, 0x147d7f164122a17,
-  0x31df9d4ed6d8c74, 0x23a98d3cd9b92b5, 0x5817fc3feadf7, 0x1d148c06dbd0fc,
-  0xf957410f7b6dfc, 0x3edfc52a02cb2df, 0x3f2e3fc67a2a04f, 0x307a9ed3ae29664, 0x99a6f1e509e219,
-  0x11b847242dea6e1, 0x313ed3d8377ed1b, 0x3728d645e4a35c5, 0x149e238955d6ac7,
-  0x2578a6d260bf75b, 0x3fc36e007a092d2, 0x1953a1af2574053, 0x187aef844329cd, 0x123edb9d16cb32,
-  0x1444d8b9f9e235, 0x3eb239d96829e81, 0x20c217528c7d65b, 0xa58ba3d8c22bdb,
-  0x1607b6852eca326, 0x2e619f8231451c3, 0xf38502af296548, 0x22f2f1f1bcfde14, 0x3139cac0b5e8687,
-  0xeb4e8fde85b8e9, 0xab45d075b06719, 0xc5cb888ae87718, 0x9d628552831b92,
-  0x2521032412d78cc, 0xcb79c5f451fc6c, 0x44028d6aa12087, 0x757d8a045411af, 0x3af321f0a0e6fcf,
-  0xc8d3952b78d405, 0x2cbcdb62545fc59, 0x1b3338116d1890d, 0x79c9b0a17d9b76,
-  0x30db7cc4065c77, 0x3c9dfd61badc1ae, 0xd24f91b3f0c8ef, 0x1c9452de37245d1, 0x3156ea096b93a4d,
-  0x2443f0b7d5d9426, 0x36042daa7729c4a, 0x29a1a6e19ac983c, 0x4563716943f1bc,
-  0x3184acf70b71602, 0x2ed8f8db284ff7f, 0x31f933eab46b62a, 0x24ea85f5e5a6aa7, 0x14cac15b34d6ad5,
-  0x34b7cd6520888de, 0x19c67bf95e007e7, 0xafa57f4dc909a5, 0xb8f930d76ec79f,
-  0x3137099389873c2, 0x2fd6c80e9548c7c, 0x38a387bc304c176, 0x18c6ad77df28590, 0x38f01e392f38d83,
-  0x13c105bc56ed42c, 0x7600edc721073a, 0x320b87e5a4466d5, 0x19dc76bf0d38dea,
-  0x357ff4dc4740490, 0x11d0413567d6cc6, 0x3fcf2f0cbc4a4a2, 0x204154af7bd36cd, 0x1a8100da03b35d3,
-  0x1f33cd9a425346, 0xd0942ab992a9e, 0x17a3fe8533d2cdd, 0x17cc205265a7ef2,
-  0x28d8eb8467cbb8e, 0x25991cd99b3e78c, 0x3abf40d4c90e436, 0x291ac0ad5c8e21c, 0x1e813f6b2d5aef,
-  0x3675c28ba5dae29, 0x704b8523b6c0f7, 0x172d5fae6ca256d, 0x76d4e764f90308,
-  0x2c79f9934e69e77, 0xe06d5ce5847416, 0xed34fab30a5dcf, 0x1650e4815f5a690, 0x140a6b587b44451,
-  0x151351124577a26, 0x7b0b8cf2368c2b, 0x3a42debb4b66921, 0x5e612ba59868f,
-  0x12bf186c0e0d0d, 0x1408ea26a072189, 0x3e62748ae9101ad, 0xc2ec4fa472be33, 0x8abd7111768cf7,
-  0x11382fb7aa8089, 0x23b4c24809008e4, 0x2c5cc4557c87c5f, 0x72ba50a0c8d197,
-  0x1b8631deed7451b, 0x3ff1aee07bd93a1, 0x312661a010af503, 0x319c030adc637b8, 0x3e56dad3b3e259e,
-  0x3cab9e728c1ea3d, 0x39418c2bbdbdaf6, 0x1773bfea074f6f8, 0x1db3b375060022c,
-  0x2c051589e33d2da, 0x283a3be64ec8f56, 0x129eec37624910d, 0x2eb6a35a37585e, 0x22932ca1b0c8b7f,
-  0x26dc8a38bb77937, 0x27d22e609031b1a, 0x2c235bfa6f44e91, 0x1f411ac68f90dc8,
-  0x2cfa30922d1f16d, 0x22e8669f4aafeb9, 0x1c20df14de6c3e3, 0x1ebc7bb1f5e08c3, 0xd323dc95270756,
-  0x33e469ee1d11a7b, 0x1cee111affa23d1, 0x1f5b9bd5c8ca25a, 0x112659537b2b979,
-  0x2cf013b15d34d3a, 0x14be666e6b4a44a, 0x21120b98d065b05, 0x2b0251e99f3aadd, 0x31e15ef3ca0b184,
-  0x1304f0432cff5f4, 0x358ff348142d347, 0x1e377cb270f1350, 0x1ce48c6237221b8,
-  0x29bf393060c3b33, 0x369797ce24a85ff, 0x10c126638fb0625, 0x3762799cbf8a048, 0x1859b418e8c85fc,
-  0x33bebb941684b5c, 0x1eea70724faa9dc, 0xbf99af3ff2b049, 0x1a36e4577701bb5,
-  0x1c28e2df422c595, 0x2f76a0958376143, 0x1364534efb61ad4, 0x2a9341eb4dd469a, 0x24ed02d72f90932,
-  0x2f472d2b7e961cb, 0xb6d0cded69d68e, 0x2fd95c7db7e, 0xb62291dc13580f,
-  0x120672126b3bbb, 0x19e525c3cf83350, 0x22246688e268798, 0x18e6863dc75d1bd, 0x12b4c9059bcefa9,
-  0x32a1b2028c98f44, 0xf6c80226071581, 0x199c3eaeb6d5e42, 0xbcf9c240ec360f,
-  0x2a38b02da92e79e, 0x1a7746b8a12d4a8, 0x26002247f8ce0ee, 0x2aab0e6a7c8af58, 0x24444235306133f,
-  0x117e2f77463dc4c, 0xe0372fd086faad, 0x1c69f9451b5e741, 0x22a2b8e8272503,
-  0x2e6faa4b178190d, 0x4a5392acb3e547, 0x1e838c31b9b9aea, 0x10fed7c5652c1b5, 0x1004ec4ab99257e,
-  0x236cbc77d7250f3, 0x3404ec05e487a61, 0x3a8d25e7c7c3ae1, 0x1c026f4a006ee4f,
-  0x158ca7b033bae70, 0x30d77e1a1de21de, 0x306b73896de9949, 0xc20d0ae5552e5c, 0x3d42298956b358d,
-  0x29d7a052dad55ac, 0x3c2baaf33eb4539, 0x298958086e05b01, 0x1e9e76f7d280961,
-  0x18bce62ff789b9b, 0x145ba44641d149f, 0xb2e49817ce4d9a, 0xd4afe4be168c7b, 0x3f152b98d935858,
-  0x136fbc141964d3b, 0x11d4b5296551ab1, 0x1d7912cd803381b, 0xa4da3d3c501d25,
-  0x18837d60ef2d2c3, 0x2fb2c9bd5b9c10a, 0x3450c908af3018b, 0x2fe3fda41d00ba, 0x2fe582c03c1c078,
-  0x1c6c4dbab39c093, 0x1eb584069e71c82, 0x3786105b33559b1, 0x100efd77549dbe1,
-  0x353d33bd2be9e87, 0x1dc4c6682e05715, 0x1e0258d228f59f3, 0x33e5a1f507f4a79, 0x30319843081c204,
-  0x7633255ac9ceeb, 0x34e9aec98b77735, 0x22df54987569548, 0x79b4c3c42a3dd8,
-  0x3af1d972d156aa9, 0x20e51b6fe13d3d1, 0x2defb7d7c212723, 0x30d8a23d9918c9f, 0x860910bcda97e9,
-  0x33d855e6d87e87f, 0x3f194c5b85193e6, 0x3f980f005bb3329, 0x859c07629b6078,
-  0xc7159b7d829469, 0x8a5171e18fb5df, 0x352d3c6ad362cc5, 0x331b8e079ab0158, 0x13a9a792114cbd3,
-  0x1e4c94b86a66865, 0x3ca93e60d0ee34b, 0x3d86e558545a07b, 0x11aba46bc507955,
-  0x22bd7b0a71f6674, 0x37b1eca6fed52d8, 0x3e5486e7b9fa5dd, 0x3e8f7325a7bf33e, 0x615dd4178ef681,
-  0x138ef44ac13c0d1, 0x225213e69fd925b, 0x1a601a237b5a5eb, 0x12d07447dc767e2,
-  0xa0676279654b74, 0x14d9eff95f98740, 0xac30c53d0eed4b, 0x2966a69830e20c, 0x2c10199e9e04542,
-  0x152434b524fe851, 0x3cca963538814ff, 0x2696216a860c2a2, 0x17a3ded2e1f4358,
-  0x3d761a421563502, 0x216f366a0c448e3, 0x2cd2c76a69577bb, 0x40f27fc0fa86da, 0x1c43f3f130e013b,
-  0x3f5f49a0646c4d0, 0x3f09456f1cda45, 0x8e80bb2588a640, 0x136c77fb2aa3e09,
-  0x3b4d0f01734b205, 0x9d08e74a70090f, 0x196829a1a44a408, 0x2d4aea785c15cce, 0x1649bc1ac49765a,
-  0x34ce960c611e3f6, 0x193b8eeb3b2890a, 0xef84eb24680f2e, 0x6f6d1fea8bffa8,
-  0x28c1ba8ff048a22, 0x2ee648a6eea3a3b, 0x16a52224f0d49b0, 0xe5b1bef9af79ca, 0x2ea6c9ac7319de4,
-  0x41390bcf09b845, 0x315b8bb0fac780c, 0x2193bc8c8cd4147, 0x1b38193983be31d,
-  0x252113c42b84ff6, 0x3cc12e2ce828c9b, 0x17a38cedf6cbd5c, 0x422b0b0c3deae5, 0x1512258e92d4a2f,
-  0x1dd4c7576cb77af, 0x2e478ea5e4e3d4d, 0x19f8ed38c8fa661, 0x165301a2a14528c,
-  0x210cc67d6a48544, 0x381015e773c9fa9, 0x23fad26e116d692, 0x36943f5218b4735, 0x1997b508cf313fd,
-  0x14eaeefcde948d8, 0xfc1c843df72abc, 0xdcecf9368b5992, 0x11a851cc7188a4d,
-  0xc23b8bc7aaf5c0, 0xb0b1f0196fc1cd, 0x2d149019b0ad771, 0x3c33770f5ed3472, 0x3b3d2f3c3a0d987,
-  0xdd06d5a3685aa4, 0x3f96d9ecc5b57d1, 0x7d6198d7a967f0, 0xeaf8dd835fc5c,
-  0x159dca0e4a22d0e, 0x2040ce944a73bee, 0x25505e897cffb20, 0x3d3693477320aad, 0x2c42c4355ca8458,
-  0x3dc20f375f16740, 0x2e2eb850ec872fe, 0x258d982a0e13dd7, 0x40500eeb59cda7,
-  0x24e6d76cb719ade, 0x17df92fc78a2b1b, 0x1ff706d6a8f7504, 0xec1263bafcf757, 0x118b0506b804969,
-  0x2621ab477bcc427, 0xbd4ce973be1808, 0x6beb11354bb96f, 0x19470dc587a7397,
-  0x149a95acec1d4b4, 0x330f4b0b6f7095b, 0x27ef953d51386f6, 0x1ddd4e62fb00edf, 0x13b4170ac59c115,
-  0x5cce1298071e72, 0x53e6b77a430e0f, 0x2a089e4ca6ed965, 0x10265b9bb5df996,
-  0x3e6803516f147f7, 0x28cdebe323327bc, 0x312be48ca2ed8a9, 0x3c0230bc1aee02, 0x13b6ad5bcefea17,
-  0x129537d4bfde581, 0xb12c15e8267b3, 0x3f4b4dc093bf3a9, 0x1abcaaa2293bf13,
-  0x33024b13974a286, 0x21ec4d307355d6f, 0x8a1a1f2713ac16, 0x223430becc1ac07, 0x28023a52ce9f2ba,
-  0x42dc5ed8aa8c00, 0x27529bc633b8997, 0x232fbe0b773379f, 0x1e19247b5f480,
-  0x2397a4ce57963bf, 0x2ba96b27b12c263, 0x343b29f67205eef, 0x25edee5361e0cf2, 0x1ca4cdc24444b8b,
-  0x391b1047a1b84d7, 0x340b63ee794e95f, 0x37acefa489fc9ae, 0x1759369b8195753,
-  0x215388ff95f4583, 0x281f24e32ec0ee6, 0x407ae4ddcb0eb4, 0x23ad131732b3bde, 0x12ad26fe9e662bf,
-  0xaabf91750c7d28, 0x2d5acd00c241ccb, 0xfc5a7f1b6e2958, 0x17980133d14d1fc,
-  0x25c0676a7a3bcc6, 0x11dab0ea526a3ee, 0x1ff9ce2508ab928, 0x3f924984642268a, 0xe3cc8f8de8ebbf,
-  0x3ada74b002cc867, 0x2427091e66d8d5d, 0xed879758cba655, 0x175d313fcf53409,
-  0x1351f862fa78e51, 0x2e6b6ae67457be, 0x28c1b5634816a75, 0x3ec11a455aa65b1, 0x28deeb78d6192bf,
-  0x31cf95d1f0f4f91, 0x35d72bdf8e7d974, 0x26e2d03cfced682, 0x8911f77a5a1355,
-  0x328d2a6215ed872, 0x380dfcbb497f4, 0xcfa030b2379dc7, 0x256f1803337dcce, 0x1bf725b9df81de9,
-  0xd7a76dda74ba7b, 0x5ee5e3bf79ddfd, 0x386f1a780f5c1b6, 0x2524ebe8071c8,
-  0xa64d49522ef122, 0x19ca46d8740905, 0x1d2608e31703047, 0x33136b3eba3fed0, 0x4db496e858a11e,
-  0x1f70a51bf28744d, 0xdc739e9a6f0417, 0x25d1c6a8cd6fe9e, 0x1ccb662cac18a66,
-  0x1394c6a7e07ba4e, 0xe7ed7f56fc8561, 0x2c42589a5b3bf2c, 0x14337be33ed2c48, 0x238af9fa9e01216,
-  0x18c48d2920a552b, 0x5c0fb4d7195947, 0x22c6fea32626cfa, 0x106329a9db525bd,
-  0x14273b4cc7ca798, 0x2c66aa871b98887, 0x34acf4ccc969612, 0x28d16e3970b89f4, 0x2249aa6cfd3c409,
-  0x3ccb45113e528f0, 0x1e242c86ad0bf83, 0x52f45c63397200, 0xe2013ba719820b,
-  0xab932597706a, 0x163d8805fb4be80, 0x358bd761de6d626, 0x11b93d38fb76bf3, 0x4f42bb93a59b52,
-  0xe02005db343af6, 0xb06ab19e244285, 0x20603e24fbe2f26, 0x62ae227d805bce,
-  0x2913433f7289662, 0x12059c21ae98c99, 0x2399723119824f, 0xd2bc77a0b7a2df, 0x117ee161fcadff5,
-  0x28cdee291680554, 0x304191a946ce380, 0x14614e5a3075f6d, 0x1d8b707016766fc,
-  0x3387a6af6711edf, 0x37b3fa58cd45b26, 0x32b2305106f2ea2, 0x18c6e04cffef502, 0x3ea0acfbd069894,
-  0x3419daaf1fe7020, 0x3c34cbe8d8c3205, 0x2e16c971e6649e7, 0x3ca90edaab898b,
-  0xc187f92dd4639, 0x29fb330ae74745c, 0x3fcb4f8b4894ed0, 0xb97f37d3ce5177, 0x137b4d705c6bce4,
-  0x26a800a0896db4, 0x27e1180c6040d8a, 0x39b4a76f516965a, 0x209bee663d95df,
-  0x3d6a69b321ad46b, 0x7fd7c07c01a211, 0x26e6492f17d443e, 0xa0dd3fd03ac79b, 0x2843df14918af41,
-  0x1fcb0302fc75f26, 0x17947a890adf82f, 0x1207aead97dcbb6, 0x1b87c280fd1e13f,
-  0x147b46572de4d42, 0x3601cb568ba4084, 0x1dcdff0b3ff8865, 0x23f022e59acf9b6, 0x33af8e5ad016ee8,
-  0x3933ae68caee0c7, 0x20d07ba1ebe696c, 0x2795349827ae56f, 0x1c62e41be0c7271,
-  0x38d32eba30f782e, 0x1b51d1373013d2a, 0x218afde92f699ce, 0x3db9b70bdce1c99, 0x3fce9815115c40d,
-  0x51a12305304adc, 0xf8a9b8b9c9e078, 0x9cc14e4fdaf778, 0x38ebeb2457d72d,
-  0xb75304e76c1947, 0xaa23ba3d2fb063, 0x3f5a11cff8ff53c, 0x2133eca3c248a87, 0x17ebc51e681a023,
-  0x2fe77f6ebe3f4ad, 0x13d5bf85143466, 0x125e123873d9372, 0x1131b495250c7af,
-  0x928a2bd2bde098, 0x21efe38058c8814, 0x1fd616ed4283e1, 0x1e38886e4100be2, 0x3fef1fcf7d7b0cd,
-  0x20dbe37149a2f52, 0x51824ae3a7290a, 0x210cb22740c79be, 0xd0c18e40bd374,
-  0x1447b59fc8b48ba, 0x9be103fb6df123, 0x2f529a0ac865247, 0x19db03873072727, 0xe4566f73bbc319,
-  0x167d5f6852f3f62, 0x30785d1006e098e, 0x9118ef04613088, 0x1a6e1a2fefdb2c0,
-  0x321af2ffb41aadb, 0x1826cdae6f4de0, 0x2e3e4b627c710ad, 0x3c54fc2a9d553d4, 0x1e487ae83975d77,
-  0x3e22602500b6b99, 0xeea3a98100a0d, 0x1430fb20f1326a4, 0x160457df062560b,
-  0x17e87caf308b424, 0x3311098e1a45a67, 0x3bfeb2ad958c7d7, 0x61de4343138833, 0x31fcc0497092dd4,
-  0xb7c5ef1066a899, 0x2bfb046196b2d46, 0x2fd1f6a20649f6d, 0x1d9dd8d9d40dd31,
-  0x1afd721ccd507bf, 0x14c77e86d4780f2, 0x327c7fb605b92a1, 0x2590449f866b04, 0xdd80b861ec63e9,
-  0x1cfad8a068436, 0xf9ec684c44d08e, 0x22a5d54954b0ed4, 0x1c366a78fd14e0,
-  0x36e3b52772b46ed, 0x285f2a6aa2561ca, 0xb6ff81d4be8800, 0x91cc6a1ca29f4d, 0x25418fcf9d7ed8b,
-  0x1f16c11a5904c7a, 0x3bc190d0155678b, 0x3173603be818ac, 0xfd3abd505135f6,
-  0x39a4494fd997f61, 0x19901f2dbf96b83, 0x11a4a4e6b109ca0, 0x2eed47c5976c9e1, 0xff77dbc9c2677d,
-  0x3152597e9b5fac6, 0xe785d9a120c52f, 0x14d5b06c8fa36cc, 0x14cec46e92317f3,
-  0x391d57526388b7c, 0x2163a21b07798e7, 0x100621f03eea22f, 0x3a13917e9033542, 0x229d42b36b00aa7,
-  0x113eefbdba62b61, 0x10812e5a5deba7c, 0x12d0e4bf079d406, 0xd6815ba7b6f228,
-  0xa8a0f92f58ee23, 0x3bb66106fda77b7, 0x3f8393d648ca495, 0x3f0f22223a2f92a, 0x3cf33fe8df1e4b9,
-  0x12962a50e0a8923, 0x15c6ff8bc765634, 0x2d58b6800980ab, 0x15dd30e4b81c4da,
-  0x32ea5e4973e065c, 0x7176e48bff6de, 0xca82c6da0df58b, 0x2b45a2efc77fe08, 0xf48c17697b3887,
-  0x325d313179dd3e2, 0x3a2a3415343e284, 0xc672be78485479, 0x1814d785089679b,
-  0x3f8557fed324b43, 0x217834a987f47d, 0x35121be37b89c1e, 0x347aea64f8de2a4, 0x3d4e25145bb1f98,
-  0x174e250fe7d8d03, 0xdfa9f3b812e95b, 0x191e269dcd58fe8, 0x1cb197e655185e1,
-  0x1efd28953df9134, 0x18baa9b4d1b57e8, 0x18b5056e196b2be, 0x36fe9ecee1a8b2f, 0xd023972879525c,
-  0x3eaba9c75aee2e5, 0x3a0bc9d2a150c8f, 0x3ae64570d1f0a8f, 0x5dae5d97b43672,
-  0x7af0a55935610e, 0x2520cfed3d80ddc, 0x14328e4b2c1afbc, 0x23c1c07f20bce3a, 0x9c5bd456957a3d,
-  0x13c0059f57e58db, 0x264c36f042492d, 0x4efb19685ddd2f, 0x1044a1e3d40882b,
-  0xb6fd1e58c2de6c, 0x25365dfdc0a4557, 0x31cf9fa9323cd4e, 0x16f5becc85c8ba1, 0x1f886e30cc13d5d,
-  0x32b2c55dcd6ced7, 0x9ef8418d4460a5, 0x371bebb49bb36b9, 0x51f2d5931a547f,
-  0x3c784242e4c8934, 0x579c510f65dfe6, 0xed9968e972a38c, 0xa151b92858addb, 0x2052229344bc0ae,
-  0xa09174431973f2, 0x221f7f4baaa214, 0x2904f2e826ab1b1, 0x4729615d2eb24b,
-  0x7f051d81187ac9, 0x2f47f52484990c5, 0x3cb67c0f30694b, 0x21f21d165aa73c, 0x3118470337d42e,
-  0x213e4bb49c04e0d, 0x14ee34303a77391, 0x1af596e03949392, 0x1dca0bdf6eff50e,
-  0x1d9d7d754bf072, 0x2be1b63fbf297ad, 0x277ed20b774d994, 0x39057b640d373ac, 0x2edb85ab0b83b62,
-  0x322f507d47fe439, 0x56aa464da7046e, 0xba8077ffbe84c, 0x177c5af3e51a8ca,
-  0x2093d8b8b25920f, 0x331bd7b4131de45, 0x1d22ad51aec53a5, 0xa99d2043c0a89c, 0x308fa39ba4150f6,
-  0x2dff6d2b3169989, 0x2bfadd42a9c0ab6, 0x1cefe50b51f002b, 0x5ff520185a63a3,
-  0x251777de6d067f1, 0xe752b285096aa, 0x2aa132f043ca03f, 0x30724743de20279, 0x2363b16530dcf07,
-  0x426e89cdc07166, 0x1ef40448d6c95c9, 0x100ec7334d46922, 0x1840d75cb86461d,
-  0x7b29c4ccb8a64, 0x19e4f4af5f5754f, 0x1a67401fc9552c5, 0x9352963f7d156a, 0xec63203492d19d,
-  0x28402cd6519188f, 0xaa8e5c51216298, 0x1d4d7ba0e31fba2, 0x1f83decac77fe1c,
-  0xd9b2d7ebd24fc4, 0x187d7b376a80d33, 0x2e4599549dfecec, 0x8414e0a5e457a, 0x2bc2a7f196d1c05,
-  0x352795cabd6d709, 0x20e4680e4cca897, 0x146bb9c937f8b75, 0x174d592b9a6359a,
-  0x1d111fd5e5c17c1, 0xe11b26c5c89b2f, 0xc816dcfcc44ac6, 0x311d5545908917e, 0x35dbfbccf1576bb,
-  0x3baccc53bd45a9c, 0x2f0d5fbcd680134, 0xbee8fa93a1ff57, 0xe1825fa7661662,
-  0x1c400a204599166, 0x23d164984f38afd, 0x3cbe03fdae8b134, 0x3e3b2a0b8b6ed9a, 0x2c1b7653d07553c,
-  0x167cc8fbe20ba5e, 0x38810708e739026, 0x263d939a6c21fe2, 0x15539d61cde4586,
-  0x1648ac9b326055e, 0x33789d4c2d8abfd, 0x35fcc659d0953b9, 0x3446f2f541c3e89, 0x34f2f6ba0a3794f,
-  0x3f5959ed5e09cc0, 0x42caf5f2e74ba5, 0x3241830fd8a9732, 0x13a2dbd0440fc45,
-  0x214e384428d77a4, 0x3d4a89d2d361bc7, 0x99bac285df940b, 0x329a5d71a42c15f, 0x3a88bfc5be06952,
-  0x38b4bdd169a6849, 0x2a1a5b083e96bb8, 0x3219feffda98840, 0x4c09ee8fff380c,
-  0x3c02d1c1f1fa349, 0x11bdd9b3ac96862, 0x1c9e1bbdf6c4934, 0x872f66523f5e6b, 0x3b89203626e34a7,
-  0x16bc2e94565899a, 0x3f523c201288316, 0x335f695d5925519, 0x55637167c57a22,
-  0xd198e489ef7863, 0x76875804eaa884, 0x12b7ca7796134a3, 0x348161e3c1f10c4, 0x34acdf8bc097999,
-  0x2f6be05e182e824, 0x21c72cc4e7bb6b9, 0x34685ea7c51bd59, 0x3dffeaa197b9df,
-  0x15d113f89fa60d5, 0x1c2ef835c62291b, 0xf69388325d89f1, 0x314e61241ccda17, 0x291475199694953,
-  0x2b5c7a7da33135f, 0x33e97a6db7de10b, 0x3081a5b9c8b4835, 0x163a585f517dfaf,
-  0x21cf73a13e6793b, 0x3bf8042ad4984b8, 0x33c939e77161de3, 0x2b7920e86837b6, 0x7c211916443c9,
-  0x8f7921f7fd4151, 0x3d60b60d6afacd, 0x3e5a7236c9a3fed, 0xc48bf840380548,
-  0x2890106db4cb90f, 0xd267bbd22ec6, 0x19e6a8ae7d676d6, 0x13f14bb2cb23381, 0x2ace1c7e32102cd,
-  0x3f9a1e8f5dd97e9, 0x2513a218c268d89, 0x2597af3c554b4fb, 0x14014d01bc5f735,
-  0x3925407d11eea0e, 0x9458c40de55623, 0x2baae676fc32ef1, 0x22588f769ef2066, 0x38f4d8fc1caac0f,
-  0x39bd5413d865806, 0x2de627734cd42a4, 0x3ac40ea8edd1c7, 0x189478af6e8f0ab,
-  0x2dca92fedc4ff8a, 0x334cadbd2348fdb, 0x163df07ebbc1a8b, 0xe8c609f4cdc7f8, 0x102892cc1070f7a,
-  0x2eb8b15c4a66941, 0x97fb82530a090b, 0x10b91033dfce0e, 0x6529bca61a3404,
-  0x1fdc0f960bed350, 0x38d111664dbf831, 0x23b39794df87604, 0x3ca5f5f8b2c4454, 0x1b344244d231569,
-  0x252687d5cfe8705, 0x1824e97c05fd653, 0x3f156f5becd2977, 0x1bdecf9647fb5c0,
-  0x46f1a09876942, 0xf5a3c80adcbb74, 0x1e939353f6356b1, 0x2adaf0b942ac3e0, 0x5bfb97b9662ca7,
-  0x2179beeb6a89f24, 0x2e8c2018b1ddef2, 0x987b1c4c97bddb, 0x15c0a8e9a5fa070,
-  0x31af3da6a9e5f2c, 0x102486ed2bc83cc, 0x12bd4861e170c12, 0x1183dc73a0a594b, 0xff97b37e8d1b63,
-  0x1674cbb025fb7e7, 0xad0673bb4b6e3c, 0x22851367a524943, 0x84adad392da7a5,
-  0x37a0bd8365c87d3, 0x57b593855c673c, 0x3d5d2a015f474b2, 0x1c3ea65409e8b3e, 0x14802509a99e96a,
-  0x19a565c35963f85, 0x238dbfd7fe43fea, 0x25d224e6aa65eae, 0x66496081dcdefc,
-  0x18422bf3f4d79c4, 0x26feff8b41365b0, 0x37d8d338fc98ea3, 0x1ccd71babf80eca, 0x69490255c60280,
-  0xaaa638e392baa3, 0x3706af31a72a47e, 0x348dc9c64732066, 0x1b5ce0d5681baa4,
-  0x81a2919661c913, 0x240aa66a2609dfa, 0x1a178c9bcb262e2, 0xd7940cbea3a267, 0x4f0e16fd05fb97,
-  0x370908bcc8b4ae5, 0x314b4b441635189, 0x67d6d1fa7c80ef, 0x54f95af4f8b534,
-  0x3b95fdbcbbfbcdc, 0x250f3754a52d500, 0x208a40ecc0db2fc, 0x1f983afb9ef3290, 0xdcad43cec117c7,
-  0x351fa0183eefca5, 0x162139bc0c6d3c7, 0x65ecbe96a92e03, 0x151b65fc60b4445,
-  0x1549da09909f397, 0x37b9370699ee2fa, 0x13ee0e5a805684f, 0x3899586cb3ae336, 0x3a707cc03bef15d,
-  0x77f16c3362ac3f, 0xde7bd91b3b3bab, 0x280dff86bdf1308, 0x1c56d5a52100578,
-  0xef36bcc4776518, 0x13abc4485544439, 0x3f78f4ef7a01296, 0x7d9990b26f4e59, 0x193f99aa9c2d826,
-  0x21d48fc5d2b7c30, 0x111a728eb70ae98, 0xc1ce37e9534cfe, 0xe2f40173b13772,
-  0x14203757d997a9b, 0x2e4c1396705d3ad, 0x25f5340d662a6f8, 0x1be97f685c19997, 0x2e2d266a5276509,
-  0x1f37565712d6058, 0x22a31495eb6c491, 0x3c55aa95e4cb3b9, 0x125a247a41beff7,
-  0x31ef4aa12843735, 0x51e22f14424db1, 0x38a77ad4e863ed5, 0xead846d2ae68c7, 0x1d21b97b780d825,
-  0x280ef627a97b0ec, 0x5bdf03c1859663, 0x118314063a51760, 0x1e5d937adc9c396,
-  0x21b09e02ad37544, 0x1ec86b5ce990edb, 0x340bc4b7708e380, 0x3348d6ef364da4d, 0x27deb4a3ebdf934,
-  0x234d3aaa5d1e988, 0x232a2dbb5c44c2b, 0x1d27c0b20c8e3ba, 0x1a94c081f1f020f,
-  0x26a45de224937e5, 0x1f4f54d7242e242, 0x3a370f34920c01e, 0x1a3e338fc2069bf, 0x29d71eaa6cb37,
-  0x3cd9bebffeae872, 0x380fcf587985ef9, 0x3a2e8dbe95b96fa, 0x1f18b574374780b,
-  0xa5e25072e11f72, 0x252d0e579a77fc2, 0x1db14f88c1ce379, 0x3086f0e7bbc5b42, 0x19807ef28fd3664,
-  0x1c90e329def122f, 0x2c6534820a95eb5, 0x2576d777b32c9fe, 0x903f1b210b19c,
-  0x73c0e7d0e8cf09, 0x348cd58338b7deb, 0x852a867d240ac9, 0x256d50457ce3eb5, 0xadb09f51bfc5fa,
-  0x2c35cc2d5ee5ad0, 0x27cf3babcc5f894, 0x3f63b4142655d95, 0x1e30abe5e5a4daf,
-  0xc4a2bcc08f8edd, 0x3ed27cf7f9f2c4b, 0xfa7657ac39c173, 0x184521d38b92596, 0x27bdf100812a54b,
-  0x34e4512e438a357, 0x23a87948a8c880, 0x1a98dfd39d9dfbe, 0x8e0b7f8006a224,
-  0x396cb241c603644, 0xcae096e89e5e03, 0x17429a1ee9ddd0d, 0x3ab67f145c48eb2, 0x39fa2bb74c848f,
-  0x1841117d12e81af, 0x2c936385d8bd1e7, 0x39c31feda7e1a09, 0x148eda000a16bd2,
-  0x31ba8c6932321ac, 0x2635c8b3ed66b2c, 0x6e4ba50556db7a, 0x3983941b1f48e01, 0x392c93e349c2f3e,
-  0x3abaf0cff114d70, 0x130159ccd54155d, 0x2f63d03ff61bd56, 0x1bebcd2fa29ee02,
-  0x18179ebc145ac25, 0x1e566908ee64770, 0x1331baa4d7ea225, 0x3178395eee5456f, 0x23489dd785c225a,
-  0x371858847c5488c, 0x26dfd5079528c69, 0x28a8bc45143dd53, 0x8e535ba8fb0f2b,
-  0x1ebc0957c4f3ed4, 0x10acb7915ac5a7, 0x3e0bba8c6075f48, 0x32b7dabed984000, 0x15e70046550dc63,
-  0x26abfc613afd69, 0x2b4fb8570f67128, 0x3b1a683f6140aaf, 0x1255ce68d0a8bc5,
-  0x1ce6ed3bd0c6b50, 0x3d325892dd24af4, 0x101c0b551507b51, 0x1e2d5b3cae2521e, 0x1ccc2a28042ae58,
-  0x314a74632688f56, 0x16e8114b41dbf6d, 0x3ba7b4f0733b598, 0xeccda5444a923d,
-  0x3c5eb90d9d36fc4, 0x1eebe21caa9159c, 0x1edb6fcd1ee99ab, 0x26854f4ff41fcda, 0x6be60131ac2630,
-  0x1ed11d7f4b7fa0e, 0x21569c5394f84c9, 0x3f20dd0cb0c063a, 0x412576f689a3d0,
-  0x54fe0553127b88, 0xca0895779f6999, 0x1e0dee69acc8926, 0x18f5be4636a7708, 0x2834bd5c12ce5da,
-  0x368cca09862c98d, 0x23fdfc36ebfbb55, 0x1d861c39906e387, 0x1218ec518a38bd9,
-  0x1a7e8030e33cc7e, 0x1dcdb024704bb82, 0x1e0f50a642175d5, 0x31aa1e3dccf6791, 0x2dd016c16d10e94,
-  0x18aabecd4a6d280, 0x2cde562a25f54f1, 0x390882d397e1123, 0xd2dacd0b1eb19e,
-  0x114cd5189c8311b, 0x38b94e90ad7fed1, 0x2b87eb0c6686c17, 0x3e1f25811032be4, 0xc9eeb3155b338c,
-  0xf52f8f17196268, 0x17bcfc858ca86ae, 0x2848c5d6f20dbab, 0x5c3ffeda8c902a,
-  0xf408b20d1095f, 0x17f1d5203400c08, 0x27779c938f18723, 0x35d9de7a56c82b9, 0x353e57c63918235,
-  0x1c74445b7fdcfd, 0x268de9ead6daf51, 0x126db057b83b056, 0x87e984272120a0,
-  0x29a2ce40836aa0, 0x351e16c85fc13f1, 0x34fc995cb391e28, 0x2a30ca684704058, 0x10ac10dfa24e76,
-  0x1c22203f9d2d266, 0xfd5dcb20802439, 0x68b6d0b9ff9ba6, 0x1b126824eb31136,
-  0x27c35033156b80d, 0x38c6c52ce45de82, 0x1d5ca2b674df554, 0x342e13d2a56ba0e, 0x1657194ffa93755,
-  0x12ad9d27585a2f8, 0x39996cbe275988f, 0x2ac29a4fb91d603, 0x1b7705e2024ba63,
-  0x133f24da29a7532, 0x25605d55e661fbc, 0x348ebb02fc536d1, 0x187a441ccc74d7a, 0x1dbddc066f5181d,
-  0x26a3796c14ff647, 0x21e182232f5442, 0x2b819ce6a0efb87, 0x1b6a8087f079e2c,
-  0x1cf051d5c494ceb, 0x304619d03c3bcad, 0x1e7573cff3523a4, 0x27e9c21a071f90b, 0x2c77bdf9b9dd697,
-  0x1197f12d30f9472, 0x387a08e41aa8306, 0x34d031de33f3130, 0x7d6f28728e6979,
-  0x3e259770af1378d, 0x1586be4a9890d9d, 0x1ab478eada7b93d, 0x1818218ff745f90, 0x23d6e58ec637f83,
-  0x1790be8785a309c, 0x98db4309a60bdc, 0x2fbe8bf44e5d45c, 0x13999aedb943085,
-  0xffda59f7ecc4f6, 0xf3dc47bc605b7, 0x335b2d3152c0392, 0x1f65d74d2643f7, 0x1122a7bc79982a7,
-  0x1a681a63e74490, 0x235214a89e671b2, 0x2ddd6c31e5a61cb, 0x4b7c9f8a06f523,
-  0x35323ce558d6bdd, 0x9cd504157b3961, 0x1baf7c5e8e7b314, 0x1bea594ef9bf3bf, 0x2ccd9c469298e88,
-  0x3d20ab38c5a748e, 0x133ceb1ef75f29f, 0x3a75c666c90495f, 0x83937a8ad8f4f2,
-  0x235019570367212, 0x2c66fac68411595, 0x1c452b1ee6f716f, 0x2de9b39077e7359, 0x1bb8754f0264700,
-  0x2ced0bf92106834, 0x3e4e233d9ab315c, 0x364c1b549b7fd88, 0x1aa4cab5362a8a8,
-  0x1765f661383f9fa, 0x172464db5cc198f, 0x9aa80a1ec7167b, 0x29e68604746969f, 0x2b1b92ea024e658,
-  0x158a382fa56a70a, 0x3cd127c087956d8, 0x820ac39c75be1c, 0x1e09e1dab24ab51,
-  0x1eede93f63803dd, 0x2bf4b53d10f9839, 0x3de31abc27e3a47, 0x3c07049072eb2e9, 0xeaf95ef33a2f50,
-  0x137608a4f10abfc, 0x168fb91aa23da41, 0x3119947deec7bea, 0x15ce67e8c864229,
-  0x3c92e4956b84660, 0x112c4697307edff, 0x281e291bd5a16f9, 0x27f0e129cface27, 0x20ad836c45131ac,
-  0x275a045c3fb3cae, 0x3a0635188c84fe1, 0x1c1c01c4928c9c1, 0x11f97ccf04debf5,
-  0x3d1ce593305a203, 0x1ef4e9f65df2fd4, 0x79b02d900eac5a, 0x2455f87837aa36a, 0xe913c482501d86,
-  0x2360308740da62c, 0x108b36435fbe79b, 0x240c172127e5cc3, 0x9feffd4aac8b73,
-  0x51dfbbd265025a, 0x22c81b56b4e45ee, 0x28c682b1730914, 0x1e1059048aaf5fe, 0x3ad7868dffd9e60,
-  0x1d3249ba6072437, 0x2edc2116586532d, 0x2191582a7f1ed3a, 0x18337be25f8fe17,
-  0x2ed05c1a2a3375c, 0xa42d07afb20ecd, 0x1af73c1ac3a8e03, 0x20516155d6304a4, 0x393ea8710bfb7ad,
-  0x124fb8b8edf29f9, 0x3ca632997a50311, 0x1aea8245991a4dc, 0x16aaa9e71edbeec,
-  0x22b55ff25534386, 0x35b26779ad0b8c8, 0x18a50eca2575de7, 0x5f537dae9e591a, 0x122f0c859ed519,
-  0x1f6ddb3b8a24b94, 0x572ecd20bcf975, 0x35d3ae2fdc11e0e, 0x14b52941b23c5bc,
-  0x1e9d1890240c5e9, 0x1e6d333eeae28ea, 0x36158595cd908f7, 0x33139a61dc806d4, 0x124a4af500d6be3,
-  0xa290488d42fe6a, 0x12e19ef508d2e24, 0x2bb7ade13d99873, 0x12c7b7b6436fd8a,
-  0xaddb132ec8827e, 0x2aa40b877042f9b, 0x32310ca6da93822, 0x15abef261e562ac, 0x244b43821bf3c0b,
-  0x2b7c067616040ab, 0x1537bfbc6e7f026, 0x16a3c83b8a2b994, 0x10fc576fbbbd878,
-  0x17a8d70660d6090, 0x126c62a65f8e0a9, 0x348dea3f5f25c88, 0x69f53d549760a2, 0x56562ca0f8913,
-  0x257d7e2c520b0db, 0x2b9162679c0e5f3, 0x14cda48605312fe, 0x1a38e2f9836d4e4,
-  0x254b6d638833fc8, 0xf175207b23349d, 0x2e63a1a64cdb9e8, 0x5ebb153430acfc, 0x36b08bb5b0386f5,
-  0xe1f9402dbaaf6c, 0x15b04f7e049c642, 0xaa571e78dc1b0c, 0x73c6aae8d912b6,
-  0x3df10fcf9136b9a, 0x31e5b6baab3584b, 0xe6e149a453370a, 0x130141204292357, 0x206a9da9dbaecfd,
-  0x1272a7738db794c, 0x285ad74301dbcb5, 0x51dd840eae2a91, 0x112714bd4735cc2,
-  0x3b3952d4bf44c36, 0x3d8b063fa6d315, 0x32064837b34946, 0x2dff889361e9c53, 0x1f5ffa460957173,
-  0x398175522ab42c1, 0x11e85d4944b803f, 0x6c78de3c3451bc, 0x17f8cd08814f4a3,
-  0x1ef1c5f29a3498d, 0x257405ff1373cf4, 0x715bcf41d0122b, 0x263f7a1a8efe8e6, 0x38af6982e0bdee2,
-  0x2fa31d940f8535c, 0xac316af0a9b57c, 0x35383e8e1e1c45f, 0x57c3d8016be9da,
-  0x32915d704f1b71b, 0xd683239f511d18, 0xa0a732cf21ff5f, 0x4a76116e07b6ee, 0x356970e00ae49f0,
-  0x31326190e0a385b, 0x30da9e68154f463, 0x3193be40611dc47, 0x10c77a7d4699c79,
-  0xce148766c1ea5b, 0xb100922267bfc3, 0x19aea0f34d1d487, 0x1df479f59788cd6, 0x3bfeb7f00291707,
-  0x2b39c42bfba844f, 0x1ae68363aae8287, 0x2f6f118a9a04277, 0xa0f039b82b45e0,
-  0x3a7cd56de4130b6, 0x1f9d21be597305f, 0x1370a346cf0cbbf, 0xe7f286acd154f3, 0x70482b3b55d06e,
-  0x2bf7bf2b70a65fa, 0x14d7c302195d55d, 0x2046a693df423a1, 0x5027949df3b193,
-  0x2c9161cf00dda18, 0x3f17ffc9cbea8f2, 0x121118b8ff5f7af, 0x3bf9c73ac67138, 0xc2a40317d5703b,
-  0x32fc79dbb5a86b8, 0x3619d06f9d09750, 0x10aea592340a0c0, 0xf4d61a08f801bc,
-  0x1e74d062282636, 0x32617ff95634b42, 0x208c531aab63f9f, 0x2c737692db70d29, 0x1a9906a5c309d1d,
-  0x332056574d4e9b4, 0x22df83489560045, 0x20fc691a91c5d2c, 0x11d6d58ccace54c,
-  0x6c66737850c0f4, 0x3d196877acc9dd9, 0x1f35d90b4ee76f3, 0x4ef34633e4303b, 0x21a5d312e85dbd2,
-  0xba9b877346f5bb, 0xbeb3e557b2588b, 0xee4e0b4ec6dad3, 0x224751f92ed511,
-  0xa15996b4e4c756, 0x28593ce24282403, 0x37d4abfc4f6ca79, 0x3c4283f6c9760c0, 0x12e8a047e911dbc,
-  0x3fb24a9464f4e1e, 0x2b1c7ebea21a626, 0xd773a9596d69ed, 0xe7f332fbf7015,
-  0x363a87d4691ab94, 0x29bde8dd44b407c, 0x37f5ec2422e6028, 0x1bba36c49ecbd52, 0x1031c64855acc2d,
-  0x3a00d3041fb5be8, 0x1d69b3277c82aac, 0x2250928718b4450, 0x1222d9b3f4b410e,
-  0xde63ec52bcbf0, 0x1ed635b0b645698, 0x151404bc7195eeb, 0x32dd8ee518e1682, 0xd338a1317a67cb,
-  0x1abd7ea791189fd, 0x127171dae1c72c5, 0x1bfe678d038192f, 0x14853df82cea160,
-  0x1f91e45077e364c, 0x290f0cf72f84310, 0xcd3c262676183c, 0x1601aa30398be2a, 0x2412edd1fdf2938,
-  0x17999486bc67956, 0xff4870e53d98da, 0x48a6a3e160fe39, 0xd59f0250fb7d2b,
-  0xf9e956af63625a, 0x1b1dd2ea0367c1a, 0x1f9520ca673e994, 0x1c96765fb151534, 0x3304b3da8620f4b,
-  0x6b1d4398c08ac6, 0x39406ece224a76, 0x24438ecd65e2978, 0x21a806e11a5a8f,
-  0x28a4a20640bce18, 0x174ffdc02b40ab, 0x3f838bfdafedc51, 0x1d7ee0f12c71efa, 0xb177863af53668,
-  0x38fcf7b0e621222, 0x3c2e843ca97d866, 0xa3244ea8d55f7e, 0x24cfc54dfb6900,
-  0x2c3c3fee3bb3d9f, 0xf7c5b3010b20e6, 0x151aa63ac0a2d5, 0x185450d9d4a765a, 0x1233412359a2f2c,
-  0x3a1c349bf69c02a, 0x34b895f5769b84a, 0x28bfafa5e6921a6, 0x49eaee1c307957,
-  0x17f9b932cfa094, 0xc9e57cedb43ccb, 0x84efc270ec834e, 0x132990211f5e230, 0x24d8354b798b738,
-  0x26c4342c32db485, 0xb571f0641ee808, 0x366fa27f4bb6b6f, 0x1ebb4f88c6176f1,
-  0x32315524e675e00, 0x268d6812b9b5a93, 0x229fdb86e94087d, 0x18267eac84453ff, 0x1dc79ed6a44f2b1,
-  0x38eef5c3e8bd3fd, 0x236032b51a6e034, 0x2b452a318306011, 0x10bac5157f80e23,
-  0x196af184b32ffcc, 0x1218b4f98557e86, 0x37ac7fdc904ec90, 0xa9dfc996e08871, 0x3e6d4da2bb848d4,
-  0x2c95f3e6f55741b, 0x35990a4328b67b1, 0x68ad5d93f4fa98, 0x14adc42ef8b0b3c,
-  0x19b124623e391a2, 0x21967e967eea950, 0x3e5876ba16a62a8, 0x2959f3132f2d5ad, 0x358d977e8f15f4,
-  0xc69f87f3dcc920, 0x268b861b2259db, 0x2ebb92f8f80fa86, 0x1cf698beca285b7,
-  0x2dfe6647a24bbfe, 0x2c61cde8a7bc39, 0x1bb53c86a6ee4eb, 0x2e41d5662bb1f1c, 0x3c4382615e6e050,
-  0x375b89aa429ce8b, 0xec501cd5230bb5, 0x16c971e090d944d, 0x93a6321de77027,
-  0x3ce052ca498873c, 0x2d005a692848ec9, 0xd6be461d91d2a2, 0x2e002397ea32c01, 0x23084fbeb09b484,
-  0x1197d23aeb02ee, 0xa52a0f501b85d0, 0x3f6379c5ab0fab6, 0x194983602fe4008,
-  0x1327ba270c1b6b4, 0x8783cd5f571f16, 0x2655ef15b72e6bd, 0x835be02bebbd2d, 0x10a9444e7dd2221,
-  0x3acefca1ae69d04, 0x67920aba94b49, 0xbfa53a11a18b07, 0x198dd10d5a7dc90,
-  0xd35d047bdd3765, 0x3c0ab5bc1ec22b8, 0x20d6c8cee617e56, 0x3c93edf4ec26c56, 0x14c669dd2fd2459,
-  0x3b6e5ccf253d809, 0x36a92694cf6fd02, 0x359f869c8ad49cd, 0xff924ec9fe9713,
-  0x1992e014cf8664c, 0x3f41838e1d14023, 0x3eff4e1e21c6f4, 0x3ae677c64425360, 0x3a6dc9a1d9eca01,
-  0x1ed67464e72a076, 0x3ae7c58c7368b3b, 0x3d30f0d30ce3ee2, 0x47c0ee01aee7cd,
-  0x16069ac13513f72, 0xa3d572333849b1, 0x8e7ffdcadb5f78, 0x28005de3648d7f, 0xe65738cd31b6e4,
-  0x3c1191803839626, 0x32c1b8fa18e0b0d, 0x2fff61ec4f27bc8, 0x12e46dd92bd998d,
-  0x30fc5a23c769daa, 0x1ba1c764ad2dc25, 0x3e1b2e787f31ce0, 0x2b226fa5ca197f1, 0x276eb230f93d382,
-  0x1c316d03c3c144e, 0x28dab6776cb2c1f, 0x223b62549387f89, 0xa6e302a25c79dc,
-  0x3d6cb355e47642e, 0x25c6986573e824a, 0x24a86dde50d83c0, 0x2b309eea1a755b, 0xa49696392cc70,
-  0xd350fe9b5adc86, 0x1d443aa93fcebe, 0x10b3e70e115277a, 0xe515579fb49047,
-  0xf6f4039ba44822, 0xb967557a3015a1, 0x3ff169000eae965, 0xaeba0523f1c70f, 0xe3dd5a38aa0e4a,
-  0x3e4531426c8da1, 0x6964ddd945d0b6, 0x224b43c44a4289, 0xebcf0dee56c20b,
-  0x1b712df16b843a7, 0xa90d5f33a709dd, 0x2674b772880ca69, 0x3e07ceeb811b738, 0x21e1375be63774f,
-  0x3adb870e17576c5, 0xebdf6ffa197f8d, 0xb1b23bf33c962f, 0x175cb1679890cd0,
-  0x24750a20cd0576a, 0x8163e8fbd73dac, 0x247d06ff3debb38, 0x1341b0dfe881ed1, 0x232e9fb23071c9,
-  0xa8603ceca6cc9e, 0x390f2b0e6b1197a, 0x3de0140faabe2f9, 0xca0569fac72cf6,
-  0x3a81c6f76bd0837, 0x18e0112ee92aca3, 0x1146113c1eda4dc, 0x62d83692966db8, 0x3e45facbcbd37b1,
-  0x2779c3c11240c60, 0x37d7feb09b93933, 0x1301a291258f9fd, 0x377704a4121d07,
-  0x8a06974810464b, 0x3afdf697ff6230a, 0x863baf50bc898f, 0xa1b93b7815c4c7, 0x6a414d18bbbbb2,
-  0xd227394b97643a, 0x22556d0ba9ee460, 0x2efaef3b4e4dc99, 0x2dc531a3d037d1,
-  0x22190d1aaac75d2, 0x4eb74bc34f02e2, 0xfb1708bf6fe93d, 0x54c1bd7c21f92a, 0xca79dfe05c0fc7,
-  0xac904f222476f3, 0x2570060235a3e08, 0x7255d9a454ec47, 0x176c0209d1a4496,
-  0x2f7133f108da10e, 0x29ced62aa330dab, 0x34e41c6a8540682, 0x9ff8bb8ed4eb4f, 0x1e3d04756954413,
-  0x2748d0278e46f6b, 0x16e7729a6ee23d, 0x1fe2fc2161e253c, 0xe6cf2fcb6d399f,
-  0x109dc449d752b5, 0x270f52a1de190d6, 0x226acbe65c1e51f, 0x2f18d1d9073bd01, 0x35680e18e83ba91,
-  0xd6a506a90a205f, 0x241555c908cccf8, 0xcde33c418bd01e, 0x126a5737deb4633,
-  0xc3f9a73f425d45, 0x2ab79ebffd6f488, 0x2fac1fcaca6c4ca, 0x1cfe1794784b4a1, 0xa1b49503a31620,
-  0x2a86ea63a96f125, 0x22b0a8167e37a26, 0x37832975332c7a6, 0x170bb86e7a581eb,
-  0x2055d1ae5c029f3, 0x1b97f50aef182ee, 0x1188bbbb78bf219, 0x2b49075065d9bd5, 0x27a7a8961dd3120,
-  0x334623895c3750d, 0x29305f9e69a6c47, 0x1cb6fb1c89660a0, 0x1c64d98cb22541f,
-  0x128e182cf6b8cf5, 0x32f671fe9fcfbee, 0x17ba858c8b234db, 0x20aefafa32d349f, 0x128e098b8de73b1,
-  0x3e9f36f0f35487e, 0x4dfa432ac415e0, 0x2b46745dda11ef6, 0x1ca3f7f56030234,
-  0x260047b6315fd09, 0x3f0b1e1c34f1850, 0xe7ad89d805d09, 0x39e229e61b47300, 0x1a5a1f891a1c3d6,
-  0xb7d7ee6b497606, 0x348280793b58cbe, 0x36486818847e18f, 0x8a17a854f3f953,
-  0x33f7f14cf4262d1, 0x289495e46c6779f, 0x28999f2b25c9caa, 0x3a425c607b90a17, 0x1d3aeeefa99ab4,
-  0x222fd773b1fc80, 0xbd6620fbaa43b, 0xf1a3db0d1511fa, 0x1f68d6628ab1bc1,
-  0x36611de4cf80b7a, 0x17c10772b39396b, 0x2c4d2dd9b9b3f9b, 0x32b04f490af76bf, 0x6e83bdde202d26,
-  0xb7b3cc1600bb78, 0x252493aef8fd805, 0x23afdadc49922ee, 0xedba44dbd071da,
-  0xa57ea6ea609b66, 0x1f5fc50113be123, 0x5a4ba619f96570, 0x1e9a18b6a8ea136, 0x2f170abca86253d,
-  0xafdaeb198861d8, 0x17263583c7e2a4e, 0x25e8e751fcc5fae, 0xeac576ae0ca287,
-  0xf7bf11f1cdd59e, 0x11d7ded07bc875d, 0x2bc87315a7c1a21, 0x3936b583e1d042c, 0x156241d0dfc73f8,
-  0x21a02349d05adb3, 0x332d59463de1a79, 0x16d19f13a445710, 0x87a4deaefd2a8c,
-  0x1a5018b807585a7, 0x21f34a5ba7e92e6, 0x821f77654bdf8e, 0x1756dab9e58170b, 0x3be9385178dd44,
-  0x2eaaff641eb7721, 0x3b95f007e444e3c, 0x28fa138c89d5904, 0x1ee2a1331e8acf2,
-  0x1fbc750d7ab930, 0x3a2795e98fa5513, 0x3558d97337fb969, 0x3dd2d6cc6da6fdb, 0x15f5953a4429b43,
-  0x36d38ab98c0d62, 0x3e00e9cb974bc60, 0x2dd0c540857001b, 0x18e7ad3e3f34120,
-  0x113e5d4da09a939, 0x205f1ca715fbdd4, 0xc39a07fd65970d, 0x1d04373c7cb92d4, 0x298e9c57cf1dd8e,
-  0x9013b843f72c5, 0x1eb5b9adff47d10, 0x3f183bdbefc648e, 0x3d5ea605707d5a,
-  0x3af1a4eb98ad2c7, 0x1c282c3f7062518, 0x3cd28ead25c30c6, 0x1d69fd28f00eaf7, 0x2094dadbffc75cc,
-  0x351eedfd8948e1d, 0x3fff21850d00651, 0x2a766424ff5eae0, 0x133e22442459779,
-  0x1305bbd07899281, 0x2f9f4e89b354e08, 0x3a37e2322aa7b33, 0x37dd72f33792a91, 0x2f9b223c70e0685,
-  0x3c85dd7b44b0c5f, 0x298829884b5ab24, 0x1f7f27bb1cb1708, 0x8c7f1a004b32b9,
-  0x39419afb24ffbd1, 0x18e79847daaa09, 0x3db344431b1e658, 0x3821f739ad4e7f, 0x2c28565e5959d23,
-  0x2d90d783cc94b41, 0x50231f47855ee7, 0xc7b7f9c7395cda, 0x52857ea02f9ecc,
-  0x1bdf4a80fa67c0e, 0x2a133a26815620b, 0x33ca554f3514dd8, 0x3a967778e8f648a, 0x1c3c060aa89098,
-  0x1b1a37ab2b9305b, 0x918c15395b1139, 0x3867246172d699a, 0xb9415505b0f2b1,
-  0x3250bee6877ff10, 0x1b88ff4b9b0a04, 0x10e3cd1d6a279bb, 0x122f9ce62a40750, 0x15c490ed0c290b6,
-  0x29031fe142374ef, 0x323ef4df7f2b908, 0x15f2d26f8e74797, 0xdeb4ccc86902da,
-  0xf606de67784859, 0x38715db3f2b0fa5, 0x7dfb39b1fa7136, 0xcb7c513c816f13, 0x36ad7ca0068c591,
-  0x267e670c5704b67, 0x361920729e19479, 0x393c5d22342f92a, 0x1319b48e4cc8be4,
-  0x1d90fc492e4cffd, 0x77ac4c9fbea4fa, 0x1bb14f01a781068, 0x2c49f88ae7cf67a, 0x3760224cc4180d0,
-  0x236a43b889dd7b9, 0x33ef8d970d11be2, 0x308e17a901ef058, 0x1e4d645aceb4fd2,
-  0x2613502164e5e16, 0x18cc624eb2c2a98, 0x9b88e27ec0d424, 0x3784666f2b43cd6, 0x1b67752f151b4ca,
-  0x2a788ef72df26f, 0x265e2d65b029fec, 0x249a2644d7266da, 0x197c67df29131a6,
-  0xb04588677b717d, 0x1ac99fa5d66e2d6, 0x4ba7f080e14f89, 0x349029e085e80b, 0x2ed0f13c83c61c8,
-  0x161cecec5f34133, 0x155298fec2ac85b, 0x23427c6b07369dd, 0x1b8f1ff75083ed7,
-  0x197b30ec2ac105b, 0x33dc0ad9fed39c, 0x1bd5436b6d5ff18, 0x795630b476117b, 0xa1cbd32ca311f8,
-  0x135f7d81e79813a, 0x9c6bc2031e87fd, 0x30e5e3a2e978f2e, 0x13f111257c2497e,
-  0x27d828b4029f491, 0x36ed9baaf26d84e, 0x1273a494700a648, 0x10d8fc15af3e7ac, 0x83ad8a0c9ebc8,
-  0xa097ad496cc1fb, 0x3d898b7117544e6, 0x2ef597fb8cbd4, 0x1646a0f0efee825,
-  0x58c8be08fd509d, 0x51e4346c5c0224, 0x1dd11324076c86f, 0x5adeafab6aa8eb, 0x16c02d56795b658,
-  0x2e1161a2f40f9eb, 0x37886b33954b0e4, 0x23a3c5af6134ab, 0x16d936a0bbf87c6,
-  0x4f3eb92be8d8d1, 0x1178e990b2bcb96, 0x16ae52a85c3e427, 0x146b20ad58b1ce8, 0x1afd0151bc47bd,
-  0x8b624de5285fcc, 0x1ea21fe8eea210b, 0x17bed3ceb7835f5, 0xb3804dee49dddf,
-  0x1c654fd0f5313c5, 0x28fc9bfcbac1cc2, 0x1917272f4b2f4dc, 0xa0acacc55cc192, 0x2d29d5d5f50399d,
-  0x3168ff68ecc216f, 0x3f5b3ff1b76d709, 0x1af2c33dac19d0f, 0x91e9d98cd67fb7,
-  0x1b16e04c4720f96, 0x2b603999317715c, 0x159c5d79ec085cf, 0x16b5cb9a70d5d3c, 0x2e9c450ab14fb92,
-  0x343ff008380e6ff, 0x6602710ee256be, 0x1d1d347b38e290, 0x10553cd2cdf503d,
-  0x11eff225fbdf030, 0x22d17d9fa0dea6a, 0x365b92dc7305b0d, 0x36b43380ce0bb76, 0x117d181e6094084,
-  0x8e55178cfc2285, 0x1eefabd637ad493, 0x30ea9be405b8b0f, 0x73ae8514868156,
-  0xbdbaa14a6e70ac, 0x6078b2bbd49a22, 0x23d1676ca85af8b, 0x15f6a69819f099a, 0x2bbe1e7efef906,
-  0x11ab60be97d4749, 0x1548c26795558b7, 0x253053cc6d34f53, 0xcd32ab605a2549,
-  0x37645ceef07adb5, 0x2b40bda296f9c2c, 0x1134b2de7e5d1ab, 0x31e96834ebf5914, 0x10d324508093690,
-  0x25cdc6bbdc918d8, 0xabdc82a1581c72, 0x38cbbf288b51d74, 0x1e05668eac46178,
-  0x229c8f782288da6, 0x37966cb8b16857f, 0x33802624362fa8a, 0x207014f1b2be772, 0x2c34dfcd18bbe60,
-  0x3aca80585d1a962, 0x15ee32922abc5e5, 0x1ef0a51a81959bf, 0x13356059225021b,
-  0x491d18ef85cca2, 0x3d0fcc7a0817cc5, 0x17605449fd5ba2, 0x197efc6a2886615, 0x243f379bceadef4,
-  0xe0316a33a7a7b8, 0x2be3bfa1ce36f98, 0x1b005c52647e8eb, 0x33f7becee9272e,
-  0x158447bf227cdea, 0xa9e1e1be460c26, 0xc1a94ca332dbfe, 0xd2c2687c768dcb, 0x21281310746f3c2,
-  0x31c7456f5705e25, 0xa94c6f6c3ef88d, 0x5a81b25268f2c3, 0xb7ebc4c51e371e,
-  0x3816b737acbf18e, 0x19bc1149ca10a70, 0x281ac1d657623a, 0xc9bafb88f538ad, 0x2a87d5c6461974,
-  0x3fc95e078225927, 0x22ded756c6d08b0, 0x931e3a5931fb45, 0xa2a4fafc9e089,
-  0x2842b54f78f67af, 0x2db208feacab766, 0x3d3c7db32c64f9c, 0x234939d98a3ffe9, 0x2d693086cf19854,
-  0x11c481a3a08279, 0x2795b4e4982d9f2, 0x3bec634d4323703, 0x14a727b66569d44,
-  0x236cc702a3d9ff5, 0x34cc3d6168cb88d, 0x38bcf060ad455c5, 0x1c1e7966071748d, 0xfce9f15422e328,
-  0x1b17467b6b1e5bf, 0x3c6475a6a62f7aa, 0x722fd036e9cd8c, 0x169f37064be6fe,
-  0x860af6ca6621e5, 0x2b072e1e3c5a05b, 0xa5ede3f38be876, 0x303c865a4c02fa1, 0x3ee56830cda427b,
-  0x30c10bda3af146f, 0x9c3de6d0afd9d3, 0x20947ed91e59090, 0x1f07e895f1fd1c,
-  0x272e056b47540ea, 0x233be7950629076, 0x33819b5b2336308, 0x1e389bedc895fa5, 0x174d8523ced34,
-  0x2668e66456f1e10, 0x360a34fe0a04292, 0x1ab0d67fc5488ab, 0x101ab14f1b05a9b,
-  0x3bd231b198ff5af, 0xa154268a71eacf, 0x3d2227613b40653, 0x1370252a1ea64f8, 0x29562815a6a3b6a,
-  0xc44c9d7046d890, 0x38364cfd678efc1, 0x16bd557cbf448df, 0x121e00d629cbdd7,
-  0x191b1e951bf748a, 0x3d08b8bb5d9f85d, 0x3b436015b75b660, 0x1d24eac186f39b5, 0x2eedb0655021657,
-  0x192361d5360312e, 0xdde0f1a27e96f1, 0x27fecdb9608f49f, 0x192da4463f8eb58,
-  0x2f3d1bf9b20513d, 0x86ea7ca8be1a02, 0x9130b57910961f, 0x16996256b4bd5d0, 0x11c121b5136a0d,
-  0x10889e7d14f3903, 0x251e5c2f58847bd, 0x32df6fe70f8d2a1, 0x103c9c6e4c90c3,
-  0xdc969ce6ece553, 0x2180c5e4ac4d02c, 0x357775be51e5ff6, 0x2437ea7689aa049, 0x32a84298d7aabd4,
-  0x34caa9043577602, 0x94a930bb9fb77b, 0x1579fc9543f107f, 0x96dbfd81dcfab8,
-  0xd1e3b7c552235a, 0x2c3764251443967, 0x251a183fd79ee2f, 0x3093a7969056256, 0x3cb6373fb72d57a,
-  0x2fd533bd863caf2, 0x11e83c526e3a218, 0x7b29d00b905fd5, 0xdced3f76db2b30,
-  0x12b911fc9e9f56d, 0x372d19a4e232d3e, 0x3d24ebb11c61d9c, 0x6aa996bc26326a, 0x2c52cc4341de0cb,
-  0x7e463b5872164c, 0x27bbbdf42b54013, 0x17e90e5eaa91088, 0xf14c28efddbc5,
-  0x3a2ca491ce73fb8, 0x24fe72891e5be5, 0x1540888059b6e01, 0xaeabf411d27545, 0x94a66e2a2541a7,
-  0xc773cd746d2932, 0x12b6e94f1e64392, 0x1d11d2d6fcb6334, 0x1363de7d91c5ffc,
-  0x110c707a47cd35b, 0xc56d205f233b45, 0xbe8e098b86ca26, 0x1f4294ededab096, 0xe19355444a61cb,
-  0x7ed12b6bc8591c, 0x12df8d969a4afb7, 0x35b9778b03fd863, 0x1a964de853330ec,
-  0x388158f8c0c73d6, 0x350ae9693c97169, 0x3e736ed73b705b4, 0x3e66fbdebb495e8, 0x368442b10f52120,
-  0x357915d0eb87211, 0x2348a6cbfa132a3, 0x146e729f25bd372, 0x68d0cdf8d316f0,
-  0x1ee3b9c48c5ee76, 0x6686c0b565ce62, 0x198ecaf6c2e11e8, 0x85cdcf154b7e90, 0x2e248f83d883720,
-  0xbcd3cf3137c3c8, 0x15a6b0ff0a7b207, 0x1959c5fb164f4ab, 0x46c7f70b09e44a,
-  0xaf8f93d6e4c9b8, 0xa93f3d2fc2cd0d, 0x312fba369b66f61, 0x3bc2958264f2644, 0x39dfc33350f6adf,
-  0x36094462261675e, 0x2c7a8d52e4d31bf, 0x23a6adc93396403, 0xe078ac66497fe1,
-  0x30d23d90a9e3e3c, 0x3c959d2aa7e100c, 0x219f63e6a31c9f9, 0x2b519a6e335b3de, 0x2bd339ee3e16ee8,
-  0x2bc219108f9934d, 0x1ab2d3839d660be, 0x342496540b2d081, 0x9a530191269fc4,
-  0xb4cb9a97bd5b45, 0x4fb52e830741e7, 0x404c265a6f6d35, 0x9c0bfa518a5e39, 0x24d2757b1b03f27,
-  0x11cbf61cbbd3ad9, 0x331c72bd9fceda1, 0x27a979cdb512978, 0x15944434c4780c7,
-  0x160805ecd002fa9, 0xcaec1bcc7e874a, 0x1cf227982ec11c2, 0xfeb321fa02bd14, 0x106f9f93fdd9f6c,
-  0x2c594db1f0fdc91, 0x2784ec05dd6cddb, 0x7e80ab75924799, 0x367500ffae0025,
-  0x2146eab56072a83, 0x2501136f316ce48, 0x2b67bada32c2e78, 0x3796d65545654f5, 0x341892f25569d81,
-  0x31794a399d35d73, 0x365f0022d75b5d, 0x352ee257566984f, 0xd29af8a047743e,
-  0x362d9569df35b1b, 0x1f7b54a37aba73c, 0x2fc687cf23ea4f3, 0x3ac9a25d09ec59f, 0x7f88017140d5bf,
-  0x150bc8d3d5cb4b9, 0x1a13a073207ee3a, 0x18de48b0a1ef2cf, 0x10ac68cd9babfa7,
-  0x387f00d0b7ec623, 0x1ae4f594d55e332, 0x2734ef57724e499, 0x22baa4ee4e057f1, 0x21c15ad9137f78d,
-  0x3eed85681b232a8, 0x170ddfb7c4988f9, 0x217378899547e08, 0x64dae3c2d014f8,
-  0x2e8893f2eda9f7c, 0x153bf0b3c9b61c8, 0x1481b108b55c04, 0x31ca94c34ce2a65, 0x3731d47b1022976,
-  0x10939f3cc7d951c, 0xbe43ff1b28df98, 0x284dbc23894f2c3, 0xfb92b49fe85d82,
-  0xb9722ca19606be, 0x3fe416e39121bf2, 0xfb83eff9f58e65, 0x3b3ab4a535c5a4d, 0x22745b74b0b673d,
-  0x33af3beb05fca56, 0xf2dafb908abaf0, 0x3f8dacd37c55da9, 0x17feed1f941af6a,
-  0x329fe987757a72d, 0xd15738cdfa082f, 0x22130edac31c6c8, 0x371d9069b77907c, 0x1d1f875384d90ad,
-  0x3ffa19709e18977, 0x15b5aca770dfdac, 0x3e48a27cc5ec6b5, 0x1a25475c546e71a,
-  0x5a1f848859b498, 0x3e9113e051323f6, 0x21eeca6fc3c691f, 0x2e5d3d462f784f1, 0x20a52e40964980e,
-  0x106473ae4d0d355, 0x389fe6f768de81b, 0x763ba4b0264d6b, 0x4180a55f23fa7f,
-  0x23fe350b53d8014, 0x189b6b84b5983a3, 0x10234889644ab63, 0x33d714207f65691, 0x7b7a14d2166d40,
-  0x17ba50f18a36de8, 0x1c280b54b29c1d8, 0x967696b2db20b5, 0x8d3011bd5ca6c0,
-  0x1e3b4c7390dfda0, 0x219bc3b09941eab, 0x18098a17a9d9de1, 0x257585635d68f16, 0x3fb7a64aee2d2bf,
-  0x3cabbc3c2c8ec3e, 0x31ed5d5f3a228ed, 0x33184a357110767, 0x1a20fd45bcf036c,
-  0xc7d36764a27ba5, 0x212a1a0d357c836, 0x1ee83b6ca1a680, 0x3f7ba474c3adafd, 0xfd667eeaee27e,
-  0x1511ef62fd71f95, 0x1c545c055ef622e, 0x3eb3435f9aa7c37, 0x1946978a80b322c,
-  0x3288f050084fc19, 0x30e6a853711296c, 0x122a9556dc9802b, 0x2549eae187fb178, 0x1ae7266a60f37c9,
-  0x343b648277f847, 0x129e1ff1b8f4ba2, 0x1f852d92d35e6bd, 0x11af02136334ea8,
-  0x384b47f6d310e9, 0x133c384913dbe4a, 0x3af0e52b59c5146, 0xd7d86b7290f12a, 0x1f0407ff4453a13,
-  0x4da9b74bf390e9, 0x310575339e62db8, 0x166ca7a65aff5e9, 0xcf8e465478dc9f,
-  0x15787e47378d683, 0x2d4a1990dbdb43a, 0x3b24d113a6950f2, 0x28b22ff177a05c8, 0x348b571d1170f40,
-  0x30dc8196b1ff779, 0x1f9f7652e2045c9, 0x2f06291bb01de8b, 0x1604f9d96a0787e,
-  0x2da660c99b59948, 0x2cdc21b1b64cf19, 0x2873e46b3c28422, 0x4d4c7180fab120, 0x18e952be338a2cb,
-  0x14b71abe1e8d964, 0x1199e8503366fa1, 0x18250a2b57181a4, 0x4fd05adca7d060,
-  0x20fe47de22526d3, 0x2bee963d21594ef, 0x2687489429e5404, 0x2ed2f7469142794, 0x15b2b58085d1897,
-  0x263a5497fc563ee, 0x2ac840cf56b6218, 0x3bb787fded3652b, 0x8ed593ff9b934a,
-  0x25d540730fe5ee4, 0x14a31ec4a571bd4, 0x304ec52f2b342d1, 0x34948c17f27c966, 0x3192862b845fd06,
-  0x6c2cc30a948b0b, 0x1813957c3654b2, 0x290a3ef59caef88, 0x9063c254beb61b,
-  0x20e8df4b0420300, 0x122e313bfb9bc5a, 0x2e00aeffe926e69, 0x15439c4cb55b45a, 0x3ccd9835222c463,
-  0x33dd59571d20229, 0x16e8222213c9a48, 0x11d50eaa72b41d8, 0x5e16c532e23644,
-  0x18071c5351c7124, 0x311276b02eebec4, 0x1ac12dfff8f71e0, 0x3c9baad14a4693d, 0xac3869a5ed2a0c,
-  0x3aed51d67422363, 0x336a7aaea96e7f1, 0x351a7afcb24d2c2, 0x9bb105fb83262b,
-  0x27a5883c581f80, 0x18adf621b242e0d, 0x2a5ceda51fc02bf, 0x20a625367730ba0, 0x29c262bbea63727,
-  0x31132cbb257ec76, 0x1b12baf85fe8695, 0x1aeb55ef724cbbb, 0x16268239cf6c913,
-  0x25ff40a0cd66236, 0xf80e5899a6a6f0, 0x28373b3292bb854, 0x18ee39825c30eb5, 0xdefed7299cd007,
-  0x395fac3694b2cc1, 0xe7d658c7496a2d, 0x283cca30df66334, 0x161607edb25ce69,
-  0x11ab5e7a4f88d81, 0x868e3be41f9140, 0x1b412a1b60b3d9c, 0x38168be9d925f1f, 0x16af2be9af12243,
-  0x2296bc7b37b5a17, 0xc840ab8057bea, 0x185cfecef1746c5, 0x1b27075ca918e35,
-  0x1ff17224e9bfe7, 0x2add1b4e3e89727, 0x3133d13544ff9f3, 0x29c6c1bff88dde4, 0x57640dec3bf855,
-  0x38313592f42f2b6, 0x3aae36e3708d422, 0x1e6c5f921a28316, 0x16f3002ac945a70,
-  0x3d42c380b52d913, 0x1d36313c23202a1, 0x23348664f85752, 0x3938f2cdcbf5d32, 0x28067826a6e42d6,
-  0x22e295478c8ada3, 0x38b281210da14ab, 0x5336df6a5cbe2b, 0x15cbb47219218d9,
-  0x3cda5b90deac0fa, 0x30a713e412b2769, 0x3a52365bba0a833, 0x6d575a8a92a612, 0x287d26508f9e3ba,
-  0x25160664f25d5f2, 0x3a976742f4dfe6f, 0x3c89d2a7cd2d8e2, 0x36bab283a9d10a,
-  0x1a9edd8e5aef448, 0x219629cf03a1e08, 0x32860fe09584579, 0x319053c046da14e, 0x2df66c91b190a23,
-  0x1f90f2f47fb4f5, 0x138a3375ae80122, 0x1481086b889ec87, 0x1aeaf7a2cf070fa,
-  0x3d59eb49996b305, 0xf025c25f0666b0, 0x3491d6642ab82b5, 0x31bc46cfc921473, 0x107255df3a38d6,
-  0xe4ff3ad580d5b5, 0x49948cfd793c39, 0x277d84c6721d46, 0x1a8e92148ac0b83,
-  0x192b78c0653c762, 0x15720a037beed1e, 0x294dc896b9ace4c, 0x167be19967deb17, 0x187e79dfc91035,
-  0x28f8394bae76495, 0x2f6752a2b390bc3, 0x16da1107d08c57c, 0xfa5c2e1347990d,
-  0x288d3f86190752c, 0x2a00f368d06a110, 0x36d4b9561a4736d, 0x11389e8ee9b1127, 0x3fdf84c60be8832,
-  0x1a22612d3eefbb7, 0x355bbba9829a36c, 0x25bfc1707daf474, 0x8f52b1fef71e08,
-  0x1fa2492f63e2d10, 0x3b1c776e7a3bfe6, 0xf5fef7c56c8405, 0x12104417a0d6988, 0xe4db47126cb0cf,
-  0x10ca6baa85db280, 0x14cfa71dc35cb9a, 0x2e7e15aa90f12c2, 0x1602aef5da72f4c,
-  0x2495c5323892119, 0x81f2675744aa18, 0x364a370eb173c60, 0x4897893139d559, 0x22cf8067757629e,
-  0x2a3fd09b8495342, 0x28ad35dbf7394db, 0x51350a8c79b5fd, 0xa3484a03433309,
-  0x133c02e746efdc0, 0x698069f6f85c14, 0x351aa3993680406, 0xa9b94e074b47ab, 0x163c18b34ed7bce,
-  0x1e0dab1c40235c7, 0x35e57144a11725d, 0x25081e1db66310e, 0x18d37def2cef780,
-  0x21a3d72def2417d, 0xd4d36eecae8a65, 0x3c9960bb8ec5f02, 0x108bf58ff0d5724, 0x14e1a824a0a370d,
-  0x2e673e83c688a22, 0x31a5d5b84e2341b, 0x1cef85748996ffd, 0x1ff2f3beb19266d,
-  0x3608db29b870bfc, 0x2204c727e0b917d, 0x3efd09c0fd5cd5e, 0x3db9be8b036d879, 0xe1f4b5da320182,
-  0x29773eb10d4a027, 0x2c5a3291f1f1ff1, 0x28bfc4453b9bcdf, 0x141ccfff8522646,
-  0x2483b35fa79aaec, 0x3422c3a9d5e72f7, 0x3d500153ac8edb, 0xb7aed91e954924, 0x143b92581c57c15,
-  0x26c9d8e786cccde, 0x35185266d1eb1bb, 0xacad42f994cac9, 0x1d7b8617c776eac,
-  0x1ec63497c7e139, 0x2dddade3074f50, 0x97dc01234d2131, 0x1689fda674af3a3, 0x2b301b76f6d70cc,
-  0x25089a193edd71b, 0x32b3ed58639e89a, 0xd43706a374f35a, 0x19e4e783b8c0cf0,
-  0x2105ebeba7d4661, 0x3ddf72f05690241, 0x2e7ee02be41162a, 0x25291075b3556e, 0x56b433b3ab59c2,
-  0x32a479bcd8ef974, 0x262d8517c8b91ad, 0xa0da3b426c670a, 0x1af90afea50464a,
-  0x32ef23e3f5c312a, 0xe19be80882721b, 0x3f5a808e0f939cf, 0x2952a3c679b1072, 0x2d1dc1934ff1292,
-  0x2d1261285fee7ab, 0x297888e1411307d, 0xb48150493fcec2, 0x12a2fd5f9db0df8,
-  0x31d8ebc3b3195cf, 0x1a6b37c56d6b0cd, 0x36528eb40b7ecdf, 0x27e089ede5c7e78, 0x33eb94cd1e85ccb,
-  0x13d46cd7ac0b5d7, 0x116582fbbb24c33, 0x1d1fba9e27e5885, 0x14c1f18037235b2,
-  0x34a6e58a964f94a, 0x75293b01184e30, 0x283b0acc2a46800, 0x25f35c56940d79a, 0x155925e26ed7a41,
-  0x1f57be406f3af11, 0x813548aed820e3, 0x2690ed7aa8803d4, 0x17088bfe8d1df06,
-  0x2486df59ed7b082, 0x49ee15ddf3afbe, 0xad05ef03415e0c, 0x354f58cb74325a5, 0x1f4312e8f0984d3,
-  0x1e846e09ba29e01, 0x3590243caaaa33c, 0x3f96163b6d14dcf, 0x1fad80c24c58f98,
-  0x3182081b7c0fb0e, 0x2c4ac200aa3d869, 0x3bf6dd92bdd34c1, 0x2e0bcb9ba36ced1, 0x714d865f3f57be,
-  0x3c166ab27ff6b3f, 0x2885dc8163f578, 0x12ac81e8d35beaa, 0x601faeb7d0303,
-  0x626cd4b282cf19, 0x1eb70bbc92d4ea, 0x3d0d2d638d2469e, 0x1a5e28cd6e76dbd, 0x3565c37ea63873c,
-  0x178280aa75307c7, 0x214a45392e11310, 0x1d4371e43731f4d, 0x133a6c81a25d96,
-  0x3b6e316fd7952ac, 0x1ab31d3d7fc9dab, 0x18e7c1dc5f7cbb6, 0x313f8a2851ed6b6, 0x24c246175794e0,
-  0x116e0099f7be3d8, 0xd6a07b07ad1ee8, 0x47dd8e03b14505, 0x15cb22399c1c152,
-  0xd3595488e5999c, 0x255e5db7d3c6d75, 0x32289110d102efb, 0x24828fb68f574b1, 0xabc107f4f329ea,
-  0x33c27ef58bb4141, 0x97478fa97331c2, 0x1f5f6b9c0b514c2, 0x36b396fff987da,
-  0xf74f02e369abd9, 0x1624d0ff0f828bc, 0x52afa3acfd0ad0, 0x1ef396dbe746c29, 0x3730d5d94ea5c01,
-  0x16a932da384753b, 0x385656523f024a1, 0x2a0492ee740a0ca, 0x100f631f02996c5,
-  0x2a61204fd118ab6, 0x2e6c3757fb8dfe1, 0x383a091d29c58de, 0x3fd3c74fea43e8a, 0x267b16228ea8498,
-  0x137b5717e242bde, 0x1463050da3dca92, 0x3d719fb874c2983, 0xdd0e5155dcf547,
-  0x578342bf2ed2b4, 0x36b4580eb7b812f, 0x3b3e84c9252b4c1, 0x3e72361773f5cf8, 0x158c4012bb0ca2e,
-  0x976fa8821ab0cc, 0x343679bfba69845, 0x2f452064045414, 0x1a6eb7107096b9e,
-  0x12dd46881bc7395, 0x42ad80f4eda297, 0x317f6f9a5f0a0a3, 0x3efdee3f97c49f7, 0x2bcae3a60849c65,
-  0xe8a193e53f9409, 0x32d3810537f5dd4, 0x39d82a316080ba6, 0x16b11b0a06d97b8,
-  0xa0789624257dd3, 0x28b9baaf675d19d, 0x365031cb1a672e1, 0x153762b4dd2bbda, 0x78a10db84424cf,
-  0x1646e9b8d7bcb96, 0xa75b89e073e02e, 0x8c892b948b1fea, 0x18923dd0201f61a,
-  0x1f8fb8c8d27773f, 0x24e43fbf48bb487, 0x23e3f9cdcc4d175, 0x253da91e2622c70, 0x2f965e9646bef07,
-  0x761310961b136b, 0xf6f858ad90f1c8, 0x1a19ae4f1f67343, 0x1b756aa1514bddb,
-  0x1012412f0b8c8d8, 0x1fffb91a18ac7ca, 0xf14f198386cf28, 0x71f7fcc6218459, 0x130dc379665c64d,
-  0x887cc9ccee5422, 0x1b64b0aeaae5efc, 0x3523141f2940306, 0x44b7498bf17bb8,
-  0x24951ecd1e2776a, 0x1d9e4ba1154c988, 0x19bc21dfcfcbe47, 0x3b260d72e0ba59c, 0x3f614584c3de880,
-  0x196391fd526016e, 0x12730d17b027228, 0xb8c943e19656ef, 0x5c077aa768dcdc,
-  0x37bfa7647d3e1dc, 0x261c16279b737c7, 0x22d5e97a5a19ce9, 0x2b34685fa66b1d5, 0x5cf7e89cb63,
-  0x1fd953692661b1b, 0x1e98b4d7756f61b, 0x2864ed9dab78dea, 0x8f5c9d5f9e28a1,
-  0x30db08e1f519234, 0x1762da05dbd581d, 0xa07cc5e9175df6, 0xb03080774aa4c2, 0x2de403fcad7ccd,
-  0x3425fad548d0917, 0x3703ac1da66a344, 0x18840128ef9e5e9, 0x171aa0d7e7a8479,
-  0x2ec8e06f57067e5, 0x3e632c8e0f3c1a, 0x2dda124fecbaf58, 0x102c1b74a61a800, 0x20974bc4105d930,
-  0x522218ed6a27fc, 0x2e1cfb79c3d2f6a, 0xfcccb750d53e0d, 0x33e6d6e76f810c,
-  0x1ddd9d791f99092, 0x291e323c0e572b4, 0x7392bc76527111, 0x159d8cd6e27e715, 0x250e03b9e047283,
-  0x3e3fe409dfc9655, 0x22c8830f33d9928, 0xcb944d5aa36c64, 0xe5ecaa3b31b39f,
-  0x7c9b80d07fbad4, 0xa8571a6aea6aab, 0x1874f09fd299383, 0x1b45bfa43f44bea, 0x2080fb67aa43b5b,
-  0x2b5628d186cbdbe, 0x34b22a1a9af64c9, 0x3f88afac78fcbd1, 0xfad998f0ee6d47,
-  0x341c67695a71c6f, 0x2795ab7fcc8d345, 0x2f1a6385e6e98da, 0x1d6980e10431020, 0xb3898d50b2539c,
-  0x23cfa8af7ac6c74, 0x3c37ce139a5007e, 0x247a73eddd588bd, 0x12a7f6ec63525f3,
-  0x3e1988e7dc03e7e, 0x1d2c2607d69a00a, 0xe3137069a6305d, 0xfaf56d3d07bbef, 0x58240237804542,
-  0x195d4f2e51e24fb, 0x255dd8d613a847e, 0x10699fbfa442aa7, 0x12897bee59580b6,
-  0x2c17d22f882b929, 0x268e47a21ab7613, 0x2aa57efd34a06b2, 0x2135c5795fee2ac, 0x2ef52f1252121b1,
-  0xe5686b06e469b2, 0x249a30353c0e737, 0x1d47d37378260bd, 0x1ac57cf8a6cfe95,
-  0x2fbfb20c815df8c, 0x32e503b0080ee02, 0x181750aac555931, 0x3d22fca48012f73, 0x3185e08af5ca9d9,
-  0x394bd7ace73e304, 0x33fb6848173cb3c, 0x2c36e35072a1aac, 0xd364e16f9cad3b,
-  0x7683f84e1ff66f, 0x1824596d2aca176, 0x16c317d16388e30, 0x18f4822322ce76a, 0xfbe078a1d1d5b2,
-  0x26275e369acebe9, 0x6b04870adf6a1, 0x3da7c9574a0445a, 0xb364e9ce4e189,
-  0x278a3156a443338, 0x1a15502d0394220, 0x20f5e19d110b23c, 0x1caf95dcbda9644, 0x1d91f782b169a80,
-  0xe73f0c908a6a23, 0x241bd12f4435add, 0x14584963bc81b48, 0x1b44b11287ca72,
-  0x2e2a849a05317f6, 0x2ee1ccefcec01bd, 0x3a58ab9d08b0787, 0x6b51eb60be4734, 0x32161ea9f825595,
-  0x10e2c15390b827f, 0x24e34bf11f25574, 0xcdf609d2ca0c58, 0x14bd386ccc39c54,
-  0xcdaa58c30cae1d, 0xecaa33c76bb73d, 0x352fadac02549dd, 0x3781df53cb752b9, 0x2b6dcdce37bec50,
-  0x13e004645bce4fc, 0x499f3b7e6b7724, 0x1e7ab85cf7d8b3d, 0x14dbb12acb7c7e6,
-  0x3e135c7023ccd28, 0x139bff299071f8c, 0xa9ed00439ac043, 0x1f9c052669cacb2, 0x282251542f9834b,
-  0x7d1e8cc835c7a9, 0x3210cc2811d7387, 0x2d1d3396af7f772, 0x7c38eb7bcbfd45,
-  0x25f1bf3b54f0e0d, 0xb512f00901cff0, 0x33ad389fafc5d20, 0xa88fd3d25b0cbc, 0x390c39f7a53e5f9,
-  0x8ef176f4fadcac, 0x2e20112b003de5c, 0x707955174b8d19, 0x133563914046fe,
-  0x27659fa852e1003, 0x2eca4b5b2f2da98, 0x2482e1f53530958, 0x1095febd4d13614, 0x15384cb913d9874,
-  0x48bb0473a0baa, 0x1b42f97b966a97f, 0x8f738b23d272b, 0x7072e7c5db2676,
-  0x31c5038629c5f4f, 0x14699439cfced1a, 0x388543822fb83a3, 0x345e2a2ef405b1a, 0x10b53346a82645a,
-  0x3fede2ef2d544cf, 0x2fe10563610a02e, 0x89979ceca81a2f, 0xbf9566227ff987,
-  0x406a1b9be61128, 0x2a68666326342e, 0x1d493602d976690, 0x2feb14bad33517d, 0x11014d6a8a77beb,
-  0x1373d6b3051c17b, 0x20a8ea76f197195, 0x3a5b312a24baf40, 0x1a5777b24cdfce9,
-  0x9d5053a63b782d, 0xd748f0d8aec294, 0x7a218de03e1f80, 0x30de88b0b9536fe, 0xc3950e540dd3f3,
-  0x27f4e458bc65424, 0x13a6710df74e706, 0x1cfc66d6f8afa4e, 0x17c9b2b04cc1771,
-  0x191373d6b01046a, 0x36169235d70f286, 0xb7272712d76755, 0x358cace5568e5c0, 0x2c428800c5ae381,
-  0x288d8f7bce8d88e, 0x21eaddf2a465c69, 0xa1a2628161184c, 0xa47913e5c5f4d5,
-  0x18595051c7fa2b, 0x2644cb3ef9379a1, 0x1be7c822c6e86e0, 0x1c4e87e36bfc0d4, 0x3caed509b2ad046,
-  0x3f75dd4985db6ff, 0x2df1fb3fb4191a9, 0x279f2b849237a98, 0x1a2d145da074268,
-  0x13dce951e261344, 0x90c9de52438509, 0x30b522442274107, 0x32fcf52e45c27da, 0x3f163c04f525f71,
-  0x3bb1100a0ea239d, 0x30de2272b7479dc, 0x159681c2147b2f1, 0x1f8184c7865de01,
-  0x42bbdb0c186f35, 0x935f1d35536b78, 0x14180bf45a3d991, 0x95e5ad21240d14, 0x32656148671cd2f,
-  0x1c9fb9c54e85c7a, 0xd8bf40fe3c5306, 0x32b9ec0007d0114, 0x79a3e10cc40160,
-  0x2e134b2ba3c7c35, 0x2dea02cdda83047, 0x391ba9a93bc121b, 0x3640c294782ddd9, 0x296289d39109bb6,
-  0x218e9e720da364a, 0x31238aef81944fd, 0x3e204eff6eab497, 0x501623684b9462,
-  0x3fe3eaa42564ea1, 0x25c99efa3796b04, 0x1b400340adfde25, 0xdb1651bd105e02, 0x36266850de1649f,
-  0x32f74616685d0cd, 0x2e0569a58e50408, 0x991a61318ab798, 0xc936f5e96816e0,
-  0x23a8ce9298face7, 0x1b5a286090805bc, 0x31ce475163f05a0, 0x1616dbb6c169d4, 0xaf21c0f9a6f03c,
-  0x214cf0ee5faff93, 0x1321ecff31fd096, 0x1c96d4105e6b173, 0x15466b14ec5554f,
-  0xca316d79c41ff2, 0x1c2f4a104937468, 0x218846dea77cd2a, 0x2f8698cc49f2158, 0x32b61dc650731de,
-  0x6e13b1acc8ee83, 0x3393a8810957d3e, 0xba9bfe2ec16a1f, 0xec772f59747112,
-  0x609a8c4ec922e2, 0xc52fa52bd1c15a, 0x34b363545289fd8, 0x33cf90101dceeb7, 0x22917d25d661136,
-  0x290f52382e1a120, 0x1250735633fdf1c, 0x40926cacf2971b, 0x4d6ee3f6d7a79d,
-  0x2a226e9bafa0c93, 0x391cc3eac8e5217, 0x35b4b52decace6c, 0x2e04bcf144b44b4, 0x229b8d975723493,
-  0x2f683434072d11c, 0x1d14e2740d4a47a, 0x1636e46b91787d4, 0x433958594df8c6,
-  0x1dd47145c2beb99, 0x21fdab7cf5755ba, 0x381e2e9ae387035, 0x26aed6323335a2, 0xc15afecc903b0d,
-  0x3380b5a8fec2dc2, 0x3f0dce22a1186af, 0x34ba1138399383, 0x1de237ce3feae99,
-  0x2d327d26a0e253, 0xb7160e6264b88a, 0x1cfd727f1be0711, 0x1ab92d87fa1edac, 0x37ff8fa94c8365d,
-  0x7f839dd0575969, 0x2034a4495b2c2a3, 0x2dbdd8864070f1a, 0x465a543fb24e71,
-  0x15df3c643a7965e, 0x3c50ec492557d1, 0x21607897a680eb1, 0x23a54fb1b431f57, 0x167278081866956,
-  0x47eab24195a8a1, 0xb6e51979980db7, 0x212ae34eaa162da, 0x782a7656f42aac,
-  0x1955ff6d2dda60d, 0x2608f599bc2488a, 0x2a56c032c86ebfe, 0x3b3eaa864e5d58, 0x1baba178fa40baa,
-  0x28375156ded74e0, 0x1465ded83fe8b17, 0x37682d95c5fd5a9, 0xf436146e88128c,
-  0x3190751cbcd6edd, 0x170f93f928dcf46, 0x3edb612b71a8dab, 0x27e61e8386b0bfb, 0xc832452d387606,
-  0x20b8a1051046021, 0x64333f16253f04, 0x3c860aca74ba6ce, 0xcea8e07b9b43f0,
-  0x18fb9b1ea236e88, 0x219cd3444a770f0, 0x142ea7b7d5e3526, 0x71e3fa5af19b9c, 0x150ffff8a3c825a,
-  0x3d0187144e085de, 0x155e7a7dcf7aede, 0xbc53d869aa6dee, 0xc74d9379148c0e,
-  0x3f574f3ffa0e18c, 0xd244c5ed73a0b0, 0x324e910fe8fd085, 0x1b8477f79d82b4d, 0x2f3a7176ade5f29,
-  0x2494b6dc884774d, 0x354c57720a00615, 0x281f62b19d67b36, 0x67beae784a5d39,
-  0x1ad3aaeb4ddf36e, 0x29f635d05f87ba9, 0x2a260f4ef58ead7, 0x2616747ddf27fe1, 0x3f31081b940f648,
-  0x19aff7205a836c5, 0x3e1fa02e27dcd72, 0x1cd63457d693da2, 0x1cef790b2f7d73e,
-  0x2addb47269fcbae, 0x22905cb7cde5d79, 0x2b223e1427f21e, 0x189fcea068e170, 0x1cf6eada5e00cd6,
-  0x2897fd6081fee86, 0x3048f0140f0f819, 0xcbe88a0af96d28, 0x147f482d29bddba,
-  0x13c533a606765c3, 0x1c82ed6d346af57, 0x2235178f3f6dcf6, 0x38f3a3b8ab7f9ba, 0x5cd008ea59cf70,
-  0x2647ab1e39f099f, 0x229cf03e7317719, 0x282df9c082f1f96, 0xfe2af2682b9e88,
-  0x2736873f00135f, 0x346f8f91f356a47, 0x3c5c235e514baa6, 0x127a69ad3bf9cff, 0xdd34b598c9d4e6,
-  0x37f3af39cdfe463, 0x1ae7fb560dc35bc, 0x96b4d9a39eb6b4, 0x17bb3690d97028f,
-  0xf2ae76d1dacc52, 0xf8afb11afd267e, 0x36ca44c3dbceada, 0x221544823dd3e4a, 0x4cc6de1932d615,
-  0x2f2335fa1e013f9, 0x32fa7f272bb2f51, 0x4f87599011e572, 0x123793cf3302a6d,
-  0x1b703d99f2dcb27, 0x21df9a818328b18, 0x31a66853e6a42ad, 0x2eab26230aef86f, 0x2d107c648319646,
-  0x214000d903f2f58, 0x2a09af096832b1e, 0x11e6c3834d42d65, 0x6a226aeea408a8,
-  0x2e16a33cbd656b4, 0xb1a70ee50afe8b, 0x16b1a01cc9cde63, 0x3d43ab8a2d7cad0, 0x344a97fb91d8ab2,
-  0x3100933257f599e, 0x19028385be28351, 0x31382c2a3a7e93a, 0x63d111477bcf66,
-  0x2d89e0a61118208, 0x68c6463a2e9eca, 0x252fa1f38872b24, 0x29aea04ad135305, 0x302531d9a552c8b,
-  0x97d8099d7f4165, 0x2aad1eaf5662bb7, 0x23eb0bf50fdb705, 0xf0f95c648a6b51,
-  0x1b2adff7b0bc7ab, 0x1294414e9e8dc27, 0x4781b10cd83cf, 0x27f3ea79e32ec4b, 0xab23be6ac3e16c,
-  0x3deaa3dc5058e3e, 0xa704d5ce616911, 0x2cf9c4334166f69, 0x8d8742a89a4d52,
-  0xb36a4f749f84af, 0x369b17cc3d6d84e, 0x350720924d36749, 0x1db50041ae6eaaf, 0x1ad322d5a4610a8,
-  0x1ad50561ef7a3fc, 0x4acfa5a821d273, 0x314342cba3daaff, 0x9eb166786e3be7,
-  0x39b05978e3fa59a, 0x29cc32eed4ea81c, 0x2200b58a17fc53f, 0x2cbeb260f4daafb, 0x4dd0b38c480125,
-  0x268c2b9dac8f183, 0x342fccd01cbd705, 0x6f410fe6d1fefc, 0x1701c14104d5dd7,
-  0x3dc9731ce7748ee, 0x28448917073f5d5, 0x688325793b9162, 0x6733151d2aa2ce, 0x104a8ec4af1e828,
-  0x36b644f239f13f4, 0x36667650dc7d993, 0xdfa8a51b61afa5, 0x43bdfa901f1d04,
-  0xa747c34462ac25, 0x1e045ef4510448, 0x2372060fb4b5bce, 0x24717ffbeed6dea, 0x39aca1e0e358df1,
-  0x3f21c270067c5d9, 0x35e2dc48995a50, 0x164d8cc319f08e7, 0x7d89273f52ec15,
-  0x28c2ce99d319deb, 0x188cdfe611bc41c, 0x149777f270eb638, 0x24e7c94faddbc1, 0x2d5840d37398342,
-  0x234c5249eab0480, 0x107d0d260118b11, 0x1b3ad672f309fe1, 0x1f0828ea008bb9d,
-  0x19f5e09817ba038, 0xf7f31178834e19, 0x212f50da817ad44, 0x17e25c48f1f8e5d, 0x3e213f25a1642e4,
-  0x2847aacc0b8e6d4, 0x25007f91e028faa, 0x1b8aeacc1906110, 0x8d013ee9ede733,
-  0x1a16b2d34dc8de3, 0x16f6bd24f511686, 0xef58c6a9a2cff2, 0x4c8cb8ca93e194, 0x2a83ad97fa4c4f4,
-  0xa623fbbd801405, 0x862b2a27042c43, 0x88c009a816c1a2, 0x16d882474b9ed74,
-  0x39ff56e7cb7beaa, 0x11ad2f6e1c21169, 0x2c4f79c43a08477, 0x17e47f5102d3828, 0x347fcbb6379e1b1,
-  0xdf8ad1a39995f7, 0x1bbc49bed2a1aa8, 0xffa195079be120, 0x1b7e3ac2f38c571,
-  0x3a056bc21c58cf3, 0xf8f18774078ea5, 0x1c4d1bc39646291, 0x7f92b9bccc272e, 0x24244c100ee8ca1,
-  0xd0586e5f044014, 0x2749ca30b7cc263, 0x3e69fa906d25c70, 0x159454e77fd6fbf,
-  0x159fe81cd1ff59b, 0x20b7e70b6f558c2, 0x3019a8dd35260a0, 0x1156b3788dfac71, 0xfb42680302b813,
-  0xc84c940310fb6b, 0x414669931d7f08, 0x142df11e6be060, 0x2b5071fea02916,
-  0x32fd7f0a7359eef, 0x2ab067232645f27, 0x6d40ab402bfe72, 0xa11faee1c5e2b6, 0x6067ec1c03bf56,
-  0x1db2932381d8f69, 0x151306a70e35c2f, 0x161a543feb7e035, 0xa3b0f79587713d,
-  0x3fb67606f869c24, 0x20c9562312d36a3, 0x261d9d6ffb87ec0, 0x13454f4c30c1a9c, 0x2464513a5505022,
-  0x3fe37c4323096a7, 0x39fcdb57b8f3a21, 0x1afab77f029de01, 0x43deec25778ecb,
-  0x257c20dd914f02b, 0x3eb5f1f2db7dcc2, 0x298daf06ad601d6, 0x367f40644300854, 0x56048743943572,
-  0x2e05a867cfba9c4, 0x8cd7ed6455fad2, 0x2d45d49232a9c96, 0x1dff11013bec579,
-  0x25c4bb94b9bba83, 0x2b6bbbdf7d82879, 0xb01d5ab939de8f, 0x16fefee1d8f6d85, 0xc0dc9afff7827,
-  0x1cad5a5f993728c, 0x164cfbc07ec41fd, 0x288999aed5f4cd9, 0x15671d0ecd8d796,
-  0x1ca2c0cca9e11c9, 0x96a1269f26941a, 0x3544c057a3ecda5, 0x25d970198939a4, 0x34425e875a12b1e,
-  0x3e53479abb329d5, 0x12754ee3644f914, 0x1b5e426679e63db, 0x15024df192ea619,
-  0x38357354a0d36f7, 0x1dd0dd2bdbb658, 0x162244537fca78f, 0x2600db2f051d6aa, 0x31d9f85e8fc1778,
-  0x1a2d242ec3233e6, 0x884fc25f99829e, 0x23b542f4aaf1bc, 0x10f1769776b10f1,
-  0x1403ca2b8993f2a, 0x3af1fb841705cf2, 0x3a4a3a7966c663d, 0x3fb60555b6b5882, 0x2654267f455b08e,
-  0x34f2243ae47f34f, 0xf62f90dba70ae1, 0x23b891aa481bb9a, 0x562ed2a933b7d1,
-  0x1b7559988a8d20f, 0xdab240d7f16ba, 0x2b01635821281c, 0xcccffae5b4250a, 0xb394630475336b,
-  0x253d40e7d85f147, 0x232a7ab8be060d9, 0xd4e4a5854fa6b7, 0x1a24be7da13e4d7,
-  0x1bf78482e8fa674, 0x2a36cea4584c90c, 0x2cf6d024c555840, 0x290a5e8247ee83f, 0x1b0092d8d77e58b,
-  0x22927e3d9a885df, 0x1ebf61bd8048620, 0x1923165d4e7e084, 0x1481021927739db,
-  0x313095cbb9dedaf, 0x3e46a69365729d1, 0x28f320cafcffc7e, 0x1e126c6af644376, 0x11fc302a364997c,
-  0x288b8b0548e5e33, 0x1642860da6c053b, 0x748c0e3a8468f6, 0x5b2d33e96a4f45,
-  0x1292fd09e8b0095, 0x2b40f989b5842ff, 0x3d3a6cd169e6550, 0x199fd772b690ea1, 0x83cfd36cdd5691,
-  0x3af2bfa5755404e, 0x88637db7f0d887, 0x2a055efefae5e2c, 0xdb2d77d16082fa,
-  0xb828914d7f4041, 0x2bde462ded816bd, 0x16b7753f9f98460, 0xf04bd8b5a25b6, 0x3a043bffcaec174,
-  0x2d4baabcfb8f0cd, 0xd750c57a47de2c, 0x3a26b1e3b42fe81, 0x1462b6c399d0d4,
-  0x1627a3554a7367f, 0x1ce63f8ed530d74, 0x3ff08092d2d4670, 0xaff3bf1b7263fa, 0x36673db14bc03fe,
-  0x1a03b67efdf58b6, 0x286653e47664310, 0x124e7e85c8ac9e, 0x11b8571fddd66cf,
-  0x3bd4a21a2ce822c, 0x107b7f2f57500d4, 0xff02c17e9f3b86, 0x39db7dfb28fecb9, 0x3f5ace394c072d1,
-  0x2f90c87a52f3a28, 0x104dcb5e9d61eb2, 0x1192c50549fc689, 0x46b1a5bb9298b0,
-  0x313474f392476d4, 0x3ed0dbb23ae0ecf, 0xe800807d695d4c, 0x20b12f0e9c719c6, 0x26d91095b0e97cf,
-  0x1ecd607af6972f9, 0x3a9d77ce2b67f50, 0xbd6c5f88d4221a, 0x10f19234c866c74,
-  0xfb508781fe0e43, 0x30bb50b3d816442, 0x2a7ccd7ef8edc05, 0x1d0905432511dab, 0x1eaaad3bd85458c,
-  0x112f0a6b9f03a17, 0x2aa7c9128f161f, 0xcddef0d9b46f0f, 0x1cddb8a3a3eaebe,
-  0x3d76f943cee7c87, 0x3d98e8ad079649b, 0x1b29d655f279ada, 0x2b56c7701b1c746, 0x30d5b01be0a8e68,
-  0xaef266912d8217, 0x998743a9c167ce, 0x77730b46f35134, 0x1637dc58db18589,
-  0x3a0792ea45203db, 0x13948beacaf4f4a, 0x2af62fc8a87e8d5, 0x2c1a09092819361, 0x16364662e7d757d,
-  0x335176501f33415, 0x7b69dfa11bf81b, 0x64a51bf8029df4, 0x1b53c5028a09478,
-  0x326bdae714107ce, 0x810061ee49aa6b, 0xe8cf465ded3fd8, 0x19ce278c34f76ec, 0x2d497740c66cc4f,
-  0xb7e597d418d18c, 0x367d4b32d3dd58b, 0x37b77d984866a1a, 0x9dddac26b2462,
-  0x210585429ac5016, 0x18b5cfa1cd9baa3, 0x2a50e44ba18533, 0x867753d1abcf9a, 0x25261226f210615,
-  0x31679c35c50b425, 0x2ab31f6a123e241, 0x283a9c76aef6d84, 0x752634b4e5fd94,
-  0x3bd13f9ad85a641, 0x79ef34d3bb47f3, 0x70aa749b8a222b, 0x1dcb75a534bc2b, 0x330ab2721073287,
-  0x21e441b20a3dfe3, 0xab533bd4d2f4b6, 0x34c53ec702f0d62, 0x16a9ef695d6670e,
-  0x2cf1809ff5ac699, 0x26970dbca907013, 0x6243dcc813d99, 0x189325499106bba, 0x1d41e94704f5d38,
-  0x1f793f85a973523, 0x26969da42e5bca7, 0x36a3aff6b08b868, 0x1efd6c1a0876f5b,
-  0x13f22d9011287b1, 0x21a975c026f6507, 0xe7eda6f7443e58, 0x260051e8da28b33, 0x7de57b3f57a61f,
-  0x7481158d34cc9e, 0x1b7fe3187223f86, 0x216f34395aa04c4, 0x13a893c2ebc38c3,
-  0x40d1ce3ced2752, 0x46dabd1a4dd055, 0x16736ce239d6f20, 0x286c82bc3bc6557, 0x3515b4ac1aaa324,
-  0x2ee572a0246fb60, 0x32812eb680d2eb9, 0x17932468198ad8, 0x1725fcffe976748,
-  0x2af95af1743cf5e, 0x98ee76abc2f464, 0x2517ba7cb3dda61, 0x33053971c3bb1e9, 0xe09cc36894e9d6,
-  0x1b2e5c9ac4cabc8, 0x39b5f7ba1e4dcc1, 0x243537c26b3f021, 0xe8155ce2717b91,
-  0x1a6c4f18d38db49, 0x2a204fa6fb3b66e, 0xc6f2c2af1e492c, 0x197e7de8fc82c49, 0x3d833bbf0117607,
-  0x1430b0827b1c927, 0x52ff3b7ffe59b5, 0x2bb7bfd7fde8c0c, 0x1d84f866d0997e5,
-  0xaf537630fbf3da, 0x1db10f4db204b39, 0x246353a6b7e39aa, 0x2802132c3bdb3a3, 0xb864da003d1ce6,
-  0x3272081df144f2, 0x3ce772c88f3f73a, 0xd89f50e0999158, 0x1b020f08b4f5659,
-  0x164e7a86f27bdaa, 0x3a08416ff58148b, 0x2d81223543ac584, 0x174d5a67adfa17f, 0x37c77a6899d135,
-  0x237a4b041ed8220, 0x3edbeb5c3ff9ca7, 0x292a0fcb0ccf47a, 0x102caa52af11b18,
-  0x446d6efd72ff1, 0x1d9e2134f4a01bf, 0xe2ee26db6da303, 0x2721d2ffa554756, 0x266427f35c03281,
-  0x1018acddf00c38c, 0x20ab1220b9a9a32, 0x2f676833980f6de, 0xddfd022519fb4f,
-  0x3661e5690b4e48f, 0x1c666c18bbbab52, 0x211bc6a36c89a22, 0x3c4918b5769743, 0x27d7035402980be,
-  0xfd0d06d1a46e43, 0x16f45e5087bd47c, 0x1b6d237ffdf786, 0x1500449d04a3bfe,
-  0x19a39bb3e26375f, 0x15fc6f1961f1819, 0x3e0086ea88527da, 0x12ba7cc95bd551d, 0xc0fd1fe341da7,
-  0x4d7911abeb31a6, 0x12c9517d89df2bd, 0x11523f60d65232f, 0x1982dc7186abdd8,
-  0xf2f595f7f1464d, 0x152d4387f45ff2b, 0x13befebb72fef94, 0x3b6f040f68f5340, 0xcad2ae1ac4108f,
-  0x1f9ede2e6478bf, 0x3bc22a76d74773d, 0x232099289c51370, 0x1ed557fa657267b,
-  0x1367cd84f44a5d5, 0x39fb00749e4afe7, 0x11473ec96c2f221, 0x3ed51b0dc3291ed, 0x1c8194c7e22456,
-  0x21faa01c599b9b3, 0x2cf679dcaa4e362, 0x2c14a458dcbc69d, 0x17cd5ebc7f6c55a,
-  0x13a389f5575058b, 0x3b5398bf2aabb76, 0x13a5b16649a3fe6, 0x1fa332eb585b28, 0x13fbbbb24ef47d2,
-  0x34ba65f6d994b6e, 0x363c621b8a000, 0x86aea2d35556db, 0x1d4cfe54463a3d0,
-  0x32ca1c6f0384ae3, 0x2239c14343e2a65, 0x3bc8218a5ff3cf5, 0x3e25463dadf1325, 0xabd0ffb443b1a4,
-  0x1dcbf8446fe53ba, 0x2e37438bc4a4b68, 0x1e08aa9dc8991c2, 0x1a1a36b5391ce2d,
-  0x39e0f0b6a94f63b, 0x3417a722bb203c1, 0x2a5fafc3e49c5e7, 0x16e138bd17e55d1, 0xad76635bde3487,
-  0x2bdb23803c5b828, 0x333ef690b262d1f, 0x14709893ad1953d, 0xe19b1235884192,
-  0x280f43c0c4b6a7a, 0x2e79f0331275886, 0x1e3dfbb0a67b958, 0x13293225667b5d4, 0x43ce39c859972e,
-  0xb48a8e60ec28bd, 0x82a3565d27ea91, 0x16871f4bb8ead48, 0xc805ed7fe53d97,
-  0xc29e2d1af37be3, 0x3c21ea0a2e27b71, 0xb5f58fec5bf8b1, 0x3c5a4b1ef882ca2, 0x1c2fe7b7933b0ce,
-  0x22bbf19ce2fd855, 0xbe025e74235124, 0xd53850cb45d751, 0x1ef5919bdc74538,
-  0x10c89977f5346a, 0x244f786a0180191, 0x3090d2922af8904, 0x27fc97fdf33df7, 0x42e28ff7a60f25,
-  0x310de46d146e624, 0x2db08818d8126a4, 0x2f51356de705562, 0x12a654a1fe22830,
-  0x35a9451b5be8850, 0x13213cc6dad4614, 0x2cfc572e99d0a5e, 0x5b234bca29369c, 0x1d0cfcf8b99841e,
-  0xe4abd567add495, 0x36f881d432e323d, 0x2ccd310f7d18dd4, 0x1b8bf875e42336a,
-  0x2714f69a79ab173, 0x1980baf700803ea, 0x3ef60d59a4fa93e, 0x2c9e3e878ae96e1, 0x1619e1f121d160c,
-  0x2abf17e5ddc5492, 0x3b85f24f36993c4, 0x2e8a9768600ac53, 0x6ecfc87bffca99,
-  0x349ed2a3420bf, 0xe44b8c8667df3b, 0x22fc74d36972966, 0x3f6a94f673c8e04, 0x2c89e4e2ffa1faf,
-  0x13f8310015c66cf, 0x258f662170095ae, 0x32f553ef23b6bba, 0xb32f8a41347bd3,
-  0x2b05b5394d938e1, 0x17767a705a8ea47, 0x23533388512f625, 0x2feccc0398f14c, 0x2225ffd0a60d0e0,
-  0x147d14ed3d1de52, 0x372b64c19a9b7d7, 0x170566af1fdf9be, 0x16af3f2da1ec256,
-  0x1dcd3b5ad9eebae, 0xff8415d03d4481, 0x37112079444602c, 0x179c22f505db33a, 0x2f0c72ed7ab0291,
-  0x6cfad4c4e387e6, 0x3dfc939bd48cd62, 0x295de9205218c74, 0xfd43a920d51bd1,
-  0x8c1b156bc0a15e, 0x8964b3d111e6bb, 0x1264371d298c35d, 0x38b611306c0fddc, 0x1f44afae12f741c,
-  0x3926fc477b9ed58, 0x30683484b3c3f4a, 0xf307bddb027e46, 0x11b3ccea5ed840b,
-  0xd10003ffacc2f4, 0x1f130cf24f085d1, 0x352707548cc1cf0, 0x1508b32f76227f9, 0x2a451d2588df2b9,
-  0x1f69bccb39903b4, 0xd8038a64c6ddb0, 0x2930f07dc8125ad, 0x1f2efdfe6e39f1c,
-  0x3c58d51980cb521, 0x32d2748cab0159e, 0x155b11854f7d9ed, 0x375e0f618014323, 0x254dc008fae2df,
-  0x17b08eb91ef81d, 0x5ab7fb44d08206, 0x2afa336fdc638d5, 0x1849460db27d0e7,
-  0x137e94c49d428c1, 0x23856adacbf5097, 0x123e71435563cb5, 0x2053cb1376147c6, 0x1245b9c333b3445,
-  0x2d098da502307e4, 0x20f4098b6fef05b, 0x216af216f8bd882, 0x55fc21906d3286,
-  0x3d01b0cef6db778, 0x19c613662913fde, 0x1f292a730d0b27b, 0xece3950a415048, 0x1684e2bf6bd63b6,
-  0x1d9ed960873dcf4, 0x1c87e2ca3f1c41, 0x1ee8c7878f4ac1e, 0x9fee9b138e3d7a,
-  0x298f45c8a008194, 0xe65c29f8ae2c1b, 0x36481b42373cdf7, 0xcf2803e771ef15, 0xc034f908510848,
-  0x20523a767bbe08b, 0x27a29f986c608, 0x30ff418e6e57214, 0x1c38a627456f3ea,
-  0x113adbfc3c1aac0, 0xd804707f25f9ac, 0x3b4f7bda8aa4fea, 0x21512af674f6556, 0x160752a8d705557,
-  0x2218b43770d13fb, 0x5608c818eb13f4, 0x29c7b7266d465de, 0x1b69e30b687ef0,
-  0x1ec24e51f6f9693, 0x28b72136cbf9b86, 0x37c77c24eea28d1, 0x12836fad9340aff, 0x3d095df958d4ceb,
-  0x2c872e21b5c24dc, 0x3c43a1b061ec17b, 0xc095baa7512fc9, 0x16199e1a897d11c,
-  0xda7ca22704b69d, 0xcfa4429f30657a, 0x235a09d29acaeed, 0x10647eedcfe20d2, 0x7c486dfe4acb5,
-  0x91a714e33c42b2, 0x24035f4d2153f52, 0x13d2ab7bd4e5491, 0x11a0947ec67f329,
-  0x115441ea1990bff, 0x1f733e9075a3ae, 0x258ca97d26490f4, 0x3588e926407ca2, 0xe00c63a0d41a31,
-  0x2f70514cef07e25, 0x29353f2c9e67cff, 0x3f2369a88e0a375, 0x1880adbe11cd83a,
-  0x190dc1a6769b693, 0x704ee66bab9a02, 0x24a531762df57bc, 0x31b4b28fcfe6a77, 0xedc89768eb718e,
-  0x37f286597c494dc, 0x3c5203300b485b6, 0x14dbb79fa4413ea, 0xda6e879dc94656,
-  0x31c7a03529598a9, 0x688219642b370c, 0x2cd4b9d0f8a2bb2, 0xab1852a50cc33d, 0x1bc6c72a86f81cb,
-  0x379eefa58dea0fa, 0x2a3bad341254a31, 0x2425ddda0a4078b, 0x157c19810ea138e,
-  0xc40ab1b7134be1, 0x1d998d9b30fc6d2, 0x3c273e7b6d86982, 0x45663e63decc54, 0x2694149010dec3d,
-  0x1d4f3c76e262826, 0x17dc0633ea13640, 0x3a829c0bcab7547, 0x174568994b33c,
-  0x222f704199eb60b, 0x3f899e7b73d4a89, 0x20bee17b89d1a49, 0x35c753a08449703, 0x19b35cb97471ca5,
-  0x1f3b9746da4437b, 0x235e8f897fac1ea, 0x3ae923b2d056c48, 0x6197ab70d19a44,
-  0x3db654ac266fe1, 0x79a64adaaff82, 0x339636e0d3e0f92, 0xa3e1b066582a73, 0x397467e25a083dd,
-  0x1ab5fb3ce7d4760, 0xa8b12a3319c044, 0x306fb829bee5a2, 0xe7257c191a2d68,
-  0x1c35c0d5808e4dc, 0xcb394406cdb7ea, 0xb9a8c00b7cd5cd, 0x27603324845bebd, 0x3b3430227f1b37b,
-  0x184c587ed7951e3, 0x3fcde3e67aa039, 0x2f66df927b2e6b1, 0xdf24bb0f4733b5,
-  0x32642b2b0913d8a, 0x18f6401d809c9b8, 0xb92597f68b0b96, 0x1ad71a595ec9740, 0x3beaa0f5ddc0112,
-  0xdbbec972b00338, 0x350cc5a3c709cfd, 0x1f13a35d761fd2f, 0x150a11dd0364742,
-  0x3b2d76ee43e1591, 0x321d26527a53b69, 0x11f6ca3fc853f05, 0x166a06589a2bbd9, 0x2052b6d86b60e2e,
-  0x16f2f4d7bc8d07b, 0x38738818e42dd86, 0x1bad36c59c63169, 0x1dac037965e5560,
-  0x20aa2547e00b422, 0xd5e5039b17378, 0x26ead3f4b195986, 0x3e5ae876bb3ae9e, 0x2cad7dd174d0712,
-  0x3bb68c2122c41aa, 0xc5d06d365637d9, 0x2d450be64f3a71, 0x3fd7902edee295,
-  0x2eb239309d8ce86, 0x13d9fa5a6a17f8, 0x234cb59e0124ab4, 0x3b6cac06f682e27, 0x2b250bd5fecd03b,
-  0x3d072249cb58075, 0x3048413ac5d51aa, 0x21516a16b2048af, 0x1cc3ead29d5ccf7,
-  0x2e4396f1d3445d5, 0xbab389d2a5a1ca, 0x151cf044898d9c7, 0x2895b80bb1616c3, 0xea1fd9d0034071,
-  0x3b6edbca5585c24, 0x15c1d8bea5aad59, 0x33978f50360b016, 0x888afa6c85157e,
-  0x2c96a3018d6de92, 0x5c4d80f8a690d6, 0xc49a3d7de2ffe2, 0x30a49d40f081684, 0x2a7c06bd0fd3b38,
-  0x3339377eb0e8b08, 0x190aa828dfb0a4c, 0x12ef3063f841ac7, 0x7529d272c0e94d,
-  0xb466800bb5e1ae, 0x7d84ef56c3fd42, 0x1e203bc9de6b0c3, 0x302560d2de38ca8, 0x3347cb580819813,
-  0x1f94dad2c42f9af, 0x25d9ca258fba514, 0x58713ddb3b0773, 0xe3be6614c52483,
-  0x2bd2d6b5150d078, 0x3d2fb993ba3016b, 0x1f83ad948da808, 0x289b3dc6a9e8f60, 0x5addb4a9086d0,
-  0x1cb3b5004dcc289, 0x18573560fabf186, 0xbc20d632a47427, 0xb291cbe5a7f93,
-  0x36cb00fd25136b1, 0x2763d208889948a, 0x3b38183e90fe224, 0xc310b42530ee54, 0x8c8119fd9b1641,
-  0x22d211fdf8beacf, 0x54d02443665e26, 0x1615b0a55a62191, 0x1f9a171af3374fc,
-  0x2f699478bf43cd2, 0x3d9ccb6e00949f3, 0xbc5f304f9b5e7d, 0x86808fd1e997ea, 0x26ac7b9790bf3ad,
-  0x300e45709cd6711, 0x846c1009c9fd5b, 0x2ae3c7a17ad112d, 0x1586a44681be03f,
-  0x20524c6aea69a31, 0x3baa8fdb7db2a13, 0x335d847ceb9d4a7, 0x205443f5a88eebc, 0x23b42ebdc21008,
-  0x2356681130ccde4, 0x28cc42f51594b88, 0x955c52ebdb2870, 0xc994f60dab8aa2,
-  0x3e60bd9c60fc8fc, 0x3cb1a11ac1d4fd1, 0x177548d18750146, 0x3773d9b02f3ed4c, 0x2e9fcb1595473d0,
-  0xbc315ad37e67a7, 0x229247cb29bcc01, 0x1c14bcfc1fbd401, 0x5ce4f407f628c8,
-  0x582286701ead60, 0x37f4bb769234d45, 0x1c2ee68194c373b, 0x2c0b498b0b7cf73, 0xa2228adc8c7f66,
-  0x1bbf9ec970d3832, 0x18555af54335ded, 0x19311384d775a5f, 0x1469711dbce5e34,
-  0x34320101bce26ed, 0x194aaa72f1b0b85, 0x27e79afd8fd8db3, 0x311ca617ade4d76, 0x33f59d024365609,
-  0x32b12b28b6f6ad6, 0x3481de4db9e827a, 0x185be61fe4e47cb, 0x1b6908ea809eaa1,
-  0x32f6d5d00306f94, 0x3b6e5761b523769, 0x2b01d8d7b658fe7, 0x35df33039951be1, 0x7cb08af538f2d9,
-  0x31c1d77911405ec, 0x1e0a4d0ca4da18e, 0xf1e113703d3e79, 0x39e8e0982ae38,
-  0x3ac7d55f6186efd, 0x3eea197ed18bf6e, 0x2cb3abc4f434162, 0x38353f33c8e4baf, 0x1832ef12c30185,
-  0xda241fae678b92, 0x31c6a54511cba8b, 0x3e57a4d2e42a457, 0x1f2188d2aff0e03,
-  0x2b75abbd4c14085, 0x7b4d397524ceaf, 0xb6466ea160fc83, 0x154504370bc3ade, 0x1ea32b4248de0f7,
-  0x1167cf5644ad1fd, 0x190c332a3177ab2, 0x11f983b538f9fb9, 0x1977ab03d690389,
-  0x19d5c443a205ee8, 0x2223462855d27a5, 0x3ba0ea0a8d171c9, 0x2db8232d84d7af4, 0x182c8fb5127f3cf,
-  0x2d06f7576e7f406, 0x1c4c45aba9498f4, 0x1860d3d2304cecc, 0x1f86cd980bcb735,
-  0x1bbbb498c0cbeec, 0x2703e3e7ebf4bb8, 0x31ec9ea42c67f0b, 0x1ca596205d0edcf, 0x1580aa27c8c3da6,
-  0x1b0c7a5afae9c56, 0x2b4fca6bcd46e7f, 0x3af9d6eead63db, 0x423354030dba00,
-  0x222ee8c7a2f4d4a, 0x27e40ab292bc24a, 0x2e3d05f47934896, 0x18fde3a15d150fe, 0x39254c6513899ed,
-  0xac908ba0b1fec, 0xdab2fb10930d2c, 0x17fa38debfdb426, 0x142e431c265a506,
-  0x51e326749ca6c1, 0x25bb433f6e636cc, 0x2292d69a46b2606, 0x35cc8142dbba2c0, 0x18ff7304899e276,
-  0x3371822c7d00964, 0x4893e06904d85a, 0x174c0c5db13f138, 0xf5030dd9151bd1,
-  0x1b00e079c53b955, 0x111304b361fe95c, 0x17488e767dfc08a, 0x3c9c1028d0bb158, 0x166b55252a835ef,
-  0x21c5e923ab7c6f0, 0x3837c08e4ea3147, 0x2289e49a116fd4f, 0x9d2806bb76fb7b,
-  0x33ce195de4cf68f, 0x20d54df3d8bbe7d, 0x18bd43eee85e5ab, 0x2d3fd9a1ea0965c, 0x21a45b76ee7689b,
-  0x2cbaa7e6d5e8d37, 0x33fe7c5c567dd39, 0x2fc1d5663fb7434, 0x1cceaa7e9ab0ba3,
-  0x10fda88def618f5, 0xfa9273038e0266, 0x3522b6093d8f3a3, 0x36d821a417f51f6, 0x4c26111538b00b,
-  0x177eac77208b3bb, 0x3fc4c05e1c526ba, 0x2bfa7e6322a80d6, 0xf38f542c3dd7a,
-  0x5c109dd6084aa0, 0x34178eb27a47209, 0x67e2d7d660d426, 0x3200cc60b801a8f, 0x155b350143fb377,
-  0x380081f0d1d7514, 0x3115a6358b8744c, 0x61d0424a914354, 0x1954e9ec543ca,
-  0x5881b01defa7a6, 0x23052d636af824d, 0x36a1541b96a4ee9, 0x2c1671a728ff59d, 0x22cad4ed89095c4,
-  0xad8b64a804f3ac, 0x9af971ff367e13, 0xf5b59240b9d380, 0x1efcf5a1f97fb3e,
-  0x1b7e5f227ab54a, 0xdf204b9d5c5efb, 0x16a3542b7103848, 0x85bb228179b65f, 0x31f475e78f43bc0,
-  0x9f11b00ccf2e2, 0x6405142a7b18f8, 0x2545466c05f7a33, 0x2eca053db5197e,
-  0x32d86234fe2b5be, 0x3b9761d8a3fd7ae, 0x2477fa13907f21e, 0x199f52e1359df9a, 0x990b4fd3b89dce,
-  0x10d923a6a25f828, 0x258158b5166404f, 0x2e60e43caa50b89, 0xe4d3d1859bec1c,
-  0x1481f3eac5b3ca5, 0x47e444276c25ce, 0x29fb44a81814146, 0x122959701b1d940, 0x2bad1da0ef67468,
-  0x1d636a31be34de6, 0x25c9087a3cf6965, 0x226490ecf1e1016, 0xca5f2ab22e279a,
-  0x294ef5075f07a8f, 0x7b9b05f69f8d70, 0x5d9235d094a1c2, 0x1ed989a6452ec3a, 0x2932cc6d7261d63,
-  0x3eaef1cbbe965b2, 0x1637ddc2fbff5ae, 0x2ad27facfad1763, 0x9e0a9cae702a87,
-  0xe84abdbd69392b, 0x922ab7f6fdebc7, 0x18f7d36494d5892, 0x3939b0058e5203c, 0x27860aaea7bb33b,
-  0x2ffdbd557f57b7, 0x162f2a853b5fbf3, 0x3d86d2efc51f780, 0x174761fbdae44b1,
-  0x1eec22dc00e14e6, 0x6dbd97a51113fd, 0x3ae2f88f09b85a1, 0x10b60c898fefed3, 0x180a9334c3412d8,
-  0x1d09691722ae6, 0x308364a8fccec95, 0x780fb9faa75a08, 0x1a96bec2c3f0b1b,
-  0x199cb44b7ed4f9, 0x1e37bd64fc9fe5d, 0x18b925b6cd60c1a, 0x2dd5f68f0907f5d, 0x18f7e9a72bf4406,
-  0x149e7c662d6f826, 0x29a5cc3a33f86b6, 0x2905f238fce718e, 0xbaae646caec796,
-  0x1a7e1a0679e01d2, 0x3fa7e2023bc986c, 0xb13675f41cb64d, 0x2f635a5ccedb370, 0x27ef0ad5038d610,
-  0x3ab22425aad0cf6, 0x17a10937304a7c7, 0x3198341542aa829, 0xfb351c98c2a28d,
-  0x1d6d71b62b98ec, 0x14af0562d8678e7, 0x3c1953a5b4fbb03, 0x7bfc31137da278, 0x5fc4328e0cea79,
-  0x37fae6bfaa3646c, 0xce7e9f692ee7d4, 0x35fbc8c9d274998, 0x119b59223882454,
-  0x194dd0062e098a7, 0x2716b16ef918b90, 0xb659c64e538af0, 0x38c53fabc1a9f3, 0x3a75164344bf605,
-  0x12dd0613e576706, 0xcdde504a08bb9d, 0x3c3b6e6299bd6ab, 0x4a423305cc17b5,
-  0x18d1c569f818b6e, 0xc4a9f63f7b2782, 0x1b5c8991e1b328b, 0x25fe4300f1ae394, 0x1d04307c539e51c,
-  0x2afcbfe94b519dd, 0x2d9a91905b3cefb, 0x57e478bd005461, 0x114270b278e1694,
-  0x17fed89bf1717f6, 0x378554f9e3ef6c4, 0x30821decb14ee73, 0x527e34f03e8712, 0x8f805372b32d46,
-  0x37599bac3d11053, 0x2411d42adf0f0c9, 0x1e3aaa3e2ad2e3a, 0xd8039bff48b01b,
-  0x10652d131d5124b, 0x918bb37d32a221, 0x15dbf485d724b5f, 0x2fd9aab78d2e8ba, 0x310ec5d0c4a93df,
-  0x1beb5716ea72bc, 0x13081cdcef4ac02, 0x247735598ebabdb, 0x1cb59d654e146e1,
-  0x3cfa7c991e0789c, 0x254d64927627da, 0x34395da4539e2f5, 0x2715710a14230fa, 0x3065374effaab66,
-  0xaefeee939dee53, 0x19669ce04a274fc, 0x4ae9fc9d1f6dde, 0x133a614ce24a759,
-  0xa47ab84eeff113, 0x1e3b70eecbca8b, 0x2f1726f300d4aae, 0x28465378d500b66, 0xe044f2eb15a719,
-  0xcd2ff3d86b3d2b, 0x1c957aaee37af7a, 0x193e97857e7ca9d, 0x17637876f700d9f,
-  0x22f640154978d33, 0x292cd5bccadcff3, 0x1afed0af1ba93ab, 0xfdeedeb3b40d98, 0x26f9542ec84f98a,
-  0x311d2b734565c9, 0x2446bc1bea840c7, 0x2c5118d53b58857, 0x6a994af91c7067,
-  0x166cd4305a0ad8e, 0x297dafb3b1141be, 0x28ad04f93bd1abc, 0x32793e3affb9082, 0x358ea390c7b2fe1,
-  0x2f14c2e95e723e7, 0x427f0d88747e3f, 0x9d4ec7c0c34e, 0x8e18ed68ca419a,
-  0x2af635d843f7065, 0x63b90d22c8a4aa, 0x1600bd0c97c6fab, 0x22cce676fe5c3a6, 0xe0384a95aa8689,
-  0x268fecc351fc7b1, 0x13fe5d2859544f2, 0x34bc8182899fecd, 0x13279d452f5b9e,
-  0x297428f1b21909c, 0x10efdfc76739446, 0x2a4c6c1ccc5b953, 0x3ba3a65393265d1, 0x2ecdfd1c31ff382,
-  0x1589343bf52e8ff, 0x1ceb651b34093fb, 0xd032e48b84401a, 0x118fff47713e1ba,
-  0x2f4808793e726c5, 0x21699118c6734d5, 0x104a14ff8830a4c, 0x2e36441ce3ad929, 0x10d381846ca9190,
-  0x39f5e24d52da07d, 0x19f6f83d20a2745, 0xfe1b2616fb095c, 0xbaddbfdbac29bc,
-  0x2a7e554eb347307, 0x1d00dce62ea251c, 0x2236aafe46c6d0a, 0xa203ae42e57ea2, 0x166261f732ea274,
-  0x8b75631214afa6, 0x2ce10dbecda3cb5, 0x40ba8aeac5c509, 0x72b855fa654d89,
-  0x101fe1fd3301172, 0xd90b1510638034, 0x236a93dc3bebe4, 0x3a56a65ced29f44, 0x1bd87ef46bb7e04,
-  0x125bd178cf8238b, 0xd861ae9e7da82e, 0xde395945b5d3c6, 0x5a32c8ee4aac06,
-  0x117012e98277b00, 0x2c08760d9065cd5, 0x2ff6cdcf947e84a, 0x1c15ea614e5f12b, 0x2e6fcf8c000013a,
-  0xfe3c53a725c3ac, 0x199e638ebec2d6e, 0x3591bdf4aa39fea, 0xe2a4f29afa88a0,
-  0xa039a22595976, 0x28eec7503ca556d, 0x10ab4d41bc49a58, 0x2e1f81720df705d, 0xcf19e415736f98,
-  0x21b01f90c91b60, 0xe9c0d70fd71a04, 0x3b71e22a191a9c6, 0x1b1b4fc2eecdc6e,
-  0x2d3b13b3d11b4ac, 0x392e50754a55919, 0x142e6f3ef62929c, 0x37276f8c38ab676, 0x1e905bf0951b1a7,
-  0x14bd1d39ce3d562, 0x3068e8ef6cc58b2, 0x151f7be951a7ebf, 0x1de545cf9ad07cc,
-  0x3c515a4cab4aa50, 0x114ed3758d7bf69, 0x1317bc9b993668f, 0x11a0bee87a3ce63, 0x1b794f4fc712f62,
-  0x330498728dab583, 0x210957c77b6f236, 0x27c4cb05cd7f90, 0x1ed40dd484de0f4,
-  0x18b242cb1cb411a, 0xf15c26a0d5b526, 0x36efb476b56576a, 0x1d362dc37ee2339, 0x20925a715ce0d59,
-  0x27124623ef7ab4b, 0x27e8d9a3e9f84af, 0x1e891115645c334, 0x44f26d694cbe94,
-  0x15670601efcbcb0, 0xf34155335919ae, 0x1802ccdcbc8674d, 0x1dde04d8dd5d44e, 0x3f550cf39807761,
-  0x395538c222f5adc, 0xd7aae831200a99, 0x2b3706031952ca3, 0x1525cf8160d00c0,
-  0x32912c35d87de6e, 0x3e277925363e9b, 0x1d70799509ad3fa, 0x1bd024803a76d73, 0x3b847e605cd0531,
-  0x243ce7cbdafc496, 0x3b5f42fbf96b7d6, 0x4feb7dab86d02, 0xd79000b609e2fb,
-  0x104612e0feeb7b0, 0x220b25466ed0376, 0x3e4cbfdf898163d, 0x39b39ec8fe94817, 0x2e66c2683f8a28d,
-  0x24a4ccb760c019f, 0x11d5e578aadfef3, 0x31562e17e7d7eb7, 0xebc4ce4e03b892,
-  0x958f1cbb6e6985, 0x24fbc25c3692dc5, 0x3fe74e0ce0db592, 0x8f901195780667, 0x2afe91030d0f335,
-  0x38be0a7ee9b6927, 0x2845c3fbfad91a0, 0x3e5f9675eb264a3, 0xede914f1a66c8d,
-  0xb581ac75303c97, 0x1bd7a12f834db0e, 0x2ee59a4362fe1ac, 0x118025a7b28c001, 0x2c0123f21e49e48,
-  0x3d3dc4c03745858, 0x77713f59836f, 0x3fb1cb854beb55, 0xd8c6853608e872,
-  0x384cba59a69713, 0x14b165f049bee37, 0x2493c53da1076c2, 0x2715c59b1ad896f, 0x13d6745cc81a48f,
-  0x260ae8c699be240, 0x267b66c63f555f6, 0x27ca18af6b7ea82, 0xa25ff446650471,
-  0x3434c9acb1a78c7, 0x3c0ce3538b8fffe, 0x1786e65650fa293, 0x172871493fc7e01, 0x1aa0b17f00f9645,
-  0x2cd1fdee0ffede5, 0x2a0a5d214f9e1cb, 0x29cd448a95f590d, 0x188fa9adfde23e4,
-  0x1101d695ca6f2ba, 0x333b1fa1a3c0ac, 0x1e8ec6196d4c09a, 0x71adf50fdaac45, 0x2a8273a1afcd661,
-  0x235b9c57696e4d6, 0xcdcd6b83f69e93, 0x3b8a18e243a64ac, 0x1da717415671b8c,
-  0x114ea9226a2fd8f, 0x8cad28d9690df2, 0x14225bfa656fb5, 0x39da9e99ac49752, 0x17d5e1f2cfccfd0,
-  0x178b1aa8c87947f, 0xb2f90f4b168b5e, 0x15b11ac08d595b4, 0x1ca3d141df2aeaa,
-  0x1db11f141f798d2, 0x27942ab693e4422, 0x2ac72d60f23a9ea, 0x2510ba9ff95c542, 0x143ad43b8218f94,
-  0x2ba61fe0e41a0cd, 0x11c0c0c04368141, 0x23f441350dd34ca, 0x16738246f229b6e,
-  0x10500b962b93bf9, 0x2f34f0c812b473b, 0x14693910022a698, 0x2ab1928b90c73f8, 0x2612dc30a02f174,
-  0x25a36bfb8e29cb8, 0x2aa58c9dabd40ed, 0x2affbc102501b1e, 0x9f1a4cc1fd9d1f,
-  0x3ded549e376e3f1, 0x38cc6894d88600, 0x281de17c3b7bb, 0x13ff4a8957afa0d, 0x13c0b28147b458e,
-  0x27997eac6ada6e5, 0x130f7f861c7ce48, 0x13b3ff62f1832b4, 0x16b3febe6f89c84,
-  0x2ed53f183b4cd9d, 0x21c266ebb25de68, 0x378664f533168c2, 0x10d9e5cf397b54f, 0x30ea087ee92ad84,
-  0x195ac73ca536eb6, 0x296a0b2f572a19c, 0x2263a8bb2d3edea, 0x1acb78b9d4a8b5,
-  0x2805189bfc71bc, 0x32244c3a2de028f, 0x2eaba74cec985fc, 0x38c35de58185c5d, 0x13fc8c121fea424,
-  0xcd43e7393329c1, 0x772a9d49643a2f, 0x570572c83a4cc1, 0xa9b3a5fe94de87,
-  0x257824dc4ad1ea1, 0x16faeb50c87ecc4, 0x37ff596be28053f, 0x308a38510ab5324, 0x1fff427ed326908,
-  0x8146dd3f1710d8, 0x399bfdf943cd9b, 0x32218a4e55ebd3, 0x1eaaa2e8e7e6114,
-  0x30e9fb2dc2faa80, 0x1a6c3f7b5916106, 0x343dfaa83926045, 0xc3493bb98b63a2, 0x1d535da7cd45632,
-  0x370839c58445e6c, 0x19f28d80b5b6cb4, 0x1170c2871631caa, 0xe3bec6a7fff94c,
-  0x103fb98dcfe0adf, 0x2b52d612fc75f6e, 0x6e9eaab64188b1, 0xd85a133ef8a03, 0x3945fc9bb6d1341,
-  0x2be6bce72a8aa4a, 0xa4597245c7ba35, 0x28d7cd6e0a00d2a, 0x25adc0c73b9317,
-  0x208bd83495d4a46, 0x1789f438899e09f, 0x1d4259ada916c63, 0x36570fda5c0ec0a, 0x3a8ea814eb7bc5b,
-  0x1977fd97c700838, 0x2ca39b199e86c41, 0x56bcafa089a1b1, 0x18f2818db32fdd4,
-  0x1288d87eba18993, 0xbdafa92cac2ebd, 0x3cba6634908afcd, 0x2cf90f32b98c054, 0x2409f4cfd081bf6,
-  0x27c021bbcb91174, 0x1d47cb28fd4f819, 0x1409d11af6dc061, 0xdea27f5fef89be,
-  0xdb612053502a76, 0x10a206621c43e06, 0x1b9f56bacf2b54e, 0x157bf1a5b5fe18b, 0x2e79a9682f2bbec,
-  0x25ff190fe155c2e, 0x23daf47903b6725, 0x1fe33ed3175c81a, 0xe6f65458f5f2f5,
-  0x1d1b2a47cefca4a, 0x3ad8213447e7b45, 0x307d03c504a9381, 0x1768f60e94fe355, 0x35d4855396e3d93,
-  0x1dbaab5e175f75b, 0x1e3c824ca216609, 0x21d373c5b986a91, 0x31b50f43725a38,
-  0x6743d0c4ffa137, 0x17a12930418c7f0, 0x2e55f3d825eb56d, 0x5eb722dde1980e, 0x1699eaa9a91d95f,
-  0x2e038e74d5c7813, 0x2923e4e163bb542, 0x3f761a633f1b7f4, 0xb426e14af665,
-  0x337c3a78f9100c8, 0x2e36a62ae68e6e5, 0x1210a3e370ca39d, 0x385e25a9df1b64f, 0xf7695b07a21153,
-  0x318d48839406618, 0x22959e496508822, 0x3e0094dcb4fc67f, 0x134ee510e3150e7,
-  0x340829ea21efedb, 0x3689abc8e133ea, 0x11d28c3c70de8e7, 0x2ad63382d62ad3c, 0x1c2ba807babfa6a,
-  0x3407394bdbedc0c, 0x1b01b01c544cc93, 0x2d414421bd007e6, 0x10290499418b992,
-  0x21b63479a218075, 0x22fdaace067ea9b, 0x107820485258ce8, 0x3e611842472b231, 0xcd7acf41cc1dcc,
-  0xa2ef16ec73af8d, 0x2c61267641fa999, 0x26ac75673ed1bc9, 0x24eb446a605eb,
-  0x1012c2be915006a, 0x2e97ff43da61ac6, 0xaf99b1d8786311, 0x25a4e224662c2df, 0x82ef5b1c703afa,
-  0x3582a070dd56e3a, 0x3f88fa65475a3b8, 0x2fd4722590e8abb, 0x1fa284d66599c6f,
-  0x3dc0def29c2c695, 0x9e2d893f9dbf55, 0x279c561bb14920e, 0x3a25d475c4fabf4, 0x1e27b281d378442,
-  0x3b7694fff5b7407, 0x1f4cd29e2bce542, 0x14b2e67e530c276, 0x147587c8d1395d9,
-  0x152e63ec33f1398, 0x6f33635e9993d5, 0xf26e1e5dfd8375, 0x200707448b9ff56, 0x39c4bcef64bdc,
-  0x1157bd33e5f4029, 0x299cf6cd14e0cb6, 0x147aa1538211baa, 0x111ca121da6689,
-  0x30d12cd2d5d9d34, 0x388186f8571f2de, 0x2de1889f9aa9c76, 0x2e8cd5873b196e, 0xfc31ccf8ca8c19,
-  0xeabb3e3fb6bafa, 0x14f152fe3c06436, 0x862e824328b258, 0x18582905d0fb44a,
-  0x232e45bc68d03ef, 0x1b9974fc417170a, 0xb75b6d17294e04, 0x3ec6cc486023050, 0x39dfb2c3d5ba53,
-  0x1d0ce32b8bb1e82, 0x32d6a2e26979985, 0x24481d2aefd2056, 0x10888dd29b2050c,
-  0x7c940679a39e37, 0x30e0dcf2272ee9, 0x31617cc9e675e21, 0x394f34a9925031f, 0x1822a09b4d72c1a,
-  0x38a4c21b7c8dbb7, 0xd3323eb53db85b, 0x37f2dbadb81d04a, 0x117e5d5f6963f8d,
-  0x392c36e0a157b63, 0x25366a44c42604a, 0x656a9b3fe8405b, 0x10fecb4f058289c, 0xb3da904af0c4bc,
-  0x1f7fe3fee6d824e, 0x33ccea4683205a8, 0x31f58310d3b2d82, 0xdc8d19101d5b95,
-  0x2dec31f5ebf0d0a, 0x2eb7d3c05149849, 0x28b081bb7756d30, 0x2c32d0c131681e7, 0x3ce62fcb23f4e50,
-  0x28578ee55683d9d, 0x63e76f7bfcae5a, 0x14b5a0f7b1b579c, 0x75d4a497ddaf32,
-  0x39f0010804febee, 0x76e6056051a05b, 0xd0d264fa030322, 0x37fee868d908d62, 0x3161567582809a7,
-  0x23090746270e7c8, 0x26e7e425bdca360, 0x2a12bfc31b90a86, 0xb594ae587f9bbf,
-  0x1a49013bbcda620, 0x243563bc5f0d91c, 0x36a52e4931e1eed, 0x331700b85e80154, 0x7ff83465b0496b,
-  0x156ab5ef1ca812e, 0x1937ef310f4a2, 0x818523aa32c17e, 0x1c4816d51d197d,
-  0x2272195ca2fcf71, 0x135eda8d2202d2a, 0x2784cd6e923a128, 0x3871f31e613035a, 0xc139fa22a987fe,
-  0x29db82cbb8e7491, 0x23797bdbfc52f54, 0x3e29e5841a5ee66, 0x807ce3eab23b2c,
-  0x11b0ef5b5bcbe83, 0x11d381b408dc101, 0x3d15532433cb5df, 0x25b9ba294f06688, 0x29a0334bf9393df,
-  0x1869f6896a4869d, 0xe8b978117f7c09, 0x1186e8d5aa9f7b2, 0x127d278ae3feb27,
-  0x38c07dbd3947e87, 0x306a1c88042de52, 0x21d95c6a7363a9c, 0x3181da50efc3ea3, 0x32a71e789590a5b,
-  0xf7ef97a0bf981d, 0x365516b1b18b781, 0x3e0c450897a19be, 0x1a56d795b055fd2,
-  0x391b8c910beea46, 0x1d605db9cb78991, 0x11382ccc2e3a001, 0x3dc08c04c8e4ad0, 0x3bfc63598df722e,
-  0x1b07736affa1e17, 0x3b6c818168152aa, 0xeb6f8f0fef08b3, 0x1480ddf195006a3,
-  0x31d83d9c25ca048, 0x8adacfaa8bf776, 0x3fae76a1d4b834a, 0x5301df68c2361b, 0x9611d005769ec9,
-  0xc78bd33adf8e30, 0x1260fd2cd125d77, 0x3e0d90db296cc69, 0x1a0ee4e8f574e3e,
-  0x3bcd7fab594932a, 0x15b1f542c15319e, 0x3ada24f7eba452f, 0x163d42a0f5aee66, 0x12c30a0be5a72c4,
-  0x2cf9d0e09d1b0c0, 0x2354bb3defb95ef, 0x52856e6d948912, 0x1cf5757210aa3c1,
-  0x17f035d08df5d41, 0xca7092a8c1d115, 0x3a4cc03530b1405, 0xe1bfcb30dcd86f, 0x915952b993244a,
-  0x1655904b2b2df4, 0x2ea972c5d1ceab, 0x36f64a7b6518e56, 0x8d3830a4876f7,
-  0x24a9bc6fefb94db, 0x200f682a021d869, 0x3fa69ecf2ca3989, 0x12f87a4ee1a56c2, 0x30b5722598f409d,
-  0x3f9f0c19782f3a5, 0x1dbc20868f951e7, 0x13d787ba7646f18, 0x555a42b3443fc1,
-  0x2cd1af0b586cd15, 0x16002998173f0ec, 0x1909c42565a4c93, 0x3fce903eb70e4b1, 0x1fa5d40b91b687,
-  0x1bb1b8a75dc14ba, 0x25e18b68cf4e866, 0x32349e292c31f89, 0x13a99e61b6ea98d,
-  0x1836a6c45a0bf78, 0x1ff24b74bf9ba6d, 0x3b24602fe5e37ee, 0x25f3102c1dee142, 0x29c67a141f8fb64,
-  0x3dd6df7c03d8cf9, 0x272c38d969bdcba, 0x3afb3aff0b07eed, 0x1df2de5dd942727,
-  0x3a6424fe928e57f, 0x3284fe879e583f9, 0x3b4a64e65b4af1d, 0x387d07fda769eca, 0x188c6a2c2409b56,
-  0x163a480a21fb286, 0x13f76a2910a3a98, 0x138994214dbc67d, 0x7b6d18a3b63265,
-  0x23b7988ec05672e, 0x30696f01dc52046, 0x5f42aba8ba7ab7, 0x738409631d0b8, 0x314105401a90d95,
-  0x3cd1d97e0204421, 0x34ab7075cc9f0fd, 0x3bcb087512a816, 0x1e2f6fe09c23734,
-  0x2274f1957265588, 0x17db6bdb229c66a, 0xe60068d9ebe25a, 0x312904586af1f22, 0x106dd00c59fad37,
-  0x3890a2368ee47e2, 0x1a0504d42017c71, 0x3308f38dcb5fdea, 0x1093274ebac99c3,
-  0x6a680bfe347f8e, 0x14a7b6ca8adec9, 0x3540177e053cbb8, 0x22211147e4a8d2e, 0xcdf13fb7a63ae7,
-  0x69e277c3043776, 0x26f2b4897377c3b, 0x191e5636df69b12, 0x1dd4c65dde79b19,
-  0x242cb77d4e22e5d, 0x34770006cd6536d, 0x13090581fce310a, 0x1bb9e2c735fedcb, 0x2e809b3f26035be,
-  0x1aec4f16793e3d4, 0x2478e14b62b707a, 0x3e89d1e28f9f954, 0xac6017b75fb9fb,
-  0x1ca3c7a3e719aaa, 0x2062e124bb71680, 0x65a4bd84f62dba, 0x2827fc27622788f, 0x3066903e3285dcb,
-  0x355c3d0fc603882, 0x30425b2414e0d22, 0x19519083be2ac76, 0x1859c7e729ee02f,
-  0x333b0ae641c0600, 0x26ccde7b7c892dc, 0x7493b622a76a11, 0x3674529905ad8c5, 0x3f3689b7ad2aa3f,
-  0x3375009f30b20b0, 0x1b29a81143e0005, 0x22dd9beead9f5a4, 0x1b4fa4caae98606,
-  0x1c269d17a308430, 0x2f8fe9e84a916ed, 0x71ad7b187b6999, 0xc5c77b1ea141be, 0x3fc578c9dbfdd4c,
-  0x38d6de4cc6b5450, 0x194452f67b2cd02, 0x3b8166b3100f451, 0x1f5497b253f37b6,
-  0xe7259d5641c372, 0x1f9a5721a499305, 0x26d38639577da4, 0x27718930d8452dc, 0x1d5a7141bf76b39,
-  0x33d8ac7882f06ce, 0x3e4c4972ab6482, 0xa3a575e48e314, 0x1323792242a8af8,
-  0x3bec7493e5623b2, 0x3d2b919f5dfcbb5, 0x260b895028498d7, 0x26c65a1beaba33c, 0x2d6e1617518e7e4,
-  0x1bece885dd6d7cd, 0x1410582978257a4, 0xa9e757c32ce6f6, 0xcb422721540221,
-  0x2b48c42ccfa08bf, 0x34d91fbf952e53c, 0x5620afe5f3f5ad, 0x7d44dd16b37208, 0x7648ba5ef31d5c,
-  0x7fae79ce748d20, 0x2d891ff4832abed, 0x315a6595e578865, 0x1b6dffe4162d405,
-  0x27d5ee77a67d4af, 0x2652803db247771, 0x2b09043258a2e41, 0x1f09b778a256070, 0xc190fc3e9fe588,
-  0xd428f088e0933d, 0x23472374a46c0a2, 0x29ce747dbcd726f, 0x128a12d0acef1a0,
-  0x35b57ac017ca521, 0xde4ea51bf3a4ca, 0x2eb25020f2e795a, 0x216b792b40bb452, 0x346780565db10b8,
-  0x13dc5e50ce6144b, 0x37274a7ef8bbce9, 0x24bae09fab97d06, 0x174857eb373360,
-  0xcf9380a35ed3c4, 0x314ffa2a48d0cbb, 0x3dac5436658bca5, 0x32250d764131860, 0x23c3a58aaa1af78,
-  0x4dbbdad0421711, 0x101d3b08ba6471c, 0x2427909cdee2748, 0x1aeab69e137c1f3,
-  0x1dc25da29a15185, 0x1d0ced646db0b1e, 0x25bced1a7bda684, 0x39209cde3e7c8f8, 0xcb7c151fa84363,
-  0x37d663b388cd0cd, 0x3acd932e7bc9d4c, 0x3779da7700dd80d, 0x18fa7ac1301b02d,
-  0x1691037e76eb505, 0x2662e989e6ae3fe, 0x292c40392dd4eee, 0x194d79e83e293b3, 0x102262afe2a3bc2,
-  0x279e14607de24ec, 0x1987abc895d39f9, 0x16002c021179e08, 0xa13d246ee456a8,
-  0x27f5c7455382273, 0x2611b7a43804075, 0x5dc1090e4ccdde, 0x130543192b2a12a, 0x1a0f184af30f59c,
-  0xfdeb4f36ad9c, 0x7975c2dd54d0d9, 0x31cf58978887c43, 0x1f8cc36e4aeba38,
-  0x1d6feaccd77d9ae, 0x5dd5ce188810ae, 0x2901d089ca226de, 0x32ba6f98fc254bf, 0x220b8f917050090,
-  0x19a2559489e1a0, 0xe0e0ade53837cd, 0x2234e162a27662, 0x1efd9e85a82e613,
-  0x36454c34dacafa5, 0x13874bcfdc48bab, 0x1234e950ce4873c, 0x2cdf9acd89156db, 0xac4223f0562357,
-  0x15295b11bc8918f, 0xab964bbf460bd1, 0x4bcb8971c0b32c, 0x1a63bdf077417e5,
-  0x32aec10ef20f6e9, 0x144640aee3717a5, 0x321a05a785b19a5, 0x102048895a8d9e3, 0x2e964de1a335af3,
-  0x204fe14b161758, 0x24938efbe7dcf22, 0x3992348d70c6221, 0x1d70974081d859b,
-  0x30c0b35229057e5, 0x2a2b8cf7bbda52c, 0x33238a03aeecc0d, 0x1080ca60eb7bb85, 0x30a55892b04b94b,
-  0x10a9a1e8bbe6c2d, 0x30cf4f8814b0d2d, 0x3788bab873fbddb, 0xbafcb3fed7e79,
-  0x4c23aa0173dbdd, 0xe22252419e04e, 0x22a97dd697b6f9d, 0x34bc5930fb4cb18, 0x1675bea18431fca,
-  0x23f2de319248743, 0x3d1ab967d2b6dde, 0x354d4b02b16b330, 0xdb074f4bde4246,
-  0x19834e0dcecdc4e, 0x1e8e2c55857d80c, 0x224a96141861d74, 0x1956855ddeaef36, 0xfe9a4fac7cd9b9,
-  0x3d0b35ab509f289, 0x347a53745658097, 0x2cc939d2cc42610, 0xb9798b600d5da4,
-  0x294cda63d6d6374, 0x309c49cb5c77977, 0x3ef9e755a717f6e, 0x2c8bfd152bf3232, 0x380a0183604027,
-  0xdc9aa8600ab3be, 0x28baf1bd10feaf9, 0x2e1df42a12dde35, 0xf7363e135d0860,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M1504058_AVX2_ASM_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x13bcc083, 0xf9221a, 1, 0x56e79b9, 0x5fdc850, 0x15c60240, 0, 0x18094dbf, 0x3f1d528, 0x3c46175, 0,
+  0x13513600, 0xc0951f5, 0x108f529f, 0, 0xa334f22, 0x1b2ac2a6, 0x11849851, 0, 0xf45b6a, 0x142edc5b,
+  0x1cabc4c3, 0, 0x17f393e1, 0x4571334, 0x10664812, 0, 0x91a6b89, 0x1ddfa59c, 0x12fff774, 0,
+  0x14968480, 0x1207a932, 0x5e6d846, 0, 0x1b0b67c6, 0x720df06, 0x11cc7de4, 0, 0xdcb34b8, 0xfdff2a0,
+  0x178ce9a0, 0, 0x3c03ca7, 0xb6e2c7b, 0x142f658a, 0, 0x2693c42, 0xe1dc228, 0xa966990, 0,
+  0x170d217b, 0xa48cea4, 0x185ab6b1, 0, 0x91a10c3, 0x1f968167, 0xc8ec12, 0, 0x1e63b2b7, 0x1a089599,
+  0xa9f9b4e, 0, 0x1b252e68, 0x1e28741a, 0xd1a6e57, 0, 0x1307a86c, 0x6ebf730, 0xb47d9c5, 0, 0x1ef07c8
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M1504058_AVX2_ASM_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x2e82ab6bc7afc92, 0x334e88ba34667d6, 1, 0x34260c39507e4e, 0xaa29712f64eec9, 0x1675aeb4ba9b669, 0,
+  0x198e150eb3e0749, 0x3d1930885de5790, 0x27d1b5fab5ebb39, 0, 0x8a65bbb414bb0, 0x2c31de8e08c4391,
+  0x89def4e2170073, 0, 0x1129b985a7815ea, 0x1bd8a44d2e476a3, 0x253331d35509743, 0, 0xa12f4df9f762a3,
+  0x14ac73f156847b, 0x20fdb565ab0cb08, 0, 0x3394e08fe78cdde, 0x181ff39751dbc14, 0x31c914e29d2655c,
+  0, 0x291d88e22b211bf, 0x1b15b22ae3dac0, 0x21dac637e112e52, 0, 0x36a686a870e2505,
+  0x15fcc3f74e4597a, 0x19f1b2ed03c9899, 0, 0x97ec99318f5c96,
+  0x3b9af7efa7c9cd4, 0x253f54329fbb8f0, 1, 0x1b6fb307245d207, 0x9988e3afec81f8, 0x3b37c6e01962ede,
+  0, 0x384978e3f054cfa, 0x26c7100206cb6fc, 0x1c3e468c076fa8e, 0, 0xa27f8e0f9ab2a6,
+  0x34a01e3cea17eef, 0x3f3ebae8c34927c, 0, 0x3a43b1ca8ba24a3, 0x2dcc1cb2380a0f0, 0x2a7c9a8ae14d7b6,
+  0, 0x3b8dce9cfc4f312, 0x2a017ac084805ea, 0xfad90aabc4b52e, 0, 0x9fe810b1492a2a, 0x9faa364424f353,
+  0x28463b44f99491b, 0, 0x2821892353d99fd, 0x20dff4c3caf3e96, 0x15ed79e597d0248, 0,
+  0x3bd7ab89d8b84bb, 0xbb8a796299e733, 0x32012ab5182adc, 0, 0x73896c2af4ec5a,
+  0x39f00cc369bfa8c, 0x1417896555ae663, 1, 0x7dc5fdc6a5adad, 0x2a48f0fd2b363bf, 0x18a781fe0178ddf,
+  0, 0x2c6b26a8f6d5045, 0x301be7a7fc40727, 0x30d5fb4b9301b16, 0, 0x1704838d4217c2,
+  0x25ecde6af0192fb, 0x2790d7c0d360f9c, 0, 0x774c12c3428e9c, 0x1f32eca0ef622de, 0x3d04dbfc05b7478,
+  0, 0x2bc5f61ceedc4cf, 0xc1cd50b251c9c2, 0x2b09480aa854b42, 0, 0x2b2f7825258fb55,
+  0x1dd7dbde0c706b7, 0xe0b431b2e87a52, 0, 0x11101c38afc07e2, 0x18f085d8655e332, 0x16e5acf5bac05d3,
+  0, 0x1e4b103def03e65, 0x118892c33fbb4d0, 0x2e861d28dfa7e2, 0, 0x1fc142da0f26ac8,
+  0x27d77cb292075c3, 0x19d7bca53af990f, 1, 0x351f847481e548f, 0xf22c64ba022335, 0x3f47f20a4ef78f2,
+  0, 0x29720b780959474, 0x1cdcedf9f3c6a02, 0xdfa7db2b9415c9, 0, 0x324e8d89f915dfc,
+  0x3ea66f9ccc772a5, 0x3d8805483588c4d, 0, 0xc4943fa5da43e3, 0x37cf51ec9e6cd44, 0x30fd4d637eaefc2,
+  0, 0x38c5d16639a1e15, 0x272a483b87808f3, 0x2e5dd1b4e74a5e2, 0, 0xd8d8170b73de38, 0xc639ec3496d452,
+  0xcb7e485dd7eb69, 0, 0x1888c0319a7fc7e, 0x21f927f497df4df, 0x1178926e2dddd57, 0,
+  0x1d2c7ecc787cdaa, 0xcee8aaff55a9bb, 0x18d7fc83fefcada, 0, 0xbcd6c87b6ce9a5,
+  0x20802d2b672c774, 0x125d02a4cb2795c, 1, 0x123a25656b229ca, 0x1dc31de7d7b679, 0x356c23c2bda7bbb,
+  0, 0x61cfaa5b9215f, 0x3c63f9bf87467d, 0x3f7bbaf68388939, 0, 0x1b88349b6ccfcdf, 0x1ac6416c3ca5c3f,
+  0x3de3f075e91b5cf, 0, 0x3f9062018235238, 0xe9a2fac7bea6e6, 0x29dc72d5cc506a8, 0,
+  0x1c24d6835babdd2, 0x104bfb1697b8b63, 0x3981d72bfa1ff95, 0, 0x22245b7668a2ea6, 0x132e718f9d14134,
+  0x22d122fe4283552, 0, 0x39828fd017a77f3, 0x1da81ede8969b1e, 0x16e53a66ef2176f, 0,
+  0x1a01f048380756f, 0x10af01228126ec3, 0x1da636f14f6c460, 0, 0x3fe5dfdf8b9f0c,
+  0x1507dfb65542158, 0x40227e71a80c34, 1, 0xee4c5c2c1a4a2b, 0x1c38a96f034d845, 0x325afeda0d41f63, 0,
+  0x30f7f99b01ea6fc, 0x32df43ab49d692e, 0x27f5bd09aa2990, 0, 0xb13c0978ee6d3, 0x80f7850594debb,
+  0x3582ce06969233, 0, 0x26dacee7473370b, 0x2fef92789be1430, 0xa8bd421db6f393, 0, 0x2958354997a9391,
+  0x24708c4c6fe2dfd, 0x17e32bd6ddd88d, 0, 0x30dc5cc459cc87c, 0x210bae12f833f72, 0x863de70280fea4, 0,
+  0x1f2850df97eca1, 0x1327bb961773230, 0x337d7e7ede1f435, 0, 0x11fc417a1589eae, 0x13a778c3af38aa6,
+  0x4e6904c1ee98ed, 0, 0xac1621fa1fdc96,
+  0xe8b13087b19b07, 0x17a8a4539645bfc, 1, 0x19a8b2b370c3bd1, 0x700a4e21ec79e4, 0x31c4263af5fc138, 0,
+  0x148651ce094af5, 0x251cc77be9e8771, 0x30570d002d8b536, 0, 0x13285d69076c224, 0x187e3c11e45240e,
+  0x2e5249ee914f078, 0, 0xc20d5a5064f97b, 0x3653cc6b2db42c9, 0x2ac93db370c67c3, 0,
+  0x39d47852498da9f, 0x29d5c82a918a381, 0x1b2f017f8160ad1, 0, 0x189134bae05d7d6, 0x200959048811862,
+  0x3cfa1bad7383a5, 0, 0x24459f4099ba3da, 0x1e7e903c875b9e, 0x1459f62aecf694f, 0, 0x4a24d590e4ac06,
+  0x1092f455f18f2db, 0xcd02164c670829, 0, 0x1dd2a4c9f7517ff,
+  0x32e0af8cf687955, 0x28a8e306eae7ed8, 1, 0x2b202e24f074454, 0x14a04e6fa1e3c96, 0x736ea3a0d13083,
+  0, 0x1d37214f7d46853, 0x7e0b0aaa7c9ed8, 0x27ef6d208a8eb3e, 0, 0x12ace83f565f6e9,
+  0x39e83f29c7f3968, 0x38419757e18f302, 0, 0xba7279e8439614, 0x3bc796fc490b127, 0x228ad18f896a8f7,
+  0, 0x2a37badb6f0af4c, 0x13b22616df8ff2, 0x37a2a53a66bce7e, 0, 0xc8e14a17d6112, 0x107ee93478678b3,
+  0x239757d10120531, 0, 0x37bf8abddb1303e, 0x15736d413fa2ec2, 0x164d5a1884f5987, 0,
+  0x1b16c2b60ecec2a, 0x5c1df6a214c029, 0x95c7204a2c1cd, 0, 0x47d3e2a189e24,
+  0x36d038118a7e3c8, 0x11a7a6e71db57ae, 1, 0x1259264582a7260, 0xbe6505f0c787cd, 0x1937e87021c614, 0,
+  0xd463e4a08fdca6, 0x11f36534beb76ee, 0xe960fdd96e3ad7, 0, 0x14624deb9bb6249, 0x19248182d575709,
+  0x1d133ffbe2139e2, 0, 0x36aff9304529db0, 0x8bf0db3dabe933, 0x3f2e2dba3eddb02, 0,
+  0x1517730a1b1bf9f, 0xb333a1743900d0, 0x1a0abe5c77d0fe6, 0, 0x1bddcab06cc5f2e, 0x50ab602616996e,
+  0x18066d0358fea02, 0, 0x33348c65c61d256, 0x386e35008e6a944, 0x1ed33ef51a9a5a6, 0,
+  0x231922dbbf69a23, 0x1ae024cabb5c135, 0x9bd1f6bf1cbed5, 0, 0xa8cdd5fadde28d,
+  0x15753177bcc8bee, 0x9cfb403814d810, 1, 0x6c9ef0e29f481e, 0x16b6bc94763f16f, 0x209761217b0849d, 0,
+  0x2f051d5057d8684, 0x752603f7a6ff03, 0x3809dc931091938, 0, 0x3ab6604c8586556, 0x3c516195380e7f4,
+  0xaf01c4dd866e5c, 0, 0x31dd32292634e5b, 0x492c91340d751f, 0x38759c54fde6c3d, 0, 0x3e39719d7884e2e,
+  0x1dd0c1134d3402a, 0x2fd9a8a4e4383e7, 0, 0x2153b657bd66512, 0x22ab341b24915fb, 0x1f15259f18d8998,
+  0, 0x31b8108bb2720e2, 0x3a23d097fc5780d, 0x217e88a499454e8, 0, 0xee5cd5f0dbb2aa, 0xb1f7b0736c8e52,
+  0x14ea0e9202ce142, 0, 0x4c393c05252fbd,
+  0x2bdd0754c855468, 0x20d5bbc372e3d65, 1, 0x15a52cc5946c880, 0x283921432f19319, 0x33b40f80cc43b05,
+  0, 0x34044aa211f33c8, 0x28a03fb0f3378d5, 0x27f551723f1ab6c, 0, 0x282571ae4005f92,
+  0x9367936c2cd458, 0x172e4944e1f0c19, 0, 0x3308bb40ab75538, 0x16806db22ef925, 0x3cdb4109e68eff4, 0,
+  0x1537a82331dcfae, 0x1b8ce7c0bee20f9, 0x1f9e081d49756ae, 0, 0x435ada6c534582, 0x1d00c1525b5cf60,
+  0x32ab82911480c45, 0, 0x2156718d51c07e1, 0x7836c5d313d9a4, 0x383d5175fe240f3, 0,
+  0x233311f917480aa, 0x50ea2efb1d76d4, 0xb05bed7567410b, 0, 0xf52529aaf0bd97,
+  0x168e5c3cdc31933, 0x1a3f04a72580269, 1, 0x89d79851d32122, 0x163c9336bfe9e3c, 0x2e559779a4e5ed5,
+  0, 0x120b68ae7ac7c72, 0x1ef6d1eabefd2d6, 0x3e0371fd986e101, 0, 0x3ccd43dd6640d47,
+  0x2049d32ba7a2a70, 0x285a7a216791f4d, 0, 0x196c86d1e70d2b6, 0xe63e826390f5f8, 0x293ad9baed525cc,
+  0, 0x1a77bdc61457d1f, 0x1fc60e12e1b2355, 0x1afde416b11d566, 0, 0x1ca79fa57d11bf9,
+  0x247a074767b7cfd, 0x5c610cf4ac743, 0, 0x147c447d9c6287c, 0x3dac08223fcf502, 0x10c37fa75ccc59, 0,
+  0xc6712419dce5d7, 0x713f3315be4d57, 0x34af7ce527437e, 0, 0x19ad3fac1f708cc,
+  0x1c504c1db883af8, 0x2c81d8f21560280, 1, 0x59b604a660ea58, 0x35154312942a83c, 0x358461ceef9887e,
+  0, 0x2f11d57937e2e9f, 0x3a9492db7fc77ca, 0x14d022a0f7b31b6, 0, 0x14e4bcc0550e8a0,
+  0x55746a0fe6fb60, 0xdafc2e3215ca58, 0, 0x358906c6f1d23d4, 0x2c632b18f06c8d9, 0x3fec29926b8d217, 0,
+  0xbd174f4c3f0b45, 0x39a8bad6cb33db3, 0x369122792cb9568, 0, 0x2b09bdbd2e8a48c, 0x27ec787af97bb4e,
+  0x137f6228e042110, 0, 0x1e4313ad9131e35, 0x38e6939c6d5e350, 0x39d423436b2befb, 0,
+  0x5f1a616a0d5d82, 0xb1931edb7764b1, 0x8a9de295586282, 0, 0x3357a1ab98f089,
+  0x3957f16bd35958c, 0x3d371a54c5721f3, 1, 0x1d7002b99582c72, 0xa56384a205c1ec, 0x3652b1cf79ea913,
+  0, 0x25af94133aaa1e5, 0x3ee570056cf4973, 0x2158083ab264b27, 0, 0x85dc9d730825db,
+  0x2bbcbeca62da12e, 0x38ebf99b3520f74, 0, 0x208052dba534e1f, 0x3f0df4e0bed9802, 0x1101a93babf2f3e,
+  0, 0x2f68ec262e2c74a, 0x1c0231e8fca2384, 0x20bc614c8ab7d3b, 0, 0x3e11ddd5dbecd0a,
+  0x27c334a68ec1d6c, 0x1d215cc3b5f2e1b, 0, 0x17cddd7b0548e60, 0x2d3deb1185531eb, 0x15d154f09da2e26,
+  0, 0x22faa832c1c2811, 0x140e80d0062e552, 0x5788c383f72275, 0, 0x1730cc8c4fa4f19,
+  0x379162f7414e36c, 0x3b92b2703ada1fa, 1, 0x2f58047ef4c7140, 0x781b017107efd4, 0x241f4966fc032ba,
+  0, 0x4d94e3e62e5743, 0x1350629fae86222, 0xe8ce97226497cf, 0, 0x2ab47546d91d7, 0x360839f12a20b74,
+  0x1dee734731a6da6, 0, 0x287cd08a2a1fd5b, 0x1427b2cbe4ff766, 0x346d3f5a06dfe35, 0,
+  0x3c00783c5410709, 0xf068e527b804f8, 0x660ec957b28759, 0, 0x127fe2c94187ed8, 0x26710f32de90b2c,
+  0x3782a017299e951, 0, 0x357616e5411fa4c, 0x36ee57fc91aa8e8, 0x2c49b0984befd80, 0,
+  0x2260dc3e90e2e69, 0xa28505bd114c59, 0x18b780d1808f048, 0, 0x1f745b4fdc84a02,
+  0x3a0f1cd25978846, 0x20b4ab404b630d7, 1, 0x1b64381d6788871, 0xa00c265aeabb60, 0x5786f5720260a2, 0,
+  0xf8d065d8c6c642, 0x3574a794d245014, 0x1bb8003416bc404, 0, 0x26c45a0c746a7c9, 0xbb57aa43175ebc,
+  0x2f200b090cb2443, 0, 0x3a0287050ed4cb, 0x173dff4a1051f7e, 0x2839fc96b046fbc, 0, 0x6637b0ceeb4a15,
+  0x3c93704bcdd59b6, 0x1da5a5db865a1ff, 0, 0x322eae9cdba3171, 0x1df772ac50b8139, 0x20443034108e231,
+  0, 0x38d1fa8b157b130, 0x3dde87cf81c3b20, 0x45f0c2cc3ea220, 0, 0x3c5795e8adeb7bb,
+  0x1dab69a664ccf5c, 0x1a257e001193623, 0, 0x16069e7e7c8cfd2,
+  0x6e486987a796e5, 0x32b89463670352d, 1, 0x1c194f7652b6c9a, 0x2a80829c5cdce9e, 0xa84ce78fd6b159, 0,
+  0x344a973016bcd9b, 0x285b271e5c9c4e8, 0x359f2cc161045a3, 0, 0x3fde0253b453c9a, 0x355a4b2ee626a6b,
+  0x10e0855efe4dd89, 0, 0x3fed27280d47d88, 0x23cee99eb5418c3, 0xa2f51b5028f56, 0, 0x20125c063ce552c,
+  0x22652e1f9855cc0, 0x3d493e803d25205, 0, 0x3ae8f48cea1a87c, 0x4422340e3a, 0x3766e8c442e6672, 0,
+  0x1d779df7097989f, 0x29715e2bdeafa97, 0x1c66924e87be26c, 0, 0xadf8ae629ab774, 0x167165b3b6b8d43,
+  0x1a5eb66316ba33f, 0, 0x57b13ed870695,
+  0x19bfd06d6e14ae1, 0x3037d8d298908cf, 1, 0x3ba741e551500ad, 0x1c39effa1f8dc01, 0x6bb19021714492,
+  0, 0x38ce925a447326d, 0x3e67b5eb5a40515, 0x2adbf5feb62564c, 0, 0x3801d3dace668c6,
+  0x6fce893213dd93, 0xf33370fe414196, 0, 0x18ae88cd7d539ae, 0x9d9cf4e327de18, 0x104e3341e25858, 0,
+  0x339a63b5b1cb8, 0x3375bf16f4f3a61, 0x80796507270c47, 0, 0x28e13a4f610fcda, 0xef4380175f1e6,
+  0x19ad29e529ff941, 0, 0x1fef993c2210972, 0x20d487fd2d1c0a4, 0x9163299262a751, 0,
+  0x15dd2a250a334aa, 0x1efb826a200a104, 0xe86f6d10c918ec, 0, 0xaf88ead90fb9e8,
+  0x2bdc4633d547d6, 0x1461ea20d24446f, 1, 0x35d59a5cc8832dc, 0x65408db75e35bc, 0x1b3e61b8c4ff7ad, 0,
+  0x12d1ea38f7c27c8, 0x2312929fc608fe6, 0x2b6ebd855950735, 0, 0x977f83e4fc746b, 0x2629549ab0b474f,
+  0x10d8a58b1781ec, 0, 0xb31da2fb1e8460, 0x1182a29838501b5, 0x367504d3d2fbb9b, 0, 0x1dfa081aa7c5fcd,
+  0x3ae81342dd1f28, 0x32e1ecb1dacdf30, 0, 0x1fd644a910077f4, 0x23a4ef272623148, 0x108d75e8758e0f8,
+  0, 0x1c70bba589f9490, 0xd1a6ec90974ea9, 0xd4e5a4696c4f8c, 0, 0x141db3dd5e70396, 0xddd333cd4584d6,
+  0x7c97e617f2e2b5, 0, 0x2254cdfba2b217,
+  0x30ce0b491c8de42, 0x199eb10fee48eae, 1, 0x3cbbbf4c67b8da6, 0x2c1afc77d88f2ec, 0x2f20fa5a2e968c5,
+  0, 0x38c5770f0ba098a, 0x35b0e2fe065aa1f, 0x38b8e88abe03618, 0, 0x17e36775266be50,
+  0x3e13b09301cf4ee, 0x2420c273138fcaf, 0, 0xbc814179a899b7, 0x396d7da8925acb3, 0x51d915972e1b0d, 0,
+  0xf3fafc2cfb9768, 0x235d57eec02a44c, 0x167835617888e18, 0, 0x3808a46c1f8ae49, 0x33ca82495a954df,
+  0x3087e1798d35c82, 0, 0x3d279d69847ff49, 0x1d8eab442073137, 0x127933ea0580231, 0,
+  0x31d52d6f306745f, 0x872e830d98fc6, 0x8662ea4ffc7f20, 0, 0x18ef1dd188d3e8b,
+  0x2e9f72f5ee95a49, 0x2b882c9e06507ee, 1, 0x2684de931d30a76, 0x115b74ee329a0f2, 0x3d7f7aababe0a9d,
+  0, 0x85a87eb93a492f, 0xb55fe317199b60, 0x1cc64478322deed, 0, 0x551d636336dade, 0x18c54e09d57e4a8,
+  0x1202f6da7d46e37, 0, 0x364eae452111c40, 0x3cfa3ad0fde7be, 0xc70f3e7f0dc6f2, 0, 0x162f18767a93a09,
+  0x388c6120c0bb71a, 0x3c0102f39ab1223, 0, 0x103a2f9f9ff743b, 0x48804bd056cad8, 0x366e4f00eed430f,
+  0, 0x224b75d86100df5, 0xe3d9f55848c351, 0x2f245acb96a8c72, 0, 0x286ae3eaca301a6,
+  0x15357b3d9a2bc95, 0x79194c82187031, 0, 0x1131b5633fd7e95,
+  0x202fd8544febbde, 0xce9e3518f89b79, 1, 0x40287be30d855b, 0x1cab8ca1da100db, 0x1d16d48a95cef05, 0,
+  0xe1bc57f0052d79, 0x3e71f388b5822ca, 0x1c0174bc8ca56b7, 0, 0x52a4cccf1fd7a5, 0x131a9ad0ca16fa4,
+  0xde698e3235b17b, 0, 0x30102b7c1ec03a9, 0x375b02f08b8916f, 0x1ba22a11f835227, 0,
+  0x13ede63c4893d52, 0xccacffbae6421c, 0x1fb1b5da9d8aadd, 0, 0x2c4b74019265760, 0x1c60d9553e3d186,
+  0x282ceb65e18c785, 0, 0x2e87b1e82a0d160, 0x8b663f485acddd, 0x10c3b7dd9438b35, 0, 0xd58b2d2d2a75d0,
+  0xe00e22d6e827c7, 0x251e5f583df3cd, 0, 0x1f76f330bd50700,
+  0x2ea330c396a398e, 0x2de55955dbab225, 1, 0x3b5c1f9ae9c307a, 0xa8118d596f06eb, 0xc65de8db74dcf4, 0,
+  0x216af6f1fb287eb, 0x3a371a98a220d3e, 0x3381c3692b4c96c, 0, 0x22fea890c04aff4, 0x121d97cda3fb1a1,
+  0x3ac3d4f529330f0, 0, 0x25756faf591c931, 0x7d0c8b8b2c2e8b, 0x27920fb3c551138, 0, 0xa26702937bc992,
+  0x2470102fb15c810, 0x22d21dc0c3d316d, 0, 0x3e5d4a6c376f7d8, 0x22d6ddd8fcfd0a, 0x32c6476cad6b2fc,
+  0, 0x2c0519276d7364c, 0x1a70e6417a2bd7c, 0x366959fc03cb7b1, 0, 0xb7e2350dacce9f, 0x5c6e0c6f81218,
+  0x1ba92f67e352693, 0, 0x17e732778bf73d9,
+  0x35379f75a365c5a, 0x3775e1487eb4058, 1, 0x8742f3362d3109, 0x33e00c7c613223a, 0x2df746cbdd394c6,
+  0, 0x1e22cc19bab8312, 0x1bc2b7937066a9c, 0x398f7b6727bdeb5, 0, 0x1e43c88de474690,
+  0x1394f6c64cd02a7, 0x2eb692136548221, 0, 0x33806a12576b024, 0x2e6136bdd0ec3bd, 0x52d878d50cb83b,
+  0, 0x91aa494c480d9a, 0xa0e4b8e725fb7d, 0x3e619a228fb55a2, 0, 0x3af2bcf926adf64, 0x1ebca5c154ee66,
+  0x19806e69a7daad2, 0, 0x193122f26711313, 0x25b3d0428332f0a, 0x2ef08adbf7612e6, 0,
+  0x16a3938d1e2b154, 0x1ca26efd70a4a47, 0x1b455233ce4c3b6, 0, 0x1979f2eec9f8391,
+  0x30b070a249ea619, 0x1f4bbd57be7967f, 1, 0x33f9ce0173f9150, 0x3882f8664c499cd, 0x314bdbe65973a88,
+  0, 0x33f07db8bed0b1b, 0xda214bc4134b5c, 0x1f266edc3744b43, 0, 0x3b594adfb1c43d4,
+  0x3670387388f3d91, 0x1ccdaa4056d2c, 0, 0x1023621abcc5c13, 0x1ae2ba8e05ca69f, 0x18cbe4d5da129a0, 0,
+  0x3dba0f4706091b8, 0x3718e8c81759b0c, 0x3827a18cf713e65, 0, 0x250b6bd4a5a605d, 0x1869137c013a6cd,
+  0x152bb41444c0da0, 0, 0x276b14a0f293e90, 0x7a2499a5f926b6, 0x3fc6e5f52193094, 0, 0xa23c151bd2c9c7,
+  0xea87166804746, 0xc61244ad68eb00, 0, 0xee45cd82a1e77,
+  0x2cc1ad9a3095d5a, 0x16adf4ab3892fb0, 1, 0x3baf52cb93472fb, 0x6bb54080460552, 0x2413a6737b339ad,
+  0, 0xbe3e9145ae0ebc, 0xf6e6607f9da19, 0xa36307c8c0a3aa, 0, 0x3d425516872a4ca, 0x3b2e8b0237158a5,
+  0x2670151a3a41827, 0, 0x1293856ad94c85f, 0x22540f1011018fe, 0x21d6b585e0fb19c, 0,
+  0x8bd43efd7112c2, 0x39b98bff3f47cad, 0x291324a6161a882, 0, 0x30a4eebb957882b, 0x895045cf06bb42,
+  0x16b2c268528c074, 0, 0x142a7a3f92c25b0, 0x34c35926f8db03e, 0x23d0b10e49c9d5d, 0,
+  0xd2fe0bb11836a4, 0x1acec26c09754a9, 0x1b793757542be8a, 0, 0x61ca51788706f9,
+  0x56ebb2267e9f38, 0x22ab9b36a949577, 1, 0x187278cd0d697b3, 0x3eb78a6fef55d27, 0x151bfc528b2733b,
+  0, 0x3a2ffaa629f760a, 0x12f78911ad612b4, 0x33aa62d26986f6f, 0, 0x1e10820215fcd02,
+  0xf32b6345131622, 0x1746cab6d02d338, 0, 0x19090ffc3bc8597, 0x234df7425d747b6, 0x3049a81591b7bd4,
+  0, 0xa6673c78ff83b5, 0x95d5dc7dddc02c, 0x1873526502922cc, 0, 0x147d09f178c4395, 0x2403470d9f1583b,
+  0x701f67f24acd11, 0, 0x48691529a1a2de, 0xbcebbe299f8080, 0x21ab7560acceb5b, 0, 0x23800f1ddb8e9d7,
+  0x1d7f12a57a2a8f0, 0x12ed71c0f0b1a84, 0, 0x1ed9afd8a56c303,
+  0x1651d34308770b7, 0xc6260f11c924a4, 1, 0x36a4d3461ce04ca, 0x103fd4a84325432, 0x237c3f0240a6c61,
+  0, 0x28989cb0fb51e19, 0xa04e3d2bfaea3a, 0x2e3e80ae3c5a78f, 0, 0x327663d4779ab96, 0xfe00f85b251ff8,
+  0x24d0af833ba98c0, 0, 0x147cb22d67173cf, 0x28c6e0eefdc2eb1, 0x4648255c701961, 0, 0x2431b31e90d9a8,
+  0x1ee24c97f36f87e, 0x48d7634b05897b, 0, 0x3ee6eb8a19804fb, 0x26b76baeb7bca6c, 0x1414958f40c598c,
+  0, 0x30bc0ca4c370912, 0x3017e70425bd257, 0x19cc9f5aa3b0dd5, 0, 0x6e4ce0999631d5,
+  0x12dbddc12369416, 0x174c0f54e615e9d, 0, 0x9e3ccdf581d268,
+  0x372839fa6a286c5, 0x37835e5ec6c0cab, 1, 0x2dbf92c556dfa0d, 0x3c41a40b3bb1db2, 0xa887b52820d5c, 0,
+  0xea035fef158dca, 0x2a8d3f0ec0e270a, 0x14e6baccee1ebc5, 0, 0x4676029383190f, 0x27511684fa3f394,
+  0x2e171d26715befd, 0, 0x2789602a8cba7b3, 0x77b0e7191a7aa2, 0x38dfe3c85ad4c15, 0, 0xe5465da55e5184,
+  0x10cc4faa8c2535a, 0x3983ad84324e70e, 0, 0x280d8d378628305, 0x108cf5ac2304131, 0x3268b4f36356b16,
+  0, 0x2bb153cb32cb620, 0x7ed039f6f6b60a, 0x39cf89e72471a, 0, 0x3c08264aa37bd07, 0x1d9bca56e3b0515,
+  0x14eb165595f93c4, 0, 0x14c104de7cf3e83,
+  0x38df04ca5746dce, 0x29180ec94361077, 1, 0x7df0c1964e0d8d, 0x7dc761fede3e7a, 0x357fe53ae1987b0, 0,
+  0x1ed34bcad664e87, 0xb12e2ebdb781b5, 0x7f1ebaf7868596, 0, 0x26b8d8e428703c4, 0x193dd133319ddd6,
+  0xbc4e787c43a200, 0, 0x34af6c79e67557f, 0x3d070f675ebe738, 0x28991049a735644, 0, 0x5b7a7141a00d07,
+  0x2fdbd3f5cb38a24, 0x354fc7d75259591, 0, 0x2790245c587f086, 0x47fddaae20f2c7, 0x384e9a97d31b50c,
+  0, 0x1e83a23cd7917c0, 0x30bc3383d951e6d, 0xa57d89620dceb0, 0, 0x2c92695fc34e0f7,
+  0x114143bf426f389, 0x1cfe63eaa3305eb, 0, 0xb3ccccbce89d13,
+  0x3712b3a8760c12f, 0x1bab00d22bbcc69, 1, 0x305f28d7938349d, 0x475679b461393b, 0x2e5a8af467522e, 0,
+  0x1ac25e6d3fc1ced, 0x30eae04f84f8290, 0xb5e8694b61eb23, 0, 0x2444338da60b2d7, 0x1b06f04281fd509,
+  0x22a58396e8a3e7e, 0, 0x9f74358d2e40d6, 0x26d396326b4d970, 0x15f483c2ec169fb, 0,
+  0x35f209b0dbf5ba9, 0x2f16c2da5149e6d, 0x16670bd9ca67ae, 0, 0xf3275bb3cc926d, 0x3d15fb47408e490,
+  0x298a6ad92a9005f, 0, 0x3a41dddea9c408f, 0xc9dddac654d318, 0x3dda9e25a2fe3a0, 0,
+  0x145d75cd7a5556e, 0x174a829cd969c, 0x1bc30508c5e6a19, 0, 0x14a62f27e270f70,
+  0x2b1c09053ab19b9, 0x20adce4952a20f2, 1, 0x9666d16d6f5881, 0x39a1074f434de88, 0x2c1518286837884,
+  0, 0x1a5e625b9a1af95, 0x26bfe36e78684e4, 0x5cc7f616794923, 0, 0x1caed5cb4bcc5c0,
+  0x1775a5549bf61f4, 0xe0af094ededf83, 0, 0x2e05f6aeb888ef8, 0x1f95e7d9b2240c6, 0xf1807bb91610d5, 0,
+  0x2b5be4fe6d8e973, 0x33f07131488a2a0, 0x3c2438e1ae5ae2e, 0, 0x294432ce652636, 0x1347fec3b42e49a,
+  0x315dbd3d90ad59a, 0, 0x5b17bc5c94ffe1, 0x37f8df1c9de8f93, 0x1537a94978e4986, 0, 0x489cbf64d5dbd6,
+  0x729bc3a0b2402c, 0x32fcfa28c458c1, 0, 0x1d7a0c248ac0227,
+  0x38107e72e859381, 0x35938cb9750aa6d, 1, 0xe39adb054caa36, 0x3b179b71ffb0f21, 0x2d8ea10a14d71a5,
+  0, 0x1d8d7a510932f0e, 0x12f786957db9f6b, 0xf7a27f1d347ec5, 0, 0x32e72a5411e6189, 0xcbe81dec3e4b75,
+  0x1e336acf1211401, 0, 0x23d3d835cf2883c, 0x2c8571d9053b859, 0x3a766b3f591de03, 0,
+  0x319c7397502eca4, 0x13869acd75c9065, 0x1044576eda7f3c7, 0, 0x2da2c0c0147c7c8, 0x11aad5c2f6e54ce,
+  0x249d50175a918f6, 0, 0x36b4807cc0d6454, 0x11b9055b622085e, 0x1373513b6ed5a14, 0,
+  0xce225aa46cf9a2, 0x1b82de0503f48ae, 0x62531fc29cba1f, 0, 0x1db006bea95fd90,
+  0x3e14a7dd5d5badd, 0x1ddf62b0032b89a, 1, 0x31d96a0a8a09f76, 0x1cd7feb0c478dcb, 0x3b8845b9e703d39,
+  0, 0x102d90e19b455fb, 0x24e1f490aeceef5, 0x2d4d3de255ed3b6, 0, 0x2430c6cc7b96f22,
+  0x179dd97f273376d, 0x3194a7628bc4ff9, 0, 0x29e20a5ec7ce9fb, 0x22335548d786463, 0x1c4ce97b56509f5,
+  0, 0x15ea2c3110ac6ec, 0x1592b47ae6328c6, 0x169fdff371bcd18, 0, 0x22d1cc17ac8584e,
+  0x2f81182c61b2587, 0x2e1535598ff3e3f, 0, 0x1b7a4004d483bc, 0x3aecc1812819ee0, 0x8938ce974fd821, 0,
+  0xdf58dd2504c64b, 0x1fe969fd699af08, 0xec7071d50650cd, 0, 0xc427356e7db874,
+  0x1bc8b9e320fa580, 0xa33bff0de78f30, 1, 0x1d1216e4da7b528, 0x3d12fa4495c72b4, 0x1caa6a7453eae0a,
+  0, 0x23e33eabfa00f21, 0x15c7eff8336c3a9, 0x2099d1f4afb3252, 0, 0x183b003a8f2b639,
+  0x2288637cc2fd390, 0x15b0820b18a33a3, 0, 0x3fd38a9cf3cc8c2, 0x1282791ec250fe1, 0x1415638029a3f03,
+  0, 0x24d80320bbda620, 0x23b4b583f8c74e7, 0x1dde65fbb43c380, 0, 0x30ee627c6cd209f,
+  0x1e5b9c80d2cb250, 0x317dbf1160c4051, 0, 0x2562a064d318707, 0x5834f15f48af94, 0x3d459bbe5eadd59,
+  0, 0x1f755ed41a99ca6, 0x122468af72a622b, 0x1d01d3fa2af375f, 0, 0xe7fe5edd14f68d,
+  0x3e4f9826ea67237, 0x650b172d2a1c6a, 1, 0x3ea2139408a052b, 0x6442a22712403c, 0xc9e3f90323a182, 0,
+  0x338ecaa04e5dc12, 0x37ec599208cbed9, 0x21540d1b735513d, 0, 0x2c95702e802a201, 0x18669b1ca18b10,
+  0x13ca568f299f05e, 0, 0x29bf4650fe2dd5f, 0x39cb75af143e41f, 0x24c6800b19456c5, 0,
+  0x3942795cd613393, 0x96c46f179f8305, 0x797dc53f72cd31, 0, 0x5a07ee9e534bc2, 0x2ac90b49187cedd,
+  0x3754c2a17f3ece8, 0, 0x56ca342336ca4e, 0x19589c83be9a008, 0x3b9a12b71e8c924, 0, 0x4598319a2013cb,
+  0x1a7452b69d9d230, 0x1d77fcaff8782da, 0, 0x846dbe269a6616,
+  0x1955e3c70f3486b, 0x29c0da2509a58a4, 1, 0x34ac1aa97dd3dc3, 0x2f0bb88b5229bf7, 0x1796baa93d738f2,
+  0, 0x233f996b7abf241, 0x3bf3cd2df16ef94, 0x2facd9fc14bf1b2, 0, 0x9dc6ed6d94b399,
+  0x2284e5127daccf3, 0x32749f374bc1ee0, 0, 0x2d2019b58e2e5dd, 0x55ad6fd04782bd, 0x2771319a6c6c204,
+  0, 0x8958a77343d244, 0x33d2c5cbca9a75d, 0x140243d1c4ad57f, 0, 0x2ecbfda5b18e390,
+  0x1e8141fd55773cb, 0x4a29348503c1de, 0, 0x3ef401ef30e80d9, 0x1bc4f0355b660a6, 0x152b659553abb55,
+  0, 0x25b87a33a880ce6, 0x10d261c7c94f685, 0x173edab8739ccf3, 0, 0x164b53d84708559,
+  0x2f65e1705e3dfac, 0xbf5365d3249a6c, 1, 0x1af93547455d49e, 0x11d8992b6674749, 0x2857a48db460af4,
+  0, 0x2623299e8e325a3, 0xe64dcada8f90f1, 0x2056fb37b3804d3, 0, 0x337eca9f44521d8, 0xa736204b001f26,
+  0x10182d18c147ae0, 0, 0x6f6bacc7b6257a, 0x3b2ca7978b30695, 0x2fa597acfad3ce7, 0,
+  0x2f45edfe516eb72, 0x3b9c2b97d2628ae, 0x1fd7ab49e4963c4, 0, 0x3bf93e755c645f2, 0x144f88497c3c15,
+  0x1bca6c7c77b54e7, 0, 0x22a85bafba9f424, 0x92dbe064143db9, 0x1cf4c960c09b22d, 0,
+  0x1d2d15fbd7e7a64, 0x1257a62e4f895d7, 0x146a434620c0d53, 0, 0x287b4da4dc38c2,
+  0x27f3149dee3aa19, 0x2c3a599492c4c3e, 1, 0x11f8fa37a704839, 0x2420c6a45afb2b4, 0x278462a70354ade,
+  0, 0x87d2c2dfafa9fd, 0x373903604a7b224, 0x34b961d3093a77c, 0, 0x11d91a52f126fa, 0x9601f5f1296eff,
+  0x14836a5ff5e91f8, 0, 0x3f36ccbe21990bd, 0x353c5aaf40a42b, 0x283b8b8d6d672ee, 0,
+  0x35c376cbf209fd3, 0x32630decbce7067, 0x6f9e7794093ee7, 0, 0x13373f1e8caa9d6, 0x3007f1d1ae274f2,
+  0x198a662d204e9ab, 0, 0x34620723a65899b, 0x1b2d41dad929c71, 0x2a9a07b6df4feb4, 0,
+  0x3a243aa79276409, 0x958bae4db86f6, 0x8a5475b670e64f, 0, 0x1e7945bd2e9d2af,
+  0x2d7915e90f6f760, 0x1c458f664b68994, 1, 0x251f8a7a03e4de4, 0x1ae498fb6ba75ee, 0x103eb24bb5e4151,
+  0, 0x2bc73e7b6b540f7, 0x3ccf852c0510c95, 0xed8132a68bfa6d, 0, 0x19dc340c57cbeac,
+  0x2c9af4acd443a70, 0x30feedee78c3f1f, 0, 0x19d68ba3f6ebe4c, 0x3bbe25eed2ef70c, 0x393e9eddad52d15,
+  0, 0x2e918c82d307365, 0x3288f24b4f71d21, 0x1ada51d1e2f905e, 0, 0x3f22b707d23fc04,
+  0x46cf51525e926c, 0x3b68c5075f2ce36, 0, 0x327174fff4f5254, 0x8cab46ddca1005, 0x52190f32394960, 0,
+  0x1e80a4cf424af33, 0x1bcda7eb6db735c, 0x108c0d9939eeba6, 0, 0x1546cb9a03f666,
+  0x3ef2162bb04fd1a, 0x10facecc46c4a4a, 1, 0x23e1b0651ca8331, 0xea880b892cdf14, 0x32bc71dab0a5b8c,
+  0, 0x76fb577d225fc6, 0x24bf8ee388def70, 0x1601c8f2db905c1, 0, 0x331061f59872790,
+  0x17bb4ab91d8eebb, 0x3cc945573cd00dd, 0, 0xe200e1410866d8, 0x2f1c79a73af031f, 0x341fcb791a8e058,
+  0, 0x487a0db656afd2, 0xe3e9ca8bf29977, 0x1cd4adfc71dccae, 0, 0x42a29c476ebd04, 0x14664034e7f835e,
+  0x1309d5d53f311fe, 0, 0x5592c51b84bcf2, 0x304abd14c9b6ccd, 0x2e783fd07a6e17d, 0,
+  0x37fcd8c4a2e1d12, 0x2ba4c128e69489, 0x2a52eba3c267cf, 0, 0x1a81fff0bad0680,
+  0xaffe23b7867b85, 0x3813aad765bc755, 1, 0x1e755b98f8ecb07, 0xb49ffa35d35eed, 0xc6154813372b7e, 0,
+  0x1025446750a0a37, 0x1ac6d08be47d329, 0xefe19c8134d900, 0, 0xd3d9a4e6b4f944, 0x22efc208a2578eb,
+  0x32a1172d1d167a8, 0, 0x12832fe9c63deb8, 0x2ca1ff0ac072503, 0xff8fdc3bd1e578, 0,
+  0x13999837d085f56, 0x16427cae4328830, 0x1480da6d8466717, 0, 0x2642c5512718bbb, 0x305453da2702150,
+  0x15dd58a63e34fc4, 0, 0x35b84fa6f0b2a03, 0x146e7f88203cf74, 0xdd203ea1a98668, 0,
+  0x261e9de2546b7b1, 0x149e046b484659b, 0x19f6425b37c0ee8, 0, 0xb3770e523d7fae,
+  0x25224f46c726a9c, 0x19df6a533a53274, 1, 0x3423822a6eb8ff4, 0x1c01213b0c62525, 0x1da8751dbd09da0,
+  0, 0x1123e70d9349370, 0x111b28a356dc8fe, 0xebd531e7a46c9b, 0, 0x252812e73e12262, 0xdae02371723520,
+  0x9f601cdd65ccc3, 0, 0x24608572406a82b, 0x1d922fbf7a911d0, 0x159e1fcd5280e9c, 0,
+  0x3ff03d93ab04679, 0x188a859328353d, 0x23d45a74352191f, 0, 0x5bc3383b978c80, 0x11a7f2ef559c8d5,
+  0x19053c9a38a7686, 0, 0x608682ddb18744, 0x3f136730fec55d5, 0x382a8dd955475f, 0, 0x188263e048453fb,
+  0x2b2f2b358cd1fe, 0xbd5d5860e9e17e, 0, 0xad4e3c29f79cf5,
+  0x2f91b793e8718af, 0x2870f72f7a2c1f4, 1, 0x16c46f45d86991e, 0x3d194c24f0a56cc, 0x3464854bb0346d1,
+  0, 0x256a8bec40321ae, 0x9c702991d946bd, 0x3ba5f0cc69b161c, 0, 0x19892231fb8356, 0x28108fac2761ed6,
+  0x3a1a23b0e0b1478, 0, 0x1b044d88da987e3, 0x249126c0189c504, 0x16a60b4d6068e4d, 0,
+  0x7873c17580b45f, 0x158653277d06a63, 0x387b542c067b9c6, 0, 0x3a790e78430bea2, 0x2d67f2c19ce6aa,
+  0xac4d18898563f0, 0, 0x11d6321f991d14f, 0x8a5109926227e3, 0x1351d9f70b7b7f, 0, 0x380009b37fb7914,
+  0x1bbafc09442a118, 0x19de06a402e6640, 0, 0x1c0d5fabf7dd024,
+  0x1071d81160c158a, 0x12d205c647a5e66, 1, 0xb78b74f6e2d4f8, 0x1cb8d4a1bdce98c, 0x3d54f6864910713,
+  0, 0x2b86c7e1003728d, 0x49174a905caab1, 0x1eabcfd28c22ae6, 0, 0xd8436094f1c220, 0x116d2dda6b8990f,
+  0x1353d50c14f2ca9, 0, 0x35eac9b54933235, 0xde7f99d71253eb, 0x1e3d4d181f2df5f, 0, 0x9743aa7a1fd946,
+  0x1a227c2a143a8fb, 0x16c91425cfd660, 0, 0x438bd91354decf, 0x8b0872d98ccbda, 0x2cf6a4b25d2fe9, 0,
+  0x30297ab53574e73, 0x3576ec7aead368a, 0x6a0063d2726f24, 0, 0x29c6219e1e7d9c2, 0x1c1f9a26ee3df5c,
+  0x98ae986d38afb0, 0, 0x1f4e79f87b1fd53,
+  0x3620926df10b54a, 0x1f9dd044f637cec, 1, 0x5835dc35287914, 0x166ec29b74463ea, 0x3dcfe20e566dc3, 0,
+  0x2739cf644afd43e, 0x3bce1d700cf9ba3, 0x21421bc021d1a83, 0, 0xffa7e316f8c1b9, 0x955b2ad3d0f643,
+  0x3710fceff700447, 0, 0xec6028fc69254, 0x1bbe88adf6f7911, 0x25eed220ea97199, 0, 0x115a197a360687c,
+  0x3dd73cd55f29fbe, 0x11e45c78cba3476, 0, 0x1bdea3ddf33ca67, 0x24672c7816f43c1, 0x33cb48f5e745512,
+  0, 0x15272623ba21221, 0x26604f95db4a448, 0x20c8bb185cd1dc9, 0, 0xf4971a38b1cbce,
+  0x14b78c7b621f526, 0x599e96dedbae04, 0, 0x1f978f31a69370b,
+  0x1b7639e53522616, 0x3cafb092504be1a, 1, 0x1c38fe6326b03e7, 0x2ed200d7a8c83bf, 0x16ae057ac8c22e5,
+  0, 0xcf4f58e6ad8978, 0x3cbee7336a4536c, 0x2ff09cb70dffbd1, 0, 0x3b5137f785ed65b,
+  0x289326438477748, 0x1bc90c6a85d19c7, 0, 0xec5173c79ac921, 0x24f10457532006d, 0x245d00e75a11fc3,
+  0, 0x356ad5f4fd12f81, 0x319c6c3fcb734f9, 0x3f15d264eae1a30, 0, 0x97b16680f535ef,
+  0x29db5fa650acdbb, 0x236d6735e4b720a, 0, 0x395265750269519, 0xbedf796a486661, 0x14d3aa5cb31ad57,
+  0, 0x17c3426fc717cff, 0x32f756da51d404, 0xd773552cedfe64, 0, 0x1eb184581fd3347,
+  0x3daef0140f95631, 0x2bbc00eb812b4ed, 1, 0x2b5a49ffb1c1c29, 0x3f795552667e082, 0x1422a128244abe2,
+  0, 0x259d2ecd039195b, 0x111a652690b9027, 0x1287b918c583eca, 0, 0x30f1d9cb016a60b,
+  0xa1b145358f99dc, 0xf8244aba6bcb36, 0, 0x2152cca0e8e5aca, 0x1e9fdb10e15fd6a, 0x220fc1def12cd41, 0,
+  0x39ccf05eeda50fa, 0x1aa2458ae118e02, 0x2fa71b49f9046b, 0, 0x1dc7ce33d32010f, 0xac0bca1d2229b7,
+  0x1a3e382b9b2dfd2, 0, 0x2a13f490f10e45c, 0x321ff40fb64a4f3, 0xf47ee534e91266, 0,
+  0x3da32fd4a14d787, 0x94ae8171907b62, 0x106f61c14548028, 0, 0x1149f45cb577260,
+  0x13e8a06709387a6, 0x2b8752c093eb180, 1, 0x2872f31329ce464, 0x2e1faf9f906cf85, 0x4c11547255b98c,
+  0, 0x13a4c973c101fb4, 0x2a7ab1aa5641db8, 0x73a6a867cbfd81, 0, 0x11630dad70b75bf, 0x8c5ce32591cfaf,
+  0x218e7d083d0b6cd, 0, 0x35a5fc42b711295, 0x116109d01f9f68e, 0x3c32eac0dba4873, 0,
+  0x2baaf49ba0fd83f, 0x3d453649af12a21, 0x288d80f1c4c0c74, 0, 0x1d6857d785f1c5b, 0x30a5bca520a2b4b,
+  0x261893e8cea05a3, 0, 0x123f315d7da5a51, 0x25431bfccf4fca1, 0x1773c2667a500ae, 0,
+  0xe78bb3bff182ce, 0xd5e19f6e40ff5d, 0x3ecff79539545, 0, 0x82bce47ae9c3d3,
+  0x201d9796191cb1c, 0x45aee3cc1fc252, 1, 0x14d96081ce7c304, 0x20b0d4506bcd6e9, 0x2bcc1bc0bc48a14,
+  0, 0x2f61b84930a7243, 0x19870a599ccb510, 0x1e34dda419cdd7d, 0, 0x652cbb9c236236,
+  0x26dcd3b8b2b823d, 0x3628dc3f4286457, 0, 0x3c8da63734eed73, 0x3f971793496fd7, 0x2fbc2885c883c5b,
+  0, 0x2651baf21a4e15e, 0x13323e44d25e26d, 0x2fc12c46a27d4e2, 0, 0x16dd6d79ba684d6,
+  0x16acce20e27a3ec, 0x28e31d7632e11e9, 0, 0x1a1dec5f5caaa7, 0x3805def96933831, 0x3bc92360fafa4db,
+  0, 0x2cb65fb640681f5, 0xaa3c42106ef69e, 0x851a3863095695, 0, 0x14962b791a21b29,
+  0x148da9ef6ffed7d, 0x258da400250064b, 1, 0x1d96562b6fb8738, 0x1468beb83157350, 0x1a1c8aba344f8cf,
+  0, 0x12b1266c345304b, 0x16644ec02df20a5, 0x2cb1348439d046a, 0, 0x3570f164625b518,
+  0x2e02cd31c2faa61, 0x1195b31c197abe2, 0, 0x7a3efe5aca6555, 0x3723a0cc8b69e60, 0x1ff898d3322c927,
+  0, 0x2a15158397547c5, 0x1bd63f168771211, 0x337799ca4e70eda, 0, 0x3c65b5683be6402,
+  0x30e1206d5f52e37, 0x25042331719bc04, 0, 0x3f3a469ab9ce4b9, 0x1df87f0baca4b4f, 0x15a176fa213de2,
+  0, 0xdbe1161b58de84, 0x940a30f9f88547, 0x15c75eea549f230, 0, 0xb7ea0a7ed6d7be,
+  0x332fb75370c8ca3, 0x2a8b09a75988aa0, 1, 0x3f88a83786df804, 0x2782cef7e47bdab, 0x24d940b7a1f2757,
+  0, 0x2fa2304a76d08f8, 0x2a39039a503104f, 0x1d432bf3c7e1e5, 0, 0x259f4804c0aef79,
+  0x1c589626817306c, 0x20dad45143ddafe, 0, 0x25158975737ac73, 0x3b88555e30fc28b, 0x3f6a8b9c140d0d5,
+  0, 0x679ba9a59dc285, 0x9b71756b83b059, 0x31ae057954366dc, 0, 0x3a85676f914db28, 0x395f59eff7a7bbb,
+  0x3a5f5f259f2b27e, 0, 0x2171b4fd22399c8, 0x1ca07d6067c32dd, 0x243793a07324ee0, 0,
+  0x154d8af9bfc6a48, 0xed691403a3f7bf, 0x14b9fc2e47fc1b1, 0, 0x498814a9c44895,
+  0xdcec71a5830c78, 0xf2c01f8acd58ff, 1, 0x15b9fa9c441eb76, 0x12e29283befdf22, 0x318df213d0e4639, 0,
+  0xa0ea82d6f9f799, 0xa43318d1d9ce62, 0x1c618f5093ed95f, 0, 0x8fc7fb2cc8488b, 0x129dd8cb0fc6f9a,
+  0x3584cf2fb89c610, 0, 0xda69f4f2c4d0d3, 0x38b553733bf53eb, 0x3b1e86062b6ce52, 0,
+  0x2cdbfc5f34ae8ba, 0xb2485918003de2, 0x97b8d9a5cda295, 0, 0x1817a991f0f4990, 0x3c388c65c98a423,
+  0x19502a442044b46, 0, 0x15b60004725bac1, 0x265e708a048200c, 0x214dd12ec5a2377, 0,
+  0x1035271ca0dadcd, 0xd206f8e3a16482, 0x11f37fad507bf96, 0, 0x1e9094ee93224b2,
+  0x922e7745b17e21, 0x3f74eb01f7c193d, 1, 0x30e2b5ac79d326b, 0x3debd49323d04a5, 0x3ec4a5fac93e76c,
+  0, 0x29f04c0ea30fa9d, 0x28842fdc51d62a5, 0x2c3378836702d59, 0, 0x22cecf5d259c822,
+  0x2e0b24bef40b861, 0x159ce064e34f7e, 0, 0xb7ca6691c2be10, 0x21fbb92bd22f6d4, 0x3d8f19d90787f9f, 0,
+  0x3708c8ca006f77c, 0x1982ed23675f6df, 0x3757d9b07245311, 0, 0x7c52b99aef36af, 0xcf0a42012257d2,
+  0x3a8f9da642b4131, 0, 0x13e75e75bc5e95f, 0x3d85b05774edebe, 0xc03c2e0fd00418, 0, 0x7c0bf4ce9daba,
+  0x193df4f1c6b5c72, 0x1a210dcadaaf1e4, 0, 0x6d0630bcc45f17,
+  0x13fe34ca2b9cff0, 0x819a082c251bb9, 1, 0x3d3264686168253, 0x3547e3e5a81dc30, 0x3450b6c4cec8621,
+  0, 0x10498a3f54446ae, 0x2bf2692dc45b4bf, 0x1686705b73372c0, 0, 0x8cb0c05026f1cc,
+  0x218e700971fbb13, 0x2192d5319cd98de, 0, 0xb85dc256a278fb, 0x3e44d9b8e805e28, 0x3c1e35dba606137,
+  0, 0x377d9a8dad1460c, 0x26b9f66f8da0205, 0x12dcf5c5d8b72d9, 0, 0x348a2c0fd273be7,
+  0x3397d16286b76de, 0x2da49cb6e056da8, 0, 0x3cef7044ee2cc4e, 0x2883b3d761a0961, 0xb04922363fb394,
+  0, 0x2fe42945268f520, 0x1b311421065c47e, 0x1e5014220ae0635, 0, 0xc0669c777b3f93,
+  0x280a9aa5d195286, 0xd09b91ac852cec, 1, 0x1f86a6ff18e0a72, 0x2ca5ab27e9e1458, 0x8f284a67fa27de, 0,
+  0x21581bb986b233f, 0x1309c1b2583b7fc, 0x1bb012e645fa31b, 0, 0x3f2e1b5fe5569de, 0x3864dbc5b309770,
+  0x2f6c5cb7a1a0c1c, 0, 0x2fc7ff6459694bb, 0x95385bb2fc3c99, 0x3853886f01c1797, 0,
+  0x1f0e2ff8fe59f8d, 0x10bd90623c7f2aa, 0xe3f5232537898e, 0, 0x2ab9a4ef3b22d0, 0x86fea359acff01,
+  0x71731fc5379958, 0, 0xd7937ca45281ce, 0x25e708cd542dd27, 0x9b74a78426af7c, 0, 0x3b8e7a63b7b680f,
+  0x1e33fde5a9a09cb, 0x1a7a4ffaf164ea8, 0, 0xd5415e7b48312,
+  0x37572fc570851bd, 0x42a4e809b254cf, 1, 0x1798ad1c8465177, 0x17ab395cc7a9f9d, 0x3d6214e2d864963,
+  0, 0x31e247b45678a9e, 0x31643eb7e02a92e, 0x328f892f87d4145, 0, 0x8c2fa47dfa0fb9,
+  0x1585edc526e651c, 0x131dc22431840ef, 0, 0x3330b0d7a721859, 0x3bc6d8eb9dd98f, 0x1212b91eebc54b5,
+  0, 0x1d2b588532e8262, 0x153dffcadfd74ce, 0x34a0fe6d5423bcf, 0, 0x1a1a6223e82639,
+  0x198e8b5253f868d, 0x3342ed976ae2139, 0, 0x23db738020d5858, 0x27fe0c823274aa3, 0x366aefa63d28e17,
+  0, 0xf4e8b06f45f0dd, 0xb355949458dd4d, 0x13d48de727f4d05, 0, 0xc815f17a185115,
+  0x33968a874b1beb6, 0x3e70b542a294982, 1, 0x2d55865b34f14b7, 0x38c8adc8f0072fe, 0x1f5086bd739d9d7,
+  0, 0xac23fc65bcc48, 0x128af3db1b53bce, 0x6306cbc490f32, 0, 0xee94fe5f88a279, 0x242925bdbd4a16c,
+  0x3e34af64d0f28f8, 0, 0x18bca12a3ae225f, 0x3d16325429651a4, 0x2af6a2fd8a07da0, 0,
+  0x220d1e8b91f9b7f, 0x28594154ecd29e5, 0xf9a9cea8a9fb6e, 0, 0x39761259b4941fe, 0x14dc7da31cfa2b1,
+  0x2878dfb379d7660, 0, 0x312a8874c2a2151, 0x1e5207a38064fb0, 0xae143029873930, 0,
+  0x30d0723c3c192a4, 0x15e3f7443465300, 0x10591e881fd1566, 0, 0x1c6f6226e891aff,
+  0x36c15e65ea050aa, 0x124c19cc1df504e, 1, 0x51a6b96dac92d2, 0x377c2192a52b6f7, 0x2cecfb38eeef54b,
+  0, 0x75a8523af2c92c, 0x31a0bd1631c5147, 0x30d85ac249ddc95, 0, 0x3474de66fa470cf, 0x59d22864a4bc28,
+  0x30c3f6d4c869240, 0, 0xcd81d4e5e164d4, 0x290fe81d63160ab, 0x1d6b362bc193dd1, 0,
+  0x1db035b367e53b8, 0x2c90f887b5ae564, 0x32824a43483025f, 0, 0x2ca1d1c2567ddb9, 0xd979f09dc597dd,
+  0x15ed63ac4ac4c3d, 0, 0x3a279e6752dc58f, 0x21df85fa90d21d, 0x18b6c665a495d4c, 0,
+  0x33479a5cfa174ca, 0x13a13f1638125b0, 0x482fcffc0473db, 0, 0x6251bd56f3711a,
+  0x13f4f2437adce2d, 0x1be16416bf8dee4, 1, 0x27a2c13443726ac, 0xe4d511e22c1eda, 0x2bfc1b29c166f47,
+  0, 0x3b2a57005102d04, 0x2fdea90a85c7bed, 0x2f269bdd7394306, 0, 0x642dcc3c10ac22,
+  0x32ab86c2b46c784, 0x375cd210f9c7a37, 0, 0x318e0f36b0f3cbd, 0x1603de339981468, 0x1d6d3ad15257da,
+  0, 0x2f9a9086db43a6f, 0x21bac9f88128bab, 0x2f3aff7ace466d7, 0, 0x3cf6f992b6a9ee9,
+  0x34d567debd12231, 0xb0d2985f8ace64, 0, 0x104f39e7c8380c4, 0x140c6bff74f1306, 0xddd371a8658ee, 0,
+  0x35830c15c35b628, 0x2f19f39c25d1ad, 0x1a2b59c288768ad, 0, 0x14f3411bcb1738c,
+  0x296308867ea5fc6, 0x3afa9082330db27, 1, 0x351a3889e39539d, 0x5239f225ca3179, 0x39595244efbd60c,
+  0, 0x455145daba02b0, 0x1202aa5270e0932, 0x196cbb46d1047d8, 0, 0x3fc26ab6a56760f, 0x100ecad24fabe9,
+  0x3c5f58e5c9d8b05, 0, 0x12090967824ff76, 0x2c44bd3b3ee2540, 0x2d7beb205ae4c4c, 0,
+  0x1eaf2a16ed3bc70, 0x3f646a045c9256b, 0x1d76a2f1920e591, 0, 0x11f1e1e52f6130c, 0x14661a441dca685,
+  0x1400cdf5b76e5b6, 0, 0x3615f8fee4f9a06, 0x3d5cff0c1384834, 0x32a5719a4a53c0d, 0,
+  0x1f2c687cea51d70, 0x1eecc4e267e60dd, 0x2e4f83eba37494, 0, 0x18ca2f26f3abf50,
+  0x5df470a1fd270f, 0x3fbd8c59213a909, 1, 0x50b8c9fa834b4a, 0xcaba8fc85d2f5e, 0x2735c9265552912, 0,
+  0xae20dd0960d3d2, 0xf59507f5b84519, 0x217fc7efb83856c, 0, 0x2406836fcb4a883, 0xa583afa8fa8730,
+  0xa4261ae1eb77fc, 0, 0x2b36578ccb5dfd6, 0x3370196cd16d60b, 0xc0c2296a752ce2, 0, 0x2e7ddb5667e3d91,
+  0x2d8e74fe3e67de0, 0x27789aeedf80499, 0, 0x1cafcafcf90bbe, 0x35b5470a8d729be, 0x2e109f5220f0086,
+  0, 0xf305d806b7af5e, 0x3da647a23875630, 0x25b77ef15ae30e9, 0, 0x5facf9cf75bd64, 0x1eefff6b19d8841,
+  0x1e9ba4781f5c0c9, 0, 0x11b74247d633855,
+  0x1817588313b812c, 0x16194602e2c6fbc, 1, 0x32e7560371e25e3, 0x9a2149008f2f7f, 0x1ef830e87a6086a,
+  0, 0x3fed662f61b853c, 0x21519224028aa5c, 0x3110988994e0cd5, 0, 0x116a22230a88642,
+  0x22a4a1502982323, 0x1b19f27b329400f, 0, 0x3879dd990ef0d90, 0x12f3ca6be4b0ec8, 0x1aa9835cc52d156,
+  0, 0x37be18937ea25c, 0xfe05b3465a2a70, 0x3b64df764326170, 0, 0x15b043ae164a7cd, 0x3bde2bacf0509ab,
+  0x2ad22d63a74d56f, 0, 0xca10c73d09dc41, 0x33032b459991cb0, 0x36b7c15ca9d421e, 0,
+  0x1cd1aba5fddb9e0, 0x382f10251ab756, 0x104532d8e0cf7e4, 0, 0x82067246ffd00c,
+  0x110f0ac3cd77af9, 0x172d2e9685aa5dc, 1, 0x3b0bc8913479667, 0x1bf2a84eda8f825, 0x13d63d2224a2221,
+  0, 0x2c3fe59718e3080, 0x14b95507ca24af5, 0x8e857bb4578e0d, 0, 0x2d3b2b3ea4aeaf7, 0x87f06898b04e04,
+  0x15d8de461fbaf0a, 0, 0x33378228f76371c, 0x2ab74755bce96b6, 0x1292dbbd68180cd, 0,
+  0x75c7d1188a8415, 0x2b4450def6355, 0x2b9586ad3a811cf, 0, 0x917e2c5e0aeb7a, 0x3e50b490b352287,
+  0x8dd052b76ba103, 0, 0x1cc6beb59b4aba8, 0x3e0cb10d506faab, 0x3b0fd8157e6bdd0, 0, 0x32d6445f1c892b,
+  0x59a709723d711, 0x1c15208ebfdc593, 0, 0x4050dc500a0e20,
+  0x5c9e77b8cee07a, 0x1d602f5370f17d3, 1, 0x121b27606f794ed, 0xb2b38d7a3b671a, 0x2e6cf53b394f16b, 0,
+  0xdf46993187da30, 0x3f11497db8e3c98, 0x305b44f55121394, 0, 0x76f1251316dec6, 0x12303177046d711,
+  0x36084bccbde2737, 0, 0x3c2f1ea67924f62, 0x249247efef9809b, 0x2def6b87b2733fd, 0,
+  0x306000b0d36d438, 0x2dd3e2c22875a2e, 0x205dcef3e3f2e34, 0, 0x14b4d3be00f9587, 0x3618b4661331a04,
+  0x1eab05e0989f602, 0, 0x39377eed51db205, 0x1befeed27c9bf7c, 0x4f2743f7939511, 0, 0x7315d9e0c4bf6,
+  0x82c7c091907d20, 0x125aabb1c5d43c7, 0, 0x172b0970b1738a3,
+  0xdde0f1031f5485, 0xbb78fb566edefc, 1, 0x15085d72f9db89f, 0x1cd80e48ecb574c, 0x17a29805186e8e6, 0,
+  0x36a7e2217ad9eb8, 0x3a4e5a5044064a1, 0x3cdc79bb9cde901, 0, 0x1ed737e8a1a9685, 0x18316f8b2162bb8,
+  0x1c93a56dd8b1e1f, 0, 0x193cef8590535e6, 0x12db9dce2e549e4, 0x8c053a760a6807, 0,
+  0x27cfdcfae865d9c, 0x318cfe162dcfb0c, 0x163e0cc40d7f8cb, 0, 0x178aabbacd93d4, 0xd0912998355adc,
+  0x23bb385442f60c6, 0, 0x95bf93dba68734, 0x35ed2cdfcb4494e, 0x1387f783afb3411, 0,
+  0x2b5eb8811329a82, 0xa04fd2c2707a1, 0x1f0e3a3b8216c6a, 0, 0x6047fbef4dacff,
+  0x303b9001caa696e, 0x383b1abfea74c3f, 1, 0x1269d90983c24fc, 0x2dab7a083c25810, 0x18a5f00323b158b,
+  0, 0x1f49ea59c46406, 0x376929ec2a9707, 0x346bb9a527e7b69, 0, 0x1dccb906790af45, 0x26c641839f67a54,
+  0x3d88e1ecc8f7fa5, 0, 0x44d6d235a10849, 0x2aefb7f48e69599, 0x152d3e5e6404610, 0,
+  0x1abe21f3523c05b, 0x185d63c47621988, 0x9e806a2abbc63e, 0, 0x199b829b8eac3ff, 0x268bb99ab55b3e1,
+  0x8a6c2e8aa2a9b5, 0, 0x634d6421535ca0, 0x3e1213e4f4667bf, 0x3ecf5c10002b7a5, 0, 0x269500094471072,
+  0x3c347ef47f1c80, 0x1e8967c760c7d70, 0, 0x3cf11937a1f5bc,
+  0x3b5867259179ba2, 0x2860473dcb04380, 1, 0x3c109a02850fd24, 0xaed842dcf3ed0d, 0x2817bb223434c44,
+  0, 0xf1cbd40a05f518, 0x1ccbabd5e4b776b, 0x102b91c6ab6268b, 0, 0xaa16a1a2c4f810, 0x1051e2eb17ebc64,
+  0x7e21f04fceb20f, 0, 0x3ed5f511445e4ab, 0x356333b0a17a33, 0x1379c1ffa145a2f, 0, 0x340414a2c28d162,
+  0xf9ba542434b0e9, 0x172a3d2a272df9f, 0, 0x2cca54eafdad278, 0x3c7c229031a63b0, 0x6fb05358818cec, 0,
+  0x35816a9b02c1272, 0x36da01731386e16, 0x82a21825c2629c, 0, 0x1766457916040b0, 0x7c69e718d6498f,
+  0xeefa5184679a39, 0, 0xec2e2c7a219aa6,
+  0x279ff615d6547a5, 0x12a866c4e9392f, 1, 0x3af7e5dc1632fc4, 0x3f295525064db19, 0x162a6e479818c02,
+  0, 0x1407278c3a2750b, 0x1217dbd517d340e, 0x2ba257b5c791e0c, 0, 0x3299eaff23465ef,
+  0x3cd6a326ceb1995, 0x2bf3ed792ff22bf, 0, 0x33872c3d3f14773, 0x36c07b9788c2125, 0x11724fc26c94a7c,
+  0, 0x3f927df36db1566, 0x391e5520f5d5802, 0x22142a409a87e59, 0, 0x3e9702ab2f074d3,
+  0x36fb404163de037, 0x1eaa6f5c91e05a8, 0, 0x23445f16d3859cd, 0x11ba0637053cf1c, 0x243a212a6e2498d,
+  0, 0x23c471b48f59714, 0xa62b5daf354eb6, 0x24e86e2023b187, 0, 0x14fa79be38e75dd,
+  0x328056b7d3b07ea, 0x14af81da7c823a4, 1, 0x8349d5ccc78b07, 0x3fe237bb34e0cb8, 0x59a644b490f473, 0,
+  0xbaa5e8695dc4d9, 0x1249a1717355bc7, 0x1ea968b9026d7e4, 0, 0x1bbc7bf147b8ea3, 0x1c77d9fca21a49,
+  0x1838a2db4e3a5c2, 0, 0x2a53143bad5e702, 0x383e9fbabf45001, 0x37af458bff1270b, 0,
+  0x37b80eab03895b3, 0x32f18a5d8dd8feb, 0xfce427e105926a, 0, 0x33c577980c177bf, 0xc53c3d746ba744,
+  0xa41181ba9c3aaf, 0, 0x220728e948450e0, 0x357800140a119e5, 0x2ac81363bcb622d, 0, 0x1adfe24c0436dc,
+  0xcc92c0b4b479c7, 0x2e0316c7b91b99, 0, 0x6abf46d8ffc316,
+  0x269253841ea8a66, 0x19dddda34096955, 1, 0x12b64cc555736c9, 0x18d400623913736, 0x14956f62a570802,
+  0, 0x17d843e812844db, 0x8b6d1b5441d4c3, 0x1c15fcf04aae134, 0, 0x17975200ac45d54,
+  0x2fcc511085bc972, 0x695cdd41f5313e, 0, 0x15accc08a389f98, 0xf99b82e9326275, 0x14daba85fac8724, 0,
+  0x3045afc9b143b02, 0x1b4a88ac014ac34, 0x134a67756e9d0ff, 0, 0x37d0a77bef843b4, 0x14f7741d21de392,
+  0x3f52f80d3a862a1, 0, 0x6c50e4b38418a4, 0x853d4a1dada79, 0xec38dd0d389cad, 0, 0x342c26ae1d862a4,
+  0x1b2eb2a33511a53, 0x37d79d4a7564dd, 0, 0xd688f7b7b5d958,
+  0x1de31ded3bae94a, 0x1f9943ae3971a4e, 1, 0x53ccb3826de408, 0xfe9e9d04926b62, 0x24c42cde171d647, 0,
+  0x2a9ed7e434946f5, 0xbde13412268856, 0x209a64117f6efa8, 0, 0x31dc106fd1f685e, 0x3afb57794383dab,
+  0x3ae860473c81418, 0, 0x8b3cc3a5f9437d, 0x255c98c7e59f7e3, 0x3c8007bf9dfe910, 0, 0x4ccd89e6b77295,
+  0x29cb6226a0f2345, 0x3276eeada901e2a, 0, 0x27eacc47eafef1b, 0xd1f03dbe6428fb, 0x3b18c2bff96c1dd,
+  0, 0x21c690d481e200c, 0x24723d1ecdcb39, 0xf0066e00c53684, 0, 0xe20c0aa9ca917e, 0x1ec0a5e56f4deef,
+  0x1c1536b49dcf02e, 0, 0x6e5d59b45e399f,
+  0x4e1d7a99cfb3f9, 0x14fb323b2d22591, 1, 0x394ccedfdcd4b81, 0x15d63fa0ddfc92f, 0x35fd7ba8b160c5a,
+  0, 0x2375ecab1e4b9f, 0x31e4aa6e20e194f, 0x29645f27b81e4c8, 0, 0x24e838da6498513,
+  0x12602748e4f8424, 0x1e8c804d6118724, 0, 0x60b939c8f4e6b6, 0xf759a38a0e9f1a, 0x342c080d40f4a84, 0,
+  0xc008d99baf5cba, 0x1b13869280611e1, 0x147b574d890e25c, 0, 0x2684231fbb5c519, 0x283f47dfd48f8bb,
+  0x2cf60228fcf15dc, 0, 0x3333d5fd1c710a3, 0x30f3fe977f1464c, 0x28c75c5e6ade14, 0, 0xfda45570a972cb,
+  0x8d1ee2bb0a8657, 0x8f60f40879fbfc, 0, 0xa87eebb8b909e0,
+  0x15c6d5fdbc2928e, 0xf897996d6eed12, 1, 0xed6ad0086f60a, 0x23dd036b9c824db, 0x241e256f3ba03c7, 0,
+  0x1cd6aee09c3df83, 0x627347f90e06fd, 0xefa45e9946eada, 0, 0x16ba28fec444329, 0x12279b31ce7d793,
+  0x162de9e66adbb7a, 0, 0xe9f78db9745cce, 0x3ed51609a9e8c8c, 0x226456e73c2f426, 0, 0xc10984958dc663,
+  0x1bfa3de77da5aec, 0x2f76cf74aae3876, 0, 0xfd2d2cde798534, 0xc48212329aa809, 0xb98114d7d62207, 0,
+  0xa0e44b2bc7aeed, 0xc8f4a965ee658e, 0x114164e1d8f0afe, 0, 0x323d013c4b1ca61, 0x1af287b2347d600,
+  0xed56a16014a160, 0, 0x17b32c7530ca0dc,
+  0x30abc46dbe40b84, 0x32d20c887021a7d, 1, 0x3e1ba351c6d8521, 0x2eafc7224354996, 0x63de3489531e4a,
+  0, 0x1db5d5129644785, 0x10396d6c6083dff, 0x3c11f2785c8bfaf, 0, 0x2bf7b4610025ef7,
+  0x1de59418dfef16f, 0x2f0141a79e6936c, 0, 0x25e41dd092af4ef, 0x2ad3c4cb32a867f, 0x168c333b233b2cc,
+  0, 0x3587e7aeaa84d59, 0x313e056e4ac9abf, 0x42599ea399c1f1, 0, 0x23df41612f24fc2,
+  0x17e2b758173403d, 0x298782a56a5551c, 0, 0x20e2ead2f224ca5, 0x3d3413cdb7750c0, 0x10fae4bf18bb700,
+  0, 0x15b5710b07556ef, 0x12117c0e035dab, 0x1df22734e2e1cfb, 0, 0x4da06f5074a4c,
+  0x9bc1ab5061ab08, 0x5b6ee3621c9dd, 1, 0x2e1e199adf73345, 0x118606f80b4a822, 0x1258099b003f514, 0,
+  0x2e78eef61e7b07b, 0x3ce17995fb82ad5, 0x363a75830663407, 0, 0x3003a1644c1be3f, 0x3380369bae86507,
+  0x1d2af2cb8c1ca67, 0, 0x5088f67908bd38, 0x3a599546b67cda4, 0x2f76962faeeda19, 0,
+  0x3e5af31065bd44c, 0x18231ddb3c27f46, 0x3bdedeebd4f0469, 0, 0x3856509a9fba738, 0x203b31b23af4d76,
+  0x323f5fc306f7ea3, 0, 0x2754874803a7ba9, 0xb10618cf31c5e6, 0x25e2924553d85b7, 0,
+  0x268afefd454383f, 0x133e570ef78e256, 0x1c2c67d174c2f19, 0, 0x10519eb0287c2a8,
+  0xcfb351bdd840e1, 0x1467ff8cd05465e, 1, 0xa795fe2c10c059, 0x3fc8325c7e2867d, 0xcae4f414d8392f, 0,
+  0x26655090ab01ea4, 0x1ac57de0e733357, 0x3545540f41ddb83, 0, 0x3a22b28e9a41b39, 0x1f98f99918eee1c,
+  0x2b1381fcbc70fe0, 0, 0x25267772317c9a4, 0x2ed8e48d1a44888, 0x311eb5f3e8e46db, 0,
+  0xbafd1d50482d82, 0xdb0776a29f525b, 0x3b8b5c7f699df77, 0, 0x1ef9cbaef3d85e4, 0x324c5472b36acc4,
+  0xb4268ff14dd0cb, 0, 0x24441e91c4db183, 0x48ca804c3326d2, 0x33bedcd36999a1, 0, 0x2dc2f1aa12a2841,
+  0x16d4e35b9625f72, 0xe6e5ead3ef46cd, 0, 0x11faa51e3da23f5,
+  0xc0e5b76f5dd463, 0x8b27a9a0249ccc, 1, 0x25c4f565fcc34cf, 0x34a0eabca029708, 0x1fcf4d4c2d15048, 0,
+  0x289c85c7e8662db, 0x845b77d4946fe7, 0x259e813d515b251, 0, 0x369ea2ebbe6ed7d, 0x46f59743a92ac8,
+  0xac3c19a95524bc, 0, 0x348552dc3b9a8dd, 0x24a77651f5cd835, 0x23f04e39fb681df, 0,
+  0x2544e9d54d79284, 0x5819e8d6618138, 0x2cf2bef7b6e8b07, 0, 0x2b398c50c38646a, 0x10fbcfab0c99a9f,
+  0x1e9bc45e2d6189a, 0, 0xe1caa2a94b409e, 0x3b1d31d30dddc6b, 0x12673dcf9961b61, 0, 0x4434dfc61632e9,
+  0x1624a6cc16b6c, 0x6e196cd9af1b11, 0, 0x1c88006fdabd688,
+  0x1a1aebc575019b9, 0xa6ab92152aca6e, 1, 0x32fde92520ceec4, 0x3069be30b89e553, 0x27592fdff84fbe4,
+  0, 0x260564857658dfe, 0x307fba70c4ab96b, 0x1fcec036280e92c, 0, 0x181484bfc011d6d,
+  0x81c8dede6780d7, 0x1864628b6ac4c33, 0, 0x22da80b7cd86657, 0x34c46bcd8594812, 0x1846d2f6ba80503,
+  0, 0x2939f1b81600733, 0xfdf521fde8cf6c, 0x39a49705afbd970, 0, 0x16b912ced7759aa,
+  0x2cc0d3b72198ff0, 0x3e957fdd0c2201d, 0, 0x14fcb9c426e3efb, 0x1fc15a31de19b72, 0x22ed5bc09a49143,
+  0, 0x82aa629213f9d2, 0x45122ae3fe99e0, 0xcd30f020840603, 0, 0xb699ec4b8971f9,
+  0x147f9827b568d96, 0x2c417a1a1b6757a, 1, 0x3fbd9d02ae385cf, 0x1805d1ba1c8401c, 0xff972e17f52b98,
+  0, 0x1cea929fe09cee8, 0x28866a019bc9231, 0x1bfe0dbfe972270, 0, 0x1ca27c1930996bb,
+  0x2c051d8b4a60695, 0x2d0144c64cb7639, 0, 0x20b9705700fe4aa, 0x2372fed9b6c3078, 0x1138dc9d94eb106,
+  0, 0x3edceb4a089608d, 0x5f619004256957, 0xc3aa995b3870a1, 0, 0x18737ea8c9cf9e7, 0x3d396204abd86d7,
+  0x127842506f48a61, 0, 0xbac0edeab0c2c1, 0x14d65970fdb10ff, 0x118ff126a5a334f, 0,
+  0x1246ed3bf055672, 0x18630790e3bec61, 0x1770289180a5e62, 0, 0xb4f5ff26d2c484,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 66);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M1504058_AVX2_ASM_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m1504058_avx2_asm_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m1504058_avx2_asm_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m1504058_avx2_asm_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  static const uint8_t lanes[3] = { 1, 0, 2 };
+  M1504058_AVX2_ASM_ALIGNED point_word all[9 * 4];
+  point_word words[9];
+  m1504058_avx2_asm_kernel_point_to_words(all, p);
+  for (size_t c = 0; c < 3; c++) {
+    for (size_t i = 0; i < 9; i++) words[i] = all[4 * i + lanes[c]];
+    m1504058_avx2_asm_kernel_from_words(xyz[c].limb, words);
+  }
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 9, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M1504058_AVX2_ASM_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m1504058_avx2_asm_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m1504058_avx2_asm_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m1504058_avx2_asm_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m1504058_avx2_asm_kernel_sub(part.limb, xyz[1].limb, xyz[2].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -1613,11 +1157,9 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
-    for (; i + LANES <= count; i += LANES)
-      batch_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     status |= divide(out + first * BYTES, results, scratch, count);
   }
@@ -1639,25 +1181,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[12800 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12288 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[9472 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[15104 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[45056 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[30720 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[3584 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[1792 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m1504058_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -1695,3 +1236,5 @@ int m1504058_avx2_asm_ladder_finish(uint8_t *out, const m1504058_avx2_asm_state 
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,6 +9,16 @@
 
 #include "m1504058_c64.h"
 
+int m1504058_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -65,13 +75,19 @@ static void m1504058_c64_kernel_from_words(uint64_t *r, const uint64_t *a) {
   limb7 <<= 42;
   limb7 = rest6 + limb7;
   uint64_t rest7 = a[7] >> 16;
-  uint64_t limb8 = a[8] & 511u;
+  uint64_t limb8 = a[8] & 1023u;
   limb8 <<= 48;
   limb8 = rest7 + limb8;
-  uint64_t rest8 = a[8] >> 9;
-  limb0 += rest8;
+  uint64_t rest8 = a[8] >> 10;
 
-  r[0] = limb0;
+  /* r: carry */
+  uint64_t overflow = limb8 >> 57;
+  limb8 &= UINT64_C(0x1ffffffffffffff);
+  rest8 += rest8;
+  limb0 += rest8;
+  uint64_t column0 = limb0 + overflow;
+
+  r[0] = column0;
   r[1] = limb1;
   r[2] = limb2;
   r[3] = limb3;
@@ -202,1355 +218,3210 @@ static void m1504058_c64_kernel_to_words(uint64_t *r, const uint64_t *a) {
  * a (read): words below 2^58.03 x 8, 2^57.05
  * b (read): words below 2^58.03 x 8, 2^57.05 */
 static void m1504058_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b) {
-  /* ab: multiply, fold, carry */
-  lw_uint128 column7 = ((lw_uint128)a[0] * b[7]) + ((lw_uint128)a[1] * b[6]);
-  column7 += (lw_uint128)a[2] * b[5];
-  column7 += (lw_uint128)a[3] * b[4];
-  column7 += (lw_uint128)a[4] * b[3];
-  column7 += (lw_uint128)a[5] * b[2];
-  column7 += (lw_uint128)a[6] * b[1];
-  column7 += (lw_uint128)a[7] * b[0];
-  uint64_t a8_x2 = a[8] + a[8];
-  column7 += (lw_uint128)a8_x2 * b[8];
+  /* ab: multiply */
+  lw_uint128 product = (lw_uint128)a[0] * b[0];
+  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
   lw_uint128 column2 = ((lw_uint128)a[0] * b[2]) + ((lw_uint128)a[1] * b[1]);
   column2 += (lw_uint128)a[2] * b[0];
-  uint64_t a3_x2 = a[3] + a[3];
-  uint64_t a4_x2 = a[4] + a[4];
-  lw_uint128 column11 = ((lw_uint128)a3_x2 * b[8]) + ((lw_uint128)a4_x2 * b[7]);
-  uint64_t a5_x2 = a[5] + a[5];
-  column11 += (lw_uint128)a5_x2 * b[6];
-  uint64_t a6_x2 = a[6] + a[6];
-  column11 += (lw_uint128)a6_x2 * b[5];
-  uint64_t a7_x2 = a[7] + a[7];
-  column11 += (lw_uint128)a7_x2 * b[4];
-  column11 += (lw_uint128)a8_x2 * b[3];
-  column2 += column11;
-  lw_uint128 column8 = ((lw_uint128)a[0] * b[8]) + ((lw_uint128)a[1] * b[7]);
-  column8 += (lw_uint128)a[2] * b[6];
-  column8 += (lw_uint128)a[3] * b[5];
-  column8 += (lw_uint128)a[4] * b[4];
-  column8 += (lw_uint128)a[5] * b[3];
-  column8 += (lw_uint128)a[6] * b[2];
-  column8 += (lw_uint128)a[7] * b[1];
-  column8 += (lw_uint128)a[8] * b[0];
-  column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-  lw_uint128 column3 = ((lw_uint128)a[0] * b[3]) + ((lw_uint128)a[1] * b[2]);
-  column3 += (lw_uint128)a[2] * b[1];
-  column3 += (lw_uint128)a[3] * b[0];
-  lw_uint128 column12 = ((lw_uint128)a4_x2 * b[8]) + ((lw_uint128)a5_x2 * b[7]);
-  column12 += (lw_uint128)a6_x2 * b[6];
-  column12 += (lw_uint128)a7_x2 * b[5];
-  column12 += (lw_uint128)a8_x2 * b[4];
-  column3 += column12;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-  uint64_t a1_x2 = a[1] + a[1];
-  uint64_t a2_x2 = a[2] + a[2];
-  lw_uint128 column9 = ((lw_uint128)a1_x2 * b[8]) + ((lw_uint128)a2_x2 * b[7]);
-  column9 += (lw_uint128)a3_x2 * b[6];
-  column9 += (lw_uint128)a4_x2 * b[5];
-  column9 += (lw_uint128)a5_x2 * b[4];
-  column9 += (lw_uint128)a6_x2 * b[3];
-  column9 += (lw_uint128)a7_x2 * b[2];
-  column9 += (lw_uint128)a8_x2 * b[1];
-  lw_uint128 column0 = ((lw_uint128)a[0] * b[0]) + column9;
+  lw_uint128 column3 = ((lw_uint128)a[1] * b[2]) + ((lw_uint128)a[2] * b[1]);
+  lw_uint128 ab_product = (lw_uint128)a[2] * b[2];
+  lw_uint128 ab_product_2 = (lw_uint128)a[3] * b[3];
+  lw_uint128 ab_column1 = ((lw_uint128)a[3] * b[4]) + ((lw_uint128)a[4] * b[3]);
+  lw_uint128 ab_column2 = ((lw_uint128)a[3] * b[5]) + ((lw_uint128)a[4] * b[4]);
+  ab_column2 += (lw_uint128)a[5] * b[3];
+  lw_uint128 ab_column3 = ((lw_uint128)a[4] * b[5]) + ((lw_uint128)a[5] * b[4]);
+  lw_uint128 ab_product_3 = (lw_uint128)a[5] * b[5];
+  lw_uint128 ab_product_4 = (lw_uint128)a[6] * b[6];
+  lw_uint128 ab_column1_2 = ((lw_uint128)a[6] * b[7]) + ((lw_uint128)a[7] * b[6]);
+  lw_uint128 ab_column2_2 = ((lw_uint128)a[6] * b[8]) + ((lw_uint128)a[7] * b[7]);
+  ab_column2_2 += (lw_uint128)a[8] * b[6];
+  lw_uint128 ab_column3_2 = ((lw_uint128)a[7] * b[8]) + ((lw_uint128)a[8] * b[7]);
+  lw_uint128 ab_product_5 = (lw_uint128)a[8] * b[8];
+  uint64_t folded0 = a[0] + a[3];
+  uint64_t ab_folded0 = b[0] + b[3];
+  uint64_t folded1 = b[1] + b[4];
+  uint64_t ab_folded1 = a[1] + a[4];
+  lw_uint128 ab_column1_3 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)ab_folded1 * ab_folded0);
+  uint64_t folded2 = b[2] + b[5];
+  lw_uint128 ab_column2_3 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)ab_folded1 * folded1);
+  uint64_t ab_folded2 = a[2] + a[5];
+  ab_column2_3 += (lw_uint128)ab_folded2 * ab_folded0;
+  lw_uint128 ab_column3_3 = ((lw_uint128)ab_folded1 * folded2) + ((lw_uint128)ab_folded2 * folded1);
+  uint64_t ab_folded0_2 = a[0] + a[6];
+  uint64_t ab_folded0_3 = b[0] + b[6];
+  folded1 = b[1] + b[7];
+  ab_folded1 = a[1] + a[7];
+  lw_uint128 ab_column1_4 = ((lw_uint128)ab_folded0_2 * folded1) +
+      ((lw_uint128)ab_folded1 * ab_folded0_3);
+  uint64_t ab_folded2_2 = b[2] + b[8];
+  lw_uint128 ab_column2_4 = ((lw_uint128)ab_folded0_2 * ab_folded2_2) +
+      ((lw_uint128)ab_folded1 * folded1);
+  uint64_t ab_folded2_3 = a[2] + a[8];
+  ab_column2_4 += (lw_uint128)ab_folded2_3 * ab_folded0_3;
+  lw_uint128 ab_column3_4 = ((lw_uint128)ab_folded1 * ab_folded2_2) +
+      ((lw_uint128)ab_folded2_3 * folded1);
+  uint64_t ab_folded0_4 = a[3] + a[6];
+  uint64_t ab_folded0_5 = b[3] + b[6];
+  folded1 = b[4] + b[7];
+  ab_folded1 = a[4] + a[7];
+  lw_uint128 ab_column1_5 = ((lw_uint128)ab_folded0_4 * folded1) +
+      ((lw_uint128)ab_folded1 * ab_folded0_5);
+  uint64_t ab_folded2_4 = b[5] + b[8];
+  lw_uint128 ab_column2_5 = ((lw_uint128)ab_folded0_4 * ab_folded2_4) +
+      ((lw_uint128)ab_folded1 * folded1);
+  uint64_t ab_folded2_5 = a[5] + a[8];
+  ab_column2_5 += (lw_uint128)ab_folded2_5 * ab_folded0_5;
+  lw_uint128 ab_column3_5 = ((lw_uint128)ab_folded1 * ab_folded2_4) +
+      ((lw_uint128)ab_folded2_5 * folded1);
+
+  /* ab: multiply, carry, fold */
+  ab_column2_4 -= ab_column2_2;
+  ab_column2_4 -= column2;
+  lw_uint128 column8 = ab_column2 + ab_column2_4;
+  ab_column3_4 -= ab_column3_2;
+  ab_column3_4 -= column3;
+  lw_uint128 column9 = ab_column3 + ab_column3_4;
+  lw_uint128 column0 = ((lw_uint128)ab_folded0_4 * ab_folded0_5) - ab_product_4;
+  column0 -= ab_product_2;
+  column9 += column0;
+  column9 += column9;
+  column0 = product + column9;
   column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-  uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[0] * b[4]) + ((lw_uint128)a[1] * b[3]);
-  column4 += (lw_uint128)a[2] * b[2];
-  column4 += (lw_uint128)a[3] * b[1];
-  column4 += (lw_uint128)a[4] * b[0];
-  lw_uint128 column13 = ((lw_uint128)a5_x2 * b[8]) + ((lw_uint128)a6_x2 * b[7]);
-  column13 += (lw_uint128)a7_x2 * b[6];
-  column13 += (lw_uint128)a8_x2 * b[5];
+  lw_uint128 column4 = ((lw_uint128)ab_folded2_3 * ab_folded2_2) - ab_product_5;
+  column4 -= ab_product;
+  lw_uint128 column10 = ab_product_3 + column4;
+  ab_column1_5 -= ab_column1_2;
+  ab_column1_5 -= ab_column1;
+  column10 += ab_column1_5;
+  column10 += column10;
+  ab_column1_5 = column1 + column10;
+  ab_column2_4 = ab_column2_5 - ab_column2_2;
+  ab_column2_4 -= ab_column2;
+  ab_column2_4 += ab_column2_4;
+  ab_column2_4 = column2 + ab_column2_4;
+  lw_uint128 ab_column0 = ((lw_uint128)folded0 * ab_folded0) - ab_product_2;
+  ab_column0 -= product;
+  ab_column3_4 = column3 + ab_column0;
+  ab_column3_5 -= ab_column3_2;
+  ab_column3_5 -= ab_column3;
+  lw_uint128 column12 = ab_product_4 + ab_column3_5;
+  column12 += column12;
+  ab_column3_4 += column12;
+  ab_column1_3 -= ab_column1;
+  ab_column1_3 -= column1;
+  column4 = ab_product + ab_column1_3;
+  lw_uint128 ab_column4 = ((lw_uint128)ab_folded2_5 * ab_folded2_4) - ab_product_5;
+  ab_column4 -= ab_product_3;
+  lw_uint128 column13 = ab_column1_2 + ab_column4;
+  column13 += column13;
   column4 += column13;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-  uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
-  lw_uint128 column10 = ((lw_uint128)a2_x2 * b[8]) + ((lw_uint128)a3_x2 * b[7]);
-  column10 += (lw_uint128)a4_x2 * b[6];
-  column10 += (lw_uint128)a5_x2 * b[5];
-  column10 += (lw_uint128)a6_x2 * b[4];
-  column10 += (lw_uint128)a7_x2 * b[3];
-  column10 += (lw_uint128)a8_x2 * b[2];
-  column1 += column10;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-  uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[0] * b[5]) + ((lw_uint128)a[1] * b[4]);
-  column5 += (lw_uint128)a[2] * b[3];
-  column5 += (lw_uint128)a[3] * b[2];
-  column5 += (lw_uint128)a[4] * b[1];
-  column5 += (lw_uint128)a[5] * b[0];
-  lw_uint128 column14 = ((lw_uint128)a6_x2 * b[8]) + ((lw_uint128)a7_x2 * b[7]);
-  column14 += (lw_uint128)a8_x2 * b[6];
-  column5 += column14;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-  uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-  uint64_t ab_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-  uint64_t carry2 = ab_column2 >> 58;
-  uint64_t limb2 = ab_column2 & UINT64_C(0x3ffffffffffffff);
-  lw_uint128 column6 = ((lw_uint128)a[0] * b[6]) + ((lw_uint128)a[1] * b[5]);
-  column6 += (lw_uint128)a[2] * b[4];
-  column6 += (lw_uint128)a[3] * b[3];
-  column6 += (lw_uint128)a[4] * b[2];
-  column6 += (lw_uint128)a[5] * b[1];
-  column6 += (lw_uint128)a[6] * b[0];
-  lw_uint128 column15 = ((lw_uint128)a7_x2 * b[8]) + ((lw_uint128)a8_x2 * b[7]);
-  column6 += column15;
-  column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-  uint64_t limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
+  ab_column2 = ab_column2_3 - ab_column2;
+  column2 = ab_column2 - column2;
+  ab_column2 = ab_column2_2 + ab_column2_2;
+  lw_uint128 column5 = column2 + ab_column2;
+  ab_column3 = ab_column3_3 - ab_column3;
+  column3 = ab_column3 - column3;
+  lw_uint128 column6 = ab_product_2 + column3;
+  ab_column0 = ((lw_uint128)ab_folded0_2 * ab_folded0_3) - ab_product_4;
+  ab_column0 -= product;
+  column6 += ab_column0;
+  column3 = ab_column3_2 + ab_column3_2;
+  column6 += column3;
+  ab_column4 = ((lw_uint128)ab_folded2 * folded2) - ab_product_3;
+  ab_column4 -= ab_product;
+  lw_uint128 column7 = ab_column1 + ab_column4;
+  ab_column1 = ab_column1_4 - ab_column1_2;
+  column1 = ab_column1 - column1;
+  column7 += column1;
+  product = ab_product_5 + ab_product_5;
+  column7 += product;
+  uint64_t ab_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t overflow = ab_column8 >> 57;
+  uint64_t limb8 = ab_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t ab_column1_6 = (uint64_t)(ab_column1_5 & 0x3ffffffffffffffu) + (uint64_t)(column0 >> 58);
+  uint64_t carry1 = ab_column1_6 >> 58;
+  uint64_t limb1 = ab_column1_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column2_6 = (uint64_t)(ab_column2_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(ab_column1_5 >> 58);
+  uint64_t carry2 = ab_column2_6 >> 58;
+  uint64_t limb2 = ab_column2_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column3_6 = (uint64_t)(ab_column3_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(ab_column2_4 >> 58);
+  uint64_t carry3 = ab_column3_6 >> 58;
+  uint64_t limb3 = ab_column3_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(ab_column3_4 >> 58);
+  uint64_t carry4 = ab_column4_2 >> 58;
+  uint64_t limb4 = ab_column4_2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t carry5 = ab_column5 >> 58;
+  uint64_t limb5 = ab_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t ab_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t carry6 = ab_column6 >> 58;
+  uint64_t limb6 = ab_column6 & UINT64_C(0x3ffffffffffffff);
   uint64_t ab_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
   uint64_t carry7 = ab_column7 >> 58;
   uint64_t limb7 = ab_column7 & UINT64_C(0x3ffffffffffffff);
-  uint64_t ab_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-  uint64_t ab_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
+  uint64_t ab_column0_2 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  ab_column2_6 = limb2 + carry1;
+  ab_column3_6 = limb3 + carry2;
+  ab_column4_2 = limb4 + carry3;
+  ab_column5 = limb5 + carry4;
+  ab_column6 = limb6 + carry5;
+  ab_column7 = limb7 + carry6;
+  ab_column8 = limb8 + carry7;
 
-  r[0] = limb0;
+  r[0] = ab_column0_2;
   r[1] = limb1;
-  r[2] = limb2;
-  r[3] = ab_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = limb7;
+  r[2] = ab_column2_6;
+  r[3] = ab_column3_6;
+  r[4] = ab_column4_2;
+  r[5] = ab_column5;
+  r[6] = ab_column6;
+  r[7] = ab_column7;
   r[8] = ab_column8;
 }
 
-/* r = a^2
+/* r = a + b
  * r (written): words below 2^58.03 x 8, 2^57.05
- * a (read): words below 2^58.03 x 8, 2^57.05 */
-static void m1504058_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, fold, carry */
-  uint64_t a0_x2 = a[0] + a[0];
-  uint64_t a1_x2 = a[1] + a[1];
-  lw_uint128 column7 = ((lw_uint128)a0_x2 * a[7]) + ((lw_uint128)a1_x2 * a[6]);
-  uint64_t a2_x2 = a[2] + a[2];
-  column7 += (lw_uint128)a2_x2 * a[5];
-  uint64_t a3_x2 = a[3] + a[3];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  uint64_t a8_x2 = a[8] + a[8];
-  column7 += (lw_uint128)a[8] * a8_x2;
-  lw_uint128 column2 = ((lw_uint128)a[1] * a[1]) + ((lw_uint128)a0_x2 * a[2]);
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a7_x2 = a[7] + a[7];
-  lw_uint128 column11 = ((lw_uint128)a3_x2 * a8_x2) + ((lw_uint128)a4_x2 * a7_x2);
-  uint64_t a5_x2 = a[5] + a[5];
-  uint64_t a6_x2 = a[6] + a[6];
-  column11 += (lw_uint128)a5_x2 * a6_x2;
-  column2 += column11;
-  lw_uint128 column8 = ((lw_uint128)a[4] * a[4]) + ((lw_uint128)a0_x2 * a[8]);
-  column8 += (lw_uint128)a1_x2 * a[7];
-  column8 += (lw_uint128)a2_x2 * a[6];
-  column8 += (lw_uint128)a3_x2 * a[5];
-  column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-  lw_uint128 column3 = ((lw_uint128)a0_x2 * a[3]) + ((lw_uint128)a1_x2 * a[2]);
-  lw_uint128 column12 = ((lw_uint128)a[6] * a6_x2) + ((lw_uint128)a4_x2 * a8_x2);
-  column12 += (lw_uint128)a5_x2 * a7_x2;
-  column3 += column12;
-  column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-  lw_uint128 column9 = ((lw_uint128)a1_x2 * a8_x2) + ((lw_uint128)a2_x2 * a7_x2);
-  column9 += (lw_uint128)a3_x2 * a6_x2;
-  column9 += (lw_uint128)a4_x2 * a5_x2;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + column9;
-  column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-  uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a0_x2 * a[4]);
-  column4 += (lw_uint128)a1_x2 * a[3];
-  lw_uint128 column13 = ((lw_uint128)a5_x2 * a8_x2) + ((lw_uint128)a6_x2 * a7_x2);
-  column4 += column13;
-  column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-  uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-  lw_uint128 column10 = ((lw_uint128)a[5] * a5_x2) + ((lw_uint128)a2_x2 * a8_x2);
-  column10 += (lw_uint128)a3_x2 * a7_x2;
-  column10 += (lw_uint128)a4_x2 * a6_x2;
-  lw_uint128 column1 = ((lw_uint128)a0_x2 * a[1]) + column10;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-  uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a0_x2 * a[5]) + ((lw_uint128)a1_x2 * a[4]);
-  column5 += (lw_uint128)a2_x2 * a[3];
-  lw_uint128 column14 = ((lw_uint128)a[7] * a7_x2) + ((lw_uint128)a6_x2 * a8_x2);
-  column5 += column14;
-  column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-  uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-  uint64_t aa_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-  uint64_t carry2 = aa_column2 >> 58;
-  uint64_t limb2 = aa_column2 & UINT64_C(0x3ffffffffffffff);
-  lw_uint128 column6 = ((lw_uint128)a[3] * a[3]) + ((lw_uint128)a0_x2 * a[6]);
-  column6 += (lw_uint128)a1_x2 * a[5];
-  column6 += (lw_uint128)a2_x2 * a[4];
-  column6 += (lw_uint128)a7_x2 * a8_x2;
-  column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-  uint64_t limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-  uint64_t aa_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
-  uint64_t carry7 = aa_column7 >> 58;
-  uint64_t limb7 = aa_column7 & UINT64_C(0x3ffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-  uint64_t aa_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
+ * a (read): words below 2^58.03 x 8, 2^57.05
+ * b (read): words below 2^58.03 x 8, 2^57.05 */
+static void m1504058_c64_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* sum */
+  uint64_t sum0 = a[0] + b[0];
+  uint64_t sum1 = a[1] + b[1];
+  uint64_t sum2 = a[2] + b[2];
+  uint64_t sum3 = a[3] + b[3];
+  uint64_t sum4 = a[4] + b[4];
+  uint64_t sum5 = a[5] + b[5];
+  uint64_t sum6 = a[6] + b[6];
+  uint64_t sum7 = a[7] + b[7];
+  uint64_t sum8 = a[8] + b[8];
+
+  /* r: carry */
+  uint64_t overflow = sum8 >> 57;
+  uint64_t limb8 = sum8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t column0 = sum0 + overflow;
+  uint64_t carry0 = column0 >> 58;
+  uint64_t limb0 = column0 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry1 = sum1 >> 58;
+  uint64_t limb1 = sum1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry2 = sum2 >> 58;
+  uint64_t limb2 = sum2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry3 = sum3 >> 58;
+  uint64_t limb3 = sum3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry4 = sum4 >> 58;
+  uint64_t limb4 = sum4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry5 = sum5 >> 58;
+  uint64_t limb5 = sum5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry6 = sum6 >> 58;
+  uint64_t limb6 = sum6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry7 = sum7 >> 58;
+  uint64_t limb7 = sum7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column8 = limb8 + carry7;
 
   r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+  r[8] = column8;
+}
+
+/* r = a - b
+ * r (written): words below 2^58.03 x 8, 2^57.05
+ * a (read): words below 2^58.03 x 8, 2^57.05
+ * b (read): words below 2^58.03 x 8, 2^57.05 */
+static void m1504058_c64_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* difference */
+  uint64_t difference0 = a[0] + UINT64_C(0x7fffffffffffffe);
+  difference0 -= b[0];
+  uint64_t difference1 = a[1] + UINT64_C(0x7fffffffffffffe);
+  difference1 -= b[1];
+  uint64_t difference2 = a[2] + UINT64_C(0x7fffffffffffffe);
+  difference2 -= b[2];
+  uint64_t difference3 = a[3] + UINT64_C(0x7fffffffffffffe);
+  difference3 -= b[3];
+  uint64_t difference4 = a[4] + UINT64_C(0x7fffffffffffffe);
+  difference4 -= b[4];
+  uint64_t difference5 = a[5] + UINT64_C(0x7fffffffffffffe);
+  difference5 -= b[5];
+  uint64_t difference6 = a[6] + UINT64_C(0x7fffffffffffffe);
+  difference6 -= b[6];
+  uint64_t difference7 = a[7] + UINT64_C(0x7fffffffffffffe);
+  difference7 -= b[7];
+  uint64_t difference8 = a[8] + UINT64_C(0x3fffffffffffffe);
+  difference8 -= b[8];
+
+  /* r: carry */
+  uint64_t overflow = difference8 >> 57;
+  uint64_t limb8 = difference8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t column0 = difference0 + overflow;
+  uint64_t carry0 = column0 >> 58;
+  uint64_t limb0 = column0 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry1 = difference1 >> 58;
+  uint64_t limb1 = difference1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry2 = difference2 >> 58;
+  uint64_t limb2 = difference2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry3 = difference3 >> 58;
+  uint64_t limb3 = difference3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry4 = difference4 >> 58;
+  uint64_t limb4 = difference4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry5 = difference5 >> 58;
+  uint64_t limb5 = difference5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry6 = difference6 >> 58;
+  uint64_t limb6 = difference6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t carry7 = difference7 >> 58;
+  uint64_t limb7 = difference7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column8 = limb8 + carry7;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+  r[8] = column8;
+}
+
+/* r = row[index], negated if asked
+ * r (written): words below 2^59.01 x 8, 2^58.01, 2^59.01 x 8, 2^58.01, 2^59.01 x 8, 2^58.01
+ * row (read): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05
+ * bits (read): words below 2^1 x 5 */
+static void m1504058_c64_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                                const uint64_t *bits) {
+  /* scan */
+  uint64_t index0_set = bits[0];
+  uint64_t index1_set = bits[1];
+  uint64_t index2_set = bits[2];
+  uint64_t index3_set = bits[3];
+  uint64_t chosen0 = lw_select64(index0_set, row[0], row[27]);
+  uint64_t scan_chosen0 = lw_select64(index0_set, row[54], row[81]);
+  uint64_t scan_chosen0_2 = lw_select64(index0_set, row[108], row[135]);
+  uint64_t scan_chosen0_3 = lw_select64(index0_set, row[162], row[189]);
+  uint64_t scan_chosen0_4 = lw_select64(index0_set, row[216], row[243]);
+  uint64_t scan_chosen0_5 = lw_select64(index0_set, row[270], row[297]);
+  uint64_t scan_chosen0_6 = lw_select64(index0_set, row[324], row[351]);
+  uint64_t scan_chosen0_7 = lw_select64(index0_set, row[378], row[405]);
+  chosen0 = lw_select64(index1_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  chosen0 = lw_select64(index2_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  chosen0 = lw_select64(index3_set, chosen0, scan_chosen0);
+  uint64_t chosen1 = lw_select64(index0_set, row[1], row[28]);
+  uint64_t scan_chosen1 = lw_select64(index0_set, row[55], row[82]);
+  uint64_t scan_chosen1_2 = lw_select64(index0_set, row[109], row[136]);
+  uint64_t scan_chosen1_3 = lw_select64(index0_set, row[163], row[190]);
+  uint64_t scan_chosen1_4 = lw_select64(index0_set, row[217], row[244]);
+  uint64_t scan_chosen1_5 = lw_select64(index0_set, row[271], row[298]);
+  uint64_t scan_chosen1_6 = lw_select64(index0_set, row[325], row[352]);
+  uint64_t scan_chosen1_7 = lw_select64(index0_set, row[379], row[406]);
+  chosen1 = lw_select64(index1_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  chosen1 = lw_select64(index2_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  chosen1 = lw_select64(index3_set, chosen1, scan_chosen1);
+  uint64_t chosen2 = lw_select64(index0_set, row[2], row[29]);
+  uint64_t scan_chosen2 = lw_select64(index0_set, row[56], row[83]);
+  uint64_t scan_chosen2_2 = lw_select64(index0_set, row[110], row[137]);
+  uint64_t scan_chosen2_3 = lw_select64(index0_set, row[164], row[191]);
+  uint64_t scan_chosen2_4 = lw_select64(index0_set, row[218], row[245]);
+  uint64_t scan_chosen2_5 = lw_select64(index0_set, row[272], row[299]);
+  uint64_t scan_chosen2_6 = lw_select64(index0_set, row[326], row[353]);
+  uint64_t scan_chosen2_7 = lw_select64(index0_set, row[380], row[407]);
+  chosen2 = lw_select64(index1_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  chosen2 = lw_select64(index2_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  chosen2 = lw_select64(index3_set, chosen2, scan_chosen2);
+  uint64_t chosen3 = lw_select64(index0_set, row[3], row[30]);
+  uint64_t scan_chosen3 = lw_select64(index0_set, row[57], row[84]);
+  uint64_t scan_chosen3_2 = lw_select64(index0_set, row[111], row[138]);
+  uint64_t scan_chosen3_3 = lw_select64(index0_set, row[165], row[192]);
+  uint64_t scan_chosen3_4 = lw_select64(index0_set, row[219], row[246]);
+  uint64_t scan_chosen3_5 = lw_select64(index0_set, row[273], row[300]);
+  uint64_t scan_chosen3_6 = lw_select64(index0_set, row[327], row[354]);
+  uint64_t scan_chosen3_7 = lw_select64(index0_set, row[381], row[408]);
+  chosen3 = lw_select64(index1_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  chosen3 = lw_select64(index2_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  chosen3 = lw_select64(index3_set, chosen3, scan_chosen3);
+  uint64_t chosen4 = lw_select64(index0_set, row[4], row[31]);
+  uint64_t scan_chosen4 = lw_select64(index0_set, row[58], row[85]);
+  uint64_t scan_chosen4_2 = lw_select64(index0_set, row[112], row[139]);
+  uint64_t scan_chosen4_3 = lw_select64(index0_set, row[166], row[193]);
+  uint64_t scan_chosen4_4 = lw_select64(index0_set, row[220], row[247]);
+  uint64_t scan_chosen4_5 = lw_select64(index0_set, row[274], row[301]);
+  uint64_t scan_chosen4_6 = lw_select64(index0_set, row[328], row[355]);
+  uint64_t scan_chosen4_7 = lw_select64(index0_set, row[382], row[409]);
+  chosen4 = lw_select64(index1_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  chosen4 = lw_select64(index2_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  chosen4 = lw_select64(index3_set, chosen4, scan_chosen4);
+  uint64_t chosen5 = lw_select64(index0_set, row[5], row[32]);
+  uint64_t scan_chosen5 = lw_select64(index0_set, row[59], row[86]);
+  uint64_t scan_chosen5_2 = lw_select64(index0_set, row[113], row[140]);
+  uint64_t scan_chosen5_3 = lw_select64(index0_set, row[167], row[194]);
+  uint64_t scan_chosen5_4 = lw_select64(index0_set, row[221], row[248]);
+  uint64_t scan_chosen5_5 = lw_select64(index0_set, row[275], row[302]);
+  uint64_t scan_chosen5_6 = lw_select64(index0_set, row[329], row[356]);
+  uint64_t scan_chosen5_7 = lw_select64(index0_set, row[383], row[410]);
+  chosen5 = lw_select64(index1_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  chosen5 = lw_select64(index2_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  chosen5 = lw_select64(index3_set, chosen5, scan_chosen5);
+  uint64_t chosen6 = lw_select64(index0_set, row[6], row[33]);
+  uint64_t scan_chosen6 = lw_select64(index0_set, row[60], row[87]);
+  uint64_t scan_chosen6_2 = lw_select64(index0_set, row[114], row[141]);
+  uint64_t scan_chosen6_3 = lw_select64(index0_set, row[168], row[195]);
+  uint64_t scan_chosen6_4 = lw_select64(index0_set, row[222], row[249]);
+  uint64_t scan_chosen6_5 = lw_select64(index0_set, row[276], row[303]);
+  uint64_t scan_chosen6_6 = lw_select64(index0_set, row[330], row[357]);
+  uint64_t scan_chosen6_7 = lw_select64(index0_set, row[384], row[411]);
+  chosen6 = lw_select64(index1_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  chosen6 = lw_select64(index2_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  chosen6 = lw_select64(index3_set, chosen6, scan_chosen6);
+  uint64_t chosen7 = lw_select64(index0_set, row[7], row[34]);
+  uint64_t scan_chosen7 = lw_select64(index0_set, row[61], row[88]);
+  uint64_t scan_chosen7_2 = lw_select64(index0_set, row[115], row[142]);
+  uint64_t scan_chosen7_3 = lw_select64(index0_set, row[169], row[196]);
+  uint64_t scan_chosen7_4 = lw_select64(index0_set, row[223], row[250]);
+  uint64_t scan_chosen7_5 = lw_select64(index0_set, row[277], row[304]);
+  uint64_t scan_chosen7_6 = lw_select64(index0_set, row[331], row[358]);
+  uint64_t scan_chosen7_7 = lw_select64(index0_set, row[385], row[412]);
+  chosen7 = lw_select64(index1_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  chosen7 = lw_select64(index2_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  chosen7 = lw_select64(index3_set, chosen7, scan_chosen7);
+  uint64_t chosen8 = lw_select64(index0_set, row[8], row[35]);
+  uint64_t scan_chosen8 = lw_select64(index0_set, row[62], row[89]);
+  uint64_t scan_chosen8_2 = lw_select64(index0_set, row[116], row[143]);
+  uint64_t scan_chosen8_3 = lw_select64(index0_set, row[170], row[197]);
+  uint64_t scan_chosen8_4 = lw_select64(index0_set, row[224], row[251]);
+  uint64_t scan_chosen8_5 = lw_select64(index0_set, row[278], row[305]);
+  uint64_t scan_chosen8_6 = lw_select64(index0_set, row[332], row[359]);
+  uint64_t scan_chosen8_7 = lw_select64(index0_set, row[386], row[413]);
+  chosen8 = lw_select64(index1_set, chosen8, scan_chosen8);
+  scan_chosen8 = lw_select64(index1_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_6, scan_chosen8_7);
+  chosen8 = lw_select64(index2_set, chosen8, scan_chosen8);
+  scan_chosen8 = lw_select64(index2_set, scan_chosen8_2, scan_chosen8_3);
+  chosen8 = lw_select64(index3_set, chosen8, scan_chosen8);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0 = lw_select64(index0_set, row[9], row[36]);
+  scan_chosen0_2 = lw_select64(index0_set, row[63], row[90]);
+  scan_chosen0_3 = lw_select64(index0_set, row[117], row[144]);
+  scan_chosen0_4 = lw_select64(index0_set, row[171], row[198]);
+  scan_chosen0_5 = lw_select64(index0_set, row[225], row[252]);
+  scan_chosen0_6 = lw_select64(index0_set, row[279], row[306]);
+  scan_chosen0_7 = lw_select64(index0_set, row[333], row[360]);
+  uint64_t scan_chosen0_8 = lw_select64(index0_set, row[387], row[414]);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_5, scan_chosen0_6);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_7, scan_chosen0_8);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0 = lw_select64(index3_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen1 = lw_select64(index0_set, row[10], row[37]);
+  scan_chosen1_2 = lw_select64(index0_set, row[64], row[91]);
+  scan_chosen1_3 = lw_select64(index0_set, row[118], row[145]);
+  scan_chosen1_4 = lw_select64(index0_set, row[172], row[199]);
+  scan_chosen1_5 = lw_select64(index0_set, row[226], row[253]);
+  scan_chosen1_6 = lw_select64(index0_set, row[280], row[307]);
+  scan_chosen1_7 = lw_select64(index0_set, row[334], row[361]);
+  uint64_t scan_chosen1_8 = lw_select64(index0_set, row[388], row[415]);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_5, scan_chosen1_6);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_7, scan_chosen1_8);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1 = lw_select64(index3_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen2 = lw_select64(index0_set, row[11], row[38]);
+  scan_chosen2_2 = lw_select64(index0_set, row[65], row[92]);
+  scan_chosen2_3 = lw_select64(index0_set, row[119], row[146]);
+  scan_chosen2_4 = lw_select64(index0_set, row[173], row[200]);
+  scan_chosen2_5 = lw_select64(index0_set, row[227], row[254]);
+  scan_chosen2_6 = lw_select64(index0_set, row[281], row[308]);
+  scan_chosen2_7 = lw_select64(index0_set, row[335], row[362]);
+  uint64_t scan_chosen2_8 = lw_select64(index0_set, row[389], row[416]);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_5, scan_chosen2_6);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_7, scan_chosen2_8);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2 = lw_select64(index3_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen3 = lw_select64(index0_set, row[12], row[39]);
+  scan_chosen3_2 = lw_select64(index0_set, row[66], row[93]);
+  scan_chosen3_3 = lw_select64(index0_set, row[120], row[147]);
+  scan_chosen3_4 = lw_select64(index0_set, row[174], row[201]);
+  scan_chosen3_5 = lw_select64(index0_set, row[228], row[255]);
+  scan_chosen3_6 = lw_select64(index0_set, row[282], row[309]);
+  scan_chosen3_7 = lw_select64(index0_set, row[336], row[363]);
+  uint64_t scan_chosen3_8 = lw_select64(index0_set, row[390], row[417]);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_5, scan_chosen3_6);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_7, scan_chosen3_8);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3 = lw_select64(index3_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen4 = lw_select64(index0_set, row[13], row[40]);
+  scan_chosen4_2 = lw_select64(index0_set, row[67], row[94]);
+  scan_chosen4_3 = lw_select64(index0_set, row[121], row[148]);
+  scan_chosen4_4 = lw_select64(index0_set, row[175], row[202]);
+  scan_chosen4_5 = lw_select64(index0_set, row[229], row[256]);
+  scan_chosen4_6 = lw_select64(index0_set, row[283], row[310]);
+  scan_chosen4_7 = lw_select64(index0_set, row[337], row[364]);
+  uint64_t scan_chosen4_8 = lw_select64(index0_set, row[391], row[418]);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_5, scan_chosen4_6);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_7, scan_chosen4_8);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4 = lw_select64(index3_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen5 = lw_select64(index0_set, row[14], row[41]);
+  scan_chosen5_2 = lw_select64(index0_set, row[68], row[95]);
+  scan_chosen5_3 = lw_select64(index0_set, row[122], row[149]);
+  scan_chosen5_4 = lw_select64(index0_set, row[176], row[203]);
+  scan_chosen5_5 = lw_select64(index0_set, row[230], row[257]);
+  scan_chosen5_6 = lw_select64(index0_set, row[284], row[311]);
+  scan_chosen5_7 = lw_select64(index0_set, row[338], row[365]);
+  uint64_t scan_chosen5_8 = lw_select64(index0_set, row[392], row[419]);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_5, scan_chosen5_6);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_7, scan_chosen5_8);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5 = lw_select64(index3_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen6 = lw_select64(index0_set, row[15], row[42]);
+  scan_chosen6_2 = lw_select64(index0_set, row[69], row[96]);
+  scan_chosen6_3 = lw_select64(index0_set, row[123], row[150]);
+  scan_chosen6_4 = lw_select64(index0_set, row[177], row[204]);
+  scan_chosen6_5 = lw_select64(index0_set, row[231], row[258]);
+  scan_chosen6_6 = lw_select64(index0_set, row[285], row[312]);
+  scan_chosen6_7 = lw_select64(index0_set, row[339], row[366]);
+  uint64_t scan_chosen6_8 = lw_select64(index0_set, row[393], row[420]);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_5, scan_chosen6_6);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_7, scan_chosen6_8);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6 = lw_select64(index3_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen7 = lw_select64(index0_set, row[16], row[43]);
+  scan_chosen7_2 = lw_select64(index0_set, row[70], row[97]);
+  scan_chosen7_3 = lw_select64(index0_set, row[124], row[151]);
+  scan_chosen7_4 = lw_select64(index0_set, row[178], row[205]);
+  scan_chosen7_5 = lw_select64(index0_set, row[232], row[259]);
+  scan_chosen7_6 = lw_select64(index0_set, row[286], row[313]);
+  scan_chosen7_7 = lw_select64(index0_set, row[340], row[367]);
+  uint64_t scan_chosen7_8 = lw_select64(index0_set, row[394], row[421]);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_5, scan_chosen7_6);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_7, scan_chosen7_8);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7 = lw_select64(index3_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen8 = lw_select64(index0_set, row[17], row[44]);
+  scan_chosen8_2 = lw_select64(index0_set, row[71], row[98]);
+  scan_chosen8_3 = lw_select64(index0_set, row[125], row[152]);
+  scan_chosen8_4 = lw_select64(index0_set, row[179], row[206]);
+  scan_chosen8_5 = lw_select64(index0_set, row[233], row[260]);
+  scan_chosen8_6 = lw_select64(index0_set, row[287], row[314]);
+  scan_chosen8_7 = lw_select64(index0_set, row[341], row[368]);
+  uint64_t scan_chosen8_8 = lw_select64(index0_set, row[395], row[422]);
+  scan_chosen8 = lw_select64(index1_set, scan_chosen8, scan_chosen8_2);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_3, scan_chosen8_4);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_5, scan_chosen8_6);
+  scan_chosen8_4 = lw_select64(index1_set, scan_chosen8_7, scan_chosen8_8);
+  scan_chosen8 = lw_select64(index2_set, scan_chosen8, scan_chosen8_2);
+  scan_chosen8_2 = lw_select64(index2_set, scan_chosen8_3, scan_chosen8_4);
+  scan_chosen8 = lw_select64(index3_set, scan_chosen8, scan_chosen8_2);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0_2 = lw_select64(index0_set, row[18], row[45]);
+  scan_chosen0_3 = lw_select64(index0_set, row[72], row[99]);
+  scan_chosen0_4 = lw_select64(index0_set, row[126], row[153]);
+  scan_chosen0_5 = lw_select64(index0_set, row[180], row[207]);
+  scan_chosen0_6 = lw_select64(index0_set, row[234], row[261]);
+  scan_chosen0_7 = lw_select64(index0_set, row[288], row[315]);
+  scan_chosen0_8 = lw_select64(index0_set, row[342], row[369]);
+  uint64_t scan_chosen0_9 = lw_select64(index0_set, row[396], row[423]);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  scan_chosen0_5 = lw_select64(index1_set, scan_chosen0_8, scan_chosen0_9);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index2_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_2 = lw_select64(index3_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen1_2 = lw_select64(index0_set, row[19], row[46]);
+  scan_chosen1_3 = lw_select64(index0_set, row[73], row[100]);
+  scan_chosen1_4 = lw_select64(index0_set, row[127], row[154]);
+  scan_chosen1_5 = lw_select64(index0_set, row[181], row[208]);
+  scan_chosen1_6 = lw_select64(index0_set, row[235], row[262]);
+  scan_chosen1_7 = lw_select64(index0_set, row[289], row[316]);
+  scan_chosen1_8 = lw_select64(index0_set, row[343], row[370]);
+  uint64_t scan_chosen1_9 = lw_select64(index0_set, row[397], row[424]);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  scan_chosen1_5 = lw_select64(index1_set, scan_chosen1_8, scan_chosen1_9);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index2_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_2 = lw_select64(index3_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen2_2 = lw_select64(index0_set, row[20], row[47]);
+  scan_chosen2_3 = lw_select64(index0_set, row[74], row[101]);
+  scan_chosen2_4 = lw_select64(index0_set, row[128], row[155]);
+  scan_chosen2_5 = lw_select64(index0_set, row[182], row[209]);
+  scan_chosen2_6 = lw_select64(index0_set, row[236], row[263]);
+  scan_chosen2_7 = lw_select64(index0_set, row[290], row[317]);
+  scan_chosen2_8 = lw_select64(index0_set, row[344], row[371]);
+  uint64_t scan_chosen2_9 = lw_select64(index0_set, row[398], row[425]);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  scan_chosen2_5 = lw_select64(index1_set, scan_chosen2_8, scan_chosen2_9);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index2_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_2 = lw_select64(index3_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen3_2 = lw_select64(index0_set, row[21], row[48]);
+  scan_chosen3_3 = lw_select64(index0_set, row[75], row[102]);
+  scan_chosen3_4 = lw_select64(index0_set, row[129], row[156]);
+  scan_chosen3_5 = lw_select64(index0_set, row[183], row[210]);
+  scan_chosen3_6 = lw_select64(index0_set, row[237], row[264]);
+  scan_chosen3_7 = lw_select64(index0_set, row[291], row[318]);
+  scan_chosen3_8 = lw_select64(index0_set, row[345], row[372]);
+  uint64_t scan_chosen3_9 = lw_select64(index0_set, row[399], row[426]);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  scan_chosen3_5 = lw_select64(index1_set, scan_chosen3_8, scan_chosen3_9);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index2_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_2 = lw_select64(index3_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen4_2 = lw_select64(index0_set, row[22], row[49]);
+  scan_chosen4_3 = lw_select64(index0_set, row[76], row[103]);
+  scan_chosen4_4 = lw_select64(index0_set, row[130], row[157]);
+  scan_chosen4_5 = lw_select64(index0_set, row[184], row[211]);
+  scan_chosen4_6 = lw_select64(index0_set, row[238], row[265]);
+  scan_chosen4_7 = lw_select64(index0_set, row[292], row[319]);
+  scan_chosen4_8 = lw_select64(index0_set, row[346], row[373]);
+  uint64_t scan_chosen4_9 = lw_select64(index0_set, row[400], row[427]);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  scan_chosen4_5 = lw_select64(index1_set, scan_chosen4_8, scan_chosen4_9);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index2_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_2 = lw_select64(index3_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen5_2 = lw_select64(index0_set, row[23], row[50]);
+  scan_chosen5_3 = lw_select64(index0_set, row[77], row[104]);
+  scan_chosen5_4 = lw_select64(index0_set, row[131], row[158]);
+  scan_chosen5_5 = lw_select64(index0_set, row[185], row[212]);
+  scan_chosen5_6 = lw_select64(index0_set, row[239], row[266]);
+  scan_chosen5_7 = lw_select64(index0_set, row[293], row[320]);
+  scan_chosen5_8 = lw_select64(index0_set, row[347], row[374]);
+  uint64_t scan_chosen5_9 = lw_select64(index0_set, row[401], row[428]);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  scan_chosen5_5 = lw_select64(index1_set, scan_chosen5_8, scan_chosen5_9);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index2_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_2 = lw_select64(index3_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen6_2 = lw_select64(index0_set, row[24], row[51]);
+  scan_chosen6_3 = lw_select64(index0_set, row[78], row[105]);
+  scan_chosen6_4 = lw_select64(index0_set, row[132], row[159]);
+  scan_chosen6_5 = lw_select64(index0_set, row[186], row[213]);
+  scan_chosen6_6 = lw_select64(index0_set, row[240], row[267]);
+  scan_chosen6_7 = lw_select64(index0_set, row[294], row[321]);
+  scan_chosen6_8 = lw_select64(index0_set, row[348], row[375]);
+  uint64_t scan_chosen6_9 = lw_select64(index0_set, row[402], row[429]);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  scan_chosen6_5 = lw_select64(index1_set, scan_chosen6_8, scan_chosen6_9);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index2_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_2 = lw_select64(index3_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen7_2 = lw_select64(index0_set, row[25], row[52]);
+  scan_chosen7_3 = lw_select64(index0_set, row[79], row[106]);
+  scan_chosen7_4 = lw_select64(index0_set, row[133], row[160]);
+  scan_chosen7_5 = lw_select64(index0_set, row[187], row[214]);
+  scan_chosen7_6 = lw_select64(index0_set, row[241], row[268]);
+  scan_chosen7_7 = lw_select64(index0_set, row[295], row[322]);
+  scan_chosen7_8 = lw_select64(index0_set, row[349], row[376]);
+  uint64_t scan_chosen7_9 = lw_select64(index0_set, row[403], row[430]);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  scan_chosen7_5 = lw_select64(index1_set, scan_chosen7_8, scan_chosen7_9);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index2_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_2 = lw_select64(index3_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen8_2 = lw_select64(index0_set, row[26], row[53]);
+  scan_chosen8_3 = lw_select64(index0_set, row[80], row[107]);
+  scan_chosen8_4 = lw_select64(index0_set, row[134], row[161]);
+  scan_chosen8_5 = lw_select64(index0_set, row[188], row[215]);
+  scan_chosen8_6 = lw_select64(index0_set, row[242], row[269]);
+  scan_chosen8_7 = lw_select64(index0_set, row[296], row[323]);
+  scan_chosen8_8 = lw_select64(index0_set, row[350], row[377]);
+  uint64_t scan_chosen8_9 = lw_select64(index0_set, row[404], row[431]);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_4 = lw_select64(index1_set, scan_chosen8_6, scan_chosen8_7);
+  scan_chosen8_5 = lw_select64(index1_set, scan_chosen8_8, scan_chosen8_9);
+  scan_chosen8_2 = lw_select64(index2_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_3 = lw_select64(index2_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_2 = lw_select64(index3_set, scan_chosen8_2, scan_chosen8_3);
+
+  /* minus X */
+  uint64_t difference0 = UINT64_C(0x7fffffffffffffe) - chosen0;
+  uint64_t difference1 = UINT64_C(0x7fffffffffffffe) - chosen1;
+  uint64_t difference2 = UINT64_C(0x7fffffffffffffe) - chosen2;
+  uint64_t difference3 = UINT64_C(0x7fffffffffffffe) - chosen3;
+  uint64_t difference4 = UINT64_C(0x7fffffffffffffe) - chosen4;
+  uint64_t difference5 = UINT64_C(0x7fffffffffffffe) - chosen5;
+  uint64_t difference6 = UINT64_C(0x7fffffffffffffe) - chosen6;
+  uint64_t difference7 = UINT64_C(0x7fffffffffffffe) - chosen7;
+  uint64_t difference8 = UINT64_C(0x3fffffffffffffe) - chosen8;
+
+  /* minus K */
+  uint64_t minus_K_difference0 = UINT64_C(0x7fffffffffffffe) - scan_chosen0_2;
+  uint64_t minus_K_difference1 = UINT64_C(0x7fffffffffffffe) - scan_chosen1_2;
+  uint64_t minus_K_difference2 = UINT64_C(0x7fffffffffffffe) - scan_chosen2_2;
+  uint64_t minus_K_difference3 = UINT64_C(0x7fffffffffffffe) - scan_chosen3_2;
+  uint64_t minus_K_difference4 = UINT64_C(0x7fffffffffffffe) - scan_chosen4_2;
+  uint64_t minus_K_difference5 = UINT64_C(0x7fffffffffffffe) - scan_chosen5_2;
+  uint64_t minus_K_difference6 = UINT64_C(0x7fffffffffffffe) - scan_chosen6_2;
+  uint64_t minus_K_difference7 = UINT64_C(0x7fffffffffffffe) - scan_chosen7_2;
+  uint64_t minus_K_difference8 = UINT64_C(0x3fffffffffffffe) - scan_chosen8_2;
+
+  /* sign */
+  uint64_t negate_set = bits[4];
+  chosen0 = lw_select64(negate_set, chosen0, difference0);
+  chosen1 = lw_select64(negate_set, chosen1, difference1);
+  chosen2 = lw_select64(negate_set, chosen2, difference2);
+  chosen3 = lw_select64(negate_set, chosen3, difference3);
+  chosen4 = lw_select64(negate_set, chosen4, difference4);
+  chosen5 = lw_select64(negate_set, chosen5, difference5);
+  chosen6 = lw_select64(negate_set, chosen6, difference6);
+  chosen7 = lw_select64(negate_set, chosen7, difference7);
+  chosen8 = lw_select64(negate_set, chosen8, difference8);
+  negate_set = bits[4];
+  uint64_t sign_chosen0 = lw_select64(negate_set, scan_chosen0_2, minus_K_difference0);
+  uint64_t sign_chosen1 = lw_select64(negate_set, scan_chosen1_2, minus_K_difference1);
+  uint64_t sign_chosen2 = lw_select64(negate_set, scan_chosen2_2, minus_K_difference2);
+  uint64_t sign_chosen3 = lw_select64(negate_set, scan_chosen3_2, minus_K_difference3);
+  uint64_t sign_chosen4 = lw_select64(negate_set, scan_chosen4_2, minus_K_difference4);
+  uint64_t sign_chosen5 = lw_select64(negate_set, scan_chosen5_2, minus_K_difference5);
+  uint64_t sign_chosen6 = lw_select64(negate_set, scan_chosen6_2, minus_K_difference6);
+  uint64_t sign_chosen7 = lw_select64(negate_set, scan_chosen7_2, minus_K_difference7);
+  uint64_t sign_chosen8 = lw_select64(negate_set, scan_chosen8_2, minus_K_difference8);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+  r[8] = chosen8;
+  r[9] = scan_chosen0;
+  r[10] = scan_chosen1;
+  r[11] = scan_chosen2;
+  r[12] = scan_chosen3;
+  r[13] = scan_chosen4;
+  r[14] = scan_chosen5;
+  r[15] = scan_chosen6;
+  r[16] = scan_chosen7;
+  r[17] = scan_chosen8;
+  r[18] = sign_chosen0;
+  r[19] = sign_chosen1;
+  r[20] = sign_chosen2;
+  r[21] = sign_chosen3;
+  r[22] = sign_chosen4;
+  r[23] = sign_chosen5;
+  r[24] = sign_chosen6;
+  r[25] = sign_chosen7;
+  r[26] = sign_chosen8;
+}
+
+/* r = p + q
+ * r (written): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05
+ * p (read): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05
+ * q (read): words below 2^59.01 x 8, 2^58.01, 2^59.01 x 8, 2^58.01, 2^59.01 x 8, 2^58.01 */
+static void m1504058_c64_kernel_point_add_affine(uint64_t *r, const uint64_t *p,
+                                                 const uint64_t *q) {
+  /* A: multiply */
+  lw_uint128 product = (lw_uint128)p[0] * q[0];
+  lw_uint128 column1 = ((lw_uint128)p[0] * q[1]) + ((lw_uint128)p[1] * q[0]);
+  lw_uint128 column2 = ((lw_uint128)p[0] * q[2]) + ((lw_uint128)p[1] * q[1]);
+  column2 += (lw_uint128)p[2] * q[0];
+  lw_uint128 column3 = ((lw_uint128)p[1] * q[2]) + ((lw_uint128)p[2] * q[1]);
+  lw_uint128 A_product = (lw_uint128)p[2] * q[2];
+  lw_uint128 A_product_2 = (lw_uint128)p[3] * q[3];
+  lw_uint128 A_column1 = ((lw_uint128)p[3] * q[4]) + ((lw_uint128)p[4] * q[3]);
+  lw_uint128 A_column2 = ((lw_uint128)p[3] * q[5]) + ((lw_uint128)p[4] * q[4]);
+  A_column2 += (lw_uint128)p[5] * q[3];
+  lw_uint128 A_column3 = ((lw_uint128)p[4] * q[5]) + ((lw_uint128)p[5] * q[4]);
+  lw_uint128 A_product_3 = (lw_uint128)p[5] * q[5];
+  lw_uint128 A_product_4 = (lw_uint128)p[6] * q[6];
+  lw_uint128 A_column1_2 = ((lw_uint128)p[6] * q[7]) + ((lw_uint128)p[7] * q[6]);
+  lw_uint128 A_column2_2 = ((lw_uint128)p[6] * q[8]) + ((lw_uint128)p[7] * q[7]);
+  A_column2_2 += (lw_uint128)p[8] * q[6];
+  lw_uint128 A_column3_2 = ((lw_uint128)p[7] * q[8]) + ((lw_uint128)p[8] * q[7]);
+  lw_uint128 A_product_5 = (lw_uint128)p[8] * q[8];
+  uint64_t folded0 = p[0] + p[3];
+  uint64_t A_folded0 = q[0] + q[3];
+  uint64_t folded1 = q[1] + q[4];
+  uint64_t A_folded1 = p[1] + p[4];
+  lw_uint128 A_column1_3 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)A_folded1 * A_folded0);
+  uint64_t folded2 = q[2] + q[5];
+  lw_uint128 A_column2_3 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)A_folded1 * folded1);
+  uint64_t A_folded2 = p[2] + p[5];
+  A_column2_3 += (lw_uint128)A_folded2 * A_folded0;
+  lw_uint128 A_column3_3 = ((lw_uint128)A_folded1 * folded2) + ((lw_uint128)A_folded2 * folded1);
+  uint64_t A_folded0_2 = p[0] + p[6];
+  uint64_t A_folded0_3 = q[0] + q[6];
+  folded1 = q[1] + q[7];
+  A_folded1 = p[1] + p[7];
+  lw_uint128 A_column1_4 = ((lw_uint128)A_folded0_2 * folded1) +
+      ((lw_uint128)A_folded1 * A_folded0_3);
+  uint64_t A_folded2_2 = q[2] + q[8];
+  lw_uint128 A_column2_4 = ((lw_uint128)A_folded0_2 * A_folded2_2) +
+      ((lw_uint128)A_folded1 * folded1);
+  uint64_t A_folded2_3 = p[2] + p[8];
+  A_column2_4 += (lw_uint128)A_folded2_3 * A_folded0_3;
+  lw_uint128 A_column3_4 = ((lw_uint128)A_folded1 * A_folded2_2) +
+      ((lw_uint128)A_folded2_3 * folded1);
+  uint64_t A_folded0_4 = p[3] + p[6];
+  uint64_t A_folded0_5 = q[3] + q[6];
+  folded1 = q[4] + q[7];
+  A_folded1 = p[4] + p[7];
+  lw_uint128 A_column1_5 = ((lw_uint128)A_folded0_4 * folded1) +
+      ((lw_uint128)A_folded1 * A_folded0_5);
+  uint64_t A_folded2_4 = q[5] + q[8];
+  lw_uint128 A_column2_5 = ((lw_uint128)A_folded0_4 * A_folded2_4) +
+      ((lw_uint128)A_folded1 * folded1);
+  uint64_t A_folded2_5 = p[5] + p[8];
+  A_column2_5 += (lw_uint128)A_folded2_5 * A_folded0_5;
+  lw_uint128 A_column3_5 = ((lw_uint128)A_folded1 * A_folded2_4) +
+      ((lw_uint128)A_folded2_5 * folded1);
+
+  /* B: multiply */
+  lw_uint128 B_product = (lw_uint128)p[9] * q[9];
+  lw_uint128 B_column1 = ((lw_uint128)p[9] * q[10]) + ((lw_uint128)p[10] * q[9]);
+  lw_uint128 B_column2 = ((lw_uint128)p[9] * q[11]) + ((lw_uint128)p[10] * q[10]);
+  B_column2 += (lw_uint128)p[11] * q[9];
+  lw_uint128 B_column3 = ((lw_uint128)p[10] * q[11]) + ((lw_uint128)p[11] * q[10]);
+  lw_uint128 B_product_2 = (lw_uint128)p[11] * q[11];
+  lw_uint128 B_product_3 = (lw_uint128)p[12] * q[12];
+  lw_uint128 B_column1_2 = ((lw_uint128)p[12] * q[13]) + ((lw_uint128)p[13] * q[12]);
+  lw_uint128 B_column2_2 = ((lw_uint128)p[12] * q[14]) + ((lw_uint128)p[13] * q[13]);
+  B_column2_2 += (lw_uint128)p[14] * q[12];
+  lw_uint128 B_column3_2 = ((lw_uint128)p[13] * q[14]) + ((lw_uint128)p[14] * q[13]);
+  lw_uint128 B_product_4 = (lw_uint128)p[14] * q[14];
+  lw_uint128 B_product_5 = (lw_uint128)p[15] * q[15];
+  lw_uint128 B_column1_3 = ((lw_uint128)p[15] * q[16]) + ((lw_uint128)p[16] * q[15]);
+  lw_uint128 B_column2_3 = ((lw_uint128)p[15] * q[17]) + ((lw_uint128)p[16] * q[16]);
+  B_column2_3 += (lw_uint128)p[17] * q[15];
+  lw_uint128 B_column3_3 = ((lw_uint128)p[16] * q[17]) + ((lw_uint128)p[17] * q[16]);
+  lw_uint128 B_product_6 = (lw_uint128)p[17] * q[17];
+  uint64_t B_folded0 = p[9] + p[12];
+  uint64_t B_folded0_2 = q[9] + q[12];
+  folded1 = q[10] + q[13];
+  uint64_t B_folded1 = p[10] + p[13];
+  lw_uint128 B_column1_4 = ((lw_uint128)B_folded0 * folded1) +
+      ((lw_uint128)B_folded1 * B_folded0_2);
+  uint64_t B_folded2 = q[11] + q[14];
+  lw_uint128 B_column2_4 = ((lw_uint128)B_folded0 * B_folded2) + ((lw_uint128)B_folded1 * folded1);
+  uint64_t B_folded2_2 = p[11] + p[14];
+  B_column2_4 += (lw_uint128)B_folded2_2 * B_folded0_2;
+  lw_uint128 B_column3_4 = ((lw_uint128)B_folded1 * B_folded2) +
+      ((lw_uint128)B_folded2_2 * folded1);
+  uint64_t B_folded0_3 = p[9] + p[15];
+  uint64_t B_folded0_4 = q[9] + q[15];
+  folded1 = q[10] + q[16];
+  B_folded1 = p[10] + p[16];
+  lw_uint128 B_column1_5 = ((lw_uint128)B_folded0_3 * folded1) +
+      ((lw_uint128)B_folded1 * B_folded0_4);
+  uint64_t B_folded2_3 = q[11] + q[17];
+  lw_uint128 B_column2_5 = ((lw_uint128)B_folded0_3 * B_folded2_3) +
+      ((lw_uint128)B_folded1 * folded1);
+  uint64_t B_folded2_4 = p[11] + p[17];
+  B_column2_5 += (lw_uint128)B_folded2_4 * B_folded0_4;
+  lw_uint128 B_column3_5 = ((lw_uint128)B_folded1 * B_folded2_3) +
+      ((lw_uint128)B_folded2_4 * folded1);
+  uint64_t B_folded0_5 = p[12] + p[15];
+  uint64_t B_folded0_6 = q[12] + q[15];
+  folded1 = q[13] + q[16];
+  B_folded1 = p[13] + p[16];
+  lw_uint128 B_column1_6 = ((lw_uint128)B_folded0_5 * folded1) +
+      ((lw_uint128)B_folded1 * B_folded0_6);
+  uint64_t B_folded2_5 = q[14] + q[17];
+  lw_uint128 B_column2_6 = ((lw_uint128)B_folded0_5 * B_folded2_5) +
+      ((lw_uint128)B_folded1 * folded1);
+  uint64_t B_folded2_6 = p[14] + p[17];
+  B_column2_6 += (lw_uint128)B_folded2_6 * B_folded0_6;
+  lw_uint128 B_column3_6 = ((lw_uint128)B_folded1 * B_folded2_5) +
+      ((lw_uint128)B_folded2_6 * folded1);
+
+  /* C: multiply */
+  lw_uint128 C_product = (lw_uint128)p[27] * q[18];
+  lw_uint128 C_column1 = ((lw_uint128)p[27] * q[19]) + ((lw_uint128)p[28] * q[18]);
+  lw_uint128 C_column2 = ((lw_uint128)p[27] * q[20]) + ((lw_uint128)p[28] * q[19]);
+  C_column2 += (lw_uint128)p[29] * q[18];
+  lw_uint128 C_column3 = ((lw_uint128)p[28] * q[20]) + ((lw_uint128)p[29] * q[19]);
+  lw_uint128 C_product_2 = (lw_uint128)p[29] * q[20];
+  lw_uint128 C_product_3 = (lw_uint128)p[30] * q[21];
+  lw_uint128 C_column1_2 = ((lw_uint128)p[30] * q[22]) + ((lw_uint128)p[31] * q[21]);
+  lw_uint128 C_column2_2 = ((lw_uint128)p[30] * q[23]) + ((lw_uint128)p[31] * q[22]);
+  C_column2_2 += (lw_uint128)p[32] * q[21];
+  lw_uint128 C_column3_2 = ((lw_uint128)p[31] * q[23]) + ((lw_uint128)p[32] * q[22]);
+  lw_uint128 C_product_4 = (lw_uint128)p[32] * q[23];
+  lw_uint128 C_product_5 = (lw_uint128)p[33] * q[24];
+  lw_uint128 C_column1_3 = ((lw_uint128)p[33] * q[25]) + ((lw_uint128)p[34] * q[24]);
+  lw_uint128 C_column2_3 = ((lw_uint128)p[33] * q[26]) + ((lw_uint128)p[34] * q[25]);
+  C_column2_3 += (lw_uint128)p[35] * q[24];
+  lw_uint128 C_column3_3 = ((lw_uint128)p[34] * q[26]) + ((lw_uint128)p[35] * q[25]);
+  lw_uint128 C_product_6 = (lw_uint128)p[35] * q[26];
+  uint64_t C_folded0 = p[27] + p[30];
+  uint64_t C_folded0_2 = q[18] + q[21];
+  folded1 = q[19] + q[22];
+  uint64_t C_folded1 = p[28] + p[31];
+  lw_uint128 C_column1_4 = ((lw_uint128)C_folded0 * folded1) +
+      ((lw_uint128)C_folded1 * C_folded0_2);
+  uint64_t C_folded2 = q[20] + q[23];
+  lw_uint128 C_column2_4 = ((lw_uint128)C_folded0 * C_folded2) + ((lw_uint128)C_folded1 * folded1);
+  uint64_t C_folded2_2 = p[29] + p[32];
+  C_column2_4 += (lw_uint128)C_folded2_2 * C_folded0_2;
+  lw_uint128 C_column3_4 = ((lw_uint128)C_folded1 * C_folded2) +
+      ((lw_uint128)C_folded2_2 * folded1);
+  uint64_t C_folded0_3 = p[27] + p[33];
+  uint64_t C_folded0_4 = q[18] + q[24];
+  folded1 = q[19] + q[25];
+  C_folded1 = p[28] + p[34];
+  lw_uint128 C_column1_5 = ((lw_uint128)C_folded0_3 * folded1) +
+      ((lw_uint128)C_folded1 * C_folded0_4);
+  uint64_t C_folded2_3 = q[20] + q[26];
+  lw_uint128 C_column2_5 = ((lw_uint128)C_folded0_3 * C_folded2_3) +
+      ((lw_uint128)C_folded1 * folded1);
+  uint64_t C_folded2_4 = p[29] + p[35];
+  C_column2_5 += (lw_uint128)C_folded2_4 * C_folded0_4;
+  lw_uint128 C_column3_5 = ((lw_uint128)C_folded1 * C_folded2_3) +
+      ((lw_uint128)C_folded2_4 * folded1);
+  uint64_t C_folded0_5 = p[30] + p[33];
+  uint64_t C_folded0_6 = q[21] + q[24];
+  folded1 = q[22] + q[25];
+  C_folded1 = p[31] + p[34];
+  lw_uint128 C_column1_6 = ((lw_uint128)C_folded0_5 * folded1) +
+      ((lw_uint128)C_folded1 * C_folded0_6);
+  uint64_t C_folded2_5 = q[23] + q[26];
+  lw_uint128 C_column2_6 = ((lw_uint128)C_folded0_5 * C_folded2_5) +
+      ((lw_uint128)C_folded1 * folded1);
+  uint64_t C_folded2_6 = p[32] + p[35];
+  C_column2_6 += (lw_uint128)C_folded2_6 * C_folded0_6;
+  lw_uint128 C_column3_6 = ((lw_uint128)C_folded1 * C_folded2_5) +
+      ((lw_uint128)C_folded2_6 * folded1);
+
+  /* C: multiply, carry, fold */
+  C_column2_5 -= C_column2_3;
+  C_column2_5 -= C_column2;
+  lw_uint128 column8 = C_column2_2 + C_column2_5;
+  C_column3_5 -= C_column3_3;
+  C_column3_5 -= C_column3;
+  lw_uint128 column9 = C_column3_2 + C_column3_5;
+  lw_uint128 column0 = ((lw_uint128)C_folded0_5 * C_folded0_6) - C_product_5;
+  column0 -= C_product_3;
+  column9 += column0;
+  column9 += column9;
+  column0 = C_product + column9;
+  column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  lw_uint128 column4 = ((lw_uint128)C_folded2_4 * C_folded2_3) - C_product_6;
+  column4 -= C_product_2;
+  lw_uint128 column10 = C_product_4 + column4;
+  C_column1_6 -= C_column1_3;
+  C_column1_6 -= C_column1_2;
+  column10 += C_column1_6;
+  column10 += column10;
+  C_column1_6 = C_column1 + column10;
+  C_column2_5 = C_column2_6 - C_column2_3;
+  C_column2_5 -= C_column2_2;
+  C_column2_5 += C_column2_5;
+  C_column2_5 = C_column2 + C_column2_5;
+  lw_uint128 C_column0 = ((lw_uint128)C_folded0 * C_folded0_2) - C_product_3;
+  C_column0 -= C_product;
+  C_column3_5 = C_column3 + C_column0;
+  C_column3_6 -= C_column3_3;
+  C_column3_6 -= C_column3_2;
+  lw_uint128 column12 = C_product_5 + C_column3_6;
+  column12 += column12;
+  C_column3_5 += column12;
+  C_column1_4 -= C_column1_2;
+  C_column1_4 -= C_column1;
+  column4 = C_product_2 + C_column1_4;
+  lw_uint128 C_column4 = ((lw_uint128)C_folded2_6 * C_folded2_5) - C_product_6;
+  C_column4 -= C_product_4;
+  lw_uint128 column13 = C_column1_3 + C_column4;
+  column13 += column13;
+  column4 += column13;
+  C_column2_2 = C_column2_4 - C_column2_2;
+  C_column2 = C_column2_2 - C_column2;
+  C_column2_2 = C_column2_3 + C_column2_3;
+  lw_uint128 column5 = C_column2 + C_column2_2;
+  C_column3_2 = C_column3_4 - C_column3_2;
+  C_column3 = C_column3_2 - C_column3;
+  lw_uint128 column6 = C_product_3 + C_column3;
+  C_column0 = ((lw_uint128)C_folded0_3 * C_folded0_4) - C_product_5;
+  C_column0 -= C_product;
+  column6 += C_column0;
+  C_column3 = C_column3_3 + C_column3_3;
+  column6 += C_column3;
+  C_column4 = ((lw_uint128)C_folded2_2 * C_folded2) - C_product_4;
+  C_column4 -= C_product_2;
+  lw_uint128 column7 = C_column1_2 + C_column4;
+  C_column1_2 = C_column1_5 - C_column1_3;
+  C_column1 = C_column1_2 - C_column1;
+  column7 += C_column1;
+  C_product = C_product_6 + C_product_6;
+  column7 += C_product;
+  uint64_t C_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t overflow = C_column8 >> 57;
+  uint64_t limb8 = C_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t C_column1_7 = (uint64_t)(C_column1_6 & 0x3ffffffffffffffu) + (uint64_t)(column0 >> 58);
+  uint64_t carry1 = C_column1_7 >> 58;
+  uint64_t limb1 = C_column1_7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column2_7 = (uint64_t)(C_column2_5 & 0x3ffffffffffffffu) +
+      (uint64_t)(C_column1_6 >> 58);
+  uint64_t carry2 = C_column2_7 >> 58;
+  uint64_t limb2 = C_column2_7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column3_7 = (uint64_t)(C_column3_5 & 0x3ffffffffffffffu) +
+      (uint64_t)(C_column2_5 >> 58);
+  uint64_t carry3 = C_column3_7 >> 58;
+  uint64_t limb3 = C_column3_7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(C_column3_5 >> 58);
+  uint64_t carry4 = C_column4_2 >> 58;
+  uint64_t limb4 = C_column4_2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t carry5 = C_column5 >> 58;
+  uint64_t limb5 = C_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t carry6 = C_column6 >> 58;
+  uint64_t limb6 = C_column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t carry7 = C_column7 >> 58;
+  uint64_t limb7 = C_column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* E */
+  uint64_t sum0 = p[0] + p[9];
+  uint64_t sum1 = p[1] + p[10];
+  uint64_t sum2 = p[2] + p[11];
+  uint64_t sum3 = p[3] + p[12];
+  uint64_t sum4 = p[4] + p[13];
+  uint64_t sum5 = p[5] + p[14];
+  uint64_t sum6 = p[6] + p[15];
+  uint64_t sum7 = p[7] + p[16];
+  uint64_t sum8 = p[8] + p[17];
+
+  /* E part 2 */
+  uint64_t E_part_2_sum0 = q[0] + q[9];
+  uint64_t E_part_2_sum1 = q[1] + q[10];
+  uint64_t E_part_2_sum2 = q[2] + q[11];
+  uint64_t E_part_2_sum3 = q[3] + q[12];
+  uint64_t E_part_2_sum4 = q[4] + q[13];
+  uint64_t E_part_2_sum5 = q[5] + q[14];
+  uint64_t E_part_2_sum6 = q[6] + q[15];
+  uint64_t E_part_2_sum7 = q[7] + q[16];
+  uint64_t E_part_2_sum8 = q[8] + q[17];
+
+  /* E part 3: multiply */
+  lw_uint128 E_part_3_product = (lw_uint128)sum0 * E_part_2_sum0;
+  lw_uint128 E_part_3_column1 = ((lw_uint128)sum0 * E_part_2_sum1) +
+      ((lw_uint128)sum1 * E_part_2_sum0);
+  lw_uint128 E_part_3_column2 = ((lw_uint128)sum0 * E_part_2_sum2) +
+      ((lw_uint128)sum1 * E_part_2_sum1);
+  E_part_3_column2 += (lw_uint128)sum2 * E_part_2_sum0;
+  lw_uint128 E_part_3_column3 = ((lw_uint128)sum1 * E_part_2_sum2) +
+      ((lw_uint128)sum2 * E_part_2_sum1);
+  lw_uint128 E_part_3_product_2 = (lw_uint128)sum2 * E_part_2_sum2;
+  lw_uint128 E_part_3_product_3 = (lw_uint128)sum3 * E_part_2_sum3;
+  lw_uint128 E_part_3_column1_2 = ((lw_uint128)sum3 * E_part_2_sum4) +
+      ((lw_uint128)sum4 * E_part_2_sum3);
+  lw_uint128 E_part_3_column2_2 = ((lw_uint128)sum3 * E_part_2_sum5) +
+      ((lw_uint128)sum4 * E_part_2_sum4);
+  E_part_3_column2_2 += (lw_uint128)sum5 * E_part_2_sum3;
+  lw_uint128 E_part_3_column3_2 = ((lw_uint128)sum4 * E_part_2_sum5) +
+      ((lw_uint128)sum5 * E_part_2_sum4);
+  lw_uint128 E_part_3_product_4 = (lw_uint128)sum5 * E_part_2_sum5;
+  lw_uint128 E_part_3_product_5 = (lw_uint128)sum6 * E_part_2_sum6;
+  lw_uint128 E_part_3_column1_3 = ((lw_uint128)sum6 * E_part_2_sum7) +
+      ((lw_uint128)sum7 * E_part_2_sum6);
+  lw_uint128 E_part_3_column2_3 = ((lw_uint128)sum6 * E_part_2_sum8) +
+      ((lw_uint128)sum7 * E_part_2_sum7);
+  E_part_3_column2_3 += (lw_uint128)sum8 * E_part_2_sum6;
+  lw_uint128 E_part_3_column3_3 = ((lw_uint128)sum7 * E_part_2_sum8) +
+      ((lw_uint128)sum8 * E_part_2_sum7);
+  lw_uint128 E_part_3_product_6 = (lw_uint128)sum8 * E_part_2_sum8;
+  uint64_t E_part_3_folded0 = sum0 + sum3;
+  uint64_t E_part_3_folded0_2 = E_part_2_sum0 + E_part_2_sum3;
+  folded1 = E_part_2_sum1 + E_part_2_sum4;
+  uint64_t E_part_3_folded1 = sum1 + sum4;
+  lw_uint128 E_part_3_column1_4 = ((lw_uint128)E_part_3_folded0 * folded1) +
+      ((lw_uint128)E_part_3_folded1 * E_part_3_folded0_2);
+  uint64_t E_part_3_folded2 = E_part_2_sum2 + E_part_2_sum5;
+  lw_uint128 E_part_3_column2_4 = ((lw_uint128)E_part_3_folded0 * E_part_3_folded2) +
+      ((lw_uint128)E_part_3_folded1 * folded1);
+  uint64_t E_part_3_folded2_2 = sum2 + sum5;
+  E_part_3_column2_4 += (lw_uint128)E_part_3_folded2_2 * E_part_3_folded0_2;
+  lw_uint128 E_part_3_column3_4 = ((lw_uint128)E_part_3_folded1 * E_part_3_folded2) +
+      ((lw_uint128)E_part_3_folded2_2 * folded1);
+  uint64_t E_part_3_folded0_3 = sum0 + sum6;
+  uint64_t E_part_3_folded0_4 = E_part_2_sum0 + E_part_2_sum6;
+  folded1 = E_part_2_sum1 + E_part_2_sum7;
+  E_part_3_folded1 = sum1 + sum7;
+  lw_uint128 E_part_3_column1_5 = ((lw_uint128)E_part_3_folded0_3 * folded1) +
+      ((lw_uint128)E_part_3_folded1 * E_part_3_folded0_4);
+  uint64_t E_part_3_folded2_3 = E_part_2_sum2 + E_part_2_sum8;
+  lw_uint128 E_part_3_column2_5 = ((lw_uint128)E_part_3_folded0_3 * E_part_3_folded2_3) +
+      ((lw_uint128)E_part_3_folded1 * folded1);
+  uint64_t E_part_3_folded2_4 = sum2 + sum8;
+  E_part_3_column2_5 += (lw_uint128)E_part_3_folded2_4 * E_part_3_folded0_4;
+  lw_uint128 E_part_3_column3_5 = ((lw_uint128)E_part_3_folded1 * E_part_3_folded2_3) +
+      ((lw_uint128)E_part_3_folded2_4 * folded1);
+  uint64_t E_part_3_folded0_5 = sum3 + sum6;
+  uint64_t E_part_3_folded0_6 = E_part_2_sum3 + E_part_2_sum6;
+  folded1 = E_part_2_sum4 + E_part_2_sum7;
+  E_part_3_folded1 = sum4 + sum7;
+  lw_uint128 E_part_3_column1_6 = ((lw_uint128)E_part_3_folded0_5 * folded1) +
+      ((lw_uint128)E_part_3_folded1 * E_part_3_folded0_6);
+  uint64_t E_part_3_folded2_5 = E_part_2_sum5 + E_part_2_sum8;
+  lw_uint128 E_part_3_column2_6 = ((lw_uint128)E_part_3_folded0_5 * E_part_3_folded2_5) +
+      ((lw_uint128)E_part_3_folded1 * folded1);
+  uint64_t E_part_3_folded2_6 = sum5 + sum8;
+  E_part_3_column2_6 += (lw_uint128)E_part_3_folded2_6 * E_part_3_folded0_6;
+  lw_uint128 E_part_3_column3_6 = ((lw_uint128)E_part_3_folded1 * E_part_3_folded2_5) +
+      ((lw_uint128)E_part_3_folded2_6 * folded1);
+
+  /* E part 5: carry */
+  E_part_3_column2_5 -= E_part_3_column2_3;
+  E_part_3_column2_5 -= E_part_3_column2;
+  column8 = E_part_3_column2_2 + E_part_3_column2_5;
+  lw_uint128 difference8 = column8 + ((lw_uint128)0x2087fffffffffffu << 64 | 0x75c0000000000000u);
+  A_column2_4 -= A_column2_2;
+  A_column2_4 -= column2;
+  column8 = A_column2 + A_column2_4;
+  B_column2_5 -= B_column2_3;
+  B_column2_5 -= B_column2;
+  lw_uint128 B_column8 = B_column2_2 + B_column2_5;
+  lw_uint128 E_part_4_sum8 = column8 + B_column8;
+  difference8 -= E_part_4_sum8;
+  lw_uint128 E_part_5_overflow = difference8 >> 57;
+  E_part_3_column3_5 -= E_part_3_column3_3;
+  E_part_3_column3_5 -= E_part_3_column3;
+  column9 = E_part_3_column3_2 + E_part_3_column3_5;
+  lw_uint128 E_part_3_column0 = ((lw_uint128)E_part_3_folded0_5 * E_part_3_folded0_6) -
+      E_part_3_product_5;
+  E_part_3_column0 -= E_part_3_product_3;
+  column9 += E_part_3_column0;
+  column9 += column9;
+  E_part_3_column0 = E_part_3_product + column9;
+  lw_uint128 difference0 = E_part_3_column0 +
+      ((lw_uint128)0x3cffffffffffffeu << 64 | 0xfbc0000000000000u);
+  A_column3_4 -= A_column3_2;
+  A_column3_4 -= column3;
+  column9 = A_column3 + A_column3_4;
+  lw_uint128 A_column0 = ((lw_uint128)A_folded0_4 * A_folded0_5) - A_product_4;
+  A_column0 -= A_product_2;
+  column9 += A_column0;
+  column9 += column9;
+  A_column0 = product + column9;
+  B_column3_5 -= B_column3_3;
+  B_column3_5 -= B_column3;
+  column9 = B_column3_2 + B_column3_5;
+  lw_uint128 B_column0 = ((lw_uint128)B_folded0_5 * B_folded0_6) - B_product_5;
+  B_column0 -= B_product_3;
+  column9 += B_column0;
+  column9 += column9;
+  B_column0 = B_product + column9;
+  lw_uint128 E_part_4_sum0 = A_column0 + B_column0;
+  difference0 -= E_part_4_sum0;
+  lw_uint128 E_part_5_column0 = difference0 + E_part_5_overflow;
+  lw_uint128 carry0 = E_part_5_column0 >> 58;
+  column4 = ((lw_uint128)E_part_3_folded2_4 * E_part_3_folded2_3) - E_part_3_product_6;
+  column4 -= E_part_3_product_2;
+  column10 = E_part_3_product_4 + column4;
+  E_part_3_column1_6 -= E_part_3_column1_3;
+  E_part_3_column1_6 -= E_part_3_column1_2;
+  column10 += E_part_3_column1_6;
+  column10 += column10;
+  E_part_3_column1_6 = E_part_3_column1 + column10;
+  lw_uint128 difference1 = E_part_3_column1_6 +
+      ((lw_uint128)0x38effffffffffffu << 64 | 0xc00000000000000u);
+  column4 = ((lw_uint128)A_folded2_3 * A_folded2_2) - A_product_5;
+  column4 -= A_product;
+  column10 = A_product_3 + column4;
+  A_column1_5 -= A_column1_2;
+  A_column1_5 -= A_column1;
+  column10 += A_column1_5;
+  column10 += column10;
+  A_column1_5 = column1 + column10;
+  column4 = ((lw_uint128)B_folded2_4 * B_folded2_3) - B_product_6;
+  column4 -= B_product_2;
+  column10 = B_product_4 + column4;
+  B_column1_6 -= B_column1_3;
+  B_column1_6 -= B_column1_2;
+  column10 += B_column1_6;
+  column10 += column10;
+  B_column1_6 = B_column1 + column10;
+  lw_uint128 E_part_4_sum1 = A_column1_5 + B_column1_6;
+  difference1 -= E_part_4_sum1;
+  lw_uint128 E_part_5_carry1 = difference1 >> 58;
+  E_part_3_column2_5 = E_part_3_column2_6 - E_part_3_column2_3;
+  E_part_3_column2_5 -= E_part_3_column2_2;
+  E_part_3_column2_5 += E_part_3_column2_5;
+  E_part_3_column2_5 = E_part_3_column2 + E_part_3_column2_5;
+  lw_uint128 difference2 = E_part_3_column2_5 +
+      ((lw_uint128)0x34dffffffffffffu << 64 | 0x1c40000000000000u);
+  A_column2_4 = A_column2_5 - A_column2_2;
+  A_column2_4 -= A_column2;
+  A_column2_4 += A_column2_4;
+  A_column2_4 = column2 + A_column2_4;
+  B_column2_5 = B_column2_6 - B_column2_3;
+  B_column2_5 -= B_column2_2;
+  B_column2_5 += B_column2_5;
+  B_column2_5 = B_column2 + B_column2_5;
+  lw_uint128 E_part_4_sum2 = A_column2_4 + B_column2_5;
+  difference2 -= E_part_4_sum2;
+  lw_uint128 E_part_5_carry2 = difference2 >> 58;
+  E_part_3_column0 = ((lw_uint128)E_part_3_folded0 * E_part_3_folded0_2) - E_part_3_product_3;
+  E_part_3_column0 -= E_part_3_product;
+  E_part_3_column3_5 = E_part_3_column3 + E_part_3_column0;
+  E_part_3_column3_6 -= E_part_3_column3_3;
+  E_part_3_column3_6 -= E_part_3_column3_2;
+  column12 = E_part_3_product_5 + E_part_3_column3_6;
+  column12 += column12;
+  E_part_3_column3_5 += column12;
+  lw_uint128 difference3 = E_part_3_column3_5 +
+      ((lw_uint128)0x30cffffffffffffu << 64 | 0x2c80000000000000u);
+  lw_uint128 A_column0_2 = ((lw_uint128)folded0 * A_folded0) - A_product_2;
+  A_column0_2 -= product;
+  A_column3_4 = column3 + A_column0_2;
+  A_column3_5 -= A_column3_2;
+  A_column3_5 -= A_column3;
+  column12 = A_product_4 + A_column3_5;
+  column12 += column12;
+  A_column3_4 += column12;
+  lw_uint128 B_column0_2 = ((lw_uint128)B_folded0 * B_folded0_2) - B_product_3;
+  B_column0_2 -= B_product;
+  B_column3_5 = B_column3 + B_column0_2;
+  B_column3_6 -= B_column3_3;
+  B_column3_6 -= B_column3_2;
+  column12 = B_product_5 + B_column3_6;
+  column12 += column12;
+  B_column3_5 += column12;
+  lw_uint128 E_part_4_sum3 = A_column3_4 + B_column3_5;
+  difference3 -= E_part_4_sum3;
+  lw_uint128 E_part_5_carry3 = difference3 >> 58;
+  E_part_3_column1_4 -= E_part_3_column1_2;
+  E_part_3_column1_4 -= E_part_3_column1;
+  column4 = E_part_3_product_2 + E_part_3_column1_4;
+  lw_uint128 E_part_3_column4 = ((lw_uint128)E_part_3_folded2_6 * E_part_3_folded2_5) -
+      E_part_3_product_6;
+  E_part_3_column4 -= E_part_3_product_4;
+  column13 = E_part_3_column1_3 + E_part_3_column4;
+  column13 += column13;
+  column4 += column13;
+  lw_uint128 difference4 = column4 + ((lw_uint128)0x2cbffffffffffffu << 64 | 0x3cc0000000000000u);
+  A_column1_3 -= A_column1;
+  A_column1_3 -= column1;
+  column4 = A_product + A_column1_3;
+  lw_uint128 A_column4 = ((lw_uint128)A_folded2_5 * A_folded2_4) - A_product_5;
+  A_column4 -= A_product_3;
+  column13 = A_column1_2 + A_column4;
+  column13 += column13;
+  column4 += column13;
+  B_column1_4 -= B_column1_2;
+  B_column1_4 -= B_column1;
+  lw_uint128 B_column4 = B_product_2 + B_column1_4;
+  lw_uint128 B_column4_2 = ((lw_uint128)B_folded2_6 * B_folded2_5) - B_product_6;
+  B_column4_2 -= B_product_4;
+  column13 = B_column1_3 + B_column4_2;
+  column13 += column13;
+  B_column4 += column13;
+  lw_uint128 E_part_4_sum4 = column4 + B_column4;
+  difference4 -= E_part_4_sum4;
+  lw_uint128 E_part_5_carry4 = difference4 >> 58;
+  E_part_3_column2_2 = E_part_3_column2_4 - E_part_3_column2_2;
+  E_part_3_column2 = E_part_3_column2_2 - E_part_3_column2;
+  E_part_3_column2_2 = E_part_3_column2_3 + E_part_3_column2_3;
+  column5 = E_part_3_column2 + E_part_3_column2_2;
+  lw_uint128 difference5 = column5 + ((lw_uint128)0x28affffffffffffu << 64 | 0x4d00000000000000u);
+  A_column2 = A_column2_3 - A_column2;
+  column2 = A_column2 - column2;
+  A_column2 = A_column2_2 + A_column2_2;
+  column5 = column2 + A_column2;
+  column2 = B_column2_4 - B_column2_2;
+  column2 -= B_column2;
+  B_column2 = B_column2_3 + B_column2_3;
+  lw_uint128 B_column5 = column2 + B_column2;
+  lw_uint128 E_part_4_sum5 = column5 + B_column5;
+  difference5 -= E_part_4_sum5;
+  lw_uint128 E_part_5_carry5 = difference5 >> 58;
+  E_part_3_column3_2 = E_part_3_column3_4 - E_part_3_column3_2;
+  E_part_3_column3 = E_part_3_column3_2 - E_part_3_column3;
+  column6 = E_part_3_product_3 + E_part_3_column3;
+  E_part_3_column0 = ((lw_uint128)E_part_3_folded0_3 * E_part_3_folded0_4) - E_part_3_product_5;
+  E_part_3_column0 -= E_part_3_product;
+  column6 += E_part_3_column0;
+  E_part_3_column3 = E_part_3_column3_3 + E_part_3_column3_3;
+  column6 += E_part_3_column3;
+  lw_uint128 difference6 = column6 + ((lw_uint128)0x249ffffffffffffu << 64 | 0x5d40000000000000u);
+  A_column3 = A_column3_3 - A_column3;
+  column3 = A_column3 - column3;
+  column6 = A_product_2 + column3;
+  A_column0_2 = ((lw_uint128)A_folded0_2 * A_folded0_3) - A_product_4;
+  A_column0_2 -= product;
+  column6 += A_column0_2;
+  column3 = A_column3_2 + A_column3_2;
+  column6 += column3;
+  column3 = B_column3_4 - B_column3_2;
+  column3 -= B_column3;
+  lw_uint128 B_column6 = B_product_3 + column3;
+  B_column0_2 = ((lw_uint128)B_folded0_3 * B_folded0_4) - B_product_5;
+  B_column0_2 -= B_product;
+  B_column6 += B_column0_2;
+  column3 = B_column3_3 + B_column3_3;
+  B_column6 += column3;
+  lw_uint128 E_part_4_sum6 = column6 + B_column6;
+  difference6 -= E_part_4_sum6;
+  lw_uint128 E_part_5_carry6 = difference6 >> 58;
+  E_part_3_column4 = ((lw_uint128)E_part_3_folded2_2 * E_part_3_folded2) - E_part_3_product_4;
+  E_part_3_column4 -= E_part_3_product_2;
+  column7 = E_part_3_column1_2 + E_part_3_column4;
+  E_part_3_column1_2 = E_part_3_column1_5 - E_part_3_column1_3;
+  E_part_3_column1 = E_part_3_column1_2 - E_part_3_column1;
+  column7 += E_part_3_column1;
+  product = E_part_3_product_6 + E_part_3_product_6;
+  column7 += product;
+  lw_uint128 difference7 = column7 + ((lw_uint128)0x228ffffffffffffu << 64 | 0x6d80000000000000u);
+  A_column4 = ((lw_uint128)A_folded2 * folded2) - A_product_3;
+  A_column4 -= A_product;
+  column7 = A_column1 + A_column4;
+  A_column1 = A_column1_4 - A_column1_2;
+  column1 = A_column1 - column1;
+  column7 += column1;
+  product = A_product_5 + A_product_5;
+  column7 += product;
+  B_column4_2 = ((lw_uint128)B_folded2_2 * B_folded2) - B_product_4;
+  B_column4_2 -= B_product_2;
+  lw_uint128 B_column7 = B_column1_2 + B_column4_2;
+  column1 = B_column1_5 - B_column1_3;
+  column1 -= B_column1;
+  B_column7 += column1;
+  product = B_product_6 + B_product_6;
+  B_column7 += product;
+  lw_uint128 E_part_4_sum7 = column7 + B_column7;
+  difference7 -= E_part_4_sum7;
+  lw_uint128 E_part_5_carry7 = difference7 >> 58;
+  lw_uint128 E_part_5_column8 = (lw_uint128)(uint64_t)(difference8 & 0x1ffffffffffffffu) +
+      E_part_5_carry7;
+  column1 = (lw_uint128)(uint64_t)(difference1 & 0x3ffffffffffffffu) + carry0;
+  uint64_t E_part_5_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+
+  /* F */
+  column2 = (lw_uint128)(uint64_t)(difference2 & 0x3ffffffffffffffu) + E_part_5_carry1;
+  column3 = (lw_uint128)(uint64_t)(difference3 & 0x3ffffffffffffffu) + E_part_5_carry2;
+  lw_uint128 E_part_5_column4 = (lw_uint128)(uint64_t)(difference4 & 0x3ffffffffffffffu) +
+      E_part_5_carry3;
+  lw_uint128 E_part_5_column5 = (lw_uint128)(uint64_t)(difference5 & 0x3ffffffffffffffu) +
+      E_part_5_carry4;
+  lw_uint128 E_part_5_column6 = (lw_uint128)(uint64_t)(difference6 & 0x3ffffffffffffffu) +
+      E_part_5_carry5;
+  lw_uint128 E_part_5_column7 = (lw_uint128)(uint64_t)(difference7 & 0x3ffffffffffffffu) +
+      E_part_5_carry6;
+  uint64_t F_difference0 = p[18] + UINT64_C(0x7fffffffffffffe);
+  uint64_t C_column0_2 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  F_difference0 -= C_column0_2;
+  uint64_t F_difference1 = p[19] + UINT64_C(0x7fffffffffffffe);
+  F_difference1 -= limb1;
+  uint64_t F_difference2 = p[20] + UINT64_C(0x7fffffffffffffe);
+  C_column2_7 = limb2 + carry1;
+  F_difference2 -= C_column2_7;
+  uint64_t F_difference3 = p[21] + UINT64_C(0x7fffffffffffffe);
+  C_column3_7 = limb3 + carry2;
+  F_difference3 -= C_column3_7;
+  uint64_t F_difference4 = p[22] + UINT64_C(0x7fffffffffffffe);
+  C_column4_2 = limb4 + carry3;
+  F_difference4 -= C_column4_2;
+  uint64_t F_difference5 = p[23] + UINT64_C(0x7fffffffffffffe);
+  C_column5 = limb5 + carry4;
+  F_difference5 -= C_column5;
+  uint64_t F_difference6 = p[24] + UINT64_C(0x7fffffffffffffe);
+  C_column6 = limb6 + carry5;
+  F_difference6 -= C_column6;
+  uint64_t F_difference7 = p[25] + UINT64_C(0x7fffffffffffffe);
+  C_column7 = limb7 + carry6;
+  F_difference7 -= C_column7;
+  uint64_t F_difference8 = p[26] + UINT64_C(0x3fffffffffffffe);
+  C_column8 = limb8 + carry7;
+  F_difference8 -= C_column8;
+
+  /* G */
+  sum0 = p[18] + C_column0_2;
+  sum1 = p[19] + limb1;
+  sum2 = p[20] + C_column2_7;
+  sum3 = p[21] + C_column3_7;
+  sum4 = p[22] + C_column4_2;
+  sum5 = p[23] + C_column5;
+  sum6 = p[24] + C_column6;
+  sum7 = p[25] + C_column7;
+  sum8 = p[26] + C_column8;
+
+  /* H: carry */
+  difference8 = B_column8 + ((lw_uint128)0x1043fffffffffffu << 64 | 0xbae0000000000000u);
+  difference8 -= column8;
+  lw_uint128 H_overflow = difference8 >> 57;
+  difference0 = B_column0 + ((lw_uint128)0x1e7ffffffffffffu << 64 | 0x7de0000000000000u);
+  difference0 -= A_column0;
+  column0 = difference0 + H_overflow;
+  difference1 = B_column1_6 + ((lw_uint128)0x1c77fffffffffffu << 64 | 0x8600000000000000u);
+  difference1 -= A_column1_5;
+  difference2 = B_column2_5 + ((lw_uint128)0x1a6ffffffffffffu << 64 | 0x8e20000000000000u);
+  difference2 -= A_column2_4;
+  difference3 = B_column3_5 + ((lw_uint128)0x1867fffffffffffu << 64 | 0x9640000000000000u);
+  difference3 -= A_column3_4;
+  difference4 = B_column4 + ((lw_uint128)0x165ffffffffffffu << 64 | 0x9e60000000000000u);
+  difference4 -= column4;
+  difference5 = B_column5 + ((lw_uint128)0x1457fffffffffffu << 64 | 0xa680000000000000u);
+  difference5 -= column5;
+  difference6 = B_column6 + ((lw_uint128)0x124ffffffffffffu << 64 | 0xaea0000000000000u);
+  difference6 -= column6;
+  difference7 = B_column7 + ((lw_uint128)0x1147fffffffffffu << 64 | 0xb6c0000000000000u);
+  difference7 -= column7;
+  uint64_t H_column8 = (uint64_t)(difference8 & 0x1ffffffffffffffu) + (uint64_t)(difference7 >> 58);
+  overflow = H_column8 >> 57;
+  limb8 = H_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t H_column1 = (uint64_t)(difference1 & 0x3ffffffffffffffu) + (uint64_t)(column0 >> 58);
+  carry1 = H_column1 >> 58;
+  limb1 = H_column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t H_column2 = (uint64_t)(difference2 & 0x3ffffffffffffffu) + (uint64_t)(difference1 >> 58);
+  carry2 = H_column2 >> 58;
+  limb2 = H_column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t H_column3 = (uint64_t)(difference3 & 0x3ffffffffffffffu) + (uint64_t)(difference2 >> 58);
+  carry3 = H_column3 >> 58;
+  limb3 = H_column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t H_column4 = (uint64_t)(difference4 & 0x3ffffffffffffffu) + (uint64_t)(difference3 >> 58);
+  carry4 = H_column4 >> 58;
+  limb4 = H_column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t H_column5 = (uint64_t)(difference5 & 0x3ffffffffffffffu) + (uint64_t)(difference4 >> 58);
+  carry5 = H_column5 >> 58;
+  limb5 = H_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t H_column6 = (uint64_t)(difference6 & 0x3ffffffffffffffu) + (uint64_t)(difference5 >> 58);
+  carry6 = H_column6 >> 58;
+  limb6 = H_column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t H_column7 = (uint64_t)(difference7 & 0x3ffffffffffffffu) + (uint64_t)(difference6 >> 58);
+  carry7 = H_column7 >> 58;
+  limb7 = H_column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* X3': multiply */
+  uint64_t E_part_5_column0_2 = (uint64_t)(E_part_5_column0 & 0x3ffffffffffffffu) +
+      (uint64_t)(E_part_5_column8 >> 57);
+  product = (lw_uint128)E_part_5_column0_2 * F_difference0;
+  lw_uint128 X3__column1 = ((lw_uint128)E_part_5_column0_2 * F_difference1) +
+      ((lw_uint128)E_part_5_limb1 * F_difference0);
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_5_column0_2 * F_difference2) +
+      ((lw_uint128)E_part_5_limb1 * F_difference1);
+  uint64_t E_part_5_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  X3__column2 += (lw_uint128)E_part_5_column2 * F_difference0;
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_5_limb1 * F_difference2) +
+      ((lw_uint128)E_part_5_column2 * F_difference1);
+  lw_uint128 X3__product = (lw_uint128)E_part_5_column2 * F_difference2;
+  uint64_t E_part_5_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  lw_uint128 X3__product_2 = (lw_uint128)E_part_5_column3 * F_difference3;
+  uint64_t E_part_5_column4_2 = (uint64_t)(E_part_5_column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(column3 >> 58);
+  column1 = ((lw_uint128)E_part_5_column3 * F_difference4) +
+      ((lw_uint128)E_part_5_column4_2 * F_difference3);
+  column2 = ((lw_uint128)E_part_5_column3 * F_difference5) +
+      ((lw_uint128)E_part_5_column4_2 * F_difference4);
+  uint64_t E_part_5_column5_2 = (uint64_t)(E_part_5_column5 & 0x3ffffffffffffffu) +
+      (uint64_t)(E_part_5_column4 >> 58);
+  column2 += (lw_uint128)E_part_5_column5_2 * F_difference3;
+  column3 = ((lw_uint128)E_part_5_column4_2 * F_difference5) +
+      ((lw_uint128)E_part_5_column5_2 * F_difference4);
+  lw_uint128 X3__product_3 = (lw_uint128)E_part_5_column5_2 * F_difference5;
+  uint64_t E_part_5_column6_2 = (uint64_t)(E_part_5_column6 & 0x3ffffffffffffffu) +
+      (uint64_t)(E_part_5_column5 >> 58);
+  lw_uint128 X3__product_4 = (lw_uint128)E_part_5_column6_2 * F_difference6;
+  uint64_t E_part_5_column7_2 = (uint64_t)(E_part_5_column7 & 0x3ffffffffffffffu) +
+      (uint64_t)(E_part_5_column6 >> 58);
+  lw_uint128 X3__column1_2 = ((lw_uint128)E_part_5_column6_2 * F_difference7) +
+      ((lw_uint128)E_part_5_column7_2 * F_difference6);
+  lw_uint128 X3__column2_2 = ((lw_uint128)E_part_5_column6_2 * F_difference8) +
+      ((lw_uint128)E_part_5_column7_2 * F_difference7);
+  uint64_t E_part_5_column8_2 = (uint64_t)(E_part_5_column8 & 0x1ffffffffffffffu) +
+      (uint64_t)(E_part_5_column7 >> 58);
+  X3__column2_2 += (lw_uint128)E_part_5_column8_2 * F_difference6;
+  lw_uint128 X3__column3_2 = ((lw_uint128)E_part_5_column7_2 * F_difference8) +
+      ((lw_uint128)E_part_5_column8_2 * F_difference7);
+  lw_uint128 X3__product_5 = (lw_uint128)E_part_5_column8_2 * F_difference8;
+  folded0 = E_part_5_column0_2 + E_part_5_column3;
+  uint64_t X3__folded0 = F_difference0 + F_difference3;
+  folded1 = F_difference1 + F_difference4;
+  uint64_t X3__folded1 = E_part_5_limb1 + E_part_5_column4_2;
+  lw_uint128 X3__column1_3 = ((lw_uint128)folded0 * folded1) +
+      ((lw_uint128)X3__folded1 * X3__folded0);
+  folded2 = F_difference2 + F_difference5;
+  lw_uint128 X3__column2_3 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)X3__folded1 * folded1);
+  uint64_t X3__folded2 = E_part_5_column2 + E_part_5_column5_2;
+  X3__column2_3 += (lw_uint128)X3__folded2 * X3__folded0;
+  lw_uint128 X3__column3_3 = ((lw_uint128)X3__folded1 * folded2) +
+      ((lw_uint128)X3__folded2 * folded1);
+  uint64_t X3__folded0_2 = E_part_5_column0_2 + E_part_5_column6_2;
+  uint64_t X3__folded0_3 = F_difference0 + F_difference6;
+  uint64_t X3__folded1_2 = F_difference1 + F_difference7;
+  uint64_t X3__folded1_3 = E_part_5_limb1 + E_part_5_column7_2;
+  lw_uint128 X3__column1_4 = ((lw_uint128)X3__folded0_2 * X3__folded1_2) +
+      ((lw_uint128)X3__folded1_3 * X3__folded0_3);
+  uint64_t X3__folded2_2 = F_difference2 + F_difference8;
+  lw_uint128 X3__column2_4 = ((lw_uint128)X3__folded0_2 * X3__folded2_2) +
+      ((lw_uint128)X3__folded1_3 * X3__folded1_2);
+  uint64_t X3__folded2_3 = E_part_5_column2 + E_part_5_column8_2;
+  X3__column2_4 += (lw_uint128)X3__folded2_3 * X3__folded0_3;
+  lw_uint128 X3__column3_4 = ((lw_uint128)X3__folded1_3 * X3__folded2_2) +
+      ((lw_uint128)X3__folded2_3 * X3__folded1_2);
+  uint64_t X3__folded0_4 = E_part_5_column3 + E_part_5_column6_2;
+  uint64_t X3__folded0_5 = F_difference3 + F_difference6;
+  uint64_t X3__folded1_4 = F_difference4 + F_difference7;
+  uint64_t X3__folded1_5 = E_part_5_column4_2 + E_part_5_column7_2;
+  lw_uint128 X3__column1_5 = ((lw_uint128)X3__folded0_4 * X3__folded1_4) +
+      ((lw_uint128)X3__folded1_5 * X3__folded0_5);
+  uint64_t X3__folded2_4 = F_difference5 + F_difference8;
+  lw_uint128 X3__column2_5 = ((lw_uint128)X3__folded0_4 * X3__folded2_4) +
+      ((lw_uint128)X3__folded1_5 * X3__folded1_4);
+  uint64_t X3__folded2_5 = E_part_5_column5_2 + E_part_5_column8_2;
+  X3__column2_5 += (lw_uint128)X3__folded2_5 * X3__folded0_5;
+  lw_uint128 X3__column3_5 = ((lw_uint128)X3__folded1_5 * X3__folded2_4) +
+      ((lw_uint128)X3__folded2_5 * X3__folded1_4);
+
+  /* X3': multiply, carry, fold */
+  X3__column2_4 -= X3__column2_2;
+  X3__column2_4 -= X3__column2;
+  column8 = column2 + X3__column2_4;
+  X3__column3_4 -= X3__column3_2;
+  X3__column3_4 -= X3__column3;
+  column9 = column3 + X3__column3_4;
+  lw_uint128 X3__column0 = ((lw_uint128)X3__folded0_4 * X3__folded0_5) - X3__product_4;
+  X3__column0 -= X3__product_2;
+  column9 += X3__column0;
+  column9 += column9;
+  X3__column0 = product + column9;
+  X3__column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  column4 = ((lw_uint128)X3__folded2_3 * X3__folded2_2) - X3__product_5;
+  column4 -= X3__product;
+  column10 = X3__product_3 + column4;
+  X3__column1_5 -= X3__column1_2;
+  X3__column1_5 -= column1;
+  column10 += X3__column1_5;
+  column10 += column10;
+  X3__column1_5 = X3__column1 + column10;
+  X3__column2_4 = X3__column2_5 - X3__column2_2;
+  X3__column2_4 -= column2;
+  X3__column2_4 += X3__column2_4;
+  X3__column2_4 = X3__column2 + X3__column2_4;
+  lw_uint128 X3__column0_2 = ((lw_uint128)folded0 * X3__folded0) - X3__product_2;
+  X3__column0_2 -= product;
+  X3__column3_4 = X3__column3 + X3__column0_2;
+  X3__column3_5 -= X3__column3_2;
+  X3__column3_5 -= column3;
+  column12 = X3__product_4 + X3__column3_5;
+  column12 += column12;
+  X3__column3_4 += column12;
+  X3__column1_3 -= column1;
+  X3__column1_3 -= X3__column1;
+  column4 = X3__product + X3__column1_3;
+  lw_uint128 X3__column4 = ((lw_uint128)X3__folded2_5 * X3__folded2_4) - X3__product_5;
+  X3__column4 -= X3__product_3;
+  column13 = X3__column1_2 + X3__column4;
+  column13 += column13;
+  column4 += column13;
+  column2 = X3__column2_3 - column2;
+  column2 -= X3__column2;
+  X3__column2 = X3__column2_2 + X3__column2_2;
+  column5 = column2 + X3__column2;
+  column3 = X3__column3_3 - column3;
+  column3 -= X3__column3;
+  column6 = X3__product_2 + column3;
+  X3__column0_2 = ((lw_uint128)X3__folded0_2 * X3__folded0_3) - X3__product_4;
+  X3__column0_2 -= product;
+  column6 += X3__column0_2;
+  column3 = X3__column3_2 + X3__column3_2;
+  column6 += column3;
+  X3__column4 = ((lw_uint128)X3__folded2 * folded2) - X3__product_3;
+  X3__column4 -= X3__product;
+  column7 = column1 + X3__column4;
+  column1 = X3__column1_4 - X3__column1_2;
+  column1 -= X3__column1;
+  column7 += column1;
+  product = X3__product_5 + X3__product_5;
+  column7 += product;
+  uint64_t X3__column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t X3__overflow = X3__column8 >> 57;
+  uint64_t X3__limb8 = X3__column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3__column1_6 = (uint64_t)(X3__column1_5 & 0x3ffffffffffffffu) +
+      (uint64_t)(X3__column0 >> 58);
+  uint64_t X3__carry1 = X3__column1_6 >> 58;
+  uint64_t X3__limb1 = X3__column1_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column2_6 = (uint64_t)(X3__column2_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(X3__column1_5 >> 58);
+  uint64_t X3__carry2 = X3__column2_6 >> 58;
+  uint64_t X3__limb2 = X3__column2_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column3_6 = (uint64_t)(X3__column3_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(X3__column2_4 >> 58);
+  uint64_t X3__carry3 = X3__column3_6 >> 58;
+  uint64_t X3__limb3 = X3__column3_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(X3__column3_4 >> 58);
+  uint64_t X3__carry4 = X3__column4_2 >> 58;
+  uint64_t X3__limb4 = X3__column4_2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t X3__carry5 = X3__column5 >> 58;
+  uint64_t X3__limb5 = X3__column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t X3__carry6 = X3__column6 >> 58;
+  uint64_t X3__limb6 = X3__column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t X3__carry7 = X3__column7 >> 58;
+  uint64_t X3__limb7 = X3__column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* Y3': multiply */
+  uint64_t H_column0 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  product = (lw_uint128)sum0 * H_column0;
+  column1 = ((lw_uint128)sum0 * limb1) + ((lw_uint128)sum1 * H_column0);
+  H_column2 = limb2 + carry1;
+  column2 = ((lw_uint128)sum0 * H_column2) + ((lw_uint128)sum1 * limb1);
+  column2 += (lw_uint128)sum2 * H_column0;
+  column3 = ((lw_uint128)sum1 * H_column2) + ((lw_uint128)sum2 * limb1);
+  lw_uint128 Y3__product = (lw_uint128)sum2 * H_column2;
+  H_column3 = limb3 + carry2;
+  lw_uint128 Y3__product_2 = (lw_uint128)sum3 * H_column3;
+  H_column4 = limb4 + carry3;
+  lw_uint128 Y3__column1 = ((lw_uint128)sum3 * H_column4) + ((lw_uint128)sum4 * H_column3);
+  H_column5 = limb5 + carry4;
+  lw_uint128 Y3__column2 = ((lw_uint128)sum3 * H_column5) + ((lw_uint128)sum4 * H_column4);
+  Y3__column2 += (lw_uint128)sum5 * H_column3;
+  lw_uint128 Y3__column3 = ((lw_uint128)sum4 * H_column5) + ((lw_uint128)sum5 * H_column4);
+  lw_uint128 Y3__product_3 = (lw_uint128)sum5 * H_column5;
+  H_column6 = limb6 + carry5;
+  lw_uint128 Y3__product_4 = (lw_uint128)sum6 * H_column6;
+  H_column7 = limb7 + carry6;
+  lw_uint128 Y3__column1_2 = ((lw_uint128)sum6 * H_column7) + ((lw_uint128)sum7 * H_column6);
+  H_column8 = limb8 + carry7;
+  lw_uint128 Y3__column2_2 = ((lw_uint128)sum6 * H_column8) + ((lw_uint128)sum7 * H_column7);
+  Y3__column2_2 += (lw_uint128)sum8 * H_column6;
+  lw_uint128 Y3__column3_2 = ((lw_uint128)sum7 * H_column8) + ((lw_uint128)sum8 * H_column7);
+  lw_uint128 Y3__product_5 = (lw_uint128)sum8 * H_column8;
+  uint64_t Y3__folded0 = sum0 + sum3;
+  uint64_t Y3__folded0_2 = H_column0 + H_column3;
+  uint64_t Y3__folded1 = limb1 + H_column4;
+  uint64_t Y3__folded1_2 = sum1 + sum4;
+  lw_uint128 Y3__column1_3 = ((lw_uint128)Y3__folded0 * Y3__folded1) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded0_2);
+  uint64_t Y3__folded2 = H_column2 + H_column5;
+  lw_uint128 Y3__column2_3 = ((lw_uint128)Y3__folded0 * Y3__folded2) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded1);
+  uint64_t Y3__folded2_2 = sum2 + sum5;
+  Y3__column2_3 += (lw_uint128)Y3__folded2_2 * Y3__folded0_2;
+  lw_uint128 Y3__column3_3 = ((lw_uint128)Y3__folded1_2 * Y3__folded2) +
+      ((lw_uint128)Y3__folded2_2 * Y3__folded1);
+  uint64_t Y3__folded0_3 = sum0 + sum6;
+  uint64_t Y3__folded0_4 = H_column0 + H_column6;
+  uint64_t Y3__folded1_3 = limb1 + H_column7;
+  uint64_t Y3__folded1_4 = sum1 + sum7;
+  lw_uint128 Y3__column1_4 = ((lw_uint128)Y3__folded0_3 * Y3__folded1_3) +
+      ((lw_uint128)Y3__folded1_4 * Y3__folded0_4);
+  uint64_t Y3__folded2_3 = H_column2 + H_column8;
+  lw_uint128 Y3__column2_4 = ((lw_uint128)Y3__folded0_3 * Y3__folded2_3) +
+      ((lw_uint128)Y3__folded1_4 * Y3__folded1_3);
+  uint64_t Y3__folded2_4 = sum2 + sum8;
+  Y3__column2_4 += (lw_uint128)Y3__folded2_4 * Y3__folded0_4;
+  lw_uint128 Y3__column3_4 = ((lw_uint128)Y3__folded1_4 * Y3__folded2_3) +
+      ((lw_uint128)Y3__folded2_4 * Y3__folded1_3);
+  uint64_t Y3__folded0_5 = sum3 + sum6;
+  uint64_t Y3__folded0_6 = H_column3 + H_column6;
+  uint64_t Y3__folded1_5 = H_column4 + H_column7;
+  uint64_t Y3__folded1_6 = sum4 + sum7;
+  lw_uint128 Y3__column1_5 = ((lw_uint128)Y3__folded0_5 * Y3__folded1_5) +
+      ((lw_uint128)Y3__folded1_6 * Y3__folded0_6);
+  uint64_t Y3__folded2_5 = H_column5 + H_column8;
+  lw_uint128 Y3__column2_5 = ((lw_uint128)Y3__folded0_5 * Y3__folded2_5) +
+      ((lw_uint128)Y3__folded1_6 * Y3__folded1_5);
+  uint64_t Y3__folded2_6 = sum5 + sum8;
+  Y3__column2_5 += (lw_uint128)Y3__folded2_6 * Y3__folded0_6;
+  lw_uint128 Y3__column3_5 = ((lw_uint128)Y3__folded1_6 * Y3__folded2_5) +
+      ((lw_uint128)Y3__folded2_6 * Y3__folded1_5);
+
+  /* Y3': multiply, carry, fold */
+  Y3__column2_4 -= Y3__column2_2;
+  Y3__column2_4 -= column2;
+  column8 = Y3__column2 + Y3__column2_4;
+  Y3__column3_4 -= Y3__column3_2;
+  Y3__column3_4 -= column3;
+  column9 = Y3__column3 + Y3__column3_4;
+  column0 = ((lw_uint128)Y3__folded0_5 * Y3__folded0_6) - Y3__product_4;
+  column0 -= Y3__product_2;
+  column9 += column0;
+  column9 += column9;
+  column0 = product + column9;
+  column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  column4 = ((lw_uint128)Y3__folded2_4 * Y3__folded2_3) - Y3__product_5;
+  column4 -= Y3__product;
+  column10 = Y3__product_3 + column4;
+  Y3__column1_5 -= Y3__column1_2;
+  Y3__column1_5 -= Y3__column1;
+  column10 += Y3__column1_5;
+  column10 += column10;
+  Y3__column1_5 = column1 + column10;
+  Y3__column2_4 = Y3__column2_5 - Y3__column2_2;
+  Y3__column2_4 -= Y3__column2;
+  Y3__column2_4 += Y3__column2_4;
+  Y3__column2_4 = column2 + Y3__column2_4;
+  lw_uint128 Y3__column0 = ((lw_uint128)Y3__folded0 * Y3__folded0_2) - Y3__product_2;
+  Y3__column0 -= product;
+  Y3__column3_4 = column3 + Y3__column0;
+  Y3__column3_5 -= Y3__column3_2;
+  Y3__column3_5 -= Y3__column3;
+  column12 = Y3__product_4 + Y3__column3_5;
+  column12 += column12;
+  Y3__column3_4 += column12;
+  Y3__column1_3 -= Y3__column1;
+  Y3__column1_3 -= column1;
+  column4 = Y3__product + Y3__column1_3;
+  lw_uint128 Y3__column4 = ((lw_uint128)Y3__folded2_6 * Y3__folded2_5) - Y3__product_5;
+  Y3__column4 -= Y3__product_3;
+  column13 = Y3__column1_2 + Y3__column4;
+  column13 += column13;
+  column4 += column13;
+  Y3__column2 = Y3__column2_3 - Y3__column2;
+  column2 = Y3__column2 - column2;
+  Y3__column2 = Y3__column2_2 + Y3__column2_2;
+  column5 = column2 + Y3__column2;
+  Y3__column3 = Y3__column3_3 - Y3__column3;
+  column3 = Y3__column3 - column3;
+  column6 = Y3__product_2 + column3;
+  Y3__column0 = ((lw_uint128)Y3__folded0_3 * Y3__folded0_4) - Y3__product_4;
+  Y3__column0 -= product;
+  column6 += Y3__column0;
+  column3 = Y3__column3_2 + Y3__column3_2;
+  column6 += column3;
+  Y3__column4 = ((lw_uint128)Y3__folded2_2 * Y3__folded2) - Y3__product_3;
+  Y3__column4 -= Y3__product;
+  column7 = Y3__column1 + Y3__column4;
+  Y3__column1 = Y3__column1_4 - Y3__column1_2;
+  column1 = Y3__column1 - column1;
+  column7 += column1;
+  product = Y3__product_5 + Y3__product_5;
+  column7 += product;
+  uint64_t Y3__column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  overflow = Y3__column8 >> 57;
+  limb8 = Y3__column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3__column1_6 = (uint64_t)(Y3__column1_5 & 0x3ffffffffffffffu) +
+      (uint64_t)(column0 >> 58);
+  carry1 = Y3__column1_6 >> 58;
+  uint64_t Y3__limb1 = Y3__column1_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column2_6 = (uint64_t)(Y3__column2_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column1_5 >> 58);
+  carry2 = Y3__column2_6 >> 58;
+  limb2 = Y3__column2_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column3_6 = (uint64_t)(Y3__column3_4 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column2_4 >> 58);
+  carry3 = Y3__column3_6 >> 58;
+  limb3 = Y3__column3_6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column3_4 >> 58);
+  carry4 = Y3__column4_2 >> 58;
+  limb4 = Y3__column4_2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  carry5 = Y3__column5 >> 58;
+  limb5 = Y3__column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  carry6 = Y3__column6 >> 58;
+  limb6 = Y3__column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  carry7 = Y3__column7 >> 58;
+  limb7 = Y3__column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* Z3': multiply */
+  product = (lw_uint128)F_difference0 * sum0;
+  column1 = ((lw_uint128)F_difference0 * sum1) + ((lw_uint128)F_difference1 * sum0);
+  column2 = ((lw_uint128)F_difference0 * sum2) + ((lw_uint128)F_difference1 * sum1);
+  column2 += (lw_uint128)F_difference2 * sum0;
+  column3 = ((lw_uint128)F_difference1 * sum2) + ((lw_uint128)F_difference2 * sum1);
+  lw_uint128 Z3__product = (lw_uint128)F_difference2 * sum2;
+  lw_uint128 Z3__product_2 = (lw_uint128)F_difference3 * sum3;
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference3 * sum4) + ((lw_uint128)F_difference4 * sum3);
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference3 * sum5) + ((lw_uint128)F_difference4 * sum4);
+  Z3__column2 += (lw_uint128)F_difference5 * sum3;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference4 * sum5) + ((lw_uint128)F_difference5 * sum4);
+  lw_uint128 Z3__product_3 = (lw_uint128)F_difference5 * sum5;
+  lw_uint128 Z3__product_4 = (lw_uint128)F_difference6 * sum6;
+  lw_uint128 Z3__column1_2 = ((lw_uint128)F_difference6 * sum7) +
+      ((lw_uint128)F_difference7 * sum6);
+  lw_uint128 Z3__column2_2 = ((lw_uint128)F_difference6 * sum8) +
+      ((lw_uint128)F_difference7 * sum7);
+  Z3__column2_2 += (lw_uint128)F_difference8 * sum6;
+  lw_uint128 Z3__column3_2 = ((lw_uint128)F_difference7 * sum8) +
+      ((lw_uint128)F_difference8 * sum7);
+  lw_uint128 Z3__product_5 = (lw_uint128)F_difference8 * sum8;
+  lw_uint128 Z3__column1_3 = ((lw_uint128)X3__folded0 * Y3__folded1_2) +
+      ((lw_uint128)folded1 * Y3__folded0);
+  lw_uint128 Z3__column2_3 = ((lw_uint128)X3__folded0 * Y3__folded2_2) +
+      ((lw_uint128)folded1 * Y3__folded1_2);
+  Z3__column2_3 += (lw_uint128)folded2 * Y3__folded0;
+  lw_uint128 Z3__column3_3 = ((lw_uint128)folded1 * Y3__folded2_2) +
+      ((lw_uint128)folded2 * Y3__folded1_2);
+  lw_uint128 Z3__column1_4 = ((lw_uint128)X3__folded0_3 * Y3__folded1_4) +
+      ((lw_uint128)X3__folded1_2 * Y3__folded0_3);
+  lw_uint128 Z3__column2_4 = ((lw_uint128)X3__folded0_3 * Y3__folded2_4) +
+      ((lw_uint128)X3__folded1_2 * Y3__folded1_4);
+  Z3__column2_4 += (lw_uint128)X3__folded2_2 * Y3__folded0_3;
+  lw_uint128 Z3__column3_4 = ((lw_uint128)X3__folded1_2 * Y3__folded2_4) +
+      ((lw_uint128)X3__folded2_2 * Y3__folded1_4);
+  lw_uint128 Z3__column1_5 = ((lw_uint128)X3__folded0_5 * Y3__folded1_6) +
+      ((lw_uint128)X3__folded1_4 * Y3__folded0_5);
+  lw_uint128 Z3__column2_5 = ((lw_uint128)X3__folded0_5 * Y3__folded2_6) +
+      ((lw_uint128)X3__folded1_4 * Y3__folded1_6);
+  Z3__column2_5 += (lw_uint128)X3__folded2_4 * Y3__folded0_5;
+  lw_uint128 Z3__column3_5 = ((lw_uint128)X3__folded1_4 * Y3__folded2_6) +
+      ((lw_uint128)X3__folded2_4 * Y3__folded1_6);
+
+  /* Z3': multiply, carry */
+  Z3__column2_4 -= Z3__column2_2;
+  Z3__column2_4 -= column2;
+  column8 = Z3__column2 + Z3__column2_4;
+  lw_uint128 Z3__overflow = column8 >> 57;
+  Z3__column3_4 -= Z3__column3_2;
+  Z3__column3_4 -= column3;
+  column9 = Z3__column3 + Z3__column3_4;
+  lw_uint128 Z3__column0 = ((lw_uint128)X3__folded0_5 * Y3__folded0_5) - Z3__product_4;
+  Z3__column0 -= Z3__product_2;
+  column9 += Z3__column0;
+  column9 += column9;
+  Z3__column0 = product + column9;
+  Z3__column0 += Z3__overflow;
+  carry0 = Z3__column0 >> 58;
+  column4 = ((lw_uint128)X3__folded2_2 * Y3__folded2_4) - Z3__product_5;
+  column4 -= Z3__product;
+  column10 = Z3__product_3 + column4;
+  Z3__column1_5 -= Z3__column1_2;
+  Z3__column1_5 -= Z3__column1;
+  column10 += Z3__column1_5;
+  column10 += column10;
+  Z3__column1_5 = column1 + column10;
+  lw_uint128 Z3__carry1 = Z3__column1_5 >> 58;
+  Z3__column2_4 = Z3__column2_5 - Z3__column2_2;
+  Z3__column2_4 -= Z3__column2;
+  Z3__column2_4 += Z3__column2_4;
+  Z3__column2_4 = column2 + Z3__column2_4;
+  lw_uint128 Z3__carry2 = Z3__column2_4 >> 58;
+  lw_uint128 Z3__column0_2 = ((lw_uint128)X3__folded0 * Y3__folded0) - Z3__product_2;
+  Z3__column0_2 -= product;
+  Z3__column3_4 = column3 + Z3__column0_2;
+  Z3__column3_5 -= Z3__column3_2;
+  Z3__column3_5 -= Z3__column3;
+  column12 = Z3__product_4 + Z3__column3_5;
+  column12 += column12;
+  Z3__column3_4 += column12;
+  lw_uint128 Z3__carry3 = Z3__column3_4 >> 58;
+  Z3__column1_3 -= Z3__column1;
+  Z3__column1_3 -= column1;
+  column4 = Z3__product + Z3__column1_3;
+  lw_uint128 Z3__column4 = ((lw_uint128)X3__folded2_4 * Y3__folded2_6) - Z3__product_5;
+  Z3__column4 -= Z3__product_3;
+  column13 = Z3__column1_2 + Z3__column4;
+  column13 += column13;
+  column4 += column13;
+  lw_uint128 Z3__carry4 = column4 >> 58;
+  Z3__column2 = Z3__column2_3 - Z3__column2;
+  column2 = Z3__column2 - column2;
+  Z3__column2 = Z3__column2_2 + Z3__column2_2;
+  column5 = column2 + Z3__column2;
+  Z3__column3 = Z3__column3_3 - Z3__column3;
+  column3 = Z3__column3 - column3;
+  column6 = Z3__product_2 + column3;
+  Z3__column0_2 = ((lw_uint128)X3__folded0_3 * Y3__folded0_3) - Z3__product_4;
+  Z3__column0_2 -= product;
+  column6 += Z3__column0_2;
+  column3 = Z3__column3_2 + Z3__column3_2;
+  column6 += column3;
+  Z3__column4 = ((lw_uint128)folded2 * Y3__folded2_2) - Z3__product_3;
+  Z3__column4 -= Z3__product;
+  column7 = Z3__column1 + Z3__column4;
+  Z3__column1 = Z3__column1_4 - Z3__column1_2;
+  column1 = Z3__column1 - column1;
+  column7 += column1;
+  product = Z3__product_5 + Z3__product_5;
+  column7 += product;
+  uint64_t Z3__column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t Z3__overflow_2 = Z3__column8 >> 57;
+  uint64_t Z3__limb8 = Z3__column8 & UINT64_C(0x1ffffffffffffff);
+  column1 = (lw_uint128)(uint64_t)(Z3__column1_5 & 0x3ffffffffffffffu) + carry0;
+  uint64_t Z3__limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(Z3__column2_4 & 0x3ffffffffffffffu) + Z3__carry1;
+  column3 = (lw_uint128)(uint64_t)(Z3__column3_4 & 0x3ffffffffffffffu) + Z3__carry2;
+  column4 = (lw_uint128)(uint64_t)(column4 & 0x3ffffffffffffffu) + Z3__carry3;
+  lw_uint128 Z3__column5 = (lw_uint128)(uint64_t)(column5 & 0x3ffffffffffffffu) + Z3__carry4;
+  uint64_t Z3__column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t Z3__carry6 = Z3__column6 >> 58;
+  uint64_t Z3__limb6 = Z3__column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Z3__column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t Z3__carry7 = Z3__column7 >> 58;
+  uint64_t Z3__limb7 = Z3__column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* T3': multiply */
+  product = (lw_uint128)E_part_5_column0_2 * H_column0;
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_5_column0_2 * limb1) +
+      ((lw_uint128)E_part_5_limb1 * H_column0);
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_5_column0_2 * H_column2) +
+      ((lw_uint128)E_part_5_limb1 * limb1);
+  T3__column2 += (lw_uint128)E_part_5_column2 * H_column0;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_5_limb1 * H_column2) +
+      ((lw_uint128)E_part_5_column2 * limb1);
+  lw_uint128 T3__product = (lw_uint128)E_part_5_column2 * H_column2;
+  lw_uint128 T3__product_2 = (lw_uint128)E_part_5_column3 * H_column3;
+  lw_uint128 T3__column1_2 = ((lw_uint128)E_part_5_column3 * H_column4) +
+      ((lw_uint128)E_part_5_column4_2 * H_column3);
+  lw_uint128 T3__column2_2 = ((lw_uint128)E_part_5_column3 * H_column5) +
+      ((lw_uint128)E_part_5_column4_2 * H_column4);
+  T3__column2_2 += (lw_uint128)E_part_5_column5_2 * H_column3;
+  lw_uint128 T3__column3_2 = ((lw_uint128)E_part_5_column4_2 * H_column5) +
+      ((lw_uint128)E_part_5_column5_2 * H_column4);
+  lw_uint128 T3__product_3 = (lw_uint128)E_part_5_column5_2 * H_column5;
+  lw_uint128 T3__product_4 = (lw_uint128)E_part_5_column6_2 * H_column6;
+  lw_uint128 T3__column1_3 = ((lw_uint128)E_part_5_column6_2 * H_column7) +
+      ((lw_uint128)E_part_5_column7_2 * H_column6);
+  lw_uint128 T3__column2_3 = ((lw_uint128)E_part_5_column6_2 * H_column8) +
+      ((lw_uint128)E_part_5_column7_2 * H_column7);
+  T3__column2_3 += (lw_uint128)E_part_5_column8_2 * H_column6;
+  lw_uint128 T3__column3_3 = ((lw_uint128)E_part_5_column7_2 * H_column8) +
+      ((lw_uint128)E_part_5_column8_2 * H_column7);
+  lw_uint128 T3__product_5 = (lw_uint128)E_part_5_column8_2 * H_column8;
+  lw_uint128 T3__column1_4 = ((lw_uint128)folded0 * Y3__folded1) +
+      ((lw_uint128)X3__folded1 * Y3__folded0_2);
+  lw_uint128 T3__column2_4 = ((lw_uint128)folded0 * Y3__folded2) +
+      ((lw_uint128)X3__folded1 * Y3__folded1);
+  T3__column2_4 += (lw_uint128)X3__folded2 * Y3__folded0_2;
+  lw_uint128 T3__column3_4 = ((lw_uint128)X3__folded1 * Y3__folded2) +
+      ((lw_uint128)X3__folded2 * Y3__folded1);
+  lw_uint128 T3__column1_5 = ((lw_uint128)X3__folded0_2 * Y3__folded1_3) +
+      ((lw_uint128)X3__folded1_3 * Y3__folded0_4);
+  lw_uint128 T3__column2_5 = ((lw_uint128)X3__folded0_2 * Y3__folded2_3) +
+      ((lw_uint128)X3__folded1_3 * Y3__folded1_3);
+  T3__column2_5 += (lw_uint128)X3__folded2_3 * Y3__folded0_4;
+  lw_uint128 T3__column3_5 = ((lw_uint128)X3__folded1_3 * Y3__folded2_3) +
+      ((lw_uint128)X3__folded2_3 * Y3__folded1_3);
+  lw_uint128 T3__column1_6 = ((lw_uint128)X3__folded0_4 * Y3__folded1_5) +
+      ((lw_uint128)X3__folded1_5 * Y3__folded0_6);
+  lw_uint128 T3__column2_6 = ((lw_uint128)X3__folded0_4 * Y3__folded2_5) +
+      ((lw_uint128)X3__folded1_5 * Y3__folded1_5);
+  T3__column2_6 += (lw_uint128)X3__folded2_5 * Y3__folded0_6;
+  lw_uint128 T3__column3_6 = ((lw_uint128)X3__folded1_5 * Y3__folded2_5) +
+      ((lw_uint128)X3__folded2_5 * Y3__folded1_5);
+
+  /* T3': multiply, carry, fold */
+  T3__column2_5 -= T3__column2_3;
+  T3__column2_5 -= T3__column2;
+  column8 = T3__column2_2 + T3__column2_5;
+  T3__column3_5 -= T3__column3_3;
+  T3__column3_5 -= T3__column3;
+  column9 = T3__column3_2 + T3__column3_5;
+  lw_uint128 T3__column0 = ((lw_uint128)X3__folded0_4 * Y3__folded0_6) - T3__product_4;
+  T3__column0 -= T3__product_2;
+  column9 += T3__column0;
+  column9 += column9;
+  T3__column0 = product + column9;
+  T3__column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  lw_uint128 T3__column4 = ((lw_uint128)X3__folded2_3 * Y3__folded2_3) - T3__product_5;
+  T3__column4 -= T3__product;
+  column10 = T3__product_3 + T3__column4;
+  T3__column1_6 -= T3__column1_3;
+  T3__column1_6 -= T3__column1_2;
+  column10 += T3__column1_6;
+  column10 += column10;
+  T3__column1_6 = T3__column1 + column10;
+  T3__column2_5 = T3__column2_6 - T3__column2_3;
+  T3__column2_5 -= T3__column2_2;
+  T3__column2_5 += T3__column2_5;
+  T3__column2_5 = T3__column2 + T3__column2_5;
+  lw_uint128 T3__column0_2 = ((lw_uint128)folded0 * Y3__folded0_2) - T3__product_2;
+  T3__column0_2 -= product;
+  T3__column3_5 = T3__column3 + T3__column0_2;
+  T3__column3_6 -= T3__column3_3;
+  T3__column3_6 -= T3__column3_2;
+  column12 = T3__product_4 + T3__column3_6;
+  column12 += column12;
+  T3__column3_5 += column12;
+  T3__column1_4 -= T3__column1_2;
+  T3__column1_4 -= T3__column1;
+  T3__column4 = T3__product + T3__column1_4;
+  lw_uint128 T3__column4_2 = ((lw_uint128)X3__folded2_5 * Y3__folded2_5) - T3__product_5;
+  T3__column4_2 -= T3__product_3;
+  column13 = T3__column1_3 + T3__column4_2;
+  column13 += column13;
+  T3__column4 += column13;
+  T3__column2_2 = T3__column2_4 - T3__column2_2;
+  T3__column2 = T3__column2_2 - T3__column2;
+  T3__column2_2 = T3__column2_3 + T3__column2_3;
+  column5 = T3__column2 + T3__column2_2;
+  T3__column3_2 = T3__column3_4 - T3__column3_2;
+  T3__column3 = T3__column3_2 - T3__column3;
+  column6 = T3__product_2 + T3__column3;
+  T3__column0_2 = ((lw_uint128)X3__folded0_2 * Y3__folded0_4) - T3__product_4;
+  T3__column0_2 -= product;
+  column6 += T3__column0_2;
+  T3__column3 = T3__column3_3 + T3__column3_3;
+  column6 += T3__column3;
+  T3__column4_2 = ((lw_uint128)X3__folded2 * Y3__folded2) - T3__product_3;
+  T3__column4_2 -= T3__product;
+  column7 = T3__column1_2 + T3__column4_2;
+  T3__column1_2 = T3__column1_5 - T3__column1_3;
+  T3__column1 = T3__column1_2 - T3__column1;
+  column7 += T3__column1;
+  product = T3__product_5 + T3__product_5;
+  column7 += product;
+  uint64_t T3__column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t T3__overflow = T3__column8 >> 57;
+  uint64_t T3__limb8 = T3__column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t T3__column1_7 = (uint64_t)(T3__column1_6 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column0 >> 58);
+  uint64_t T3__carry1 = T3__column1_7 >> 58;
+  limb1 = T3__column1_7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t T3__column2_7 = (uint64_t)(T3__column2_5 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column1_6 >> 58);
+  uint64_t T3__carry2 = T3__column2_7 >> 58;
+  uint64_t T3__limb2 = T3__column2_7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t T3__column3_7 = (uint64_t)(T3__column3_5 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column2_5 >> 58);
+  uint64_t T3__carry3 = T3__column3_7 >> 58;
+  uint64_t T3__limb3 = T3__column3_7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t T3__column4_3 = (uint64_t)(T3__column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column3_5 >> 58);
+  uint64_t T3__carry4 = T3__column4_3 >> 58;
+  uint64_t T3__limb4 = T3__column4_3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t T3__column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(T3__column4 >> 58);
+  uint64_t T3__carry5 = T3__column5 >> 58;
+  uint64_t T3__limb5 = T3__column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t T3__column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t T3__carry6 = T3__column6 >> 58;
+  uint64_t T3__limb6 = T3__column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t T3__column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t T3__carry7 = T3__column7 >> 58;
+  uint64_t T3__limb7 = T3__column7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t X3__column0_3 = (uint64_t)(X3__column0 & 0x3ffffffffffffffu) + X3__overflow;
+  X3__column2_6 = X3__limb2 + X3__carry1;
+  X3__column3_6 = X3__limb3 + X3__carry2;
+  X3__column4_2 = X3__limb4 + X3__carry3;
+  X3__column5 = X3__limb5 + X3__carry4;
+  X3__column6 = X3__limb6 + X3__carry5;
+  X3__column7 = X3__limb7 + X3__carry6;
+  X3__column8 = X3__limb8 + X3__carry7;
+  uint64_t Y3__column0_2 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  Y3__column2_6 = limb2 + carry1;
+  Y3__column3_6 = limb3 + carry2;
+  Y3__column4_2 = limb4 + carry3;
+  Y3__column5 = limb5 + carry4;
+  Y3__column6 = limb6 + carry5;
+  Y3__column7 = limb7 + carry6;
+  Y3__column8 = limb8 + carry7;
+  uint64_t Z3__column0_3 = (uint64_t)(Z3__column0 & 0x3ffffffffffffffu) + Z3__overflow_2;
+  uint64_t Z3__column2_6 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  uint64_t Z3__column3_6 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  uint64_t Z3__column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(column3 >> 58);
+  uint64_t Z3__column5_2 = (uint64_t)(Z3__column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  Z3__column6 = Z3__limb6 + (uint64_t)(Z3__column5 >> 58);
+  Z3__column7 = Z3__limb7 + Z3__carry6;
+  Z3__column8 = Z3__limb8 + Z3__carry7;
+  uint64_t T3__column0_3 = (uint64_t)(T3__column0 & 0x3ffffffffffffffu) + T3__overflow;
+  T3__column2_7 = T3__limb2 + T3__carry1;
+  T3__column3_7 = T3__limb3 + T3__carry2;
+  T3__column4_3 = T3__limb4 + T3__carry3;
+  T3__column5 = T3__limb5 + T3__carry4;
+  T3__column6 = T3__limb6 + T3__carry5;
+  T3__column7 = T3__limb7 + T3__carry6;
+  T3__column8 = T3__limb8 + T3__carry7;
+
+  r[0] = X3__column0_3;
+  r[1] = X3__limb1;
+  r[2] = X3__column2_6;
+  r[3] = X3__column3_6;
+  r[4] = X3__column4_2;
+  r[5] = X3__column5;
+  r[6] = X3__column6;
+  r[7] = X3__column7;
+  r[8] = X3__column8;
+  r[9] = Y3__column0_2;
+  r[10] = Y3__limb1;
+  r[11] = Y3__column2_6;
+  r[12] = Y3__column3_6;
+  r[13] = Y3__column4_2;
+  r[14] = Y3__column5;
+  r[15] = Y3__column6;
+  r[16] = Y3__column7;
+  r[17] = Y3__column8;
+  r[18] = Z3__column0_3;
+  r[19] = Z3__limb1;
+  r[20] = Z3__column2_6;
+  r[21] = Z3__column3_6;
+  r[22] = Z3__column4_2;
+  r[23] = Z3__column5_2;
+  r[24] = Z3__column6;
+  r[25] = Z3__column7;
+  r[26] = Z3__column8;
+  r[27] = T3__column0_3;
+  r[28] = limb1;
+  r[29] = T3__column2_7;
+  r[30] = T3__column3_7;
+  r[31] = T3__column4_3;
+  r[32] = T3__column5;
+  r[33] = T3__column6;
+  r[34] = T3__column7;
+  r[35] = T3__column8;
+}
+
+/* r = 2 p
+ * r (written): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05
+ * p (read): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05,
+ *     2^58.03 x 8, 2^57.05 */
+static void m1504058_c64_kernel_point_double(uint64_t *r, const uint64_t *p) {
+  /* A: square, carry */
+  uint64_t X1_0_x2 = p[0] + p[0];
+  lw_uint128 column8 = ((lw_uint128)p[4] * p[4]) + ((lw_uint128)X1_0_x2 * p[8]);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  column8 += (lw_uint128)X1_1_x2 * p[7];
+  uint64_t X1_2_x2 = p[2] + p[2];
+  column8 += (lw_uint128)X1_2_x2 * p[6];
+  uint64_t X1_3_x2 = p[3] + p[3];
+  column8 += (lw_uint128)X1_3_x2 * p[5];
+  uint64_t X1_8_x2 = p[8] + p[8];
+  lw_uint128 column0 = ((lw_uint128)p[0] * p[0]) + ((lw_uint128)X1_1_x2 * X1_8_x2);
+  uint64_t X1_7_x2 = p[7] + p[7];
+  column0 += (lw_uint128)X1_2_x2 * X1_7_x2;
+  uint64_t X1_6_x2 = p[6] + p[6];
+  column0 += (lw_uint128)X1_3_x2 * X1_6_x2;
+  uint64_t X1_4_x2 = p[4] + p[4];
+  uint64_t X1_5_x2 = p[5] + p[5];
+  column0 += (lw_uint128)X1_4_x2 * X1_5_x2;
+  column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  lw_uint128 column1 = ((lw_uint128)p[5] * X1_5_x2) + ((lw_uint128)X1_0_x2 * p[1]);
+  column1 += (lw_uint128)X1_2_x2 * X1_8_x2;
+  column1 += (lw_uint128)X1_3_x2 * X1_7_x2;
+  column1 += (lw_uint128)X1_4_x2 * X1_6_x2;
+  lw_uint128 column2 = ((lw_uint128)p[1] * p[1]) + ((lw_uint128)X1_0_x2 * p[2]);
+  column2 += (lw_uint128)X1_3_x2 * X1_8_x2;
+  column2 += (lw_uint128)X1_4_x2 * X1_7_x2;
+  column2 += (lw_uint128)X1_5_x2 * X1_6_x2;
+  lw_uint128 column3 = ((lw_uint128)p[6] * X1_6_x2) + ((lw_uint128)X1_0_x2 * p[3]);
+  column3 += (lw_uint128)X1_1_x2 * p[2];
+  column3 += (lw_uint128)X1_4_x2 * X1_8_x2;
+  column3 += (lw_uint128)X1_5_x2 * X1_7_x2;
+  lw_uint128 column4 = ((lw_uint128)p[2] * p[2]) + ((lw_uint128)X1_0_x2 * p[4]);
+  column4 += (lw_uint128)X1_1_x2 * p[3];
+  column4 += (lw_uint128)X1_5_x2 * X1_8_x2;
+  column4 += (lw_uint128)X1_6_x2 * X1_7_x2;
+  lw_uint128 column5 = ((lw_uint128)p[7] * X1_7_x2) + ((lw_uint128)X1_0_x2 * p[5]);
+  column5 += (lw_uint128)X1_1_x2 * p[4];
+  column5 += (lw_uint128)X1_2_x2 * p[3];
+  column5 += (lw_uint128)X1_6_x2 * X1_8_x2;
+  lw_uint128 column6 = ((lw_uint128)p[3] * p[3]) + ((lw_uint128)X1_0_x2 * p[6]);
+  column6 += (lw_uint128)X1_1_x2 * p[5];
+  column6 += (lw_uint128)X1_2_x2 * p[4];
+  column6 += (lw_uint128)X1_7_x2 * X1_8_x2;
+  lw_uint128 column7 = ((lw_uint128)p[8] * X1_8_x2) + ((lw_uint128)X1_0_x2 * p[7]);
+  column7 += (lw_uint128)X1_1_x2 * p[6];
+  column7 += (lw_uint128)X1_2_x2 * p[5];
+  column7 += (lw_uint128)X1_3_x2 * p[4];
+  uint64_t A_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t overflow = A_column8 >> 57;
+  uint64_t limb8 = A_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t A_column1 = (uint64_t)(column1 & 0x3ffffffffffffffu) + (uint64_t)(column0 >> 58);
+  uint64_t carry1 = A_column1 >> 58;
+  uint64_t limb1 = A_column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t A_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  uint64_t carry2 = A_column2 >> 58;
+  uint64_t limb2 = A_column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t A_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  uint64_t carry3 = A_column3 >> 58;
+  uint64_t limb3 = A_column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t A_column4 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(column3 >> 58);
+  uint64_t carry4 = A_column4 >> 58;
+  uint64_t limb4 = A_column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t A_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t carry5 = A_column5 >> 58;
+  uint64_t limb5 = A_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t A_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t carry6 = A_column6 >> 58;
+  uint64_t limb6 = A_column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t A_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t carry7 = A_column7 >> 58;
+  uint64_t limb7 = A_column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* B: square, carry */
+  uint64_t Y1_0_x2 = p[9] + p[9];
+  column8 = ((lw_uint128)p[13] * p[13]) + ((lw_uint128)Y1_0_x2 * p[17]);
+  uint64_t Y1_1_x2 = p[10] + p[10];
+  column8 += (lw_uint128)Y1_1_x2 * p[16];
+  uint64_t Y1_2_x2 = p[11] + p[11];
+  column8 += (lw_uint128)Y1_2_x2 * p[15];
+  uint64_t Y1_3_x2 = p[12] + p[12];
+  column8 += (lw_uint128)Y1_3_x2 * p[14];
+  uint64_t Y1_8_x2 = p[17] + p[17];
+  lw_uint128 B_column0 = ((lw_uint128)p[9] * p[9]) + ((lw_uint128)Y1_1_x2 * Y1_8_x2);
+  uint64_t Y1_7_x2 = p[16] + p[16];
+  B_column0 += (lw_uint128)Y1_2_x2 * Y1_7_x2;
+  uint64_t Y1_6_x2 = p[15] + p[15];
+  B_column0 += (lw_uint128)Y1_3_x2 * Y1_6_x2;
+  uint64_t Y1_4_x2 = p[13] + p[13];
+  uint64_t Y1_5_x2 = p[14] + p[14];
+  B_column0 += (lw_uint128)Y1_4_x2 * Y1_5_x2;
+  B_column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  column1 = ((lw_uint128)p[14] * Y1_5_x2) + ((lw_uint128)Y1_0_x2 * p[10]);
+  column1 += (lw_uint128)Y1_2_x2 * Y1_8_x2;
+  column1 += (lw_uint128)Y1_3_x2 * Y1_7_x2;
+  column1 += (lw_uint128)Y1_4_x2 * Y1_6_x2;
+  column2 = ((lw_uint128)p[10] * p[10]) + ((lw_uint128)Y1_0_x2 * p[11]);
+  column2 += (lw_uint128)Y1_3_x2 * Y1_8_x2;
+  column2 += (lw_uint128)Y1_4_x2 * Y1_7_x2;
+  column2 += (lw_uint128)Y1_5_x2 * Y1_6_x2;
+  column3 = ((lw_uint128)p[15] * Y1_6_x2) + ((lw_uint128)Y1_0_x2 * p[12]);
+  column3 += (lw_uint128)Y1_1_x2 * p[11];
+  column3 += (lw_uint128)Y1_4_x2 * Y1_8_x2;
+  column3 += (lw_uint128)Y1_5_x2 * Y1_7_x2;
+  column4 = ((lw_uint128)p[11] * p[11]) + ((lw_uint128)Y1_0_x2 * p[13]);
+  column4 += (lw_uint128)Y1_1_x2 * p[12];
+  column4 += (lw_uint128)Y1_5_x2 * Y1_8_x2;
+  column4 += (lw_uint128)Y1_6_x2 * Y1_7_x2;
+  column5 = ((lw_uint128)p[16] * Y1_7_x2) + ((lw_uint128)Y1_0_x2 * p[14]);
+  column5 += (lw_uint128)Y1_1_x2 * p[13];
+  column5 += (lw_uint128)Y1_2_x2 * p[12];
+  column5 += (lw_uint128)Y1_6_x2 * Y1_8_x2;
+  column6 = ((lw_uint128)p[12] * p[12]) + ((lw_uint128)Y1_0_x2 * p[15]);
+  column6 += (lw_uint128)Y1_1_x2 * p[14];
+  column6 += (lw_uint128)Y1_2_x2 * p[13];
+  column6 += (lw_uint128)Y1_7_x2 * Y1_8_x2;
+  column7 = ((lw_uint128)p[17] * Y1_8_x2) + ((lw_uint128)Y1_0_x2 * p[16]);
+  column7 += (lw_uint128)Y1_1_x2 * p[15];
+  column7 += (lw_uint128)Y1_2_x2 * p[14];
+  column7 += (lw_uint128)Y1_3_x2 * p[13];
+  uint64_t B_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t B_overflow = B_column8 >> 57;
+  uint64_t B_limb8 = B_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t B_column1 = (uint64_t)(column1 & 0x3ffffffffffffffu) + (uint64_t)(B_column0 >> 58);
+  uint64_t B_carry1 = B_column1 >> 58;
+  uint64_t B_limb1 = B_column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t B_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  uint64_t B_carry2 = B_column2 >> 58;
+  uint64_t B_limb2 = B_column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t B_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  uint64_t B_carry3 = B_column3 >> 58;
+  uint64_t B_limb3 = B_column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t B_column4 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(column3 >> 58);
+  uint64_t B_carry4 = B_column4 >> 58;
+  uint64_t B_limb4 = B_column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t B_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t B_carry5 = B_column5 >> 58;
+  uint64_t B_limb5 = B_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t B_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t B_carry6 = B_column6 >> 58;
+  uint64_t B_limb6 = B_column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t B_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t B_carry7 = B_column7 >> 58;
+  uint64_t B_limb7 = B_column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* C: square, carry */
+  uint64_t Z1_0_x2 = p[18] + p[18];
+  column8 = ((lw_uint128)p[22] * p[22]) + ((lw_uint128)Z1_0_x2 * p[26]);
+  uint64_t Z1_1_x2 = p[19] + p[19];
+  column8 += (lw_uint128)Z1_1_x2 * p[25];
+  uint64_t Z1_2_x2 = p[20] + p[20];
+  column8 += (lw_uint128)Z1_2_x2 * p[24];
+  uint64_t Z1_3_x2 = p[21] + p[21];
+  column8 += (lw_uint128)Z1_3_x2 * p[23];
+  uint64_t Z1_8_x2 = p[26] + p[26];
+  lw_uint128 C_column0 = ((lw_uint128)p[18] * p[18]) + ((lw_uint128)Z1_1_x2 * Z1_8_x2);
+  uint64_t Z1_7_x2 = p[25] + p[25];
+  C_column0 += (lw_uint128)Z1_2_x2 * Z1_7_x2;
+  uint64_t Z1_6_x2 = p[24] + p[24];
+  C_column0 += (lw_uint128)Z1_3_x2 * Z1_6_x2;
+  uint64_t Z1_4_x2 = p[22] + p[22];
+  uint64_t Z1_5_x2 = p[23] + p[23];
+  C_column0 += (lw_uint128)Z1_4_x2 * Z1_5_x2;
+  C_column0 += (lw_uint128)(uint64_t)(column8 >> 57);
+  column1 = ((lw_uint128)p[23] * Z1_5_x2) + ((lw_uint128)Z1_0_x2 * p[19]);
+  column1 += (lw_uint128)Z1_2_x2 * Z1_8_x2;
+  column1 += (lw_uint128)Z1_3_x2 * Z1_7_x2;
+  column1 += (lw_uint128)Z1_4_x2 * Z1_6_x2;
+  column2 = ((lw_uint128)p[19] * p[19]) + ((lw_uint128)Z1_0_x2 * p[20]);
+  column2 += (lw_uint128)Z1_3_x2 * Z1_8_x2;
+  column2 += (lw_uint128)Z1_4_x2 * Z1_7_x2;
+  column2 += (lw_uint128)Z1_5_x2 * Z1_6_x2;
+  column3 = ((lw_uint128)p[24] * Z1_6_x2) + ((lw_uint128)Z1_0_x2 * p[21]);
+  column3 += (lw_uint128)Z1_1_x2 * p[20];
+  column3 += (lw_uint128)Z1_4_x2 * Z1_8_x2;
+  column3 += (lw_uint128)Z1_5_x2 * Z1_7_x2;
+  column4 = ((lw_uint128)p[20] * p[20]) + ((lw_uint128)Z1_0_x2 * p[22]);
+  column4 += (lw_uint128)Z1_1_x2 * p[21];
+  column4 += (lw_uint128)Z1_5_x2 * Z1_8_x2;
+  column4 += (lw_uint128)Z1_6_x2 * Z1_7_x2;
+  column5 = ((lw_uint128)p[25] * Z1_7_x2) + ((lw_uint128)Z1_0_x2 * p[23]);
+  column5 += (lw_uint128)Z1_1_x2 * p[22];
+  column5 += (lw_uint128)Z1_2_x2 * p[21];
+  column5 += (lw_uint128)Z1_6_x2 * Z1_8_x2;
+  column6 = ((lw_uint128)p[21] * p[21]) + ((lw_uint128)Z1_0_x2 * p[24]);
+  column6 += (lw_uint128)Z1_1_x2 * p[23];
+  column6 += (lw_uint128)Z1_2_x2 * p[22];
+  column6 += (lw_uint128)Z1_7_x2 * Z1_8_x2;
+  column7 = ((lw_uint128)p[26] * Z1_8_x2) + ((lw_uint128)Z1_0_x2 * p[25]);
+  column7 += (lw_uint128)Z1_1_x2 * p[24];
+  column7 += (lw_uint128)Z1_2_x2 * p[23];
+  column7 += (lw_uint128)Z1_3_x2 * p[22];
+  uint64_t C_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t C_overflow = C_column8 >> 57;
+  uint64_t C_limb8 = C_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t C_column1 = (uint64_t)(column1 & 0x3ffffffffffffffu) + (uint64_t)(C_column0 >> 58);
+  uint64_t C_carry1 = C_column1 >> 58;
+  uint64_t C_limb1 = C_column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  uint64_t C_carry2 = C_column2 >> 58;
+  uint64_t C_limb2 = C_column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  uint64_t C_carry3 = C_column3 >> 58;
+  uint64_t C_limb3 = C_column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column4 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(column3 >> 58);
+  uint64_t C_carry4 = C_column4 >> 58;
+  uint64_t C_limb4 = C_column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t C_carry5 = C_column5 >> 58;
+  uint64_t C_limb5 = C_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t C_carry6 = C_column6 >> 58;
+  uint64_t C_limb6 = C_column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t C_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t C_carry7 = C_column7 >> 58;
+  uint64_t C_limb7 = C_column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* C part 2 */
+  uint64_t C_column0_2 = (uint64_t)(C_column0 & 0x3ffffffffffffffu) + C_overflow;
+  uint64_t sum0 = C_column0_2 + C_column0_2;
+  uint64_t sum1 = C_limb1 + C_limb1;
+  C_column2 = C_limb2 + C_carry1;
+  uint64_t sum2 = C_column2 + C_column2;
+  C_column3 = C_limb3 + C_carry2;
+  uint64_t sum3 = C_column3 + C_column3;
+  C_column4 = C_limb4 + C_carry3;
+  uint64_t sum4 = C_column4 + C_column4;
+  C_column5 = C_limb5 + C_carry4;
+  uint64_t sum5 = C_column5 + C_column5;
+  C_column6 = C_limb6 + C_carry5;
+  uint64_t sum6 = C_column6 + C_column6;
+  C_column7 = C_limb7 + C_carry6;
+  uint64_t sum7 = C_column7 + C_column7;
+  C_column8 = C_limb8 + C_carry7;
+  uint64_t sum8 = C_column8 + C_column8;
+
+  /* G */
+  uint64_t A_column0 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  uint64_t B_column0_2 = (uint64_t)(B_column0 & 0x3ffffffffffffffu) + B_overflow;
+  uint64_t G_sum0 = A_column0 + B_column0_2;
+  uint64_t G_sum1 = limb1 + B_limb1;
+  A_column2 = limb2 + carry1;
+  B_column2 = B_limb2 + B_carry1;
+  uint64_t G_sum2 = A_column2 + B_column2;
+  A_column3 = limb3 + carry2;
+  B_column3 = B_limb3 + B_carry2;
+  uint64_t G_sum3 = A_column3 + B_column3;
+  A_column4 = limb4 + carry3;
+  B_column4 = B_limb4 + B_carry3;
+  uint64_t G_sum4 = A_column4 + B_column4;
+  A_column5 = limb5 + carry4;
+  B_column5 = B_limb5 + B_carry4;
+  uint64_t G_sum5 = A_column5 + B_column5;
+  A_column6 = limb6 + carry5;
+  B_column6 = B_limb6 + B_carry5;
+  uint64_t G_sum6 = A_column6 + B_column6;
+  A_column7 = limb7 + carry6;
+  B_column7 = B_limb7 + B_carry6;
+  uint64_t G_sum7 = A_column7 + B_column7;
+  A_column8 = limb8 + carry7;
+  B_column8 = B_limb8 + B_carry7;
+  uint64_t G_sum8 = A_column8 + B_column8;
+
+  /* H */
+  uint64_t difference0 = A_column0 + UINT64_C(0x7fffffffffffffe);
+  difference0 -= B_column0_2;
+  uint64_t difference1 = limb1 + UINT64_C(0x7fffffffffffffe);
+  difference1 -= B_limb1;
+  uint64_t difference2 = A_column2 + UINT64_C(0x7fffffffffffffe);
+  difference2 -= B_column2;
+  uint64_t difference3 = A_column3 + UINT64_C(0x7fffffffffffffe);
+  difference3 -= B_column3;
+  uint64_t difference4 = A_column4 + UINT64_C(0x7fffffffffffffe);
+  difference4 -= B_column4;
+  uint64_t difference5 = A_column5 + UINT64_C(0x7fffffffffffffe);
+  difference5 -= B_column5;
+  uint64_t difference6 = A_column6 + UINT64_C(0x7fffffffffffffe);
+  difference6 -= B_column6;
+  uint64_t difference7 = A_column7 + UINT64_C(0x7fffffffffffffe);
+  difference7 -= B_column7;
+  uint64_t difference8 = A_column8 + UINT64_C(0x3fffffffffffffe);
+  difference8 -= B_column8;
+
+  /* E */
+  uint64_t E_sum0 = p[0] + p[9];
+  uint64_t E_sum1 = p[1] + p[10];
+  uint64_t E_sum2 = p[2] + p[11];
+  uint64_t E_sum3 = p[3] + p[12];
+  uint64_t E_sum4 = p[4] + p[13];
+  uint64_t E_sum5 = p[5] + p[14];
+  uint64_t E_sum6 = p[6] + p[15];
+  uint64_t E_sum7 = p[7] + p[16];
+  uint64_t E_sum8 = p[8] + p[17];
+
+  /* E part 2: square, carry */
+  uint64_t sum0_x2 = E_sum0 + E_sum0;
+  column8 = ((lw_uint128)E_sum4 * E_sum4) + ((lw_uint128)sum0_x2 * E_sum8);
+  uint64_t sum1_x2 = E_sum1 + E_sum1;
+  column8 += (lw_uint128)sum1_x2 * E_sum7;
+  uint64_t sum2_x2 = E_sum2 + E_sum2;
+  column8 += (lw_uint128)sum2_x2 * E_sum6;
+  uint64_t sum3_x2 = E_sum3 + E_sum3;
+  column8 += (lw_uint128)sum3_x2 * E_sum5;
+  lw_uint128 E_part_2_overflow = column8 >> 57;
+  uint64_t sum8_x2 = E_sum8 + E_sum8;
+  column0 = ((lw_uint128)E_sum0 * E_sum0) + ((lw_uint128)sum1_x2 * sum8_x2);
+  uint64_t sum7_x2 = E_sum7 + E_sum7;
+  column0 += (lw_uint128)sum2_x2 * sum7_x2;
+  uint64_t sum6_x2 = E_sum6 + E_sum6;
+  column0 += (lw_uint128)sum3_x2 * sum6_x2;
+  uint64_t sum4_x2 = E_sum4 + E_sum4;
+  uint64_t sum5_x2 = E_sum5 + E_sum5;
+  column0 += (lw_uint128)sum4_x2 * sum5_x2;
+  column0 += E_part_2_overflow;
+  column1 = ((lw_uint128)E_sum5 * sum5_x2) + ((lw_uint128)sum0_x2 * E_sum1);
+  column1 += (lw_uint128)sum2_x2 * sum8_x2;
+  column1 += (lw_uint128)sum3_x2 * sum7_x2;
+  column1 += (lw_uint128)sum4_x2 * sum6_x2;
+  column2 = ((lw_uint128)E_sum1 * E_sum1) + ((lw_uint128)sum0_x2 * E_sum2);
+  column2 += (lw_uint128)sum3_x2 * sum8_x2;
+  column2 += (lw_uint128)sum4_x2 * sum7_x2;
+  column2 += (lw_uint128)sum5_x2 * sum6_x2;
+  column3 = ((lw_uint128)E_sum6 * sum6_x2) + ((lw_uint128)sum0_x2 * E_sum3);
+  column3 += (lw_uint128)sum1_x2 * E_sum2;
+  column3 += (lw_uint128)sum4_x2 * sum8_x2;
+  column3 += (lw_uint128)sum5_x2 * sum7_x2;
+  column4 = ((lw_uint128)E_sum2 * E_sum2) + ((lw_uint128)sum0_x2 * E_sum4);
+  column4 += (lw_uint128)sum1_x2 * E_sum3;
+  column4 += (lw_uint128)sum5_x2 * sum8_x2;
+  column4 += (lw_uint128)sum6_x2 * sum7_x2;
+  column5 = ((lw_uint128)E_sum7 * sum7_x2) + ((lw_uint128)sum0_x2 * E_sum5);
+  column5 += (lw_uint128)sum1_x2 * E_sum4;
+  column5 += (lw_uint128)sum2_x2 * E_sum3;
+  column5 += (lw_uint128)sum6_x2 * sum8_x2;
+  column6 = ((lw_uint128)E_sum3 * E_sum3) + ((lw_uint128)sum0_x2 * E_sum6);
+  column6 += (lw_uint128)sum1_x2 * E_sum5;
+  column6 += (lw_uint128)sum2_x2 * E_sum4;
+  column6 += (lw_uint128)sum7_x2 * sum8_x2;
+  column7 = ((lw_uint128)E_sum8 * sum8_x2) + ((lw_uint128)sum0_x2 * E_sum7);
+  column7 += (lw_uint128)sum1_x2 * E_sum6;
+  column7 += (lw_uint128)sum2_x2 * E_sum5;
+  column7 += (lw_uint128)sum3_x2 * E_sum4;
+  uint64_t E_part_2_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  overflow = E_part_2_column8 >> 57;
+  limb8 = E_part_2_column8 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_2_column1 = (uint64_t)(column1 & 0x3ffffffffffffffu) + (uint64_t)(column0 >> 58);
+  carry1 = E_part_2_column1 >> 58;
+  limb1 = E_part_2_column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t E_part_2_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  carry2 = E_part_2_column2 >> 58;
+  limb2 = E_part_2_column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t E_part_2_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  carry3 = E_part_2_column3 >> 58;
+  limb3 = E_part_2_column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t E_part_2_column4 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(column3 >> 58);
+  carry4 = E_part_2_column4 >> 58;
+  limb4 = E_part_2_column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t E_part_2_column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  carry5 = E_part_2_column5 >> 58;
+  limb5 = E_part_2_column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t E_part_2_column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  carry6 = E_part_2_column6 >> 58;
+  limb6 = E_part_2_column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t E_part_2_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  carry7 = E_part_2_column7 >> 58;
+  limb7 = E_part_2_column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* E part 3 */
+  uint64_t E_part_2_column0 = (uint64_t)(column0 & 0x3ffffffffffffffu) + overflow;
+  uint64_t E_part_3_difference0 = E_part_2_column0 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference0 -= G_sum0;
+  uint64_t E_part_3_difference1 = limb1 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference1 -= G_sum1;
+  E_part_2_column2 = limb2 + carry1;
+  uint64_t E_part_3_difference2 = E_part_2_column2 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference2 -= G_sum2;
+  E_part_2_column3 = limb3 + carry2;
+  uint64_t E_part_3_difference3 = E_part_2_column3 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference3 -= G_sum3;
+  E_part_2_column4 = limb4 + carry3;
+  uint64_t E_part_3_difference4 = E_part_2_column4 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference4 -= G_sum4;
+  E_part_2_column5 = limb5 + carry4;
+  uint64_t E_part_3_difference5 = E_part_2_column5 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference5 -= G_sum5;
+  E_part_2_column6 = limb6 + carry5;
+  uint64_t E_part_3_difference6 = E_part_2_column6 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference6 -= G_sum6;
+  E_part_2_column7 = limb7 + carry6;
+  uint64_t E_part_3_difference7 = E_part_2_column7 + UINT64_C(0xbfffffffffffffd);
+  E_part_3_difference7 -= G_sum7;
+  E_part_2_column8 = limb8 + carry7;
+  uint64_t E_part_3_difference8 = E_part_2_column8 + UINT64_C(0x5fffffffffffffd);
+  E_part_3_difference8 -= G_sum8;
+
+  /* F */
+  uint64_t F_difference0 = G_sum0 + UINT64_C(0xbfffffffffffffd);
+  F_difference0 -= sum0;
+  uint64_t F_difference1 = G_sum1 + UINT64_C(0xbfffffffffffffd);
+  F_difference1 -= sum1;
+  uint64_t F_difference2 = G_sum2 + UINT64_C(0xbfffffffffffffd);
+  F_difference2 -= sum2;
+  uint64_t F_difference3 = G_sum3 + UINT64_C(0xbfffffffffffffd);
+  F_difference3 -= sum3;
+  uint64_t F_difference4 = G_sum4 + UINT64_C(0xbfffffffffffffd);
+  F_difference4 -= sum4;
+  uint64_t F_difference5 = G_sum5 + UINT64_C(0xbfffffffffffffd);
+  F_difference5 -= sum5;
+  uint64_t F_difference6 = G_sum6 + UINT64_C(0xbfffffffffffffd);
+  F_difference6 -= sum6;
+  uint64_t F_difference7 = G_sum7 + UINT64_C(0xbfffffffffffffd);
+  F_difference7 -= sum7;
+  uint64_t F_difference8 = G_sum8 + UINT64_C(0x5fffffffffffffd);
+  F_difference8 -= sum8;
+
+  /* X3': multiply */
+  lw_uint128 product = (lw_uint128)E_part_3_difference0 * F_difference0;
+  column1 = ((lw_uint128)E_part_3_difference0 * F_difference1) +
+      ((lw_uint128)E_part_3_difference1 * F_difference0);
+  column2 = ((lw_uint128)E_part_3_difference0 * F_difference2) +
+      ((lw_uint128)E_part_3_difference1 * F_difference1);
+  column2 += (lw_uint128)E_part_3_difference2 * F_difference0;
+  column3 = ((lw_uint128)E_part_3_difference1 * F_difference2) +
+      ((lw_uint128)E_part_3_difference2 * F_difference1);
+  lw_uint128 X3__product = (lw_uint128)E_part_3_difference2 * F_difference2;
+  lw_uint128 X3__product_2 = (lw_uint128)E_part_3_difference3 * F_difference3;
+  lw_uint128 X3__column1 = ((lw_uint128)E_part_3_difference3 * F_difference4) +
+      ((lw_uint128)E_part_3_difference4 * F_difference3);
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_3_difference3 * F_difference5) +
+      ((lw_uint128)E_part_3_difference4 * F_difference4);
+  X3__column2 += (lw_uint128)E_part_3_difference5 * F_difference3;
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_3_difference4 * F_difference5) +
+      ((lw_uint128)E_part_3_difference5 * F_difference4);
+  lw_uint128 X3__product_3 = (lw_uint128)E_part_3_difference5 * F_difference5;
+  lw_uint128 X3__product_4 = (lw_uint128)E_part_3_difference6 * F_difference6;
+  lw_uint128 X3__column1_2 = ((lw_uint128)E_part_3_difference6 * F_difference7) +
+      ((lw_uint128)E_part_3_difference7 * F_difference6);
+  lw_uint128 X3__column2_2 = ((lw_uint128)E_part_3_difference6 * F_difference8) +
+      ((lw_uint128)E_part_3_difference7 * F_difference7);
+  X3__column2_2 += (lw_uint128)E_part_3_difference8 * F_difference6;
+  lw_uint128 X3__column3_2 = ((lw_uint128)E_part_3_difference7 * F_difference8) +
+      ((lw_uint128)E_part_3_difference8 * F_difference7);
+  lw_uint128 X3__product_5 = (lw_uint128)E_part_3_difference8 * F_difference8;
+  uint64_t folded0 = E_part_3_difference0 + E_part_3_difference3;
+  uint64_t X3__folded0 = F_difference0 + F_difference3;
+  uint64_t folded1 = F_difference1 + F_difference4;
+  uint64_t X3__folded1 = E_part_3_difference1 + E_part_3_difference4;
+  lw_uint128 X3__column1_3 = ((lw_uint128)folded0 * folded1) +
+      ((lw_uint128)X3__folded1 * X3__folded0);
+  uint64_t folded2 = F_difference2 + F_difference5;
+  lw_uint128 X3__column2_3 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)X3__folded1 * folded1);
+  uint64_t X3__folded2 = E_part_3_difference2 + E_part_3_difference5;
+  X3__column2_3 += (lw_uint128)X3__folded2 * X3__folded0;
+  lw_uint128 X3__column3_3 = ((lw_uint128)X3__folded1 * folded2) +
+      ((lw_uint128)X3__folded2 * folded1);
+  uint64_t X3__folded0_2 = E_part_3_difference0 + E_part_3_difference6;
+  uint64_t X3__folded0_3 = F_difference0 + F_difference6;
+  uint64_t X3__folded1_2 = F_difference1 + F_difference7;
+  uint64_t X3__folded1_3 = E_part_3_difference1 + E_part_3_difference7;
+  lw_uint128 X3__column1_4 = ((lw_uint128)X3__folded0_2 * X3__folded1_2) +
+      ((lw_uint128)X3__folded1_3 * X3__folded0_3);
+  uint64_t X3__folded2_2 = F_difference2 + F_difference8;
+  lw_uint128 X3__column2_4 = ((lw_uint128)X3__folded0_2 * X3__folded2_2) +
+      ((lw_uint128)X3__folded1_3 * X3__folded1_2);
+  uint64_t X3__folded2_3 = E_part_3_difference2 + E_part_3_difference8;
+  X3__column2_4 += (lw_uint128)X3__folded2_3 * X3__folded0_3;
+  lw_uint128 X3__column3_4 = ((lw_uint128)X3__folded1_3 * X3__folded2_2) +
+      ((lw_uint128)X3__folded2_3 * X3__folded1_2);
+  uint64_t X3__folded0_4 = E_part_3_difference3 + E_part_3_difference6;
+  uint64_t X3__folded0_5 = F_difference3 + F_difference6;
+  uint64_t X3__folded1_4 = F_difference4 + F_difference7;
+  uint64_t X3__folded1_5 = E_part_3_difference4 + E_part_3_difference7;
+  lw_uint128 X3__column1_5 = ((lw_uint128)X3__folded0_4 * X3__folded1_4) +
+      ((lw_uint128)X3__folded1_5 * X3__folded0_5);
+  uint64_t X3__folded2_4 = F_difference5 + F_difference8;
+  lw_uint128 X3__column2_5 = ((lw_uint128)X3__folded0_4 * X3__folded2_4) +
+      ((lw_uint128)X3__folded1_5 * X3__folded1_4);
+  uint64_t X3__folded2_5 = E_part_3_difference5 + E_part_3_difference8;
+  X3__column2_5 += (lw_uint128)X3__folded2_5 * X3__folded0_5;
+  lw_uint128 X3__column3_5 = ((lw_uint128)X3__folded1_5 * X3__folded2_4) +
+      ((lw_uint128)X3__folded2_5 * X3__folded1_4);
+
+  /* X3': multiply, carry */
+  X3__column2_4 -= X3__column2_2;
+  X3__column2_4 -= column2;
+  column8 = X3__column2 + X3__column2_4;
+  lw_uint128 X3__overflow = column8 >> 57;
+  X3__column3_4 -= X3__column3_2;
+  X3__column3_4 -= column3;
+  lw_uint128 column9 = X3__column3 + X3__column3_4;
+  column0 = ((lw_uint128)X3__folded0_4 * X3__folded0_5) - X3__product_4;
+  column0 -= X3__product_2;
+  column9 += column0;
+  column9 += column9;
+  column0 = product + column9;
+  column0 += X3__overflow;
+  lw_uint128 carry0 = column0 >> 58;
+  column4 = ((lw_uint128)X3__folded2_3 * X3__folded2_2) - X3__product_5;
+  column4 -= X3__product;
+  lw_uint128 column10 = X3__product_3 + column4;
+  X3__column1_5 -= X3__column1_2;
+  X3__column1_5 -= X3__column1;
+  column10 += X3__column1_5;
+  column10 += column10;
+  X3__column1_5 = column1 + column10;
+  lw_uint128 X3__carry1 = X3__column1_5 >> 58;
+  X3__column2_4 = X3__column2_5 - X3__column2_2;
+  X3__column2_4 -= X3__column2;
+  X3__column2_4 += X3__column2_4;
+  X3__column2_4 = column2 + X3__column2_4;
+  lw_uint128 X3__carry2 = X3__column2_4 >> 58;
+  lw_uint128 X3__column0 = ((lw_uint128)folded0 * X3__folded0) - X3__product_2;
+  X3__column0 -= product;
+  X3__column3_4 = column3 + X3__column0;
+  X3__column3_5 -= X3__column3_2;
+  X3__column3_5 -= X3__column3;
+  lw_uint128 column12 = X3__product_4 + X3__column3_5;
+  column12 += column12;
+  X3__column3_4 += column12;
+  lw_uint128 X3__carry3 = X3__column3_4 >> 58;
+  X3__column1_3 -= X3__column1;
+  X3__column1_3 -= column1;
+  column4 = X3__product + X3__column1_3;
+  lw_uint128 X3__column4 = ((lw_uint128)X3__folded2_5 * X3__folded2_4) - X3__product_5;
+  X3__column4 -= X3__product_3;
+  lw_uint128 column13 = X3__column1_2 + X3__column4;
+  column13 += column13;
+  column4 += column13;
+  lw_uint128 X3__carry4 = column4 >> 58;
+  X3__column2 = X3__column2_3 - X3__column2;
+  column2 = X3__column2 - column2;
+  X3__column2 = X3__column2_2 + X3__column2_2;
+  column5 = column2 + X3__column2;
+  lw_uint128 X3__carry5 = column5 >> 58;
+  X3__column3 = X3__column3_3 - X3__column3;
+  column3 = X3__column3 - column3;
+  column6 = X3__product_2 + column3;
+  X3__column0 = ((lw_uint128)X3__folded0_2 * X3__folded0_3) - X3__product_4;
+  X3__column0 -= product;
+  column6 += X3__column0;
+  column3 = X3__column3_2 + X3__column3_2;
+  column6 += column3;
+  lw_uint128 X3__carry6 = column6 >> 58;
+  X3__column4 = ((lw_uint128)X3__folded2 * folded2) - X3__product_3;
+  X3__column4 -= X3__product;
+  column7 = X3__column1 + X3__column4;
+  X3__column1 = X3__column1_4 - X3__column1_2;
+  column1 = X3__column1 - column1;
+  column7 += column1;
+  product = X3__product_5 + X3__product_5;
+  column7 += product;
+  lw_uint128 X3__carry7 = column7 >> 58;
+  column8 = (lw_uint128)(uint64_t)(column8 & 0x1ffffffffffffffu) + X3__carry7;
+  column1 = (lw_uint128)(uint64_t)(X3__column1_5 & 0x3ffffffffffffffu) + carry0;
+  limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+
+  /* Y3': multiply */
+  column2 = (lw_uint128)(uint64_t)(X3__column2_4 & 0x3ffffffffffffffu) + X3__carry1;
+  column3 = (lw_uint128)(uint64_t)(X3__column3_4 & 0x3ffffffffffffffu) + X3__carry2;
+  column4 = (lw_uint128)(uint64_t)(column4 & 0x3ffffffffffffffu) + X3__carry3;
+  column5 = (lw_uint128)(uint64_t)(column5 & 0x3ffffffffffffffu) + X3__carry4;
+  column6 = (lw_uint128)(uint64_t)(column6 & 0x3ffffffffffffffu) + X3__carry5;
+  column7 = (lw_uint128)(uint64_t)(column7 & 0x3ffffffffffffffu) + X3__carry6;
+  product = (lw_uint128)G_sum0 * difference0;
+  lw_uint128 Y3__column1 = ((lw_uint128)G_sum0 * difference1) + ((lw_uint128)G_sum1 * difference0);
+  lw_uint128 Y3__column2 = ((lw_uint128)G_sum0 * difference2) + ((lw_uint128)G_sum1 * difference1);
+  Y3__column2 += (lw_uint128)G_sum2 * difference0;
+  lw_uint128 Y3__column3 = ((lw_uint128)G_sum1 * difference2) + ((lw_uint128)G_sum2 * difference1);
+  lw_uint128 Y3__product = (lw_uint128)G_sum2 * difference2;
+  lw_uint128 Y3__product_2 = (lw_uint128)G_sum3 * difference3;
+  lw_uint128 Y3__column1_2 = ((lw_uint128)G_sum3 * difference4) +
+      ((lw_uint128)G_sum4 * difference3);
+  lw_uint128 Y3__column2_2 = ((lw_uint128)G_sum3 * difference5) +
+      ((lw_uint128)G_sum4 * difference4);
+  Y3__column2_2 += (lw_uint128)G_sum5 * difference3;
+  lw_uint128 Y3__column3_2 = ((lw_uint128)G_sum4 * difference5) +
+      ((lw_uint128)G_sum5 * difference4);
+  lw_uint128 Y3__product_3 = (lw_uint128)G_sum5 * difference5;
+  lw_uint128 Y3__product_4 = (lw_uint128)G_sum6 * difference6;
+  lw_uint128 Y3__column1_3 = ((lw_uint128)G_sum6 * difference7) +
+      ((lw_uint128)G_sum7 * difference6);
+  lw_uint128 Y3__column2_3 = ((lw_uint128)G_sum6 * difference8) +
+      ((lw_uint128)G_sum7 * difference7);
+  Y3__column2_3 += (lw_uint128)G_sum8 * difference6;
+  lw_uint128 Y3__column3_3 = ((lw_uint128)G_sum7 * difference8) +
+      ((lw_uint128)G_sum8 * difference7);
+  lw_uint128 Y3__product_5 = (lw_uint128)G_sum8 * difference8;
+  uint64_t Y3__folded0 = G_sum0 + G_sum3;
+  uint64_t Y3__folded0_2 = difference0 + difference3;
+  uint64_t Y3__folded1 = difference1 + difference4;
+  uint64_t Y3__folded1_2 = G_sum1 + G_sum4;
+  lw_uint128 Y3__column1_4 = ((lw_uint128)Y3__folded0 * Y3__folded1) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded0_2);
+  uint64_t Y3__folded2 = difference2 + difference5;
+  lw_uint128 Y3__column2_4 = ((lw_uint128)Y3__folded0 * Y3__folded2) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded1);
+  uint64_t Y3__folded2_2 = G_sum2 + G_sum5;
+  Y3__column2_4 += (lw_uint128)Y3__folded2_2 * Y3__folded0_2;
+  lw_uint128 Y3__column3_4 = ((lw_uint128)Y3__folded1_2 * Y3__folded2) +
+      ((lw_uint128)Y3__folded2_2 * Y3__folded1);
+  uint64_t Y3__folded0_3 = G_sum0 + G_sum6;
+  uint64_t Y3__folded0_4 = difference0 + difference6;
+  uint64_t Y3__folded1_3 = difference1 + difference7;
+  uint64_t Y3__folded1_4 = G_sum1 + G_sum7;
+  lw_uint128 Y3__column1_5 = ((lw_uint128)Y3__folded0_3 * Y3__folded1_3) +
+      ((lw_uint128)Y3__folded1_4 * Y3__folded0_4);
+  uint64_t Y3__folded2_3 = difference2 + difference8;
+  lw_uint128 Y3__column2_5 = ((lw_uint128)Y3__folded0_3 * Y3__folded2_3) +
+      ((lw_uint128)Y3__folded1_4 * Y3__folded1_3);
+  uint64_t Y3__folded2_4 = G_sum2 + G_sum8;
+  Y3__column2_5 += (lw_uint128)Y3__folded2_4 * Y3__folded0_4;
+  lw_uint128 Y3__column3_5 = ((lw_uint128)Y3__folded1_4 * Y3__folded2_3) +
+      ((lw_uint128)Y3__folded2_4 * Y3__folded1_3);
+  uint64_t Y3__folded0_5 = G_sum3 + G_sum6;
+  uint64_t Y3__folded0_6 = difference3 + difference6;
+  uint64_t Y3__folded1_5 = difference4 + difference7;
+  uint64_t Y3__folded1_6 = G_sum4 + G_sum7;
+  lw_uint128 Y3__column1_6 = ((lw_uint128)Y3__folded0_5 * Y3__folded1_5) +
+      ((lw_uint128)Y3__folded1_6 * Y3__folded0_6);
+  uint64_t Y3__folded2_5 = difference5 + difference8;
+  lw_uint128 Y3__column2_6 = ((lw_uint128)Y3__folded0_5 * Y3__folded2_5) +
+      ((lw_uint128)Y3__folded1_6 * Y3__folded1_5);
+  uint64_t Y3__folded2_6 = G_sum5 + G_sum8;
+  Y3__column2_6 += (lw_uint128)Y3__folded2_6 * Y3__folded0_6;
+  lw_uint128 Y3__column3_6 = ((lw_uint128)Y3__folded1_6 * Y3__folded2_5) +
+      ((lw_uint128)Y3__folded2_6 * Y3__folded1_5);
+
+  /* Y3': multiply, carry */
+  Y3__column2_5 -= Y3__column2_3;
+  Y3__column2_5 -= Y3__column2;
+  lw_uint128 Y3__column8 = Y3__column2_2 + Y3__column2_5;
+  lw_uint128 Y3__overflow = Y3__column8 >> 57;
+  Y3__column3_5 -= Y3__column3_3;
+  Y3__column3_5 -= Y3__column3;
+  column9 = Y3__column3_2 + Y3__column3_5;
+  lw_uint128 Y3__column0 = ((lw_uint128)Y3__folded0_5 * Y3__folded0_6) - Y3__product_4;
+  Y3__column0 -= Y3__product_2;
+  column9 += Y3__column0;
+  column9 += column9;
+  Y3__column0 = product + column9;
+  Y3__column0 += Y3__overflow;
+  carry0 = Y3__column0 >> 58;
+  lw_uint128 Y3__column4 = ((lw_uint128)Y3__folded2_4 * Y3__folded2_3) - Y3__product_5;
+  Y3__column4 -= Y3__product;
+  column10 = Y3__product_3 + Y3__column4;
+  Y3__column1_6 -= Y3__column1_3;
+  Y3__column1_6 -= Y3__column1_2;
+  column10 += Y3__column1_6;
+  column10 += column10;
+  Y3__column1_6 = Y3__column1 + column10;
+  lw_uint128 Y3__carry1 = Y3__column1_6 >> 58;
+  Y3__column2_5 = Y3__column2_6 - Y3__column2_3;
+  Y3__column2_5 -= Y3__column2_2;
+  Y3__column2_5 += Y3__column2_5;
+  Y3__column2_5 = Y3__column2 + Y3__column2_5;
+  lw_uint128 Y3__carry2 = Y3__column2_5 >> 58;
+  lw_uint128 Y3__column0_2 = ((lw_uint128)Y3__folded0 * Y3__folded0_2) - Y3__product_2;
+  Y3__column0_2 -= product;
+  Y3__column3_5 = Y3__column3 + Y3__column0_2;
+  Y3__column3_6 -= Y3__column3_3;
+  Y3__column3_6 -= Y3__column3_2;
+  column12 = Y3__product_4 + Y3__column3_6;
+  column12 += column12;
+  Y3__column3_5 += column12;
+  lw_uint128 Y3__carry3 = Y3__column3_5 >> 58;
+  Y3__column1_4 -= Y3__column1_2;
+  Y3__column1_4 -= Y3__column1;
+  Y3__column4 = Y3__product + Y3__column1_4;
+  lw_uint128 Y3__column4_2 = ((lw_uint128)Y3__folded2_6 * Y3__folded2_5) - Y3__product_5;
+  Y3__column4_2 -= Y3__product_3;
+  column13 = Y3__column1_3 + Y3__column4_2;
+  column13 += column13;
+  Y3__column4 += column13;
+  lw_uint128 Y3__carry4 = Y3__column4 >> 58;
+  Y3__column2_2 = Y3__column2_4 - Y3__column2_2;
+  Y3__column2 = Y3__column2_2 - Y3__column2;
+  Y3__column2_2 = Y3__column2_3 + Y3__column2_3;
+  lw_uint128 Y3__column5 = Y3__column2 + Y3__column2_2;
+  Y3__column3_2 = Y3__column3_4 - Y3__column3_2;
+  Y3__column3 = Y3__column3_2 - Y3__column3;
+  lw_uint128 Y3__column6 = Y3__product_2 + Y3__column3;
+  Y3__column0_2 = ((lw_uint128)Y3__folded0_3 * Y3__folded0_4) - Y3__product_4;
+  Y3__column0_2 -= product;
+  Y3__column6 += Y3__column0_2;
+  Y3__column3 = Y3__column3_3 + Y3__column3_3;
+  Y3__column6 += Y3__column3;
+  Y3__column4_2 = ((lw_uint128)Y3__folded2_2 * Y3__folded2) - Y3__product_3;
+  Y3__column4_2 -= Y3__product;
+  lw_uint128 Y3__column7 = Y3__column1_2 + Y3__column4_2;
+  Y3__column1_2 = Y3__column1_5 - Y3__column1_3;
+  Y3__column1 = Y3__column1_2 - Y3__column1;
+  Y3__column7 += Y3__column1;
+  product = Y3__product_5 + Y3__product_5;
+  Y3__column7 += product;
+  uint64_t Y3__column8_2 = (uint64_t)(Y3__column8 & 0x1ffffffffffffffu) +
+      (uint64_t)(Y3__column7 >> 58);
+  overflow = Y3__column8_2 >> 57;
+  limb8 = Y3__column8_2 & UINT64_C(0x1ffffffffffffff);
+  Y3__column1 = (lw_uint128)(uint64_t)(Y3__column1_6 & 0x3ffffffffffffffu) + carry0;
+  uint64_t Y3__limb1 = (uint64_t)(Y3__column1 & 0x3ffffffffffffffu);
+  Y3__column2 = (lw_uint128)(uint64_t)(Y3__column2_5 & 0x3ffffffffffffffu) + Y3__carry1;
+  Y3__column3 = (lw_uint128)(uint64_t)(Y3__column3_5 & 0x3ffffffffffffffu) + Y3__carry2;
+  Y3__column4 = (lw_uint128)(uint64_t)(Y3__column4 & 0x3ffffffffffffffu) + Y3__carry3;
+  lw_uint128 Y3__column5_2 = (lw_uint128)(uint64_t)(Y3__column5 & 0x3ffffffffffffffu) + Y3__carry4;
+  uint64_t Y3__column6_2 = (uint64_t)(Y3__column6 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column5 >> 58);
+  carry6 = Y3__column6_2 >> 58;
+  limb6 = Y3__column6_2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t Y3__column7_2 = (uint64_t)(Y3__column7 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column6 >> 58);
+  carry7 = Y3__column7_2 >> 58;
+  limb7 = Y3__column7_2 & UINT64_C(0x3ffffffffffffff);
+
+  /* Z3': multiply */
+  product = (lw_uint128)F_difference0 * G_sum0;
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference0 * G_sum1) +
+      ((lw_uint128)F_difference1 * G_sum0);
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference0 * G_sum2) +
+      ((lw_uint128)F_difference1 * G_sum1);
+  Z3__column2 += (lw_uint128)F_difference2 * G_sum0;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference1 * G_sum2) +
+      ((lw_uint128)F_difference2 * G_sum1);
+  lw_uint128 Z3__product = (lw_uint128)F_difference2 * G_sum2;
+  lw_uint128 Z3__product_2 = (lw_uint128)F_difference3 * G_sum3;
+  lw_uint128 Z3__column1_2 = ((lw_uint128)F_difference3 * G_sum4) +
+      ((lw_uint128)F_difference4 * G_sum3);
+  lw_uint128 Z3__column2_2 = ((lw_uint128)F_difference3 * G_sum5) +
+      ((lw_uint128)F_difference4 * G_sum4);
+  Z3__column2_2 += (lw_uint128)F_difference5 * G_sum3;
+  lw_uint128 Z3__column3_2 = ((lw_uint128)F_difference4 * G_sum5) +
+      ((lw_uint128)F_difference5 * G_sum4);
+  lw_uint128 Z3__product_3 = (lw_uint128)F_difference5 * G_sum5;
+  lw_uint128 Z3__product_4 = (lw_uint128)F_difference6 * G_sum6;
+  lw_uint128 Z3__column1_3 = ((lw_uint128)F_difference6 * G_sum7) +
+      ((lw_uint128)F_difference7 * G_sum6);
+  lw_uint128 Z3__column2_3 = ((lw_uint128)F_difference6 * G_sum8) +
+      ((lw_uint128)F_difference7 * G_sum7);
+  Z3__column2_3 += (lw_uint128)F_difference8 * G_sum6;
+  lw_uint128 Z3__column3_3 = ((lw_uint128)F_difference7 * G_sum8) +
+      ((lw_uint128)F_difference8 * G_sum7);
+  lw_uint128 Z3__product_5 = (lw_uint128)F_difference8 * G_sum8;
+  lw_uint128 Z3__column1_4 = ((lw_uint128)X3__folded0 * Y3__folded1_2) +
+      ((lw_uint128)folded1 * Y3__folded0);
+  lw_uint128 Z3__column2_4 = ((lw_uint128)X3__folded0 * Y3__folded2_2) +
+      ((lw_uint128)folded1 * Y3__folded1_2);
+  Z3__column2_4 += (lw_uint128)folded2 * Y3__folded0;
+  lw_uint128 Z3__column3_4 = ((lw_uint128)folded1 * Y3__folded2_2) +
+      ((lw_uint128)folded2 * Y3__folded1_2);
+  lw_uint128 Z3__column1_5 = ((lw_uint128)X3__folded0_3 * Y3__folded1_4) +
+      ((lw_uint128)X3__folded1_2 * Y3__folded0_3);
+  lw_uint128 Z3__column2_5 = ((lw_uint128)X3__folded0_3 * Y3__folded2_4) +
+      ((lw_uint128)X3__folded1_2 * Y3__folded1_4);
+  Z3__column2_5 += (lw_uint128)X3__folded2_2 * Y3__folded0_3;
+  lw_uint128 Z3__column3_5 = ((lw_uint128)X3__folded1_2 * Y3__folded2_4) +
+      ((lw_uint128)X3__folded2_2 * Y3__folded1_4);
+  lw_uint128 Z3__column1_6 = ((lw_uint128)X3__folded0_5 * Y3__folded1_6) +
+      ((lw_uint128)X3__folded1_4 * Y3__folded0_5);
+  lw_uint128 Z3__column2_6 = ((lw_uint128)X3__folded0_5 * Y3__folded2_6) +
+      ((lw_uint128)X3__folded1_4 * Y3__folded1_6);
+  Z3__column2_6 += (lw_uint128)X3__folded2_4 * Y3__folded0_5;
+  lw_uint128 Z3__column3_6 = ((lw_uint128)X3__folded1_4 * Y3__folded2_6) +
+      ((lw_uint128)X3__folded2_4 * Y3__folded1_6);
+
+  /* Z3': multiply, carry */
+  Z3__column2_5 -= Z3__column2_3;
+  Z3__column2_5 -= Z3__column2;
+  lw_uint128 Z3__column8 = Z3__column2_2 + Z3__column2_5;
+  lw_uint128 Z3__overflow = Z3__column8 >> 57;
+  Z3__column3_5 -= Z3__column3_3;
+  Z3__column3_5 -= Z3__column3;
+  column9 = Z3__column3_2 + Z3__column3_5;
+  lw_uint128 Z3__column0 = ((lw_uint128)X3__folded0_5 * Y3__folded0_5) - Z3__product_4;
+  Z3__column0 -= Z3__product_2;
+  column9 += Z3__column0;
+  column9 += column9;
+  Z3__column0 = product + column9;
+  Z3__column0 += Z3__overflow;
+  carry0 = Z3__column0 >> 58;
+  lw_uint128 Z3__column4 = ((lw_uint128)X3__folded2_2 * Y3__folded2_4) - Z3__product_5;
+  Z3__column4 -= Z3__product;
+  column10 = Z3__product_3 + Z3__column4;
+  Z3__column1_6 -= Z3__column1_3;
+  Z3__column1_6 -= Z3__column1_2;
+  column10 += Z3__column1_6;
+  column10 += column10;
+  Z3__column1_6 = Z3__column1 + column10;
+  lw_uint128 Z3__carry1 = Z3__column1_6 >> 58;
+  Z3__column2_5 = Z3__column2_6 - Z3__column2_3;
+  Z3__column2_5 -= Z3__column2_2;
+  Z3__column2_5 += Z3__column2_5;
+  Z3__column2_5 = Z3__column2 + Z3__column2_5;
+  lw_uint128 Z3__carry2 = Z3__column2_5 >> 58;
+  lw_uint128 Z3__column0_2 = ((lw_uint128)X3__folded0 * Y3__folded0) - Z3__product_2;
+  Z3__column0_2 -= product;
+  Z3__column3_5 = Z3__column3 + Z3__column0_2;
+  Z3__column3_6 -= Z3__column3_3;
+  Z3__column3_6 -= Z3__column3_2;
+  column12 = Z3__product_4 + Z3__column3_6;
+  column12 += column12;
+  Z3__column3_5 += column12;
+  lw_uint128 Z3__carry3 = Z3__column3_5 >> 58;
+  Z3__column1_4 -= Z3__column1_2;
+  Z3__column1_4 -= Z3__column1;
+  Z3__column4 = Z3__product + Z3__column1_4;
+  lw_uint128 Z3__column4_2 = ((lw_uint128)X3__folded2_4 * Y3__folded2_6) - Z3__product_5;
+  Z3__column4_2 -= Z3__product_3;
+  column13 = Z3__column1_3 + Z3__column4_2;
+  column13 += column13;
+  Z3__column4 += column13;
+  lw_uint128 Z3__carry4 = Z3__column4 >> 58;
+  Z3__column2_2 = Z3__column2_4 - Z3__column2_2;
+  Z3__column2 = Z3__column2_2 - Z3__column2;
+  Z3__column2_2 = Z3__column2_3 + Z3__column2_3;
+  lw_uint128 Z3__column5 = Z3__column2 + Z3__column2_2;
+  lw_uint128 Z3__carry5 = Z3__column5 >> 58;
+  Z3__column3_2 = Z3__column3_4 - Z3__column3_2;
+  Z3__column3 = Z3__column3_2 - Z3__column3;
+  lw_uint128 Z3__column6 = Z3__product_2 + Z3__column3;
+  Z3__column0_2 = ((lw_uint128)X3__folded0_3 * Y3__folded0_3) - Z3__product_4;
+  Z3__column0_2 -= product;
+  Z3__column6 += Z3__column0_2;
+  Z3__column3 = Z3__column3_3 + Z3__column3_3;
+  Z3__column6 += Z3__column3;
+  lw_uint128 Z3__carry6 = Z3__column6 >> 58;
+  Z3__column4_2 = ((lw_uint128)folded2 * Y3__folded2_2) - Z3__product_3;
+  Z3__column4_2 -= Z3__product;
+  lw_uint128 Z3__column7 = Z3__column1_2 + Z3__column4_2;
+  Z3__column1_2 = Z3__column1_5 - Z3__column1_3;
+  Z3__column1 = Z3__column1_2 - Z3__column1;
+  Z3__column7 += Z3__column1;
+  product = Z3__product_5 + Z3__product_5;
+  Z3__column7 += product;
+  lw_uint128 Z3__carry7 = Z3__column7 >> 58;
+  Z3__column8 = (lw_uint128)(uint64_t)(Z3__column8 & 0x1ffffffffffffffu) + Z3__carry7;
+  Z3__column1 = (lw_uint128)(uint64_t)(Z3__column1_6 & 0x3ffffffffffffffu) + carry0;
+  uint64_t Z3__limb1 = (uint64_t)(Z3__column1 & 0x3ffffffffffffffu);
+
+  /* T3': multiply */
+  Z3__column2 = (lw_uint128)(uint64_t)(Z3__column2_5 & 0x3ffffffffffffffu) + Z3__carry1;
+  Z3__column3 = (lw_uint128)(uint64_t)(Z3__column3_5 & 0x3ffffffffffffffu) + Z3__carry2;
+  Z3__column4 = (lw_uint128)(uint64_t)(Z3__column4 & 0x3ffffffffffffffu) + Z3__carry3;
+  Z3__column5 = (lw_uint128)(uint64_t)(Z3__column5 & 0x3ffffffffffffffu) + Z3__carry4;
+  Z3__column6 = (lw_uint128)(uint64_t)(Z3__column6 & 0x3ffffffffffffffu) + Z3__carry5;
+  Z3__column7 = (lw_uint128)(uint64_t)(Z3__column7 & 0x3ffffffffffffffu) + Z3__carry6;
+  product = (lw_uint128)E_part_3_difference0 * difference0;
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_3_difference0 * difference1) +
+      ((lw_uint128)E_part_3_difference1 * difference0);
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_3_difference0 * difference2) +
+      ((lw_uint128)E_part_3_difference1 * difference1);
+  T3__column2 += (lw_uint128)E_part_3_difference2 * difference0;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_3_difference1 * difference2) +
+      ((lw_uint128)E_part_3_difference2 * difference1);
+  lw_uint128 T3__product = (lw_uint128)E_part_3_difference2 * difference2;
+  lw_uint128 T3__product_2 = (lw_uint128)E_part_3_difference3 * difference3;
+  lw_uint128 T3__column1_2 = ((lw_uint128)E_part_3_difference3 * difference4) +
+      ((lw_uint128)E_part_3_difference4 * difference3);
+  lw_uint128 T3__column2_2 = ((lw_uint128)E_part_3_difference3 * difference5) +
+      ((lw_uint128)E_part_3_difference4 * difference4);
+  T3__column2_2 += (lw_uint128)E_part_3_difference5 * difference3;
+  lw_uint128 T3__column3_2 = ((lw_uint128)E_part_3_difference4 * difference5) +
+      ((lw_uint128)E_part_3_difference5 * difference4);
+  lw_uint128 T3__product_3 = (lw_uint128)E_part_3_difference5 * difference5;
+  lw_uint128 T3__product_4 = (lw_uint128)E_part_3_difference6 * difference6;
+  lw_uint128 T3__column1_3 = ((lw_uint128)E_part_3_difference6 * difference7) +
+      ((lw_uint128)E_part_3_difference7 * difference6);
+  lw_uint128 T3__column2_3 = ((lw_uint128)E_part_3_difference6 * difference8) +
+      ((lw_uint128)E_part_3_difference7 * difference7);
+  T3__column2_3 += (lw_uint128)E_part_3_difference8 * difference6;
+  lw_uint128 T3__column3_3 = ((lw_uint128)E_part_3_difference7 * difference8) +
+      ((lw_uint128)E_part_3_difference8 * difference7);
+  lw_uint128 T3__product_5 = (lw_uint128)E_part_3_difference8 * difference8;
+  lw_uint128 T3__column1_4 = ((lw_uint128)folded0 * Y3__folded1) +
+      ((lw_uint128)X3__folded1 * Y3__folded0_2);
+  lw_uint128 T3__column2_4 = ((lw_uint128)folded0 * Y3__folded2) +
+      ((lw_uint128)X3__folded1 * Y3__folded1);
+  T3__column2_4 += (lw_uint128)X3__folded2 * Y3__folded0_2;
+  lw_uint128 T3__column3_4 = ((lw_uint128)X3__folded1 * Y3__folded2) +
+      ((lw_uint128)X3__folded2 * Y3__folded1);
+  lw_uint128 T3__column1_5 = ((lw_uint128)X3__folded0_2 * Y3__folded1_3) +
+      ((lw_uint128)X3__folded1_3 * Y3__folded0_4);
+  lw_uint128 T3__column2_5 = ((lw_uint128)X3__folded0_2 * Y3__folded2_3) +
+      ((lw_uint128)X3__folded1_3 * Y3__folded1_3);
+  T3__column2_5 += (lw_uint128)X3__folded2_3 * Y3__folded0_4;
+  lw_uint128 T3__column3_5 = ((lw_uint128)X3__folded1_3 * Y3__folded2_3) +
+      ((lw_uint128)X3__folded2_3 * Y3__folded1_3);
+  lw_uint128 T3__column1_6 = ((lw_uint128)X3__folded0_4 * Y3__folded1_5) +
+      ((lw_uint128)X3__folded1_5 * Y3__folded0_6);
+  lw_uint128 T3__column2_6 = ((lw_uint128)X3__folded0_4 * Y3__folded2_5) +
+      ((lw_uint128)X3__folded1_5 * Y3__folded1_5);
+  T3__column2_6 += (lw_uint128)X3__folded2_5 * Y3__folded0_6;
+  lw_uint128 T3__column3_6 = ((lw_uint128)X3__folded1_5 * Y3__folded2_5) +
+      ((lw_uint128)X3__folded2_5 * Y3__folded1_5);
+
+  /* T3': multiply, carry */
+  T3__column2_5 -= T3__column2_3;
+  T3__column2_5 -= T3__column2;
+  lw_uint128 T3__column8 = T3__column2_2 + T3__column2_5;
+  lw_uint128 T3__overflow = T3__column8 >> 57;
+  T3__column3_5 -= T3__column3_3;
+  T3__column3_5 -= T3__column3;
+  column9 = T3__column3_2 + T3__column3_5;
+  lw_uint128 T3__column0 = ((lw_uint128)X3__folded0_4 * Y3__folded0_6) - T3__product_4;
+  T3__column0 -= T3__product_2;
+  column9 += T3__column0;
+  column9 += column9;
+  T3__column0 = product + column9;
+  T3__column0 += T3__overflow;
+  carry0 = T3__column0 >> 58;
+  lw_uint128 T3__column4 = ((lw_uint128)X3__folded2_3 * Y3__folded2_3) - T3__product_5;
+  T3__column4 -= T3__product;
+  column10 = T3__product_3 + T3__column4;
+  T3__column1_6 -= T3__column1_3;
+  T3__column1_6 -= T3__column1_2;
+  column10 += T3__column1_6;
+  column10 += column10;
+  T3__column1_6 = T3__column1 + column10;
+  lw_uint128 T3__carry1 = T3__column1_6 >> 58;
+  T3__column2_5 = T3__column2_6 - T3__column2_3;
+  T3__column2_5 -= T3__column2_2;
+  T3__column2_5 += T3__column2_5;
+  T3__column2_5 = T3__column2 + T3__column2_5;
+  lw_uint128 T3__carry2 = T3__column2_5 >> 58;
+  lw_uint128 T3__column0_2 = ((lw_uint128)folded0 * Y3__folded0_2) - T3__product_2;
+  T3__column0_2 -= product;
+  T3__column3_5 = T3__column3 + T3__column0_2;
+  T3__column3_6 -= T3__column3_3;
+  T3__column3_6 -= T3__column3_2;
+  column12 = T3__product_4 + T3__column3_6;
+  column12 += column12;
+  T3__column3_5 += column12;
+  lw_uint128 T3__carry3 = T3__column3_5 >> 58;
+  T3__column1_4 -= T3__column1_2;
+  T3__column1_4 -= T3__column1;
+  T3__column4 = T3__product + T3__column1_4;
+  lw_uint128 T3__column4_2 = ((lw_uint128)X3__folded2_5 * Y3__folded2_5) - T3__product_5;
+  T3__column4_2 -= T3__product_3;
+  column13 = T3__column1_3 + T3__column4_2;
+  column13 += column13;
+  T3__column4 += column13;
+  lw_uint128 T3__carry4 = T3__column4 >> 58;
+  T3__column2_2 = T3__column2_4 - T3__column2_2;
+  T3__column2 = T3__column2_2 - T3__column2;
+  T3__column2_2 = T3__column2_3 + T3__column2_3;
+  lw_uint128 T3__column5 = T3__column2 + T3__column2_2;
+  lw_uint128 T3__carry5 = T3__column5 >> 58;
+  T3__column3_2 = T3__column3_4 - T3__column3_2;
+  T3__column3 = T3__column3_2 - T3__column3;
+  lw_uint128 T3__column6 = T3__product_2 + T3__column3;
+  T3__column0_2 = ((lw_uint128)X3__folded0_2 * Y3__folded0_4) - T3__product_4;
+  T3__column0_2 -= product;
+  T3__column6 += T3__column0_2;
+  T3__column3 = T3__column3_3 + T3__column3_3;
+  T3__column6 += T3__column3;
+  lw_uint128 T3__carry6 = T3__column6 >> 58;
+  T3__column4_2 = ((lw_uint128)X3__folded2 * Y3__folded2) - T3__product_3;
+  T3__column4_2 -= T3__product;
+  lw_uint128 T3__column7 = T3__column1_2 + T3__column4_2;
+  T3__column1_2 = T3__column1_5 - T3__column1_3;
+  T3__column1 = T3__column1_2 - T3__column1;
+  T3__column7 += T3__column1;
+  product = T3__product_5 + T3__product_5;
+  T3__column7 += product;
+  lw_uint128 T3__carry7 = T3__column7 >> 58;
+  T3__column8 = (lw_uint128)(uint64_t)(T3__column8 & 0x1ffffffffffffffu) + T3__carry7;
+  T3__column1 = (lw_uint128)(uint64_t)(T3__column1_6 & 0x3ffffffffffffffu) + carry0;
+  uint64_t T3__limb1 = (uint64_t)(T3__column1 & 0x3ffffffffffffffu);
+  T3__column2 = (lw_uint128)(uint64_t)(T3__column2_5 & 0x3ffffffffffffffu) + T3__carry1;
+  T3__column3 = (lw_uint128)(uint64_t)(T3__column3_5 & 0x3ffffffffffffffu) + T3__carry2;
+  T3__column4 = (lw_uint128)(uint64_t)(T3__column4 & 0x3ffffffffffffffu) + T3__carry3;
+  T3__column5 = (lw_uint128)(uint64_t)(T3__column5 & 0x3ffffffffffffffu) + T3__carry4;
+  T3__column6 = (lw_uint128)(uint64_t)(T3__column6 & 0x3ffffffffffffffu) + T3__carry5;
+  T3__column7 = (lw_uint128)(uint64_t)(T3__column7 & 0x3ffffffffffffffu) + T3__carry6;
+  uint64_t X3__column0_2 = (uint64_t)(column0 & 0x3ffffffffffffffu) + (uint64_t)(column8 >> 57);
+  uint64_t X3__column2_6 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
+  uint64_t X3__column3_6 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
+  uint64_t X3__column4_2 = (uint64_t)(column4 & 0x3ffffffffffffffu) + (uint64_t)(column3 >> 58);
+  uint64_t X3__column5 = (uint64_t)(column5 & 0x3ffffffffffffffu) + (uint64_t)(column4 >> 58);
+  uint64_t X3__column6 = (uint64_t)(column6 & 0x3ffffffffffffffu) + (uint64_t)(column5 >> 58);
+  uint64_t X3__column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
+  uint64_t X3__column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
+  uint64_t Y3__column0_3 = (uint64_t)(Y3__column0 & 0x3ffffffffffffffu) + overflow;
+  uint64_t Y3__column2_7 = (uint64_t)(Y3__column2 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column1 >> 58);
+  uint64_t Y3__column3_7 = (uint64_t)(Y3__column3 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column2 >> 58);
+  uint64_t Y3__column4_3 = (uint64_t)(Y3__column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column3 >> 58);
+  uint64_t Y3__column5_3 = (uint64_t)(Y3__column5_2 & 0x3ffffffffffffffu) +
+      (uint64_t)(Y3__column4 >> 58);
+  Y3__column6_2 = limb6 + (uint64_t)(Y3__column5_2 >> 58);
+  Y3__column7_2 = limb7 + carry6;
+  Y3__column8_2 = limb8 + carry7;
+  uint64_t Z3__column0_3 = (uint64_t)(Z3__column0 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column8 >> 57);
+  uint64_t Z3__column2_7 = (uint64_t)(Z3__column2 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column1 >> 58);
+  uint64_t Z3__column3_7 = (uint64_t)(Z3__column3 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column2 >> 58);
+  uint64_t Z3__column4_3 = (uint64_t)(Z3__column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column3 >> 58);
+  uint64_t Z3__column5_2 = (uint64_t)(Z3__column5 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column4 >> 58);
+  uint64_t Z3__column6_2 = (uint64_t)(Z3__column6 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column5 >> 58);
+  uint64_t Z3__column7_2 = (uint64_t)(Z3__column7 & 0x3ffffffffffffffu) +
+      (uint64_t)(Z3__column6 >> 58);
+  uint64_t Z3__column8_2 = (uint64_t)(Z3__column8 & 0x1ffffffffffffffu) +
+      (uint64_t)(Z3__column7 >> 58);
+  uint64_t T3__column0_3 = (uint64_t)(T3__column0 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column8 >> 57);
+  uint64_t T3__column2_7 = (uint64_t)(T3__column2 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column1 >> 58);
+  uint64_t T3__column3_7 = (uint64_t)(T3__column3 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column2 >> 58);
+  uint64_t T3__column4_3 = (uint64_t)(T3__column4 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column3 >> 58);
+  uint64_t T3__column5_2 = (uint64_t)(T3__column5 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column4 >> 58);
+  uint64_t T3__column6_2 = (uint64_t)(T3__column6 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column5 >> 58);
+  uint64_t T3__column7_2 = (uint64_t)(T3__column7 & 0x3ffffffffffffffu) +
+      (uint64_t)(T3__column6 >> 58);
+  uint64_t T3__column8_2 = (uint64_t)(T3__column8 & 0x1ffffffffffffffu) +
+      (uint64_t)(T3__column7 >> 58);
+
+  r[0] = X3__column0_2;
   r[1] = limb1;
-  r[2] = limb2;
-  r[3] = aa_column3;
-  r[4] = limb4;
-  r[5] = limb5;
-  r[6] = limb6;
-  r[7] = limb7;
-  r[8] = aa_column8;
-}
-
-/* one right-to-left ladder step, `count` times
- * state (read and written): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05, 2^58.03 x 8,
- *     2^57.05, 2^58.03 x 8, 2^57.05
- * mu (read): words below 2^58.03 x 8, 2^57.05
- * swap (read): words below 2^1 */
-static void m1504058_c64_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                             const uint64_t *swap, size_t count) {
-  for (; count; count--, mu += 9, swap += 1) {
-    /* X */
-    uint64_t swap_2 = swap[0];
-    uint64_t swap_set = swap_2;
-    uint64_t X2_0 = state[0];
-    uint64_t X3_0 = state[18];
-    uint64_t chosen0 = lw_select64(swap_set, X2_0, X3_0);
-    uint64_t X2_1 = state[1];
-    uint64_t X3_1 = state[19];
-    uint64_t chosen1 = lw_select64(swap_set, X2_1, X3_1);
-    uint64_t X2_2 = state[2];
-    uint64_t X3_2 = state[20];
-    uint64_t chosen2 = lw_select64(swap_set, X2_2, X3_2);
-    uint64_t X2_3 = state[3];
-    uint64_t X3_3 = state[21];
-    uint64_t chosen3 = lw_select64(swap_set, X2_3, X3_3);
-    uint64_t X2_4 = state[4];
-    uint64_t X3_4 = state[22];
-    uint64_t chosen4 = lw_select64(swap_set, X2_4, X3_4);
-    uint64_t X2_5 = state[5];
-    uint64_t X3_5 = state[23];
-    uint64_t chosen5 = lw_select64(swap_set, X2_5, X3_5);
-    uint64_t X2_6 = state[6];
-    uint64_t X3_6 = state[24];
-    uint64_t chosen6 = lw_select64(swap_set, X2_6, X3_6);
-    uint64_t X2_7 = state[7];
-    uint64_t X3_7 = state[25];
-    uint64_t chosen7 = lw_select64(swap_set, X2_7, X3_7);
-    uint64_t X2_8 = state[8];
-    uint64_t X3_8 = state[26];
-    uint64_t chosen8 = lw_select64(swap_set, X2_8, X3_8);
-
-    /* Z */
-    swap_set = swap_2;
-    uint64_t Z2_0 = state[9];
-    uint64_t Z3_0 = state[27];
-    uint64_t Z_chosen0 = lw_select64(swap_set, Z2_0, Z3_0);
-    uint64_t Z2_1 = state[10];
-    uint64_t Z3_1 = state[28];
-    uint64_t Z_chosen1 = lw_select64(swap_set, Z2_1, Z3_1);
-    uint64_t Z2_2 = state[11];
-    uint64_t Z3_2 = state[29];
-    uint64_t Z_chosen2 = lw_select64(swap_set, Z2_2, Z3_2);
-    uint64_t Z2_3 = state[12];
-    uint64_t Z3_3 = state[30];
-    uint64_t Z_chosen3 = lw_select64(swap_set, Z2_3, Z3_3);
-    uint64_t Z2_4 = state[13];
-    uint64_t Z3_4 = state[31];
-    uint64_t Z_chosen4 = lw_select64(swap_set, Z2_4, Z3_4);
-    uint64_t Z2_5 = state[14];
-    uint64_t Z3_5 = state[32];
-    uint64_t Z_chosen5 = lw_select64(swap_set, Z2_5, Z3_5);
-    uint64_t Z2_6 = state[15];
-    uint64_t Z3_6 = state[33];
-    uint64_t Z_chosen6 = lw_select64(swap_set, Z2_6, Z3_6);
-    uint64_t Z2_7 = state[16];
-    uint64_t Z3_7 = state[34];
-    uint64_t Z_chosen7 = lw_select64(swap_set, Z2_7, Z3_7);
-    uint64_t Z2_8 = state[17];
-    uint64_t Z3_8 = state[35];
-    uint64_t Z_chosen8 = lw_select64(swap_set, Z2_8, Z3_8);
-
-    /* other_X */
-    swap_set = swap_2;
-    uint64_t other_X_chosen0 = lw_select64(swap_set, X3_0, X2_0);
-    uint64_t other_X_chosen1 = lw_select64(swap_set, X3_1, X2_1);
-    uint64_t other_X_chosen2 = lw_select64(swap_set, X3_2, X2_2);
-    uint64_t other_X_chosen3 = lw_select64(swap_set, X3_3, X2_3);
-    uint64_t other_X_chosen4 = lw_select64(swap_set, X3_4, X2_4);
-    uint64_t other_X_chosen5 = lw_select64(swap_set, X3_5, X2_5);
-    uint64_t other_X_chosen6 = lw_select64(swap_set, X3_6, X2_6);
-    uint64_t other_X_chosen7 = lw_select64(swap_set, X3_7, X2_7);
-    uint64_t other_X_chosen8 = lw_select64(swap_set, X3_8, X2_8);
-
-    /* other_Z */
-    swap_set = swap_2;
-    uint64_t other_Z_chosen0 = lw_select64(swap_set, Z3_0, Z2_0);
-    uint64_t other_Z_chosen1 = lw_select64(swap_set, Z3_1, Z2_1);
-    uint64_t other_Z_chosen2 = lw_select64(swap_set, Z3_2, Z2_2);
-    uint64_t other_Z_chosen3 = lw_select64(swap_set, Z3_3, Z2_3);
-    uint64_t other_Z_chosen4 = lw_select64(swap_set, Z3_4, Z2_4);
-    uint64_t other_Z_chosen5 = lw_select64(swap_set, Z3_5, Z2_5);
-    uint64_t other_Z_chosen6 = lw_select64(swap_set, Z3_6, Z2_6);
-    uint64_t other_Z_chosen7 = lw_select64(swap_set, Z3_7, Z2_7);
-    uint64_t other_Z_chosen8 = lw_select64(swap_set, Z3_8, Z2_8);
-
-    /* B */
-    uint64_t difference0 = chosen0 + UINT64_C(0x7fffffffffffffe);
-    difference0 -= Z_chosen0;
-    uint64_t difference1 = chosen1 + UINT64_C(0x7fffffffffffffe);
-    difference1 -= Z_chosen1;
-    uint64_t difference2 = chosen2 + UINT64_C(0x7fffffffffffffe);
-    difference2 -= Z_chosen2;
-    uint64_t difference3 = chosen3 + UINT64_C(0x7fffffffffffffe);
-    difference3 -= Z_chosen3;
-    uint64_t difference4 = chosen4 + UINT64_C(0x7fffffffffffffe);
-    difference4 -= Z_chosen4;
-    uint64_t difference5 = chosen5 + UINT64_C(0x7fffffffffffffe);
-    difference5 -= Z_chosen5;
-    uint64_t difference6 = chosen6 + UINT64_C(0x7fffffffffffffe);
-    difference6 -= Z_chosen6;
-    uint64_t difference7 = chosen7 + UINT64_C(0x7fffffffffffffe);
-    difference7 -= Z_chosen7;
-    uint64_t difference8 = chosen8 + UINT64_C(0x3fffffffffffffe);
-    difference8 -= Z_chosen8;
-
-    /* C: multiply, fold, carry */
-    uint64_t mu7 = mu[7];
-    uint64_t mu6 = mu[6];
-    lw_uint128 column7 = ((lw_uint128)difference0 * mu7) + ((lw_uint128)difference1 * mu6);
-    uint64_t mu5 = mu[5];
-    column7 += (lw_uint128)difference2 * mu5;
-    uint64_t mu4 = mu[4];
-    column7 += (lw_uint128)difference3 * mu4;
-    uint64_t mu3 = mu[3];
-    column7 += (lw_uint128)difference4 * mu3;
-    uint64_t mu2 = mu[2];
-    column7 += (lw_uint128)difference5 * mu2;
-    uint64_t mu1 = mu[1];
-    column7 += (lw_uint128)difference6 * mu1;
-    uint64_t mu0 = mu[0];
-    column7 += (lw_uint128)difference7 * mu0;
-    uint64_t difference8_x2 = difference8 + difference8;
-    uint64_t mu8 = mu[8];
-    column7 += (lw_uint128)difference8_x2 * mu8;
-    lw_uint128 column2 = ((lw_uint128)difference0 * mu2) + ((lw_uint128)difference1 * mu1);
-    column2 += (lw_uint128)difference2 * mu0;
-    uint64_t difference3_x2 = difference3 + difference3;
-    uint64_t difference4_x2 = difference4 + difference4;
-    lw_uint128 column11 = ((lw_uint128)difference3_x2 * mu8) + ((lw_uint128)difference4_x2 * mu7);
-    uint64_t difference5_x2 = difference5 + difference5;
-    column11 += (lw_uint128)difference5_x2 * mu6;
-    uint64_t difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference6_x2 * mu5;
-    uint64_t difference7_x2 = difference7 + difference7;
-    column11 += (lw_uint128)difference7_x2 * mu4;
-    column11 += (lw_uint128)difference8_x2 * mu3;
-    column2 += column11;
-    lw_uint128 column8 = ((lw_uint128)difference0 * mu8) + ((lw_uint128)difference1 * mu7);
-    column8 += (lw_uint128)difference2 * mu6;
-    column8 += (lw_uint128)difference3 * mu5;
-    column8 += (lw_uint128)difference4 * mu4;
-    column8 += (lw_uint128)difference5 * mu3;
-    column8 += (lw_uint128)difference6 * mu2;
-    column8 += (lw_uint128)difference7 * mu1;
-    column8 += (lw_uint128)difference8 * mu0;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    lw_uint128 column3 = ((lw_uint128)difference0 * mu3) + ((lw_uint128)difference1 * mu2);
-    column3 += (lw_uint128)difference2 * mu1;
-    column3 += (lw_uint128)difference3 * mu0;
-    lw_uint128 column12 = ((lw_uint128)difference4_x2 * mu8) + ((lw_uint128)difference5_x2 * mu7);
-    column12 += (lw_uint128)difference6_x2 * mu6;
-    column12 += (lw_uint128)difference7_x2 * mu5;
-    column12 += (lw_uint128)difference8_x2 * mu4;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-    uint64_t difference1_x2 = difference1 + difference1;
-    uint64_t difference2_x2 = difference2 + difference2;
-    lw_uint128 column9 = ((lw_uint128)difference1_x2 * mu8) + ((lw_uint128)difference2_x2 * mu7);
-    column9 += (lw_uint128)difference3_x2 * mu6;
-    column9 += (lw_uint128)difference4_x2 * mu5;
-    column9 += (lw_uint128)difference5_x2 * mu4;
-    column9 += (lw_uint128)difference6_x2 * mu3;
-    column9 += (lw_uint128)difference7_x2 * mu2;
-    column9 += (lw_uint128)difference8_x2 * mu1;
-    lw_uint128 column0 = ((lw_uint128)difference0 * mu0) + column9;
-    column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-    uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)difference0 * mu4) + ((lw_uint128)difference1 * mu3);
-    column4 += (lw_uint128)difference2 * mu2;
-    column4 += (lw_uint128)difference3 * mu1;
-    column4 += (lw_uint128)difference4 * mu0;
-    lw_uint128 column13 = ((lw_uint128)difference5_x2 * mu8) + ((lw_uint128)difference6_x2 * mu7);
-    column13 += (lw_uint128)difference7_x2 * mu6;
-    column13 += (lw_uint128)difference8_x2 * mu5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-    uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    lw_uint128 column1 = ((lw_uint128)difference0 * mu1) + ((lw_uint128)difference1 * mu0);
-    lw_uint128 column10 = ((lw_uint128)difference2_x2 * mu8) + ((lw_uint128)difference3_x2 * mu7);
-    column10 += (lw_uint128)difference4_x2 * mu6;
-    column10 += (lw_uint128)difference5_x2 * mu5;
-    column10 += (lw_uint128)difference6_x2 * mu4;
-    column10 += (lw_uint128)difference7_x2 * mu3;
-    column10 += (lw_uint128)difference8_x2 * mu2;
-    column1 += column10;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)difference0 * mu5) + ((lw_uint128)difference1 * mu4);
-    column5 += (lw_uint128)difference2 * mu3;
-    column5 += (lw_uint128)difference3 * mu2;
-    column5 += (lw_uint128)difference4 * mu1;
-    column5 += (lw_uint128)difference5 * mu0;
-    lw_uint128 column14 = ((lw_uint128)difference6_x2 * mu8) + ((lw_uint128)difference7_x2 * mu7);
-    column14 += (lw_uint128)difference8_x2 * mu6;
-    column5 += column14;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t C_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t carry2 = C_column2 >> 58;
-    uint64_t limb2 = C_column2 & UINT64_C(0x3ffffffffffffff);
-    lw_uint128 column6 = ((lw_uint128)difference0 * mu6) + ((lw_uint128)difference1 * mu5);
-    column6 += (lw_uint128)difference2 * mu4;
-    column6 += (lw_uint128)difference3 * mu3;
-    column6 += (lw_uint128)difference4 * mu2;
-    column6 += (lw_uint128)difference5 * mu1;
-    column6 += (lw_uint128)difference6 * mu0;
-    lw_uint128 column15 = ((lw_uint128)difference7_x2 * mu8) + ((lw_uint128)difference8_x2 * mu7);
-    column6 += column15;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-    uint64_t limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    uint64_t C_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
-    uint64_t carry7 = C_column7 >> 58;
-    uint64_t limb7 = C_column7 & UINT64_C(0x3ffffffffffffff);
-
-    /* A */
-    uint64_t sum0 = chosen0 + Z_chosen0;
-    uint64_t sum1 = chosen1 + Z_chosen1;
-    uint64_t sum2 = chosen2 + Z_chosen2;
-    uint64_t sum3 = chosen3 + Z_chosen3;
-    uint64_t sum4 = chosen4 + Z_chosen4;
-    uint64_t sum5 = chosen5 + Z_chosen5;
-    uint64_t sum6 = chosen6 + Z_chosen6;
-    uint64_t sum7 = chosen7 + Z_chosen7;
-    uint64_t sum8 = chosen8 + Z_chosen8;
-
-    /* U */
-    uint64_t U_sum0 = sum0 + limb0;
-    uint64_t U_sum1 = sum1 + limb1;
-    uint64_t U_sum2 = sum2 + limb2;
-    uint64_t C_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-    uint64_t U_sum3 = sum3 + C_column3;
-    uint64_t U_sum4 = sum4 + limb4;
-    uint64_t U_sum5 = sum5 + limb5;
-    uint64_t U_sum6 = sum6 + limb6;
-    uint64_t U_sum7 = sum7 + limb7;
-    uint64_t C_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
-    uint64_t U_sum8 = sum8 + C_column8;
-
-    /* D: square, fold, carry */
-    uint64_t sum0_x2 = U_sum0 + U_sum0;
-    uint64_t sum1_x2 = U_sum1 + U_sum1;
-    column7 = ((lw_uint128)sum0_x2 * U_sum7) + ((lw_uint128)sum1_x2 * U_sum6);
-    uint64_t sum2_x2 = U_sum2 + U_sum2;
-    column7 += (lw_uint128)sum2_x2 * U_sum5;
-    uint64_t sum3_x2 = U_sum3 + U_sum3;
-    column7 += (lw_uint128)sum3_x2 * U_sum4;
-    uint64_t sum8_x2 = U_sum8 + U_sum8;
-    column7 += (lw_uint128)U_sum8 * sum8_x2;
-    lw_uint128 D_carry7 = column7 >> 58;
-    column2 = ((lw_uint128)U_sum1 * U_sum1) + ((lw_uint128)sum0_x2 * U_sum2);
-    uint64_t sum4_x2 = U_sum4 + U_sum4;
-    uint64_t sum7_x2 = U_sum7 + U_sum7;
-    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
-    uint64_t sum5_x2 = U_sum5 + U_sum5;
-    uint64_t sum6_x2 = U_sum6 + U_sum6;
-    column11 += (lw_uint128)sum5_x2 * sum6_x2;
-    column2 += column11;
-    lw_uint128 D_carry2 = column2 >> 58;
-    column8 = ((lw_uint128)U_sum4 * U_sum4) + ((lw_uint128)sum0_x2 * U_sum8);
-    column8 += (lw_uint128)sum1_x2 * U_sum7;
-    column8 += (lw_uint128)sum2_x2 * U_sum6;
-    column8 += (lw_uint128)sum3_x2 * U_sum5;
-    column8 += D_carry7;
-    lw_uint128 overflow = column8 >> 57;
-    column3 = ((lw_uint128)sum0_x2 * U_sum3) + ((lw_uint128)sum1_x2 * U_sum2);
-    column12 = ((lw_uint128)U_sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
-    column12 += (lw_uint128)sum5_x2 * sum7_x2;
-    column3 += column12;
-    column3 += D_carry2;
-    lw_uint128 carry3 = column3 >> 58;
-    column9 = ((lw_uint128)sum1_x2 * sum8_x2) + ((lw_uint128)sum2_x2 * sum7_x2);
-    column9 += (lw_uint128)sum3_x2 * sum6_x2;
-    column9 += (lw_uint128)sum4_x2 * sum5_x2;
-    column0 = ((lw_uint128)U_sum0 * U_sum0) + column9;
-    column0 += overflow;
-    lw_uint128 carry0 = column0 >> 58;
-    uint64_t D_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)U_sum2 * U_sum2) + ((lw_uint128)sum0_x2 * U_sum4);
-    column4 += (lw_uint128)sum1_x2 * U_sum3;
-    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
-    column4 += column13;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 58;
-    uint64_t D_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column10 = ((lw_uint128)U_sum5 * sum5_x2) + ((lw_uint128)sum2_x2 * sum8_x2);
-    column10 += (lw_uint128)sum3_x2 * sum7_x2;
-    column10 += (lw_uint128)sum4_x2 * sum6_x2;
-    column1 = ((lw_uint128)sum0_x2 * U_sum1) + column10;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 58;
-    uint64_t D_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)sum0_x2 * U_sum5) + ((lw_uint128)sum1_x2 * U_sum4);
-    column5 += (lw_uint128)sum2_x2 * U_sum3;
-    column14 = ((lw_uint128)U_sum7 * sum7_x2) + ((lw_uint128)sum6_x2 * sum8_x2);
-    column5 += column14;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 58;
-    uint64_t D_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) + carry1;
-    uint64_t D_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
-    column6 = ((lw_uint128)U_sum3 * U_sum3) + ((lw_uint128)sum0_x2 * U_sum6);
-    column6 += (lw_uint128)sum1_x2 * U_sum5;
-    column6 += (lw_uint128)sum2_x2 * U_sum4;
-    column6 += (lw_uint128)sum7_x2 * sum8_x2;
-    column6 += carry5;
-    lw_uint128 carry6 = column6 >> 58;
-    uint64_t D_limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0x3ffffffffffffffu) + carry6;
-    uint64_t D_limb7 = (uint64_t)(column7 & 0x3ffffffffffffffu);
-
-    /* V */
-    difference0 = sum0 + UINT64_C(0x7fffffffffffffe);
-    difference0 -= limb0;
-    difference1 = sum1 + UINT64_C(0x7fffffffffffffe);
-    difference1 -= limb1;
-    difference2 = sum2 + UINT64_C(0x7fffffffffffffe);
-    difference2 -= limb2;
-    difference3 = sum3 + UINT64_C(0x7fffffffffffffe);
-    difference3 -= C_column3;
-    difference4 = sum4 + UINT64_C(0x7fffffffffffffe);
-    difference4 -= limb4;
-    difference5 = sum5 + UINT64_C(0x7fffffffffffffe);
-    difference5 -= limb5;
-    difference6 = sum6 + UINT64_C(0x7fffffffffffffe);
-    difference6 -= limb6;
-    difference7 = sum7 + UINT64_C(0x7fffffffffffffe);
-    difference7 -= limb7;
-    difference8 = sum8 + UINT64_C(0x3fffffffffffffe);
-    difference8 -= C_column8;
-
-    /* E: square, fold, carry */
-    uint64_t difference0_x2 = difference0 + difference0;
-    difference1_x2 = difference1 + difference1;
-    lw_uint128 E_column7 = ((lw_uint128)difference0_x2 * difference7) +
-        ((lw_uint128)difference1_x2 * difference6);
-    difference2_x2 = difference2 + difference2;
-    E_column7 += (lw_uint128)difference2_x2 * difference5;
-    difference3_x2 = difference3 + difference3;
-    E_column7 += (lw_uint128)difference3_x2 * difference4;
-    difference8_x2 = difference8 + difference8;
-    E_column7 += (lw_uint128)difference8 * difference8_x2;
-    lw_uint128 E_carry7 = E_column7 >> 58;
-    lw_uint128 E_column2 = ((lw_uint128)difference1 * difference1) +
-        ((lw_uint128)difference0_x2 * difference2);
-    difference4_x2 = difference4 + difference4;
-    difference7_x2 = difference7 + difference7;
-    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
-        ((lw_uint128)difference4_x2 * difference7_x2);
-    difference5_x2 = difference5 + difference5;
-    difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference5_x2 * difference6_x2;
-    E_column2 += column11;
-    lw_uint128 E_carry2 = E_column2 >> 58;
-    lw_uint128 E_column8 = ((lw_uint128)difference4 * difference4) +
-        ((lw_uint128)difference0_x2 * difference8);
-    E_column8 += (lw_uint128)difference1_x2 * difference7;
-    E_column8 += (lw_uint128)difference2_x2 * difference6;
-    E_column8 += (lw_uint128)difference3_x2 * difference5;
-    E_column8 += E_carry7;
-    overflow = E_column8 >> 57;
-    lw_uint128 E_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    column12 = ((lw_uint128)difference6 * difference6_x2) +
-        ((lw_uint128)difference4_x2 * difference8_x2);
-    column12 += (lw_uint128)difference5_x2 * difference7_x2;
-    E_column3 += column12;
-    E_column3 += E_carry2;
-    carry3 = E_column3 >> 58;
-    column9 = ((lw_uint128)difference1_x2 * difference8_x2) +
-        ((lw_uint128)difference2_x2 * difference7_x2);
-    column9 += (lw_uint128)difference3_x2 * difference6_x2;
-    column9 += (lw_uint128)difference4_x2 * difference5_x2;
-    column0 = ((lw_uint128)difference0 * difference0) + column9;
-    column0 += overflow;
-    carry0 = column0 >> 58;
-    limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference0_x2 * difference4);
-    column4 += (lw_uint128)difference1_x2 * difference3;
-    column13 = ((lw_uint128)difference5_x2 * difference8_x2) +
-        ((lw_uint128)difference6_x2 * difference7_x2);
-    column4 += column13;
-    column4 += carry3;
-    carry4 = column4 >> 58;
-    limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column10 = ((lw_uint128)difference5 * difference5_x2) +
-        ((lw_uint128)difference2_x2 * difference8_x2);
-    column10 += (lw_uint128)difference3_x2 * difference7_x2;
-    column10 += (lw_uint128)difference4_x2 * difference6_x2;
-    column1 = ((lw_uint128)difference0_x2 * difference1) + column10;
-    column1 += carry0;
-    carry1 = column1 >> 58;
-    limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)difference0_x2 * difference5) +
-        ((lw_uint128)difference1_x2 * difference4);
-    column5 += (lw_uint128)difference2_x2 * difference3;
-    column14 = ((lw_uint128)difference7 * difference7_x2) +
-        ((lw_uint128)difference6_x2 * difference8_x2);
-    column5 += column14;
-    column5 += carry4;
-    carry5 = column5 >> 58;
-    limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    E_column2 = (lw_uint128)(uint64_t)(E_column2 & 0x3ffffffffffffffu) + carry1;
-    limb2 = (uint64_t)(E_column2 & 0x3ffffffffffffffu);
-    column6 = ((lw_uint128)difference3 * difference3) + ((lw_uint128)difference0_x2 * difference6);
-    column6 += (lw_uint128)difference1_x2 * difference5;
-    column6 += (lw_uint128)difference2_x2 * difference4;
-    column6 += (lw_uint128)difference7_x2 * difference8_x2;
-    column6 += carry5;
-    carry6 = column6 >> 58;
-    limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    E_column7 = (lw_uint128)(uint64_t)(E_column7 & 0x3ffffffffffffffu) + carry6;
-    limb7 = (uint64_t)(E_column7 & 0x3ffffffffffffffu);
-
-    /* new_X2: multiply, fold, carry */
-    lw_uint128 new_X2_column7 = ((lw_uint128)other_Z_chosen0 * D_limb7) +
-        ((lw_uint128)other_Z_chosen1 * D_limb6);
-    new_X2_column7 += (lw_uint128)other_Z_chosen2 * D_limb5;
-    new_X2_column7 += (lw_uint128)other_Z_chosen3 * D_limb4;
-    uint64_t D_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
-    new_X2_column7 += (lw_uint128)other_Z_chosen4 * D_column3;
-    new_X2_column7 += (lw_uint128)other_Z_chosen5 * D_limb2;
-    new_X2_column7 += (lw_uint128)other_Z_chosen6 * D_limb1;
-    new_X2_column7 += (lw_uint128)other_Z_chosen7 * D_limb0;
-    uint64_t chosen8_x2 = other_Z_chosen8 + other_Z_chosen8;
-    uint64_t D_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
-    column7 = new_X2_column7 + ((lw_uint128)chosen8_x2 * D_column8);
-    column2 = ((lw_uint128)other_Z_chosen0 * D_limb2) + ((lw_uint128)other_Z_chosen1 * D_limb1);
-    column2 += (lw_uint128)other_Z_chosen2 * D_limb0;
-    uint64_t chosen3_x2 = other_Z_chosen3 + other_Z_chosen3;
-    uint64_t chosen4_x2 = other_Z_chosen4 + other_Z_chosen4;
-    column11 = ((lw_uint128)chosen3_x2 * D_column8) + ((lw_uint128)chosen4_x2 * D_limb7);
-    uint64_t chosen5_x2 = other_Z_chosen5 + other_Z_chosen5;
-    column11 += (lw_uint128)chosen5_x2 * D_limb6;
-    uint64_t chosen6_x2 = other_Z_chosen6 + other_Z_chosen6;
-    column11 += (lw_uint128)chosen6_x2 * D_limb5;
-    uint64_t chosen7_x2 = other_Z_chosen7 + other_Z_chosen7;
-    column11 += (lw_uint128)chosen7_x2 * D_limb4;
-    column11 += (lw_uint128)chosen8_x2 * D_column3;
-    column2 += column11;
-    column8 = ((lw_uint128)other_Z_chosen0 * D_column8) + ((lw_uint128)other_Z_chosen1 * D_limb7);
-    column8 += (lw_uint128)other_Z_chosen2 * D_limb6;
-    column8 += (lw_uint128)other_Z_chosen3 * D_limb5;
-    column8 += (lw_uint128)other_Z_chosen4 * D_limb4;
-    column8 += (lw_uint128)other_Z_chosen5 * D_column3;
-    column8 += (lw_uint128)other_Z_chosen6 * D_limb2;
-    column8 += (lw_uint128)other_Z_chosen7 * D_limb1;
-    column8 += (lw_uint128)other_Z_chosen8 * D_limb0;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    column3 = ((lw_uint128)other_Z_chosen0 * D_column3) + ((lw_uint128)other_Z_chosen1 * D_limb2);
-    column3 += (lw_uint128)other_Z_chosen2 * D_limb1;
-    column3 += (lw_uint128)other_Z_chosen3 * D_limb0;
-    column12 = ((lw_uint128)chosen4_x2 * D_column8) + ((lw_uint128)chosen5_x2 * D_limb7);
-    column12 += (lw_uint128)chosen6_x2 * D_limb6;
-    column12 += (lw_uint128)chosen7_x2 * D_limb5;
-    column12 += (lw_uint128)chosen8_x2 * D_limb4;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-    uint64_t chosen1_x2 = other_Z_chosen1 + other_Z_chosen1;
-    uint64_t chosen2_x2 = other_Z_chosen2 + other_Z_chosen2;
-    column9 = ((lw_uint128)chosen1_x2 * D_column8) + ((lw_uint128)chosen2_x2 * D_limb7);
-    column9 += (lw_uint128)chosen3_x2 * D_limb6;
-    column9 += (lw_uint128)chosen4_x2 * D_limb5;
-    column9 += (lw_uint128)chosen5_x2 * D_limb4;
-    column9 += (lw_uint128)chosen6_x2 * D_column3;
-    column9 += (lw_uint128)chosen7_x2 * D_limb2;
-    column9 += (lw_uint128)chosen8_x2 * D_limb1;
-    column0 = ((lw_uint128)other_Z_chosen0 * D_limb0) + column9;
-    column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)other_Z_chosen0 * D_limb4) + ((lw_uint128)other_Z_chosen1 * D_column3);
-    column4 += (lw_uint128)other_Z_chosen2 * D_limb2;
-    column4 += (lw_uint128)other_Z_chosen3 * D_limb1;
-    column4 += (lw_uint128)other_Z_chosen4 * D_limb0;
-    column13 = ((lw_uint128)chosen5_x2 * D_column8) + ((lw_uint128)chosen6_x2 * D_limb7);
-    column13 += (lw_uint128)chosen7_x2 * D_limb6;
-    column13 += (lw_uint128)chosen8_x2 * D_limb5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column1 = ((lw_uint128)other_Z_chosen0 * D_limb1) + ((lw_uint128)other_Z_chosen1 * D_limb0);
-    column10 = ((lw_uint128)chosen2_x2 * D_column8) + ((lw_uint128)chosen3_x2 * D_limb7);
-    column10 += (lw_uint128)chosen4_x2 * D_limb6;
-    column10 += (lw_uint128)chosen5_x2 * D_limb5;
-    column10 += (lw_uint128)chosen6_x2 * D_limb4;
-    column10 += (lw_uint128)chosen7_x2 * D_column3;
-    column10 += (lw_uint128)chosen8_x2 * D_limb2;
-    column1 += column10;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t new_X2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)other_Z_chosen0 * D_limb5) + ((lw_uint128)other_Z_chosen1 * D_limb4);
-    column5 += (lw_uint128)other_Z_chosen2 * D_column3;
-    column5 += (lw_uint128)other_Z_chosen3 * D_limb2;
-    column5 += (lw_uint128)other_Z_chosen4 * D_limb1;
-    column5 += (lw_uint128)other_Z_chosen5 * D_limb0;
-    column14 = ((lw_uint128)chosen6_x2 * D_column8) + ((lw_uint128)chosen7_x2 * D_limb7);
-    column14 += (lw_uint128)chosen8_x2 * D_limb6;
-    column5 += column14;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t new_X2_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_X2_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    carry2 = new_X2_column2 >> 58;
-    uint64_t new_X2_limb2 = new_X2_column2 & UINT64_C(0x3ffffffffffffff);
-    column6 = ((lw_uint128)other_Z_chosen0 * D_limb6) + ((lw_uint128)other_Z_chosen1 * D_limb5);
-    column6 += (lw_uint128)other_Z_chosen2 * D_limb4;
-    column6 += (lw_uint128)other_Z_chosen3 * D_column3;
-    column6 += (lw_uint128)other_Z_chosen4 * D_limb2;
-    column6 += (lw_uint128)other_Z_chosen5 * D_limb1;
-    column6 += (lw_uint128)other_Z_chosen6 * D_limb0;
-    column15 = ((lw_uint128)chosen7_x2 * D_column8) + ((lw_uint128)chosen8_x2 * D_limb7);
-    column6 += column15;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-    uint64_t new_X2_limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    uint64_t new_X2_column7_2 = (uint64_t)(column7 & 0x3ffffffffffffffu) +
-        (uint64_t)(column6 >> 58);
-    carry7 = new_X2_column7_2 >> 58;
-    uint64_t new_X2_limb7 = new_X2_column7_2 & UINT64_C(0x3ffffffffffffff);
-
-    /* new_Z2: multiply, fold, carry */
-    column7 = ((lw_uint128)other_X_chosen0 * limb7) + ((lw_uint128)other_X_chosen1 * limb6);
-    column7 += (lw_uint128)other_X_chosen2 * limb5;
-    column7 += (lw_uint128)other_X_chosen3 * limb4;
-    uint64_t E_column3_2 = (uint64_t)(E_column3 & 0x3ffffffffffffffu) + (uint64_t)(E_column2 >> 58);
-    column7 += (lw_uint128)other_X_chosen4 * E_column3_2;
-    column7 += (lw_uint128)other_X_chosen5 * limb2;
-    column7 += (lw_uint128)other_X_chosen6 * limb1;
-    column7 += (lw_uint128)other_X_chosen7 * limb0;
-    chosen8_x2 = other_X_chosen8 + other_X_chosen8;
-    uint64_t E_column8_2 = (uint64_t)(E_column8 & 0x1ffffffffffffffu) + (uint64_t)(E_column7 >> 58);
-    column7 += (lw_uint128)chosen8_x2 * E_column8_2;
-    column2 = ((lw_uint128)other_X_chosen0 * limb2) + ((lw_uint128)other_X_chosen1 * limb1);
-    column2 += (lw_uint128)other_X_chosen2 * limb0;
-    chosen3_x2 = other_X_chosen3 + other_X_chosen3;
-    chosen4_x2 = other_X_chosen4 + other_X_chosen4;
-    column11 = ((lw_uint128)chosen3_x2 * E_column8_2) + ((lw_uint128)chosen4_x2 * limb7);
-    chosen5_x2 = other_X_chosen5 + other_X_chosen5;
-    column11 += (lw_uint128)chosen5_x2 * limb6;
-    chosen6_x2 = other_X_chosen6 + other_X_chosen6;
-    column11 += (lw_uint128)chosen6_x2 * limb5;
-    chosen7_x2 = other_X_chosen7 + other_X_chosen7;
-    column11 += (lw_uint128)chosen7_x2 * limb4;
-    column11 += (lw_uint128)chosen8_x2 * E_column3_2;
-    column2 += column11;
-    lw_uint128 new_Z2_column8 = ((lw_uint128)other_X_chosen0 * E_column8_2) +
-        ((lw_uint128)other_X_chosen1 * limb7);
-    new_Z2_column8 += (lw_uint128)other_X_chosen2 * limb6;
-    new_Z2_column8 += (lw_uint128)other_X_chosen3 * limb5;
-    new_Z2_column8 += (lw_uint128)other_X_chosen4 * limb4;
-    new_Z2_column8 += (lw_uint128)other_X_chosen5 * E_column3_2;
-    new_Z2_column8 += (lw_uint128)other_X_chosen6 * limb2;
-    new_Z2_column8 += (lw_uint128)other_X_chosen7 * limb1;
-    new_Z2_column8 += (lw_uint128)other_X_chosen8 * limb0;
-    new_Z2_column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)other_X_chosen0 * E_column3_2) +
-        ((lw_uint128)other_X_chosen1 * limb2);
-    new_Z2_column3 += (lw_uint128)other_X_chosen2 * limb1;
-    new_Z2_column3 += (lw_uint128)other_X_chosen3 * limb0;
-    column12 = ((lw_uint128)chosen4_x2 * E_column8_2) + ((lw_uint128)chosen5_x2 * limb7);
-    column12 += (lw_uint128)chosen6_x2 * limb6;
-    column12 += (lw_uint128)chosen7_x2 * limb5;
-    column12 += (lw_uint128)chosen8_x2 * limb4;
-    new_Z2_column3 += column12;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-    chosen1_x2 = other_X_chosen1 + other_X_chosen1;
-    chosen2_x2 = other_X_chosen2 + other_X_chosen2;
-    column9 = ((lw_uint128)chosen1_x2 * E_column8_2) + ((lw_uint128)chosen2_x2 * limb7);
-    column9 += (lw_uint128)chosen3_x2 * limb6;
-    column9 += (lw_uint128)chosen4_x2 * limb5;
-    column9 += (lw_uint128)chosen5_x2 * limb4;
-    column9 += (lw_uint128)chosen6_x2 * E_column3_2;
-    column9 += (lw_uint128)chosen7_x2 * limb2;
-    column9 += (lw_uint128)chosen8_x2 * limb1;
-    column0 = ((lw_uint128)other_X_chosen0 * limb0) + column9;
-    column0 += (lw_uint128)(uint64_t)(new_Z2_column8 >> 57);
-    uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)other_X_chosen0 * limb4) + ((lw_uint128)other_X_chosen1 * E_column3_2);
-    column4 += (lw_uint128)other_X_chosen2 * limb2;
-    column4 += (lw_uint128)other_X_chosen3 * limb1;
-    column4 += (lw_uint128)other_X_chosen4 * limb0;
-    column13 = ((lw_uint128)chosen5_x2 * E_column8_2) + ((lw_uint128)chosen6_x2 * limb7);
-    column13 += (lw_uint128)chosen7_x2 * limb6;
-    column13 += (lw_uint128)chosen8_x2 * limb5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 58);
-    uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column1 = ((lw_uint128)other_X_chosen0 * limb1) + ((lw_uint128)other_X_chosen1 * limb0);
-    column10 = ((lw_uint128)chosen2_x2 * E_column8_2) + ((lw_uint128)chosen3_x2 * limb7);
-    column10 += (lw_uint128)chosen4_x2 * limb6;
-    column10 += (lw_uint128)chosen5_x2 * limb5;
-    column10 += (lw_uint128)chosen6_x2 * limb4;
-    column10 += (lw_uint128)chosen7_x2 * E_column3_2;
-    column10 += (lw_uint128)chosen8_x2 * limb2;
-    column1 += column10;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)other_X_chosen0 * limb5) + ((lw_uint128)other_X_chosen1 * limb4);
-    column5 += (lw_uint128)other_X_chosen2 * E_column3_2;
-    column5 += (lw_uint128)other_X_chosen3 * limb2;
-    column5 += (lw_uint128)other_X_chosen4 * limb1;
-    column5 += (lw_uint128)other_X_chosen5 * limb0;
-    column14 = ((lw_uint128)chosen6_x2 * E_column8_2) + ((lw_uint128)chosen7_x2 * limb7);
-    column14 += (lw_uint128)chosen8_x2 * limb6;
-    column5 += column14;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_Z2_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t new_Z2_carry2 = new_Z2_column2 >> 58;
-    uint64_t new_Z2_limb2 = new_Z2_column2 & UINT64_C(0x3ffffffffffffff);
-    column6 = ((lw_uint128)other_X_chosen0 * limb6) + ((lw_uint128)other_X_chosen1 * limb5);
-    column6 += (lw_uint128)other_X_chosen2 * limb4;
-    column6 += (lw_uint128)other_X_chosen3 * E_column3_2;
-    column6 += (lw_uint128)other_X_chosen4 * limb2;
-    column6 += (lw_uint128)other_X_chosen5 * limb1;
-    column6 += (lw_uint128)other_X_chosen6 * limb0;
-    column15 = ((lw_uint128)chosen7_x2 * E_column8_2) + ((lw_uint128)chosen8_x2 * limb7);
-    column6 += column15;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-    limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    uint64_t new_Z2_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
-    uint64_t new_Z2_carry7 = new_Z2_column7 >> 58;
-    limb7 = new_Z2_column7 & UINT64_C(0x3ffffffffffffff);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-    uint64_t new_X2_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x3ffffffffffffffu) + new_Z2_carry2;
-    uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0x1ffffffffffffffu) + new_Z2_carry7;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = new_X2_limb5;
-    state[6] = new_X2_limb6;
-    state[7] = new_X2_limb7;
-    state[8] = new_X2_column8;
-    state[9] = new_Z2_limb0;
-    state[10] = new_Z2_limb1;
-    state[11] = new_Z2_limb2;
-    state[12] = new_Z2_column3_2;
-    state[13] = new_Z2_limb4;
-    state[14] = new_Z2_limb5;
-    state[15] = limb6;
-    state[16] = limb7;
-    state[17] = new_Z2_column8_2;
-    state[18] = other_X_chosen0;
-    state[19] = other_X_chosen1;
-    state[20] = other_X_chosen2;
-    state[21] = other_X_chosen3;
-    state[22] = other_X_chosen4;
-    state[23] = other_X_chosen5;
-    state[24] = other_X_chosen6;
-    state[25] = other_X_chosen7;
-    state[26] = other_X_chosen8;
-    state[27] = other_Z_chosen0;
-    state[28] = other_Z_chosen1;
-    state[29] = other_Z_chosen2;
-    state[30] = other_Z_chosen3;
-    state[31] = other_Z_chosen4;
-    state[32] = other_Z_chosen5;
-    state[33] = other_Z_chosen6;
-    state[34] = other_Z_chosen7;
-    state[35] = other_Z_chosen8;
-  }
-}
-
-/* one doubling, `count` times
- * state (read and written): words below 2^58.03 x 8, 2^57.05, 2^58.03 x 8, 2^57.05 */
-static void m1504058_c64_kernel_double(uint64_t *state, size_t count) {
-  for (; count; count--) {
-    /* A */
-    uint64_t X2_0 = state[0];
-    uint64_t Z2_0 = state[9];
-    uint64_t sum0 = X2_0 + Z2_0;
-    uint64_t X2_1 = state[1];
-    uint64_t Z2_1 = state[10];
-    uint64_t sum1 = X2_1 + Z2_1;
-    uint64_t X2_2 = state[2];
-    uint64_t Z2_2 = state[11];
-    uint64_t sum2 = X2_2 + Z2_2;
-    uint64_t X2_3 = state[3];
-    uint64_t Z2_3 = state[12];
-    uint64_t sum3 = X2_3 + Z2_3;
-    uint64_t X2_4 = state[4];
-    uint64_t Z2_4 = state[13];
-    uint64_t sum4 = X2_4 + Z2_4;
-    uint64_t X2_5 = state[5];
-    uint64_t Z2_5 = state[14];
-    uint64_t sum5 = X2_5 + Z2_5;
-    uint64_t X2_6 = state[6];
-    uint64_t Z2_6 = state[15];
-    uint64_t sum6 = X2_6 + Z2_6;
-    uint64_t X2_7 = state[7];
-    uint64_t Z2_7 = state[16];
-    uint64_t sum7 = X2_7 + Z2_7;
-    uint64_t X2_8 = state[8];
-    uint64_t Z2_8 = state[17];
-    uint64_t sum8 = X2_8 + Z2_8;
-
-    /* B */
-    uint64_t difference0 = X2_0 + UINT64_C(0x7fffffffffffffe);
-    difference0 -= Z2_0;
-    uint64_t difference1 = X2_1 + UINT64_C(0x7fffffffffffffe);
-    difference1 -= Z2_1;
-    uint64_t difference2 = X2_2 + UINT64_C(0x7fffffffffffffe);
-    difference2 -= Z2_2;
-    uint64_t difference3 = X2_3 + UINT64_C(0x7fffffffffffffe);
-    difference3 -= Z2_3;
-    uint64_t difference4 = X2_4 + UINT64_C(0x7fffffffffffffe);
-    difference4 -= Z2_4;
-    uint64_t difference5 = X2_5 + UINT64_C(0x7fffffffffffffe);
-    difference5 -= Z2_5;
-    uint64_t difference6 = X2_6 + UINT64_C(0x7fffffffffffffe);
-    difference6 -= Z2_6;
-    uint64_t difference7 = X2_7 + UINT64_C(0x7fffffffffffffe);
-    difference7 -= Z2_7;
-    uint64_t difference8 = X2_8 + UINT64_C(0x3fffffffffffffe);
-    difference8 -= Z2_8;
-
-    /* AA: square, fold, carry */
-    uint64_t sum0_x2 = sum0 + sum0;
-    uint64_t sum1_x2 = sum1 + sum1;
-    lw_uint128 column7 = ((lw_uint128)sum0_x2 * sum7) + ((lw_uint128)sum1_x2 * sum6);
-    uint64_t sum2_x2 = sum2 + sum2;
-    column7 += (lw_uint128)sum2_x2 * sum5;
-    uint64_t sum3_x2 = sum3 + sum3;
-    column7 += (lw_uint128)sum3_x2 * sum4;
-    uint64_t sum8_x2 = sum8 + sum8;
-    column7 += (lw_uint128)sum8 * sum8_x2;
-    lw_uint128 column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
-    uint64_t sum4_x2 = sum4 + sum4;
-    uint64_t sum7_x2 = sum7 + sum7;
-    lw_uint128 column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
-    uint64_t sum5_x2 = sum5 + sum5;
-    uint64_t sum6_x2 = sum6 + sum6;
-    column11 += (lw_uint128)sum5_x2 * sum6_x2;
-    column2 += column11;
-    lw_uint128 column8 = ((lw_uint128)sum4 * sum4) + ((lw_uint128)sum0_x2 * sum8);
-    column8 += (lw_uint128)sum1_x2 * sum7;
-    column8 += (lw_uint128)sum2_x2 * sum6;
-    column8 += (lw_uint128)sum3_x2 * sum5;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    lw_uint128 overflow = column8 >> 57;
-    lw_uint128 column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
-    lw_uint128 column12 = ((lw_uint128)sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
-    column12 += (lw_uint128)sum5_x2 * sum7_x2;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-    lw_uint128 column9 = ((lw_uint128)sum1_x2 * sum8_x2) + ((lw_uint128)sum2_x2 * sum7_x2);
-    column9 += (lw_uint128)sum3_x2 * sum6_x2;
-    column9 += (lw_uint128)sum4_x2 * sum5_x2;
-    lw_uint128 column0 = ((lw_uint128)sum0 * sum0) + column9;
-    column0 += overflow;
-    uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum0_x2 * sum4);
-    column4 += (lw_uint128)sum1_x2 * sum3;
-    lw_uint128 column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-    uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    lw_uint128 column10 = ((lw_uint128)sum5 * sum5_x2) + ((lw_uint128)sum2_x2 * sum8_x2);
-    column10 += (lw_uint128)sum3_x2 * sum7_x2;
-    column10 += (lw_uint128)sum4_x2 * sum6_x2;
-    lw_uint128 column1 = ((lw_uint128)sum0_x2 * sum1) + column10;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)sum0_x2 * sum5) + ((lw_uint128)sum1_x2 * sum4);
-    column5 += (lw_uint128)sum2_x2 * sum3;
-    lw_uint128 column14 = ((lw_uint128)sum7 * sum7_x2) + ((lw_uint128)sum6_x2 * sum8_x2);
-    column5 += column14;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t AA_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t carry2 = AA_column2 >> 58;
-    uint64_t limb2 = AA_column2 & UINT64_C(0x3ffffffffffffff);
-    lw_uint128 column6 = ((lw_uint128)sum3 * sum3) + ((lw_uint128)sum0_x2 * sum6);
-    column6 += (lw_uint128)sum1_x2 * sum5;
-    column6 += (lw_uint128)sum2_x2 * sum4;
-    column6 += (lw_uint128)sum7_x2 * sum8_x2;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-    uint64_t limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    uint64_t AA_column7 = (uint64_t)(column7 & 0x3ffffffffffffffu) + (uint64_t)(column6 >> 58);
-    uint64_t carry7 = AA_column7 >> 58;
-    uint64_t limb7 = AA_column7 & UINT64_C(0x3ffffffffffffff);
-
-    /* BB: square, fold, carry */
-    uint64_t difference0_x2 = difference0 + difference0;
-    uint64_t difference1_x2 = difference1 + difference1;
-    column7 = ((lw_uint128)difference0_x2 * difference7) +
-        ((lw_uint128)difference1_x2 * difference6);
-    uint64_t difference2_x2 = difference2 + difference2;
-    column7 += (lw_uint128)difference2_x2 * difference5;
-    uint64_t difference3_x2 = difference3 + difference3;
-    column7 += (lw_uint128)difference3_x2 * difference4;
-    uint64_t difference8_x2 = difference8 + difference8;
-    column7 += (lw_uint128)difference8 * difference8_x2;
-    lw_uint128 BB_carry7 = column7 >> 58;
-    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
-    uint64_t difference4_x2 = difference4 + difference4;
-    uint64_t difference7_x2 = difference7 + difference7;
-    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
-        ((lw_uint128)difference4_x2 * difference7_x2);
-    uint64_t difference5_x2 = difference5 + difference5;
-    uint64_t difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference5_x2 * difference6_x2;
-    column2 += column11;
-    lw_uint128 BB_carry2 = column2 >> 58;
-    lw_uint128 BB_column8 = ((lw_uint128)difference4 * difference4) +
-        ((lw_uint128)difference0_x2 * difference8);
-    BB_column8 += (lw_uint128)difference1_x2 * difference7;
-    BB_column8 += (lw_uint128)difference2_x2 * difference6;
-    BB_column8 += (lw_uint128)difference3_x2 * difference5;
-    BB_column8 += BB_carry7;
-    overflow = BB_column8 >> 57;
-    lw_uint128 BB_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    column12 = ((lw_uint128)difference6 * difference6_x2) +
-        ((lw_uint128)difference4_x2 * difference8_x2);
-    column12 += (lw_uint128)difference5_x2 * difference7_x2;
-    BB_column3 += column12;
-    BB_column3 += BB_carry2;
-    lw_uint128 carry3 = BB_column3 >> 58;
-    column9 = ((lw_uint128)difference1_x2 * difference8_x2) +
-        ((lw_uint128)difference2_x2 * difference7_x2);
-    column9 += (lw_uint128)difference3_x2 * difference6_x2;
-    column9 += (lw_uint128)difference4_x2 * difference5_x2;
-    column0 = ((lw_uint128)difference0 * difference0) + column9;
-    column0 += overflow;
-    lw_uint128 carry0 = column0 >> 58;
-    uint64_t BB_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference0_x2 * difference4);
-    column4 += (lw_uint128)difference1_x2 * difference3;
-    column13 = ((lw_uint128)difference5_x2 * difference8_x2) +
-        ((lw_uint128)difference6_x2 * difference7_x2);
-    column4 += column13;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 58;
-    uint64_t BB_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column10 = ((lw_uint128)difference5 * difference5_x2) +
-        ((lw_uint128)difference2_x2 * difference8_x2);
-    column10 += (lw_uint128)difference3_x2 * difference7_x2;
-    column10 += (lw_uint128)difference4_x2 * difference6_x2;
-    column1 = ((lw_uint128)difference0_x2 * difference1) + column10;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 58;
-    uint64_t BB_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)difference0_x2 * difference5) +
-        ((lw_uint128)difference1_x2 * difference4);
-    column5 += (lw_uint128)difference2_x2 * difference3;
-    column14 = ((lw_uint128)difference7 * difference7_x2) +
-        ((lw_uint128)difference6_x2 * difference8_x2);
-    column5 += column14;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 58;
-    uint64_t BB_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) + carry1;
-    uint64_t BB_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
-    column6 = ((lw_uint128)difference3 * difference3) + ((lw_uint128)difference0_x2 * difference6);
-    column6 += (lw_uint128)difference1_x2 * difference5;
-    column6 += (lw_uint128)difference2_x2 * difference4;
-    column6 += (lw_uint128)difference7_x2 * difference8_x2;
-    column6 += carry5;
-    lw_uint128 carry6 = column6 >> 58;
-    uint64_t BB_limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0x3ffffffffffffffu) + carry6;
-    uint64_t BB_limb7 = (uint64_t)(column7 & 0x3ffffffffffffffu);
-
-    /* E */
-    difference0 = limb0 + UINT64_C(0x7fffffffffffffe);
-    difference0 -= BB_limb0;
-    difference1 = limb1 + UINT64_C(0x7fffffffffffffe);
-    difference1 -= BB_limb1;
-    difference2 = limb2 + UINT64_C(0x7fffffffffffffe);
-    difference2 -= BB_limb2;
-    uint64_t AA_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-    difference3 = AA_column3 + UINT64_C(0x7fffffffffffffe);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
-    difference3 -= BB_column3_2;
-    difference4 = limb4 + UINT64_C(0x7fffffffffffffe);
-    difference4 -= BB_limb4;
-    difference5 = limb5 + UINT64_C(0x7fffffffffffffe);
-    difference5 -= BB_limb5;
-    difference6 = limb6 + UINT64_C(0x7fffffffffffffe);
-    difference6 -= BB_limb6;
-    difference7 = limb7 + UINT64_C(0x7fffffffffffffe);
-    difference7 -= BB_limb7;
-    uint64_t AA_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
-    difference8 = AA_column8 + UINT64_C(0x3fffffffffffffe);
-    uint64_t BB_column8_2 = (uint64_t)(BB_column8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
-    difference8 -= BB_column8_2;
-
-    /* F: carry */
-    lw_uint128 F_sum8 = ((lw_uint128)difference8 * UINT64_C(0x5bccf)) + (lw_uint128)BB_column8_2;
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb2;
-    lw_uint128 F_sum0 = ((lw_uint128)difference0 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb0;
-    column0 = F_sum0 + (lw_uint128)(uint64_t)(F_sum8 >> 57);
-    uint64_t F_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x5bccf)) + (lw_uint128)BB_column3_2;
-    column3 = F_sum3 + (lw_uint128)(uint64_t)(F_sum2 >> 58);
-    uint64_t limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum1 = ((lw_uint128)difference1 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb1;
-    column1 = F_sum1 + (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t F_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum4 = ((lw_uint128)difference4 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb4;
-    column4 = F_sum4 + (lw_uint128)(uint64_t)(column3 >> 58);
-    uint64_t F_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum5 = ((lw_uint128)difference5 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb5;
-    column5 = F_sum5 + (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t F_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum6 = ((lw_uint128)difference6 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb6;
-    column6 = F_sum6 + (lw_uint128)(uint64_t)(column5 >> 58);
-    uint64_t F_limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum7 = ((lw_uint128)difference7 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb7;
-    column7 = F_sum7 + (lw_uint128)(uint64_t)(column6 >> 58);
-    uint64_t F_limb7 = (uint64_t)(column7 & 0x3ffffffffffffffu);
-
-    /* new_X2: multiply, fold, carry */
-    lw_uint128 new_X2_column7 = ((lw_uint128)limb0 * BB_limb7) + ((lw_uint128)limb1 * BB_limb6);
-    new_X2_column7 += (lw_uint128)limb2 * BB_limb5;
-    new_X2_column7 += (lw_uint128)AA_column3 * BB_limb4;
-    new_X2_column7 += (lw_uint128)limb4 * BB_column3_2;
-    new_X2_column7 += (lw_uint128)limb5 * BB_limb2;
-    new_X2_column7 += (lw_uint128)limb6 * BB_limb1;
-    new_X2_column7 += (lw_uint128)limb7 * BB_limb0;
-    uint64_t column8_x2 = AA_column8 + AA_column8;
-    new_X2_column7 += (lw_uint128)column8_x2 * BB_column8_2;
-    column2 = ((lw_uint128)limb0 * BB_limb2) + ((lw_uint128)limb1 * BB_limb1);
-    column2 += (lw_uint128)limb2 * BB_limb0;
-    uint64_t column3_x2 = AA_column3 + AA_column3;
-    uint64_t limb4_x2 = limb4 + limb4;
-    column11 = ((lw_uint128)column3_x2 * BB_column8_2) + ((lw_uint128)limb4_x2 * BB_limb7);
-    uint64_t limb5_x2 = limb5 + limb5;
-    column11 += (lw_uint128)limb5_x2 * BB_limb6;
-    uint64_t limb6_x2 = limb6 + limb6;
-    column11 += (lw_uint128)limb6_x2 * BB_limb5;
-    uint64_t limb7_x2 = limb7 + limb7;
-    column11 += (lw_uint128)limb7_x2 * BB_limb4;
-    column11 += (lw_uint128)column8_x2 * BB_column3_2;
-    column2 += column11;
-    column8 = ((lw_uint128)limb0 * BB_column8_2) + ((lw_uint128)limb1 * BB_limb7);
-    column8 += (lw_uint128)limb2 * BB_limb6;
-    column8 += (lw_uint128)AA_column3 * BB_limb5;
-    column8 += (lw_uint128)limb4 * BB_limb4;
-    column8 += (lw_uint128)limb5 * BB_column3_2;
-    column8 += (lw_uint128)limb6 * BB_limb2;
-    column8 += (lw_uint128)limb7 * BB_limb1;
-    column8 += (lw_uint128)AA_column8 * BB_limb0;
-    column8 += (lw_uint128)(uint64_t)(new_X2_column7 >> 58);
-    column3 = ((lw_uint128)limb0 * BB_column3_2) + ((lw_uint128)limb1 * BB_limb2);
-    column3 += (lw_uint128)limb2 * BB_limb1;
-    column3 += (lw_uint128)AA_column3 * BB_limb0;
-    column12 = ((lw_uint128)limb4_x2 * BB_column8_2) + ((lw_uint128)limb5_x2 * BB_limb7);
-    column12 += (lw_uint128)limb6_x2 * BB_limb6;
-    column12 += (lw_uint128)limb7_x2 * BB_limb5;
-    column12 += (lw_uint128)column8_x2 * BB_limb4;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-    uint64_t limb1_x2 = limb1 + limb1;
-    uint64_t limb2_x2 = limb2 + limb2;
-    column9 = ((lw_uint128)limb1_x2 * BB_column8_2) + ((lw_uint128)limb2_x2 * BB_limb7);
-    column9 += (lw_uint128)column3_x2 * BB_limb6;
-    column9 += (lw_uint128)limb4_x2 * BB_limb5;
-    column9 += (lw_uint128)limb5_x2 * BB_limb4;
-    column9 += (lw_uint128)limb6_x2 * BB_column3_2;
-    column9 += (lw_uint128)limb7_x2 * BB_limb2;
-    column9 += (lw_uint128)column8_x2 * BB_limb1;
-    column0 = ((lw_uint128)limb0 * BB_limb0) + column9;
-    column0 += (lw_uint128)(uint64_t)(column8 >> 57);
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)limb0 * BB_limb4) + ((lw_uint128)limb1 * BB_column3_2);
-    column4 += (lw_uint128)limb2 * BB_limb2;
-    column4 += (lw_uint128)AA_column3 * BB_limb1;
-    column4 += (lw_uint128)limb4 * BB_limb0;
-    column13 = ((lw_uint128)limb5_x2 * BB_column8_2) + ((lw_uint128)limb6_x2 * BB_limb7);
-    column13 += (lw_uint128)limb7_x2 * BB_limb6;
-    column13 += (lw_uint128)column8_x2 * BB_limb5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    lw_uint128 new_X2_column1 = ((lw_uint128)limb0 * BB_limb1) + ((lw_uint128)limb1 * BB_limb0);
-    column10 = ((lw_uint128)limb2_x2 * BB_column8_2) + ((lw_uint128)column3_x2 * BB_limb7);
-    column10 += (lw_uint128)limb4_x2 * BB_limb6;
-    column10 += (lw_uint128)limb5_x2 * BB_limb5;
-    column10 += (lw_uint128)limb6_x2 * BB_limb4;
-    column10 += (lw_uint128)limb7_x2 * BB_column3_2;
-    column10 += (lw_uint128)column8_x2 * BB_limb2;
-    new_X2_column1 += column10;
-    new_X2_column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)limb0 * BB_limb5) + ((lw_uint128)limb1 * BB_limb4);
-    column5 += (lw_uint128)limb2 * BB_column3_2;
-    column5 += (lw_uint128)AA_column3 * BB_limb2;
-    column5 += (lw_uint128)limb4 * BB_limb1;
-    column5 += (lw_uint128)limb5 * BB_limb0;
-    column14 = ((lw_uint128)limb6_x2 * BB_column8_2) + ((lw_uint128)limb7_x2 * BB_limb7);
-    column14 += (lw_uint128)column8_x2 * BB_limb6;
-    column5 += column14;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    uint64_t new_X2_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_X2_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) +
-        (uint64_t)(new_X2_column1 >> 58);
-    carry2 = new_X2_column2 >> 58;
-    uint64_t new_X2_limb2 = new_X2_column2 & UINT64_C(0x3ffffffffffffff);
-    column6 = ((lw_uint128)limb0 * BB_limb6) + ((lw_uint128)limb1 * BB_limb5);
-    column6 += (lw_uint128)limb2 * BB_limb4;
-    column6 += (lw_uint128)AA_column3 * BB_column3_2;
-    column6 += (lw_uint128)limb4 * BB_limb2;
-    column6 += (lw_uint128)limb5 * BB_limb1;
-    column6 += (lw_uint128)limb6 * BB_limb0;
-    lw_uint128 column15 = ((lw_uint128)limb7_x2 * BB_column8_2) +
-        ((lw_uint128)column8_x2 * BB_limb7);
-    column6 += column15;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-    limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    uint64_t new_X2_column7_2 = (uint64_t)(new_X2_column7 & 0x3ffffffffffffffu) +
-        (uint64_t)(column6 >> 58);
-    carry7 = new_X2_column7_2 >> 58;
-    limb7 = new_X2_column7_2 & UINT64_C(0x3ffffffffffffff);
-
-    /* new_Z2: multiply, fold, carry */
-    lw_uint128 new_Z2_column7 = ((lw_uint128)difference0 * F_limb7) +
-        ((lw_uint128)difference1 * F_limb6);
-    new_Z2_column7 += (lw_uint128)difference2 * F_limb5;
-    new_Z2_column7 += (lw_uint128)difference3 * F_limb4;
-    new_Z2_column7 += (lw_uint128)difference4 * limb3;
-    uint64_t F_column2 = (uint64_t)(F_sum2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    new_Z2_column7 += (lw_uint128)difference5 * F_column2;
-    new_Z2_column7 += (lw_uint128)difference6 * F_limb1;
-    new_Z2_column7 += (lw_uint128)difference7 * F_limb0;
-    difference8_x2 = difference8 + difference8;
-    uint64_t F_column8 = (uint64_t)(F_sum8 & 0x1ffffffffffffffu) + (uint64_t)(column7 >> 58);
-    column7 = new_Z2_column7 + ((lw_uint128)difference8_x2 * F_column8);
-    column2 = ((lw_uint128)difference0 * F_column2) + ((lw_uint128)difference1 * F_limb1);
-    column2 += (lw_uint128)difference2 * F_limb0;
-    difference3_x2 = difference3 + difference3;
-    difference4_x2 = difference4 + difference4;
-    column11 = ((lw_uint128)difference3_x2 * F_column8) + ((lw_uint128)difference4_x2 * F_limb7);
-    difference5_x2 = difference5 + difference5;
-    column11 += (lw_uint128)difference5_x2 * F_limb6;
-    difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference6_x2 * F_limb5;
-    difference7_x2 = difference7 + difference7;
-    column11 += (lw_uint128)difference7_x2 * F_limb4;
-    column11 += (lw_uint128)difference8_x2 * limb3;
-    column2 += column11;
-    lw_uint128 new_Z2_column8 = ((lw_uint128)difference0 * F_column8) +
-        ((lw_uint128)difference1 * F_limb7);
-    new_Z2_column8 += (lw_uint128)difference2 * F_limb6;
-    new_Z2_column8 += (lw_uint128)difference3 * F_limb5;
-    new_Z2_column8 += (lw_uint128)difference4 * F_limb4;
-    new_Z2_column8 += (lw_uint128)difference5 * limb3;
-    new_Z2_column8 += (lw_uint128)difference6 * F_column2;
-    new_Z2_column8 += (lw_uint128)difference7 * F_limb1;
-    new_Z2_column8 += (lw_uint128)difference8 * F_limb0;
-    new_Z2_column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * limb3) +
-        ((lw_uint128)difference1 * F_column2);
-    new_Z2_column3 += (lw_uint128)difference2 * F_limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    column12 = ((lw_uint128)difference4_x2 * F_column8) + ((lw_uint128)difference5_x2 * F_limb7);
-    column12 += (lw_uint128)difference6_x2 * F_limb6;
-    column12 += (lw_uint128)difference7_x2 * F_limb5;
-    column12 += (lw_uint128)difference8_x2 * F_limb4;
-    new_Z2_column3 += column12;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(column2 >> 58);
-    difference1_x2 = difference1 + difference1;
-    difference2_x2 = difference2 + difference2;
-    column9 = ((lw_uint128)difference1_x2 * F_column8) + ((lw_uint128)difference2_x2 * F_limb7);
-    column9 += (lw_uint128)difference3_x2 * F_limb6;
-    column9 += (lw_uint128)difference4_x2 * F_limb5;
-    column9 += (lw_uint128)difference5_x2 * F_limb4;
-    column9 += (lw_uint128)difference6_x2 * limb3;
-    column9 += (lw_uint128)difference7_x2 * F_column2;
-    column9 += (lw_uint128)difference8_x2 * F_limb1;
-    column0 = ((lw_uint128)difference0 * F_limb0) + column9;
-    column0 += (lw_uint128)(uint64_t)(new_Z2_column8 >> 57);
-    limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)difference0 * F_limb4) + ((lw_uint128)difference1 * limb3);
-    column4 += (lw_uint128)difference2 * F_column2;
-    column4 += (lw_uint128)difference3 * F_limb1;
-    column4 += (lw_uint128)difference4 * F_limb0;
-    column13 = ((lw_uint128)difference5_x2 * F_column8) + ((lw_uint128)difference6_x2 * F_limb7);
-    column13 += (lw_uint128)difference7_x2 * F_limb6;
-    column13 += (lw_uint128)difference8_x2 * F_limb5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 58);
-    limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column1 = ((lw_uint128)difference0 * F_limb1) + ((lw_uint128)difference1 * F_limb0);
-    column10 = ((lw_uint128)difference2_x2 * F_column8) + ((lw_uint128)difference3_x2 * F_limb7);
-    column10 += (lw_uint128)difference4_x2 * F_limb6;
-    column10 += (lw_uint128)difference5_x2 * F_limb5;
-    column10 += (lw_uint128)difference6_x2 * F_limb4;
-    column10 += (lw_uint128)difference7_x2 * limb3;
-    column10 += (lw_uint128)difference8_x2 * F_column2;
-    column1 += column10;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
-    column5 = ((lw_uint128)difference0 * F_limb5) + ((lw_uint128)difference1 * F_limb4);
-    column5 += (lw_uint128)difference2 * limb3;
-    column5 += (lw_uint128)difference3 * F_column2;
-    column5 += (lw_uint128)difference4 * F_limb1;
-    column5 += (lw_uint128)difference5 * F_limb0;
-    column14 = ((lw_uint128)difference6_x2 * F_column8) + ((lw_uint128)difference7_x2 * F_limb7);
-    column14 += (lw_uint128)difference8_x2 * F_limb6;
-    column5 += column14;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 58);
-    limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_Z2_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t new_Z2_carry2 = new_Z2_column2 >> 58;
-    limb2 = new_Z2_column2 & UINT64_C(0x3ffffffffffffff);
-    column6 = ((lw_uint128)difference0 * F_limb6) + ((lw_uint128)difference1 * F_limb5);
-    column6 += (lw_uint128)difference2 * F_limb4;
-    column6 += (lw_uint128)difference3 * limb3;
-    column6 += (lw_uint128)difference4 * F_column2;
-    column6 += (lw_uint128)difference5 * F_limb1;
-    column6 += (lw_uint128)difference6 * F_limb0;
-    column15 = ((lw_uint128)difference7_x2 * F_column8) + ((lw_uint128)difference8_x2 * F_limb7);
-    column6 += column15;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 58);
-    uint64_t new_Z2_limb6 = (uint64_t)(column6 & 0x3ffffffffffffffu);
-    uint64_t new_Z2_column7_2 = (uint64_t)(column7 & 0x3ffffffffffffffu) +
-        (uint64_t)(column6 >> 58);
-    uint64_t new_Z2_carry7 = new_Z2_column7_2 >> 58;
-    uint64_t new_Z2_limb7 = new_Z2_column7_2 & UINT64_C(0x3ffffffffffffff);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + carry2;
-    uint64_t new_X2_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + carry7;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x3ffffffffffffffu) + new_Z2_carry2;
-    uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0x1ffffffffffffffu) + new_Z2_carry7;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = new_X2_limb5;
-    state[6] = limb6;
-    state[7] = limb7;
-    state[8] = new_X2_column8;
-    state[9] = limb0;
-    state[10] = limb1;
-    state[11] = limb2;
-    state[12] = new_Z2_column3_2;
-    state[13] = limb4;
-    state[14] = limb5;
-    state[15] = new_Z2_limb6;
-    state[16] = new_Z2_limb7;
-    state[17] = new_Z2_column8_2;
-  }
+  r[2] = X3__column2_6;
+  r[3] = X3__column3_6;
+  r[4] = X3__column4_2;
+  r[5] = X3__column5;
+  r[6] = X3__column6;
+  r[7] = X3__column7;
+  r[8] = X3__column8;
+  r[9] = Y3__column0_3;
+  r[10] = Y3__limb1;
+  r[11] = Y3__column2_7;
+  r[12] = Y3__column3_7;
+  r[13] = Y3__column4_3;
+  r[14] = Y3__column5_3;
+  r[15] = Y3__column6_2;
+  r[16] = Y3__column7_2;
+  r[17] = Y3__column8_2;
+  r[18] = Z3__column0_3;
+  r[19] = Z3__limb1;
+  r[20] = Z3__column2_7;
+  r[21] = Z3__column3_7;
+  r[22] = Z3__column4_3;
+  r[23] = Z3__column5_2;
+  r[24] = Z3__column6_2;
+  r[25] = Z3__column7_2;
+  r[26] = Z3__column8_2;
+  r[27] = T3__column0_3;
+  r[28] = T3__limb1;
+  r[29] = T3__column2_7;
+  r[30] = T3__column3_7;
+  r[31] = T3__column4_3;
+  r[32] = T3__column5_2;
+  r[33] = T3__column6_2;
+  r[34] = T3__column7_2;
+  r[35] = T3__column8_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -1669,20 +3540,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column7 += (lw_uint128)D_difference7 * sum0;
     uint64_t difference8_x2 = D_difference8 + D_difference8;
     column7 += (lw_uint128)difference8_x2 * sum8;
-    lw_uint128 column2 = ((lw_uint128)D_difference0 * sum2) + ((lw_uint128)D_difference1 * sum1);
-    column2 += (lw_uint128)D_difference2 * sum0;
-    uint64_t difference3_x2 = D_difference3 + D_difference3;
-    uint64_t difference4_x2 = D_difference4 + D_difference4;
-    lw_uint128 column11 = ((lw_uint128)difference3_x2 * sum8) + ((lw_uint128)difference4_x2 * sum7);
-    uint64_t difference5_x2 = D_difference5 + D_difference5;
-    column11 += (lw_uint128)difference5_x2 * sum6;
-    uint64_t difference6_x2 = D_difference6 + D_difference6;
-    column11 += (lw_uint128)difference6_x2 * sum5;
-    uint64_t difference7_x2 = D_difference7 + D_difference7;
-    column11 += (lw_uint128)difference7_x2 * sum4;
-    column11 += (lw_uint128)difference8_x2 * sum3;
-    column2 += column11;
-    lw_uint128 carry2 = column2 >> 58;
     lw_uint128 column8 = ((lw_uint128)D_difference0 * sum8) + ((lw_uint128)D_difference1 * sum7);
     column8 += (lw_uint128)D_difference2 * sum6;
     column8 += (lw_uint128)D_difference3 * sum5;
@@ -1693,40 +3550,24 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column8 += (lw_uint128)D_difference8 * sum0;
     column8 += (lw_uint128)(uint64_t)(column7 >> 58);
     lw_uint128 overflow = column8 >> 57;
-    lw_uint128 column3 = ((lw_uint128)D_difference0 * sum3) + ((lw_uint128)D_difference1 * sum2);
-    column3 += (lw_uint128)D_difference2 * sum1;
-    column3 += (lw_uint128)D_difference3 * sum0;
-    lw_uint128 column12 = ((lw_uint128)difference4_x2 * sum8) + ((lw_uint128)difference5_x2 * sum7);
-    column12 += (lw_uint128)difference6_x2 * sum6;
-    column12 += (lw_uint128)difference7_x2 * sum5;
-    column12 += (lw_uint128)difference8_x2 * sum4;
-    column3 += column12;
-    column3 += carry2;
-    lw_uint128 carry3 = column3 >> 58;
     uint64_t difference1_x2 = D_difference1 + D_difference1;
     uint64_t difference2_x2 = D_difference2 + D_difference2;
     lw_uint128 column9 = ((lw_uint128)difference1_x2 * sum8) + ((lw_uint128)difference2_x2 * sum7);
+    uint64_t difference3_x2 = D_difference3 + D_difference3;
     column9 += (lw_uint128)difference3_x2 * sum6;
+    uint64_t difference4_x2 = D_difference4 + D_difference4;
     column9 += (lw_uint128)difference4_x2 * sum5;
+    uint64_t difference5_x2 = D_difference5 + D_difference5;
     column9 += (lw_uint128)difference5_x2 * sum4;
+    uint64_t difference6_x2 = D_difference6 + D_difference6;
     column9 += (lw_uint128)difference6_x2 * sum3;
+    uint64_t difference7_x2 = D_difference7 + D_difference7;
     column9 += (lw_uint128)difference7_x2 * sum2;
     column9 += (lw_uint128)difference8_x2 * sum1;
     lw_uint128 column0 = ((lw_uint128)D_difference0 * sum0) + column9;
     column0 += overflow;
     lw_uint128 carry0 = column0 >> 58;
     uint64_t limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)D_difference0 * sum4) + ((lw_uint128)D_difference1 * sum3);
-    column4 += (lw_uint128)D_difference2 * sum2;
-    column4 += (lw_uint128)D_difference3 * sum1;
-    column4 += (lw_uint128)D_difference4 * sum0;
-    lw_uint128 column13 = ((lw_uint128)difference5_x2 * sum8) + ((lw_uint128)difference6_x2 * sum7);
-    column13 += (lw_uint128)difference7_x2 * sum6;
-    column13 += (lw_uint128)difference8_x2 * sum5;
-    column4 += column13;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 58;
-    uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     lw_uint128 column1 = ((lw_uint128)D_difference0 * sum1) + ((lw_uint128)D_difference1 * sum0);
     lw_uint128 column10 = ((lw_uint128)difference2_x2 * sum8) + ((lw_uint128)difference3_x2 * sum7);
     column10 += (lw_uint128)difference4_x2 * sum6;
@@ -1738,6 +3579,39 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column1 += carry0;
     lw_uint128 carry1 = column1 >> 58;
     uint64_t limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    lw_uint128 column2 = ((lw_uint128)D_difference0 * sum2) + ((lw_uint128)D_difference1 * sum1);
+    column2 += (lw_uint128)D_difference2 * sum0;
+    lw_uint128 column11 = ((lw_uint128)difference3_x2 * sum8) + ((lw_uint128)difference4_x2 * sum7);
+    column11 += (lw_uint128)difference5_x2 * sum6;
+    column11 += (lw_uint128)difference6_x2 * sum5;
+    column11 += (lw_uint128)difference7_x2 * sum4;
+    column11 += (lw_uint128)difference8_x2 * sum3;
+    column2 += column11;
+    column2 += carry1;
+    lw_uint128 carry2 = column2 >> 58;
+    uint64_t limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    lw_uint128 column3 = ((lw_uint128)D_difference0 * sum3) + ((lw_uint128)D_difference1 * sum2);
+    column3 += (lw_uint128)D_difference2 * sum1;
+    column3 += (lw_uint128)D_difference3 * sum0;
+    lw_uint128 column12 = ((lw_uint128)difference4_x2 * sum8) + ((lw_uint128)difference5_x2 * sum7);
+    column12 += (lw_uint128)difference6_x2 * sum6;
+    column12 += (lw_uint128)difference7_x2 * sum5;
+    column12 += (lw_uint128)difference8_x2 * sum4;
+    column3 += column12;
+    column3 += carry2;
+    lw_uint128 carry3 = column3 >> 58;
+    uint64_t limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    lw_uint128 column4 = ((lw_uint128)D_difference0 * sum4) + ((lw_uint128)D_difference1 * sum3);
+    column4 += (lw_uint128)D_difference2 * sum2;
+    column4 += (lw_uint128)D_difference3 * sum1;
+    column4 += (lw_uint128)D_difference4 * sum0;
+    lw_uint128 column13 = ((lw_uint128)difference5_x2 * sum8) + ((lw_uint128)difference6_x2 * sum7);
+    column13 += (lw_uint128)difference7_x2 * sum6;
+    column13 += (lw_uint128)difference8_x2 * sum5;
+    column4 += column13;
+    column4 += carry3;
+    lw_uint128 carry4 = column4 >> 58;
+    uint64_t limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     lw_uint128 column5 = ((lw_uint128)D_difference0 * sum5) + ((lw_uint128)D_difference1 * sum4);
     column5 += (lw_uint128)D_difference2 * sum3;
     column5 += (lw_uint128)D_difference3 * sum2;
@@ -1748,8 +3622,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += column14;
     column5 += carry4;
     uint64_t limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) + carry1;
-    uint64_t limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
     lw_uint128 column6 = ((lw_uint128)D_difference0 * sum6) + ((lw_uint128)D_difference1 * sum5);
     column6 += (lw_uint128)D_difference2 * sum4;
     column6 += (lw_uint128)D_difference3 * sum3;
@@ -1774,20 +3646,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column7 += (lw_uint128)C_sum7 * difference0;
     uint64_t sum8_x2 = C_sum8 + C_sum8;
     column7 += (lw_uint128)sum8_x2 * difference8;
-    lw_uint128 CB_column2 = ((lw_uint128)C_sum0 * difference2) + ((lw_uint128)C_sum1 * difference1);
-    CB_column2 += (lw_uint128)C_sum2 * difference0;
-    uint64_t sum3_x2 = C_sum3 + C_sum3;
-    uint64_t sum4_x2 = C_sum4 + C_sum4;
-    column11 = ((lw_uint128)sum3_x2 * difference8) + ((lw_uint128)sum4_x2 * difference7);
-    uint64_t sum5_x2 = C_sum5 + C_sum5;
-    column11 += (lw_uint128)sum5_x2 * difference6;
-    uint64_t sum6_x2 = C_sum6 + C_sum6;
-    column11 += (lw_uint128)sum6_x2 * difference5;
-    uint64_t sum7_x2 = C_sum7 + C_sum7;
-    column11 += (lw_uint128)sum7_x2 * difference4;
-    column11 += (lw_uint128)sum8_x2 * difference3;
-    CB_column2 += column11;
-    carry2 = CB_column2 >> 58;
     lw_uint128 CB_column8 = ((lw_uint128)C_sum0 * difference8) + ((lw_uint128)C_sum1 * difference7);
     CB_column8 += (lw_uint128)C_sum2 * difference6;
     CB_column8 += (lw_uint128)C_sum3 * difference5;
@@ -1798,40 +3656,24 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     CB_column8 += (lw_uint128)C_sum8 * difference0;
     CB_column8 += (lw_uint128)(uint64_t)(column7 >> 58);
     overflow = CB_column8 >> 57;
-    lw_uint128 CB_column3 = ((lw_uint128)C_sum0 * difference3) + ((lw_uint128)C_sum1 * difference2);
-    CB_column3 += (lw_uint128)C_sum2 * difference1;
-    CB_column3 += (lw_uint128)C_sum3 * difference0;
-    column12 = ((lw_uint128)sum4_x2 * difference8) + ((lw_uint128)sum5_x2 * difference7);
-    column12 += (lw_uint128)sum6_x2 * difference6;
-    column12 += (lw_uint128)sum7_x2 * difference5;
-    column12 += (lw_uint128)sum8_x2 * difference4;
-    CB_column3 += column12;
-    CB_column3 += carry2;
-    carry3 = CB_column3 >> 58;
     uint64_t sum1_x2 = C_sum1 + C_sum1;
     uint64_t sum2_x2 = C_sum2 + C_sum2;
     column9 = ((lw_uint128)sum1_x2 * difference8) + ((lw_uint128)sum2_x2 * difference7);
+    uint64_t sum3_x2 = C_sum3 + C_sum3;
     column9 += (lw_uint128)sum3_x2 * difference6;
+    uint64_t sum4_x2 = C_sum4 + C_sum4;
     column9 += (lw_uint128)sum4_x2 * difference5;
+    uint64_t sum5_x2 = C_sum5 + C_sum5;
     column9 += (lw_uint128)sum5_x2 * difference4;
+    uint64_t sum6_x2 = C_sum6 + C_sum6;
     column9 += (lw_uint128)sum6_x2 * difference3;
+    uint64_t sum7_x2 = C_sum7 + C_sum7;
     column9 += (lw_uint128)sum7_x2 * difference2;
     column9 += (lw_uint128)sum8_x2 * difference1;
     column0 = ((lw_uint128)C_sum0 * difference0) + column9;
     column0 += overflow;
     carry0 = column0 >> 58;
     uint64_t CB_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)C_sum0 * difference4) + ((lw_uint128)C_sum1 * difference3);
-    column4 += (lw_uint128)C_sum2 * difference2;
-    column4 += (lw_uint128)C_sum3 * difference1;
-    column4 += (lw_uint128)C_sum4 * difference0;
-    column13 = ((lw_uint128)sum5_x2 * difference8) + ((lw_uint128)sum6_x2 * difference7);
-    column13 += (lw_uint128)sum7_x2 * difference6;
-    column13 += (lw_uint128)sum8_x2 * difference5;
-    column4 += column13;
-    column4 += carry3;
-    carry4 = column4 >> 58;
-    uint64_t CB_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column1 = ((lw_uint128)C_sum0 * difference1) + ((lw_uint128)C_sum1 * difference0);
     column10 = ((lw_uint128)sum2_x2 * difference8) + ((lw_uint128)sum3_x2 * difference7);
     column10 += (lw_uint128)sum4_x2 * difference6;
@@ -1843,6 +3685,39 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column1 += carry0;
     carry1 = column1 >> 58;
     uint64_t CB_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)C_sum0 * difference2) + ((lw_uint128)C_sum1 * difference1);
+    column2 += (lw_uint128)C_sum2 * difference0;
+    column11 = ((lw_uint128)sum3_x2 * difference8) + ((lw_uint128)sum4_x2 * difference7);
+    column11 += (lw_uint128)sum5_x2 * difference6;
+    column11 += (lw_uint128)sum6_x2 * difference5;
+    column11 += (lw_uint128)sum7_x2 * difference4;
+    column11 += (lw_uint128)sum8_x2 * difference3;
+    column2 += column11;
+    column2 += carry1;
+    carry2 = column2 >> 58;
+    uint64_t CB_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)C_sum0 * difference3) + ((lw_uint128)C_sum1 * difference2);
+    column3 += (lw_uint128)C_sum2 * difference1;
+    column3 += (lw_uint128)C_sum3 * difference0;
+    column12 = ((lw_uint128)sum4_x2 * difference8) + ((lw_uint128)sum5_x2 * difference7);
+    column12 += (lw_uint128)sum6_x2 * difference6;
+    column12 += (lw_uint128)sum7_x2 * difference5;
+    column12 += (lw_uint128)sum8_x2 * difference4;
+    column3 += column12;
+    column3 += carry2;
+    carry3 = column3 >> 58;
+    uint64_t CB_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)C_sum0 * difference4) + ((lw_uint128)C_sum1 * difference3);
+    column4 += (lw_uint128)C_sum2 * difference2;
+    column4 += (lw_uint128)C_sum3 * difference1;
+    column4 += (lw_uint128)C_sum4 * difference0;
+    column13 = ((lw_uint128)sum5_x2 * difference8) + ((lw_uint128)sum6_x2 * difference7);
+    column13 += (lw_uint128)sum7_x2 * difference6;
+    column13 += (lw_uint128)sum8_x2 * difference5;
+    column4 += column13;
+    column4 += carry3;
+    carry4 = column4 >> 58;
+    uint64_t CB_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)C_sum0 * difference5) + ((lw_uint128)C_sum1 * difference4);
     column5 += (lw_uint128)C_sum2 * difference3;
     column5 += (lw_uint128)C_sum3 * difference2;
@@ -1853,8 +3728,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += column14;
     column5 += carry4;
     uint64_t CB_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    CB_column2 = (lw_uint128)(uint64_t)(CB_column2 & 0x3ffffffffffffffu) + carry1;
-    uint64_t CB_limb2 = (uint64_t)(CB_column2 & 0x3ffffffffffffffu);
     column6 = ((lw_uint128)C_sum0 * difference6) + ((lw_uint128)C_sum1 * difference5);
     column6 += (lw_uint128)C_sum2 * difference4;
     column6 += (lw_uint128)C_sum3 * difference3;
@@ -1898,10 +3771,7 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     sum0 = limb0 + CB_limb0;
     sum1 = limb1 + CB_limb1;
     sum2 = limb2 + CB_limb2;
-    uint64_t DA_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
-    uint64_t CB_column3_2 = (uint64_t)(CB_column3 & 0x3ffffffffffffffu) +
-        (uint64_t)(CB_column2 >> 58);
-    sum3 = DA_column3 + CB_column3_2;
+    sum3 = limb3 + CB_limb3;
     sum4 = limb4 + CB_limb4;
     sum5 = limb5 + CB_limb5;
     sum6 = limb6 + CB_limb6;
@@ -1917,8 +3787,8 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     difference1 -= CB_limb1;
     difference2 = limb2 + UINT64_C(0x7fffffffffffffe);
     difference2 -= CB_limb2;
-    difference3 = DA_column3 + UINT64_C(0x7fffffffffffffe);
-    difference3 -= CB_column3_2;
+    difference3 = limb3 + UINT64_C(0x7fffffffffffffe);
+    difference3 -= CB_limb3;
     difference4 = limb4 + UINT64_C(0x7fffffffffffffe);
     difference4 -= CB_limb4;
     difference5 = limb5 + UINT64_C(0x7fffffffffffffe);
@@ -1942,46 +3812,24 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     difference8_x2 = difference8 + difference8;
     column7 += (lw_uint128)difference8 * difference8_x2;
     lw_uint128 VV_carry7 = column7 >> 58;
-    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
-    difference4_x2 = difference4 + difference4;
-    difference7_x2 = difference7 + difference7;
-    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
-        ((lw_uint128)difference4_x2 * difference7_x2);
-    difference5_x2 = difference5 + difference5;
-    difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference5_x2 * difference6_x2;
-    column2 += column11;
-    carry2 = column2 >> 58;
     column8 = ((lw_uint128)difference4 * difference4) + ((lw_uint128)difference0_x2 * difference8);
     column8 += (lw_uint128)difference1_x2 * difference7;
     column8 += (lw_uint128)difference2_x2 * difference6;
     column8 += (lw_uint128)difference3_x2 * difference5;
     column8 += VV_carry7;
     overflow = column8 >> 57;
-    column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    column12 = ((lw_uint128)difference6 * difference6_x2) +
-        ((lw_uint128)difference4_x2 * difference8_x2);
-    column12 += (lw_uint128)difference5_x2 * difference7_x2;
-    column3 += column12;
-    column3 += carry2;
-    carry3 = column3 >> 58;
+    difference7_x2 = difference7 + difference7;
     column9 = ((lw_uint128)difference1_x2 * difference8_x2) +
         ((lw_uint128)difference2_x2 * difference7_x2);
+    difference6_x2 = difference6 + difference6;
     column9 += (lw_uint128)difference3_x2 * difference6_x2;
+    difference4_x2 = difference4 + difference4;
+    difference5_x2 = difference5 + difference5;
     column9 += (lw_uint128)difference4_x2 * difference5_x2;
     column0 = ((lw_uint128)difference0 * difference0) + column9;
     column0 += overflow;
     carry0 = column0 >> 58;
     limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference0_x2 * difference4);
-    column4 += (lw_uint128)difference1_x2 * difference3;
-    column13 = ((lw_uint128)difference5_x2 * difference8_x2) +
-        ((lw_uint128)difference6_x2 * difference7_x2);
-    column4 += column13;
-    column4 += carry3;
-    carry4 = column4 >> 58;
-    limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column10 = ((lw_uint128)difference5 * difference5_x2) +
         ((lw_uint128)difference2_x2 * difference8_x2);
     column10 += (lw_uint128)difference3_x2 * difference7_x2;
@@ -1990,6 +3838,31 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column1 += carry0;
     carry1 = column1 >> 58;
     limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)difference1 * difference1) + ((lw_uint128)difference0_x2 * difference2);
+    column11 = ((lw_uint128)difference3_x2 * difference8_x2) +
+        ((lw_uint128)difference4_x2 * difference7_x2);
+    column11 += (lw_uint128)difference5_x2 * difference6_x2;
+    column2 += column11;
+    column2 += carry1;
+    carry2 = column2 >> 58;
+    limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)difference0_x2 * difference3) +
+        ((lw_uint128)difference1_x2 * difference2);
+    column12 = ((lw_uint128)difference6 * difference6_x2) +
+        ((lw_uint128)difference4_x2 * difference8_x2);
+    column12 += (lw_uint128)difference5_x2 * difference7_x2;
+    column3 += column12;
+    column3 += carry2;
+    carry3 = column3 >> 58;
+    limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference0_x2 * difference4);
+    column4 += (lw_uint128)difference1_x2 * difference3;
+    column13 = ((lw_uint128)difference5_x2 * difference8_x2) +
+        ((lw_uint128)difference6_x2 * difference7_x2);
+    column4 += column13;
+    column4 += carry3;
+    carry4 = column4 >> 58;
+    limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)difference0_x2 * difference5) +
         ((lw_uint128)difference1_x2 * difference4);
     column5 += (lw_uint128)difference2_x2 * difference3;
@@ -1999,8 +3872,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += carry4;
     lw_uint128 carry5 = column5 >> 58;
     limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0x3ffffffffffffffu) + carry1;
-    limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
     column6 = ((lw_uint128)difference3 * difference3) + ((lw_uint128)difference0_x2 * difference6);
     column6 += (lw_uint128)difference1_x2 * difference5;
     column6 += (lw_uint128)difference2_x2 * difference4;
@@ -2021,53 +3892,52 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     new_X3_column7 += (lw_uint128)sum3_x2 * sum4;
     sum8_x2 = sum8 + sum8;
     new_X3_column7 += (lw_uint128)sum8 * sum8_x2;
-    lw_uint128 new_X3_column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
-    sum4_x2 = sum4 + sum4;
-    sum7_x2 = sum7 + sum7;
-    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
-    sum5_x2 = sum5 + sum5;
-    sum6_x2 = sum6 + sum6;
-    column11 += (lw_uint128)sum5_x2 * sum6_x2;
-    new_X3_column2 += column11;
     lw_uint128 new_X3_column8 = ((lw_uint128)sum4 * sum4) + ((lw_uint128)sum0_x2 * sum8);
     new_X3_column8 += (lw_uint128)sum1_x2 * sum7;
     new_X3_column8 += (lw_uint128)sum2_x2 * sum6;
     new_X3_column8 += (lw_uint128)sum3_x2 * sum5;
     new_X3_column8 += (lw_uint128)(uint64_t)(new_X3_column7 >> 58);
     overflow = new_X3_column8 >> 57;
-    lw_uint128 new_X3_column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
-    column12 = ((lw_uint128)sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
-    column12 += (lw_uint128)sum5_x2 * sum7_x2;
-    new_X3_column3 += column12;
-    new_X3_column3 += (lw_uint128)(uint64_t)(new_X3_column2 >> 58);
+    sum7_x2 = sum7 + sum7;
     column9 = ((lw_uint128)sum1_x2 * sum8_x2) + ((lw_uint128)sum2_x2 * sum7_x2);
+    sum6_x2 = sum6 + sum6;
     column9 += (lw_uint128)sum3_x2 * sum6_x2;
+    sum4_x2 = sum4 + sum4;
+    sum5_x2 = sum5 + sum5;
     column9 += (lw_uint128)sum4_x2 * sum5_x2;
     column0 = ((lw_uint128)sum0 * sum0) + column9;
     column0 += overflow;
     uint64_t new_X3_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum0_x2 * sum4);
-    column4 += (lw_uint128)sum1_x2 * sum3;
-    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(new_X3_column3 >> 58);
-    uint64_t new_X3_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column10 = ((lw_uint128)sum5 * sum5_x2) + ((lw_uint128)sum2_x2 * sum8_x2);
     column10 += (lw_uint128)sum3_x2 * sum7_x2;
     column10 += (lw_uint128)sum4_x2 * sum6_x2;
     column1 = ((lw_uint128)sum0_x2 * sum1) + column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t new_X3_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)sum1 * sum1) + ((lw_uint128)sum0_x2 * sum2);
+    column11 = ((lw_uint128)sum3_x2 * sum8_x2) + ((lw_uint128)sum4_x2 * sum7_x2);
+    column11 += (lw_uint128)sum5_x2 * sum6_x2;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t new_X3_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
+    column12 = ((lw_uint128)sum6 * sum6_x2) + ((lw_uint128)sum4_x2 * sum8_x2);
+    column12 += (lw_uint128)sum5_x2 * sum7_x2;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t new_X3_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum0_x2 * sum4);
+    column4 += (lw_uint128)sum1_x2 * sum3;
+    column13 = ((lw_uint128)sum5_x2 * sum8_x2) + ((lw_uint128)sum6_x2 * sum7_x2);
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
+    uint64_t new_X3_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)sum0_x2 * sum5) + ((lw_uint128)sum1_x2 * sum4);
     column5 += (lw_uint128)sum2_x2 * sum3;
     column14 = ((lw_uint128)sum7 * sum7_x2) + ((lw_uint128)sum6_x2 * sum8_x2);
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
     uint64_t new_X3_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_X3_column2_2 = (uint64_t)(new_X3_column2 & 0x3ffffffffffffffu) +
-        (uint64_t)(column1 >> 58);
-    uint64_t new_X3_carry2 = new_X3_column2_2 >> 58;
-    uint64_t new_X3_limb2 = new_X3_column2_2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)sum3 * sum3) + ((lw_uint128)sum0_x2 * sum6);
     column6 += (lw_uint128)sum1_x2 * sum5;
     column6 += (lw_uint128)sum2_x2 * sum4;
@@ -2089,52 +3959,52 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     AA_column7 += (lw_uint128)chosen3_x2 * chosen4;
     uint64_t chosen8_x2 = chosen8 + chosen8;
     AA_column7 += (lw_uint128)chosen8 * chosen8_x2;
-    lw_uint128 AA_column2 = ((lw_uint128)chosen1 * chosen1) + ((lw_uint128)chosen0_x2 * chosen2);
-    uint64_t chosen4_x2 = chosen4 + chosen4;
-    uint64_t chosen7_x2 = chosen7 + chosen7;
-    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
-    uint64_t chosen5_x2 = chosen5 + chosen5;
-    uint64_t chosen6_x2 = chosen6 + chosen6;
-    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
-    AA_column2 += column11;
     lw_uint128 AA_column8 = ((lw_uint128)chosen4 * chosen4) + ((lw_uint128)chosen0_x2 * chosen8);
     AA_column8 += (lw_uint128)chosen1_x2 * chosen7;
     AA_column8 += (lw_uint128)chosen2_x2 * chosen6;
     AA_column8 += (lw_uint128)chosen3_x2 * chosen5;
     AA_column8 += (lw_uint128)(uint64_t)(AA_column7 >> 58);
     overflow = AA_column8 >> 57;
-    lw_uint128 AA_column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
-    column12 = ((lw_uint128)chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
-    column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
-    AA_column3 += column12;
-    AA_column3 += (lw_uint128)(uint64_t)(AA_column2 >> 58);
+    uint64_t chosen7_x2 = chosen7 + chosen7;
     column9 = ((lw_uint128)chosen1_x2 * chosen8_x2) + ((lw_uint128)chosen2_x2 * chosen7_x2);
+    uint64_t chosen6_x2 = chosen6 + chosen6;
     column9 += (lw_uint128)chosen3_x2 * chosen6_x2;
+    uint64_t chosen4_x2 = chosen4 + chosen4;
+    uint64_t chosen5_x2 = chosen5 + chosen5;
     column9 += (lw_uint128)chosen4_x2 * chosen5_x2;
     column0 = ((lw_uint128)chosen0 * chosen0) + column9;
     column0 += overflow;
     uint64_t AA_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen0_x2 * chosen4);
-    column4 += (lw_uint128)chosen1_x2 * chosen3;
-    column13 = ((lw_uint128)chosen5_x2 * chosen8_x2) + ((lw_uint128)chosen6_x2 * chosen7_x2);
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(AA_column3 >> 58);
-    uint64_t AA_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column10 = ((lw_uint128)chosen5 * chosen5_x2) + ((lw_uint128)chosen2_x2 * chosen8_x2);
     column10 += (lw_uint128)chosen3_x2 * chosen7_x2;
     column10 += (lw_uint128)chosen4_x2 * chosen6_x2;
     column1 = ((lw_uint128)chosen0_x2 * chosen1) + column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t AA_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)chosen1 * chosen1) + ((lw_uint128)chosen0_x2 * chosen2);
+    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
+    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t AA_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)chosen0_x2 * chosen3) + ((lw_uint128)chosen1_x2 * chosen2);
+    column12 = ((lw_uint128)chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
+    column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t AA_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)chosen2 * chosen2) + ((lw_uint128)chosen0_x2 * chosen4);
+    column4 += (lw_uint128)chosen1_x2 * chosen3;
+    column13 = ((lw_uint128)chosen5_x2 * chosen8_x2) + ((lw_uint128)chosen6_x2 * chosen7_x2);
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
+    uint64_t AA_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)chosen0_x2 * chosen5) + ((lw_uint128)chosen1_x2 * chosen4);
     column5 += (lw_uint128)chosen2_x2 * chosen3;
     column14 = ((lw_uint128)chosen7 * chosen7_x2) + ((lw_uint128)chosen6_x2 * chosen8_x2);
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
     uint64_t AA_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t AA_column2_2 = (uint64_t)(AA_column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t AA_carry2 = AA_column2_2 >> 58;
-    uint64_t AA_limb2 = AA_column2_2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)chosen3 * chosen3) + ((lw_uint128)chosen0_x2 * chosen6);
     column6 += (lw_uint128)chosen1_x2 * chosen5;
     column6 += (lw_uint128)chosen2_x2 * chosen4;
@@ -2157,16 +4027,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     chosen8_x2 = own_B_chosen8 + own_B_chosen8;
     BB_column7 += (lw_uint128)own_B_chosen8 * chosen8_x2;
     lw_uint128 BB_carry7 = BB_column7 >> 58;
-    lw_uint128 BB_column2 = ((lw_uint128)own_B_chosen1 * own_B_chosen1) +
-        ((lw_uint128)chosen0_x2 * own_B_chosen2);
-    chosen4_x2 = own_B_chosen4 + own_B_chosen4;
-    chosen7_x2 = own_B_chosen7 + own_B_chosen7;
-    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
-    chosen5_x2 = own_B_chosen5 + own_B_chosen5;
-    chosen6_x2 = own_B_chosen6 + own_B_chosen6;
-    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
-    BB_column2 += column11;
-    carry2 = BB_column2 >> 58;
     lw_uint128 BB_column8 = ((lw_uint128)own_B_chosen4 * own_B_chosen4) +
         ((lw_uint128)chosen0_x2 * own_B_chosen8);
     BB_column8 += (lw_uint128)chosen1_x2 * own_B_chosen7;
@@ -2174,20 +4034,39 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     BB_column8 += (lw_uint128)chosen3_x2 * own_B_chosen5;
     BB_column8 += BB_carry7;
     overflow = BB_column8 >> 57;
-    lw_uint128 BB_column3 = ((lw_uint128)chosen0_x2 * own_B_chosen3) +
-        ((lw_uint128)chosen1_x2 * own_B_chosen2);
-    column12 = ((lw_uint128)own_B_chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
-    column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
-    BB_column3 += column12;
-    BB_column3 += carry2;
-    carry3 = BB_column3 >> 58;
+    chosen7_x2 = own_B_chosen7 + own_B_chosen7;
     column9 = ((lw_uint128)chosen1_x2 * chosen8_x2) + ((lw_uint128)chosen2_x2 * chosen7_x2);
+    chosen6_x2 = own_B_chosen6 + own_B_chosen6;
     column9 += (lw_uint128)chosen3_x2 * chosen6_x2;
+    chosen4_x2 = own_B_chosen4 + own_B_chosen4;
+    chosen5_x2 = own_B_chosen5 + own_B_chosen5;
     column9 += (lw_uint128)chosen4_x2 * chosen5_x2;
     column0 = ((lw_uint128)own_B_chosen0 * own_B_chosen0) + column9;
     column0 += overflow;
     carry0 = column0 >> 58;
     uint64_t BB_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
+    column10 = ((lw_uint128)own_B_chosen5 * chosen5_x2) + ((lw_uint128)chosen2_x2 * chosen8_x2);
+    column10 += (lw_uint128)chosen3_x2 * chosen7_x2;
+    column10 += (lw_uint128)chosen4_x2 * chosen6_x2;
+    column1 = ((lw_uint128)chosen0_x2 * own_B_chosen1) + column10;
+    column1 += carry0;
+    carry1 = column1 >> 58;
+    uint64_t BB_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)own_B_chosen1 * own_B_chosen1) +
+        ((lw_uint128)chosen0_x2 * own_B_chosen2);
+    column11 = ((lw_uint128)chosen3_x2 * chosen8_x2) + ((lw_uint128)chosen4_x2 * chosen7_x2);
+    column11 += (lw_uint128)chosen5_x2 * chosen6_x2;
+    column2 += column11;
+    column2 += carry1;
+    carry2 = column2 >> 58;
+    uint64_t BB_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)chosen0_x2 * own_B_chosen3) + ((lw_uint128)chosen1_x2 * own_B_chosen2);
+    column12 = ((lw_uint128)own_B_chosen6 * chosen6_x2) + ((lw_uint128)chosen4_x2 * chosen8_x2);
+    column12 += (lw_uint128)chosen5_x2 * chosen7_x2;
+    column3 += column12;
+    column3 += carry2;
+    carry3 = column3 >> 58;
+    uint64_t BB_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     column4 = ((lw_uint128)own_B_chosen2 * own_B_chosen2) +
         ((lw_uint128)chosen0_x2 * own_B_chosen4);
     column4 += (lw_uint128)chosen1_x2 * own_B_chosen3;
@@ -2196,13 +4075,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column4 += carry3;
     carry4 = column4 >> 58;
     uint64_t BB_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column10 = ((lw_uint128)own_B_chosen5 * chosen5_x2) + ((lw_uint128)chosen2_x2 * chosen8_x2);
-    column10 += (lw_uint128)chosen3_x2 * chosen7_x2;
-    column10 += (lw_uint128)chosen4_x2 * chosen6_x2;
-    column1 = ((lw_uint128)chosen0_x2 * own_B_chosen1) + column10;
-    column1 += carry0;
-    carry1 = column1 >> 58;
-    uint64_t BB_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)chosen0_x2 * own_B_chosen5) + ((lw_uint128)chosen1_x2 * own_B_chosen4);
     column5 += (lw_uint128)chosen2_x2 * own_B_chosen3;
     column14 = ((lw_uint128)own_B_chosen7 * chosen7_x2) + ((lw_uint128)chosen6_x2 * chosen8_x2);
@@ -2210,8 +4082,6 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += carry4;
     carry5 = column5 >> 58;
     uint64_t BB_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0x3ffffffffffffffu) + carry1;
-    uint64_t BB_limb2 = (uint64_t)(BB_column2 & 0x3ffffffffffffffu);
     column6 = ((lw_uint128)own_B_chosen3 * own_B_chosen3) +
         ((lw_uint128)chosen0_x2 * own_B_chosen6);
     column6 += (lw_uint128)chosen1_x2 * own_B_chosen5;
@@ -2230,11 +4100,8 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     difference1 -= BB_limb1;
     difference2 = AA_limb2 + UINT64_C(0x7fffffffffffffe);
     difference2 -= BB_limb2;
-    uint64_t AA_column3_2 = (uint64_t)(AA_column3 & 0x3ffffffffffffffu) + AA_carry2;
-    difference3 = AA_column3_2 + UINT64_C(0x7fffffffffffffe);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0x3ffffffffffffffu) +
-        (uint64_t)(BB_column2 >> 58);
-    difference3 -= BB_column3_2;
+    difference3 = AA_limb3 + UINT64_C(0x7fffffffffffffe);
+    difference3 -= BB_limb3;
     difference4 = AA_limb4 + UINT64_C(0x7fffffffffffffe);
     difference4 -= BB_limb4;
     difference5 = AA_limb5 + UINT64_C(0x7fffffffffffffe);
@@ -2251,18 +4118,20 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
 
     /* F: carry */
     lw_uint128 F_sum8 = ((lw_uint128)difference8 * UINT64_C(0x5bccf)) + (lw_uint128)BB_column8_2;
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb2;
     lw_uint128 F_sum0 = ((lw_uint128)difference0 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb0;
     column0 = F_sum0 + (lw_uint128)(uint64_t)(F_sum8 >> 57);
     uint64_t F_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x5bccf)) + (lw_uint128)BB_column3_2;
-    lw_uint128 F_column3 = F_sum3 + (lw_uint128)(uint64_t)(F_sum2 >> 58);
-    uint64_t limb3 = (uint64_t)(F_column3 & 0x3ffffffffffffffu);
     lw_uint128 F_sum1 = ((lw_uint128)difference1 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb1;
     column1 = F_sum1 + (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t F_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb2;
+    column2 = F_sum2 + (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t F_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb3;
+    column3 = F_sum3 + (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t F_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
     lw_uint128 F_sum4 = ((lw_uint128)difference4 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb4;
-    column4 = F_sum4 + (lw_uint128)(uint64_t)(F_column3 >> 58);
+    column4 = F_sum4 + (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t F_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     lw_uint128 F_sum5 = ((lw_uint128)difference5 * UINT64_C(0x5bccf)) + (lw_uint128)BB_limb5;
     column5 = F_sum5 + (lw_uint128)(uint64_t)(column4 >> 58);
@@ -2278,83 +4147,83 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     lw_uint128 new_X2_column7 = ((lw_uint128)AA_limb0 * BB_limb7) +
         ((lw_uint128)AA_limb1 * BB_limb6);
     new_X2_column7 += (lw_uint128)AA_limb2 * BB_limb5;
-    new_X2_column7 += (lw_uint128)AA_column3_2 * BB_limb4;
-    new_X2_column7 += (lw_uint128)AA_limb4 * BB_column3_2;
+    new_X2_column7 += (lw_uint128)AA_limb3 * BB_limb4;
+    new_X2_column7 += (lw_uint128)AA_limb4 * BB_limb3;
     new_X2_column7 += (lw_uint128)AA_limb5 * BB_limb2;
     new_X2_column7 += (lw_uint128)AA_limb6 * BB_limb1;
     new_X2_column7 += (lw_uint128)AA_limb7 * BB_limb0;
     uint64_t column8_x2 = AA_column8_2 + AA_column8_2;
     new_X2_column7 += (lw_uint128)column8_x2 * BB_column8_2;
-    lw_uint128 new_X2_column2 = ((lw_uint128)AA_limb0 * BB_limb2) +
-        ((lw_uint128)AA_limb1 * BB_limb1);
-    new_X2_column2 += (lw_uint128)AA_limb2 * BB_limb0;
-    uint64_t column3_x2 = AA_column3_2 + AA_column3_2;
-    uint64_t limb4_x2 = AA_limb4 + AA_limb4;
-    column11 = ((lw_uint128)column3_x2 * BB_column8_2) + ((lw_uint128)limb4_x2 * BB_limb7);
-    uint64_t limb5_x2 = AA_limb5 + AA_limb5;
-    column11 += (lw_uint128)limb5_x2 * BB_limb6;
-    uint64_t limb6_x2 = AA_limb6 + AA_limb6;
-    column11 += (lw_uint128)limb6_x2 * BB_limb5;
-    uint64_t limb7_x2 = AA_limb7 + AA_limb7;
-    column11 += (lw_uint128)limb7_x2 * BB_limb4;
-    column11 += (lw_uint128)column8_x2 * BB_column3_2;
-    new_X2_column2 += column11;
     lw_uint128 new_X2_column8 = ((lw_uint128)AA_limb0 * BB_column8_2) +
         ((lw_uint128)AA_limb1 * BB_limb7);
     new_X2_column8 += (lw_uint128)AA_limb2 * BB_limb6;
-    new_X2_column8 += (lw_uint128)AA_column3_2 * BB_limb5;
+    new_X2_column8 += (lw_uint128)AA_limb3 * BB_limb5;
     new_X2_column8 += (lw_uint128)AA_limb4 * BB_limb4;
-    new_X2_column8 += (lw_uint128)AA_limb5 * BB_column3_2;
+    new_X2_column8 += (lw_uint128)AA_limb5 * BB_limb3;
     new_X2_column8 += (lw_uint128)AA_limb6 * BB_limb2;
     new_X2_column8 += (lw_uint128)AA_limb7 * BB_limb1;
     new_X2_column8 += (lw_uint128)AA_column8_2 * BB_limb0;
     new_X2_column8 += (lw_uint128)(uint64_t)(new_X2_column7 >> 58);
-    lw_uint128 new_X2_column3 = ((lw_uint128)AA_limb0 * BB_column3_2) +
-        ((lw_uint128)AA_limb1 * BB_limb2);
-    new_X2_column3 += (lw_uint128)AA_limb2 * BB_limb1;
-    new_X2_column3 += (lw_uint128)AA_column3_2 * BB_limb0;
-    column12 = ((lw_uint128)limb4_x2 * BB_column8_2) + ((lw_uint128)limb5_x2 * BB_limb7);
-    column12 += (lw_uint128)limb6_x2 * BB_limb6;
-    column12 += (lw_uint128)limb7_x2 * BB_limb5;
-    column12 += (lw_uint128)column8_x2 * BB_limb4;
-    new_X2_column3 += column12;
-    new_X2_column3 += (lw_uint128)(uint64_t)(new_X2_column2 >> 58);
     uint64_t limb1_x2 = AA_limb1 + AA_limb1;
     uint64_t limb2_x2 = AA_limb2 + AA_limb2;
     column9 = ((lw_uint128)limb1_x2 * BB_column8_2) + ((lw_uint128)limb2_x2 * BB_limb7);
-    column9 += (lw_uint128)column3_x2 * BB_limb6;
+    uint64_t limb3_x2 = AA_limb3 + AA_limb3;
+    column9 += (lw_uint128)limb3_x2 * BB_limb6;
+    uint64_t limb4_x2 = AA_limb4 + AA_limb4;
     column9 += (lw_uint128)limb4_x2 * BB_limb5;
+    uint64_t limb5_x2 = AA_limb5 + AA_limb5;
     column9 += (lw_uint128)limb5_x2 * BB_limb4;
-    column9 += (lw_uint128)limb6_x2 * BB_column3_2;
+    uint64_t limb6_x2 = AA_limb6 + AA_limb6;
+    column9 += (lw_uint128)limb6_x2 * BB_limb3;
+    uint64_t limb7_x2 = AA_limb7 + AA_limb7;
     column9 += (lw_uint128)limb7_x2 * BB_limb2;
     column9 += (lw_uint128)column8_x2 * BB_limb1;
     column0 = ((lw_uint128)AA_limb0 * BB_limb0) + column9;
     column0 += (lw_uint128)(uint64_t)(new_X2_column8 >> 57);
     uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)AA_limb0 * BB_limb4) + ((lw_uint128)AA_limb1 * BB_column3_2);
+    column1 = ((lw_uint128)AA_limb0 * BB_limb1) + ((lw_uint128)AA_limb1 * BB_limb0);
+    column10 = ((lw_uint128)limb2_x2 * BB_column8_2) + ((lw_uint128)limb3_x2 * BB_limb7);
+    column10 += (lw_uint128)limb4_x2 * BB_limb6;
+    column10 += (lw_uint128)limb5_x2 * BB_limb5;
+    column10 += (lw_uint128)limb6_x2 * BB_limb4;
+    column10 += (lw_uint128)limb7_x2 * BB_limb3;
+    column10 += (lw_uint128)column8_x2 * BB_limb2;
+    column1 += column10;
+    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
+    uint64_t new_X2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)AA_limb0 * BB_limb2) + ((lw_uint128)AA_limb1 * BB_limb1);
+    column2 += (lw_uint128)AA_limb2 * BB_limb0;
+    column11 = ((lw_uint128)limb3_x2 * BB_column8_2) + ((lw_uint128)limb4_x2 * BB_limb7);
+    column11 += (lw_uint128)limb5_x2 * BB_limb6;
+    column11 += (lw_uint128)limb6_x2 * BB_limb5;
+    column11 += (lw_uint128)limb7_x2 * BB_limb4;
+    column11 += (lw_uint128)column8_x2 * BB_limb3;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)AA_limb0 * BB_limb3) + ((lw_uint128)AA_limb1 * BB_limb2);
+    column3 += (lw_uint128)AA_limb2 * BB_limb1;
+    column3 += (lw_uint128)AA_limb3 * BB_limb0;
+    column12 = ((lw_uint128)limb4_x2 * BB_column8_2) + ((lw_uint128)limb5_x2 * BB_limb7);
+    column12 += (lw_uint128)limb6_x2 * BB_limb6;
+    column12 += (lw_uint128)limb7_x2 * BB_limb5;
+    column12 += (lw_uint128)column8_x2 * BB_limb4;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t new_X2_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)AA_limb0 * BB_limb4) + ((lw_uint128)AA_limb1 * BB_limb3);
     column4 += (lw_uint128)AA_limb2 * BB_limb2;
-    column4 += (lw_uint128)AA_column3_2 * BB_limb1;
+    column4 += (lw_uint128)AA_limb3 * BB_limb1;
     column4 += (lw_uint128)AA_limb4 * BB_limb0;
     column13 = ((lw_uint128)limb5_x2 * BB_column8_2) + ((lw_uint128)limb6_x2 * BB_limb7);
     column13 += (lw_uint128)limb7_x2 * BB_limb6;
     column13 += (lw_uint128)column8_x2 * BB_limb5;
     column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(new_X2_column3 >> 58);
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    lw_uint128 new_X2_column1 = ((lw_uint128)AA_limb0 * BB_limb1) +
-        ((lw_uint128)AA_limb1 * BB_limb0);
-    column10 = ((lw_uint128)limb2_x2 * BB_column8_2) + ((lw_uint128)column3_x2 * BB_limb7);
-    column10 += (lw_uint128)limb4_x2 * BB_limb6;
-    column10 += (lw_uint128)limb5_x2 * BB_limb5;
-    column10 += (lw_uint128)limb6_x2 * BB_limb4;
-    column10 += (lw_uint128)limb7_x2 * BB_column3_2;
-    column10 += (lw_uint128)column8_x2 * BB_limb2;
-    new_X2_column1 += column10;
-    new_X2_column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)AA_limb0 * BB_limb5) + ((lw_uint128)AA_limb1 * BB_limb4);
-    column5 += (lw_uint128)AA_limb2 * BB_column3_2;
-    column5 += (lw_uint128)AA_column3_2 * BB_limb2;
+    column5 += (lw_uint128)AA_limb2 * BB_limb3;
+    column5 += (lw_uint128)AA_limb3 * BB_limb2;
     column5 += (lw_uint128)AA_limb4 * BB_limb1;
     column5 += (lw_uint128)AA_limb5 * BB_limb0;
     column14 = ((lw_uint128)limb6_x2 * BB_column8_2) + ((lw_uint128)limb7_x2 * BB_limb7);
@@ -2362,13 +4231,9 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
     uint64_t new_X2_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_X2_column2_2 = (uint64_t)(new_X2_column2 & 0x3ffffffffffffffu) +
-        (uint64_t)(new_X2_column1 >> 58);
-    uint64_t new_X2_carry2 = new_X2_column2_2 >> 58;
-    uint64_t new_X2_limb2 = new_X2_column2_2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)AA_limb0 * BB_limb6) + ((lw_uint128)AA_limb1 * BB_limb5);
     column6 += (lw_uint128)AA_limb2 * BB_limb4;
-    column6 += (lw_uint128)AA_column3_2 * BB_column3_2;
+    column6 += (lw_uint128)AA_limb3 * BB_limb3;
     column6 += (lw_uint128)AA_limb4 * BB_limb2;
     column6 += (lw_uint128)AA_limb5 * BB_limb1;
     column6 += (lw_uint128)AA_limb6 * BB_limb0;
@@ -2386,83 +4251,83 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
         ((lw_uint128)difference1 * F_limb6);
     new_Z2_column7 += (lw_uint128)difference2 * F_limb5;
     new_Z2_column7 += (lw_uint128)difference3 * F_limb4;
-    new_Z2_column7 += (lw_uint128)difference4 * limb3;
-    uint64_t F_column2 = (uint64_t)(F_sum2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    new_Z2_column7 += (lw_uint128)difference5 * F_column2;
+    new_Z2_column7 += (lw_uint128)difference4 * F_limb3;
+    new_Z2_column7 += (lw_uint128)difference5 * F_limb2;
     new_Z2_column7 += (lw_uint128)difference6 * F_limb1;
     new_Z2_column7 += (lw_uint128)difference7 * F_limb0;
     difference8_x2 = difference8 + difference8;
     uint64_t F_column8 = (uint64_t)(F_sum8 & 0x1ffffffffffffffu) + (uint64_t)(F_column7 >> 58);
     new_Z2_column7 += (lw_uint128)difference8_x2 * F_column8;
-    lw_uint128 new_Z2_column2 = ((lw_uint128)difference0 * F_column2) +
-        ((lw_uint128)difference1 * F_limb1);
-    new_Z2_column2 += (lw_uint128)difference2 * F_limb0;
-    difference3_x2 = difference3 + difference3;
-    difference4_x2 = difference4 + difference4;
-    column11 = ((lw_uint128)difference3_x2 * F_column8) + ((lw_uint128)difference4_x2 * F_limb7);
-    difference5_x2 = difference5 + difference5;
-    column11 += (lw_uint128)difference5_x2 * F_limb6;
-    difference6_x2 = difference6 + difference6;
-    column11 += (lw_uint128)difference6_x2 * F_limb5;
-    difference7_x2 = difference7 + difference7;
-    column11 += (lw_uint128)difference7_x2 * F_limb4;
-    column11 += (lw_uint128)difference8_x2 * limb3;
-    new_Z2_column2 += column11;
     lw_uint128 new_Z2_column8 = ((lw_uint128)difference0 * F_column8) +
         ((lw_uint128)difference1 * F_limb7);
     new_Z2_column8 += (lw_uint128)difference2 * F_limb6;
     new_Z2_column8 += (lw_uint128)difference3 * F_limb5;
     new_Z2_column8 += (lw_uint128)difference4 * F_limb4;
-    new_Z2_column8 += (lw_uint128)difference5 * limb3;
-    new_Z2_column8 += (lw_uint128)difference6 * F_column2;
+    new_Z2_column8 += (lw_uint128)difference5 * F_limb3;
+    new_Z2_column8 += (lw_uint128)difference6 * F_limb2;
     new_Z2_column8 += (lw_uint128)difference7 * F_limb1;
     new_Z2_column8 += (lw_uint128)difference8 * F_limb0;
     new_Z2_column8 += (lw_uint128)(uint64_t)(new_Z2_column7 >> 58);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * limb3) +
-        ((lw_uint128)difference1 * F_column2);
-    new_Z2_column3 += (lw_uint128)difference2 * F_limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    column12 = ((lw_uint128)difference4_x2 * F_column8) + ((lw_uint128)difference5_x2 * F_limb7);
-    column12 += (lw_uint128)difference6_x2 * F_limb6;
-    column12 += (lw_uint128)difference7_x2 * F_limb5;
-    column12 += (lw_uint128)difference8_x2 * F_limb4;
-    new_Z2_column3 += column12;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(new_Z2_column2 >> 58);
     difference1_x2 = difference1 + difference1;
     difference2_x2 = difference2 + difference2;
     column9 = ((lw_uint128)difference1_x2 * F_column8) + ((lw_uint128)difference2_x2 * F_limb7);
+    difference3_x2 = difference3 + difference3;
     column9 += (lw_uint128)difference3_x2 * F_limb6;
+    difference4_x2 = difference4 + difference4;
     column9 += (lw_uint128)difference4_x2 * F_limb5;
+    difference5_x2 = difference5 + difference5;
     column9 += (lw_uint128)difference5_x2 * F_limb4;
-    column9 += (lw_uint128)difference6_x2 * limb3;
-    column9 += (lw_uint128)difference7_x2 * F_column2;
+    difference6_x2 = difference6 + difference6;
+    column9 += (lw_uint128)difference6_x2 * F_limb3;
+    difference7_x2 = difference7 + difference7;
+    column9 += (lw_uint128)difference7_x2 * F_limb2;
     column9 += (lw_uint128)difference8_x2 * F_limb1;
     column0 = ((lw_uint128)difference0 * F_limb0) + column9;
     column0 += (lw_uint128)(uint64_t)(new_Z2_column8 >> 57);
     uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)difference0 * F_limb4) + ((lw_uint128)difference1 * limb3);
-    column4 += (lw_uint128)difference2 * F_column2;
+    column1 = ((lw_uint128)difference0 * F_limb1) + ((lw_uint128)difference1 * F_limb0);
+    column10 = ((lw_uint128)difference2_x2 * F_column8) + ((lw_uint128)difference3_x2 * F_limb7);
+    column10 += (lw_uint128)difference4_x2 * F_limb6;
+    column10 += (lw_uint128)difference5_x2 * F_limb5;
+    column10 += (lw_uint128)difference6_x2 * F_limb4;
+    column10 += (lw_uint128)difference7_x2 * F_limb3;
+    column10 += (lw_uint128)difference8_x2 * F_limb2;
+    column1 += column10;
+    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
+    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)difference0 * F_limb2) + ((lw_uint128)difference1 * F_limb1);
+    column2 += (lw_uint128)difference2 * F_limb0;
+    column11 = ((lw_uint128)difference3_x2 * F_column8) + ((lw_uint128)difference4_x2 * F_limb7);
+    column11 += (lw_uint128)difference5_x2 * F_limb6;
+    column11 += (lw_uint128)difference6_x2 * F_limb5;
+    column11 += (lw_uint128)difference7_x2 * F_limb4;
+    column11 += (lw_uint128)difference8_x2 * F_limb3;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t new_Z2_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)difference0 * F_limb3) + ((lw_uint128)difference1 * F_limb2);
+    column3 += (lw_uint128)difference2 * F_limb1;
+    column3 += (lw_uint128)difference3 * F_limb0;
+    column12 = ((lw_uint128)difference4_x2 * F_column8) + ((lw_uint128)difference5_x2 * F_limb7);
+    column12 += (lw_uint128)difference6_x2 * F_limb6;
+    column12 += (lw_uint128)difference7_x2 * F_limb5;
+    column12 += (lw_uint128)difference8_x2 * F_limb4;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t new_Z2_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)difference0 * F_limb4) + ((lw_uint128)difference1 * F_limb3);
+    column4 += (lw_uint128)difference2 * F_limb2;
     column4 += (lw_uint128)difference3 * F_limb1;
     column4 += (lw_uint128)difference4 * F_limb0;
     column13 = ((lw_uint128)difference5_x2 * F_column8) + ((lw_uint128)difference6_x2 * F_limb7);
     column13 += (lw_uint128)difference7_x2 * F_limb6;
     column13 += (lw_uint128)difference8_x2 * F_limb5;
     column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 58);
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
     uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
-    column1 = ((lw_uint128)difference0 * F_limb1) + ((lw_uint128)difference1 * F_limb0);
-    column10 = ((lw_uint128)difference2_x2 * F_column8) + ((lw_uint128)difference3_x2 * F_limb7);
-    column10 += (lw_uint128)difference4_x2 * F_limb6;
-    column10 += (lw_uint128)difference5_x2 * F_limb5;
-    column10 += (lw_uint128)difference6_x2 * F_limb4;
-    column10 += (lw_uint128)difference7_x2 * limb3;
-    column10 += (lw_uint128)difference8_x2 * F_column2;
-    column1 += column10;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 58);
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)difference0 * F_limb5) + ((lw_uint128)difference1 * F_limb4);
-    column5 += (lw_uint128)difference2 * limb3;
-    column5 += (lw_uint128)difference3 * F_column2;
+    column5 += (lw_uint128)difference2 * F_limb3;
+    column5 += (lw_uint128)difference3 * F_limb2;
     column5 += (lw_uint128)difference4 * F_limb1;
     column5 += (lw_uint128)difference5 * F_limb0;
     column14 = ((lw_uint128)difference6_x2 * F_column8) + ((lw_uint128)difference7_x2 * F_limb7);
@@ -2470,14 +4335,10 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
     uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_Z2_column2_2 = (uint64_t)(new_Z2_column2 & 0x3ffffffffffffffu) +
-        (uint64_t)(column1 >> 58);
-    uint64_t new_Z2_carry2 = new_Z2_column2_2 >> 58;
-    uint64_t new_Z2_limb2 = new_Z2_column2_2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)difference0 * F_limb6) + ((lw_uint128)difference1 * F_limb5);
     column6 += (lw_uint128)difference2 * F_limb4;
-    column6 += (lw_uint128)difference3 * limb3;
-    column6 += (lw_uint128)difference4 * F_column2;
+    column6 += (lw_uint128)difference3 * F_limb3;
+    column6 += (lw_uint128)difference4 * F_limb2;
     column6 += (lw_uint128)difference5 * F_limb1;
     column6 += (lw_uint128)difference6 * F_limb0;
     column15 = ((lw_uint128)difference7_x2 * F_column8) + ((lw_uint128)difference8_x2 * F_limb7);
@@ -2495,9 +4356,8 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     lw_uint128 new_Z3_column7 = ((lw_uint128)limb0 * X1_7) + ((lw_uint128)limb1 * X1_6);
     uint64_t X1_5 = base[5];
     new_Z3_column7 += (lw_uint128)limb2 * X1_5;
-    uint64_t VV_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + (uint64_t)(column2 >> 58);
     uint64_t X1_4 = base[4];
-    new_Z3_column7 += (lw_uint128)VV_column3 * X1_4;
+    new_Z3_column7 += (lw_uint128)limb3 * X1_4;
     uint64_t X1_3 = base[3];
     new_Z3_column7 += (lw_uint128)limb4 * X1_3;
     uint64_t X1_2 = base[2];
@@ -2510,61 +4370,34 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column8_x2 = VV_column8 + VV_column8;
     uint64_t X1_8 = base[8];
     column7 = new_Z3_column7 + ((lw_uint128)column8_x2 * X1_8);
-    column2 = ((lw_uint128)limb0 * X1_2) + ((lw_uint128)limb1 * X1_1);
-    column2 += (lw_uint128)limb2 * X1_0;
-    column3_x2 = VV_column3 + VV_column3;
-    limb4_x2 = limb4 + limb4;
-    column11 = ((lw_uint128)column3_x2 * X1_8) + ((lw_uint128)limb4_x2 * X1_7);
-    limb5_x2 = limb5 + limb5;
-    column11 += (lw_uint128)limb5_x2 * X1_6;
-    limb6_x2 = limb6 + limb6;
-    column11 += (lw_uint128)limb6_x2 * X1_5;
-    limb7_x2 = limb7 + limb7;
-    column11 += (lw_uint128)limb7_x2 * X1_4;
-    column11 += (lw_uint128)column8_x2 * X1_3;
-    column2 += column11;
     column8 = ((lw_uint128)limb0 * X1_8) + ((lw_uint128)limb1 * X1_7);
     column8 += (lw_uint128)limb2 * X1_6;
-    column8 += (lw_uint128)VV_column3 * X1_5;
+    column8 += (lw_uint128)limb3 * X1_5;
     column8 += (lw_uint128)limb4 * X1_4;
     column8 += (lw_uint128)limb5 * X1_3;
     column8 += (lw_uint128)limb6 * X1_2;
     column8 += (lw_uint128)limb7 * X1_1;
     column8 += (lw_uint128)VV_column8 * X1_0;
     column8 += (lw_uint128)(uint64_t)(column7 >> 58);
-    column3 = ((lw_uint128)limb0 * X1_3) + ((lw_uint128)limb1 * X1_2);
-    column3 += (lw_uint128)limb2 * X1_1;
-    column3 += (lw_uint128)VV_column3 * X1_0;
-    column12 = ((lw_uint128)limb4_x2 * X1_8) + ((lw_uint128)limb5_x2 * X1_7);
-    column12 += (lw_uint128)limb6_x2 * X1_6;
-    column12 += (lw_uint128)limb7_x2 * X1_5;
-    column12 += (lw_uint128)column8_x2 * X1_4;
-    column3 += column12;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
     limb1_x2 = limb1 + limb1;
     limb2_x2 = limb2 + limb2;
     column9 = ((lw_uint128)limb1_x2 * X1_8) + ((lw_uint128)limb2_x2 * X1_7);
-    column9 += (lw_uint128)column3_x2 * X1_6;
+    limb3_x2 = limb3 + limb3;
+    column9 += (lw_uint128)limb3_x2 * X1_6;
+    limb4_x2 = limb4 + limb4;
     column9 += (lw_uint128)limb4_x2 * X1_5;
+    limb5_x2 = limb5 + limb5;
     column9 += (lw_uint128)limb5_x2 * X1_4;
+    limb6_x2 = limb6 + limb6;
     column9 += (lw_uint128)limb6_x2 * X1_3;
+    limb7_x2 = limb7 + limb7;
     column9 += (lw_uint128)limb7_x2 * X1_2;
     column9 += (lw_uint128)column8_x2 * X1_1;
     column0 = ((lw_uint128)limb0 * X1_0) + column9;
     column0 += (lw_uint128)(uint64_t)(column8 >> 57);
     uint64_t new_Z3_limb0 = (uint64_t)(column0 & 0x3ffffffffffffffu);
-    column4 = ((lw_uint128)limb0 * X1_4) + ((lw_uint128)limb1 * X1_3);
-    column4 += (lw_uint128)limb2 * X1_2;
-    column4 += (lw_uint128)VV_column3 * X1_1;
-    column4 += (lw_uint128)limb4 * X1_0;
-    column13 = ((lw_uint128)limb5_x2 * X1_8) + ((lw_uint128)limb6_x2 * X1_7);
-    column13 += (lw_uint128)limb7_x2 * X1_6;
-    column13 += (lw_uint128)column8_x2 * X1_5;
-    column4 += column13;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
-    uint64_t new_Z3_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column1 = ((lw_uint128)limb0 * X1_1) + ((lw_uint128)limb1 * X1_0);
-    column10 = ((lw_uint128)limb2_x2 * X1_8) + ((lw_uint128)column3_x2 * X1_7);
+    column10 = ((lw_uint128)limb2_x2 * X1_8) + ((lw_uint128)limb3_x2 * X1_7);
     column10 += (lw_uint128)limb4_x2 * X1_6;
     column10 += (lw_uint128)limb5_x2 * X1_5;
     column10 += (lw_uint128)limb6_x2 * X1_4;
@@ -2573,9 +4406,39 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column1 += column10;
     column1 += (lw_uint128)(uint64_t)(column0 >> 58);
     uint64_t new_Z3_limb1 = (uint64_t)(column1 & 0x3ffffffffffffffu);
+    column2 = ((lw_uint128)limb0 * X1_2) + ((lw_uint128)limb1 * X1_1);
+    column2 += (lw_uint128)limb2 * X1_0;
+    column11 = ((lw_uint128)limb3_x2 * X1_8) + ((lw_uint128)limb4_x2 * X1_7);
+    column11 += (lw_uint128)limb5_x2 * X1_6;
+    column11 += (lw_uint128)limb6_x2 * X1_5;
+    column11 += (lw_uint128)limb7_x2 * X1_4;
+    column11 += (lw_uint128)column8_x2 * X1_3;
+    column2 += column11;
+    column2 += (lw_uint128)(uint64_t)(column1 >> 58);
+    uint64_t new_Z3_limb2 = (uint64_t)(column2 & 0x3ffffffffffffffu);
+    column3 = ((lw_uint128)limb0 * X1_3) + ((lw_uint128)limb1 * X1_2);
+    column3 += (lw_uint128)limb2 * X1_1;
+    column3 += (lw_uint128)limb3 * X1_0;
+    column12 = ((lw_uint128)limb4_x2 * X1_8) + ((lw_uint128)limb5_x2 * X1_7);
+    column12 += (lw_uint128)limb6_x2 * X1_6;
+    column12 += (lw_uint128)limb7_x2 * X1_5;
+    column12 += (lw_uint128)column8_x2 * X1_4;
+    column3 += column12;
+    column3 += (lw_uint128)(uint64_t)(column2 >> 58);
+    uint64_t new_Z3_limb3 = (uint64_t)(column3 & 0x3ffffffffffffffu);
+    column4 = ((lw_uint128)limb0 * X1_4) + ((lw_uint128)limb1 * X1_3);
+    column4 += (lw_uint128)limb2 * X1_2;
+    column4 += (lw_uint128)limb3 * X1_1;
+    column4 += (lw_uint128)limb4 * X1_0;
+    column13 = ((lw_uint128)limb5_x2 * X1_8) + ((lw_uint128)limb6_x2 * X1_7);
+    column13 += (lw_uint128)limb7_x2 * X1_6;
+    column13 += (lw_uint128)column8_x2 * X1_5;
+    column4 += column13;
+    column4 += (lw_uint128)(uint64_t)(column3 >> 58);
+    uint64_t new_Z3_limb4 = (uint64_t)(column4 & 0x3ffffffffffffffu);
     column5 = ((lw_uint128)limb0 * X1_5) + ((lw_uint128)limb1 * X1_4);
     column5 += (lw_uint128)limb2 * X1_3;
-    column5 += (lw_uint128)VV_column3 * X1_2;
+    column5 += (lw_uint128)limb3 * X1_2;
     column5 += (lw_uint128)limb4 * X1_1;
     column5 += (lw_uint128)limb5 * X1_0;
     column14 = ((lw_uint128)limb6_x2 * X1_8) + ((lw_uint128)limb7_x2 * X1_7);
@@ -2583,12 +4446,9 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     column5 += column14;
     column5 += (lw_uint128)(uint64_t)(column4 >> 58);
     uint64_t new_Z3_limb5 = (uint64_t)(column5 & 0x3ffffffffffffffu);
-    uint64_t new_Z3_column2 = (uint64_t)(column2 & 0x3ffffffffffffffu) + (uint64_t)(column1 >> 58);
-    uint64_t new_Z3_carry2 = new_Z3_column2 >> 58;
-    uint64_t new_Z3_limb2 = new_Z3_column2 & UINT64_C(0x3ffffffffffffff);
     column6 = ((lw_uint128)limb0 * X1_6) + ((lw_uint128)limb1 * X1_5);
     column6 += (lw_uint128)limb2 * X1_4;
-    column6 += (lw_uint128)VV_column3 * X1_3;
+    column6 += (lw_uint128)limb3 * X1_3;
     column6 += (lw_uint128)limb4 * X1_2;
     column6 += (lw_uint128)limb5 * X1_1;
     column6 += (lw_uint128)limb6 * X1_0;
@@ -2600,19 +4460,15 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
         (uint64_t)(column6 >> 58);
     uint64_t new_Z3_carry7 = new_Z3_column7_2 >> 58;
     limb7 = new_Z3_column7_2 & UINT64_C(0x3ffffffffffffff);
-    uint64_t new_X2_column3_2 = (uint64_t)(new_X2_column3 & 0x3ffffffffffffffu) + new_X2_carry2;
     uint64_t new_X2_column8_2 = (uint64_t)(new_X2_column8 & 0x1ffffffffffffffu) + new_X2_carry7;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x3ffffffffffffffu) + new_Z2_carry2;
     uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0x1ffffffffffffffu) + new_Z2_carry7;
-    uint64_t new_X3_column3_2 = (uint64_t)(new_X3_column3 & 0x3ffffffffffffffu) + new_X3_carry2;
     uint64_t new_X3_column8_2 = (uint64_t)(new_X3_column8 & 0x1ffffffffffffffu) + carry7;
-    uint64_t new_Z3_column3 = (uint64_t)(column3 & 0x3ffffffffffffffu) + new_Z3_carry2;
     uint64_t new_Z3_column8 = (uint64_t)(column8 & 0x1ffffffffffffffu) + new_Z3_carry7;
 
     state[0] = new_X2_limb0;
     state[1] = new_X2_limb1;
     state[2] = new_X2_limb2;
-    state[3] = new_X2_column3_2;
+    state[3] = new_X2_limb3;
     state[4] = new_X2_limb4;
     state[5] = new_X2_limb5;
     state[6] = new_X2_limb6;
@@ -2621,7 +4477,7 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     state[9] = new_Z2_limb0;
     state[10] = new_Z2_limb1;
     state[11] = new_Z2_limb2;
-    state[12] = new_Z2_column3_2;
+    state[12] = new_Z2_limb3;
     state[13] = new_Z2_limb4;
     state[14] = new_Z2_limb5;
     state[15] = new_Z2_limb6;
@@ -2630,7 +4486,7 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     state[18] = new_X3_limb0;
     state[19] = new_X3_limb1;
     state[20] = new_X3_limb2;
-    state[21] = new_X3_column3_2;
+    state[21] = new_X3_limb3;
     state[22] = new_X3_limb4;
     state[23] = new_X3_limb5;
     state[24] = new_X3_limb6;
@@ -2639,13 +4495,1568 @@ static void m1504058_c64_kernel_ladder(uint64_t *state, const uint64_t *base, co
     state[27] = new_Z3_limb0;
     state[28] = new_Z3_limb1;
     state[29] = new_Z3_limb2;
-    state[30] = new_Z3_column3;
+    state[30] = new_Z3_limb3;
     state[31] = new_Z3_limb4;
     state[32] = new_Z3_limb5;
     state[33] = limb6;
     state[34] = limb7;
     state[35] = new_Z3_column8;
   }
+}
+
+/* r = a, from plain words
+ * r (written): words below 2^58.03 x 8, 2^57.05
+ * a (read): words below 2^64 x 8, 2^16 */
+static void m1504058_c64_kernel_ladder_from_words(uint64_t *r, const uint64_t *a) {
+  /* unpack */
+  uint64_t limb0 = a[0] & UINT64_C(0x3ffffffffffffff);
+  uint64_t rest0 = a[0] >> 58;
+  uint64_t limb1 = a[1] & UINT64_C(0xfffffffffffff);
+  limb1 <<= 6;
+  limb1 = rest0 + limb1;
+  uint64_t rest1 = a[1] >> 52;
+  uint64_t limb2 = a[2] & UINT64_C(0x3fffffffffff);
+  limb2 <<= 12;
+  limb2 = rest1 + limb2;
+  uint64_t rest2 = a[2] >> 46;
+  uint64_t limb3 = a[3] & UINT64_C(0xffffffffff);
+  limb3 <<= 18;
+  limb3 = rest2 + limb3;
+  uint64_t rest3 = a[3] >> 40;
+  uint64_t limb4 = a[4] & UINT64_C(0x3ffffffff);
+  limb4 <<= 24;
+  limb4 = rest3 + limb4;
+  uint64_t rest4 = a[4] >> 34;
+  uint64_t limb5 = a[5] & UINT64_C(0xfffffff);
+  limb5 <<= 30;
+  limb5 = rest4 + limb5;
+  uint64_t rest5 = a[5] >> 28;
+  uint64_t limb6 = a[6] & UINT64_C(0x3fffff);
+  limb6 <<= 36;
+  limb6 = rest5 + limb6;
+  uint64_t rest6 = a[6] >> 22;
+  uint64_t limb7 = a[7] & UINT64_C(0xffff);
+  limb7 <<= 42;
+  limb7 = rest6 + limb7;
+  uint64_t rest7 = a[7] >> 16;
+  uint64_t limb8 = a[8] & 511u;
+  limb8 <<= 48;
+  limb8 = rest7 + limb8;
+  uint64_t rest8 = a[8] >> 9;
+  limb0 += rest8;
+
+  r[0] = limb0;
+  r[1] = limb1;
+  r[2] = limb2;
+  r[3] = limb3;
+  r[4] = limb4;
+  r[5] = limb5;
+  r[6] = limb6;
+  r[7] = limb7;
+  r[8] = limb8;
+}
+
+/* r = a, as plain words below p
+ * r (written): words below 2^64 x 8, 2^16; value below p
+ * a (read): words below 2^58.03 x 8, 2^57.05 */
+static void m1504058_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a) {
+  /* exact carry */
+  uint64_t carry0 = a[0] >> 58;
+  uint64_t limb0 = a[0] & UINT64_C(0x3ffffffffffffff);
+  uint64_t column1 = a[1] + carry0;
+  uint64_t carry1 = column1 >> 58;
+  uint64_t limb1 = column1 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column2 = a[2] + carry1;
+  uint64_t carry2 = column2 >> 58;
+  uint64_t limb2 = column2 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column3 = a[3] + carry2;
+  uint64_t carry3 = column3 >> 58;
+  uint64_t limb3 = column3 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column4 = a[4] + carry3;
+  uint64_t carry4 = column4 >> 58;
+  uint64_t limb4 = column4 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column5 = a[5] + carry4;
+  uint64_t carry5 = column5 >> 58;
+  uint64_t limb5 = column5 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column6 = a[6] + carry5;
+  uint64_t carry6 = column6 >> 58;
+  uint64_t limb6 = column6 & UINT64_C(0x3ffffffffffffff);
+  uint64_t column7 = a[7] + carry6;
+  uint64_t carry7 = column7 >> 58;
+  uint64_t limb7 = column7 & UINT64_C(0x3ffffffffffffff);
+
+  /* conditional subtraction */
+  uint64_t sum0 = limb0 + 1u;
+  uint64_t column8 = a[8] + carry7;
+  uint64_t sum8 = column8 + UINT64_C(0x200000000000000);
+  carry0 = sum0 >> 58;
+  uint64_t conditional_subtraction_limb0 = sum0 & UINT64_C(0x3ffffffffffffff);
+  column1 = limb1 + carry0;
+  carry1 = column1 >> 58;
+  uint64_t conditional_subtraction_limb1 = column1 & UINT64_C(0x3ffffffffffffff);
+  column2 = limb2 + carry1;
+  carry2 = column2 >> 58;
+  uint64_t conditional_subtraction_limb2 = column2 & UINT64_C(0x3ffffffffffffff);
+  column3 = limb3 + carry2;
+  carry3 = column3 >> 58;
+  uint64_t conditional_subtraction_limb3 = column3 & UINT64_C(0x3ffffffffffffff);
+  column4 = limb4 + carry3;
+  carry4 = column4 >> 58;
+  uint64_t conditional_subtraction_limb4 = column4 & UINT64_C(0x3ffffffffffffff);
+  column5 = limb5 + carry4;
+  carry5 = column5 >> 58;
+  uint64_t conditional_subtraction_limb5 = column5 & UINT64_C(0x3ffffffffffffff);
+  column6 = limb6 + carry5;
+  carry6 = column6 >> 58;
+  uint64_t conditional_subtraction_limb6 = column6 & UINT64_C(0x3ffffffffffffff);
+  column7 = limb7 + carry6;
+  carry7 = column7 >> 58;
+  uint64_t conditional_subtraction_limb7 = column7 & UINT64_C(0x3ffffffffffffff);
+  uint64_t conditional_subtraction_column8 = sum8 + carry7;
+  uint64_t enough = conditional_subtraction_column8 >> 58;
+  conditional_subtraction_column8 &= UINT64_C(0x3ffffffffffffff);
+  uint64_t enough_set = enough;
+  uint64_t least0 = lw_select64(enough_set, limb0, conditional_subtraction_limb0);
+  uint64_t least1 = lw_select64(enough_set, limb1, conditional_subtraction_limb1);
+  uint64_t least2 = lw_select64(enough_set, limb2, conditional_subtraction_limb2);
+  uint64_t least3 = lw_select64(enough_set, limb3, conditional_subtraction_limb3);
+  uint64_t least4 = lw_select64(enough_set, limb4, conditional_subtraction_limb4);
+  uint64_t least5 = lw_select64(enough_set, limb5, conditional_subtraction_limb5);
+  uint64_t least6 = lw_select64(enough_set, limb6, conditional_subtraction_limb6);
+  uint64_t least7 = lw_select64(enough_set, limb7, conditional_subtraction_limb7);
+  uint64_t least8 = lw_select64(enough_set, column8, conditional_subtraction_column8);
+
+  /* pack */
+  uint64_t pack_least1 = least1 & 63u;
+  uint64_t word0 = pack_least1 << 58;
+  word0 = least0 + word0;
+  uint64_t rest = least1 >> 6;
+  uint64_t pack_least2 = least2 & UINT64_C(0xfff);
+  uint64_t word1 = pack_least2 << 52;
+  word1 = rest + word1;
+  rest = least2 >> 12;
+  uint64_t pack_least3 = least3 & UINT64_C(0x3ffff);
+  uint64_t word2 = pack_least3 << 46;
+  word2 = rest + word2;
+  rest = least3 >> 18;
+  uint64_t pack_least4 = least4 & UINT64_C(0xffffff);
+  uint64_t word3 = pack_least4 << 40;
+  word3 = rest + word3;
+  rest = least4 >> 24;
+  uint64_t pack_least5 = least5 & UINT64_C(0x3fffffff);
+  uint64_t word4 = pack_least5 << 34;
+  word4 = rest + word4;
+  rest = least5 >> 30;
+  uint64_t pack_least6 = least6 & UINT64_C(0xfffffffff);
+  uint64_t word5 = pack_least6 << 28;
+  word5 = rest + word5;
+  rest = least6 >> 36;
+  uint64_t pack_least7 = least7 & UINT64_C(0x3ffffffffff);
+  uint64_t word6 = pack_least7 << 22;
+  word6 = rest + word6;
+  rest = least7 >> 42;
+  uint64_t pack_least8 = least8 & UINT64_C(0xffffffffffff);
+  uint64_t word7 = pack_least8 << 16;
+  word7 = rest + word7;
+  rest = least8 >> 48;
+
+  r[0] = word0;
+  r[1] = word1;
+  r[2] = word2;
+  r[3] = word3;
+  r[4] = word4;
+  r[5] = word5;
+  r[6] = word6;
+  r[7] = word7;
+  r[8] = rest;
+}
+
+/* f = p + 2^521, g = a + 2^521, d = 0, e = a constant
+ * f (written): words below 2^64 x 8, 2^10
+ * g (written): words below 2^64 x 8, 2^10
+ * d (written): words below 2^64 x 8, 2^9
+ * e (written): words below 2^64 x 8, 2^9
+ * a (read): words below 2^64 x 8, 2^16; value below p */
+static void m1504058_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                          const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[8] + 512u;
+  uint64_t t8 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+  uint64_t a7 = a[7];
+
+  f[0] = UINT64_C(0xffffffffffffffff);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = UINT64_C(0xffffffffffffffff);
+  f[8] = 1023u;
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  d[8] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffff);
+  e[1] = UINT64_C(0xffffffffffefffff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = UINT64_C(0xffffffffffffffff);
+  e[8] = 511u;
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = a7;
+  g[8] = t8;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void m1504058_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^521), plus 7 * 2^581
+ * new_f (written): words below 2^60, 2^64 x 8, 2^10, 2^4
+ * new_g (written): words below 2^60, 2^64 x 8, 2^10, 2^4
+ * f (read): words below 2^64 x 8, 2^10
+ * g (read): words below 2^64 x 8, 2^10
+ * matrix (read): words below 2^61 x 4 */
+static void m1504058_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                               const uint64_t *g, const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[8] + g[8] + carry;
+  uint64_t t8 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted8 = rest << 9;
+  uint64_t shifted9 = rest >> 55;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[8];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[8];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t8_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_f_t9 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t8 + new_f_t8_2 + carry;
+  new_f_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_f_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)new_f_t8 + shifted8;
+  new_f_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + shifted9 + carry;
+  t9 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = new_f_t8 << 4 | new_f_t7 >> 60;
+  new_f_t8 = t9 << 4 | new_f_t8 >> 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t8 - t8 - borrow;
+  new_f_t8 = (uint64_t)both;
+  uint64_t high = new_f_t8 >> 10;
+  new_f_t8 &= 1023u;
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted8 = rest << 9;
+  shifted9 = rest >> 55;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[8];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[8];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t8_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_g_t9 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t8 + new_g_t8_2 + carry;
+  new_g_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_g_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)new_g_t8 + shifted8;
+  new_g_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + shifted9 + carry;
+  t9 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = new_g_t8 << 4 | new_g_t7 >> 60;
+  new_g_t8 = t9 << 4 | new_g_t8 >> 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t8 - t8 - borrow;
+  t8 = (uint64_t)both;
+  uint64_t new_g_high = t8 >> 10;
+  t8 &= 1023u;
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = new_f_t8;
+  new_f[10] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = t8;
+  new_g[10] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 8, 2^10; value below 2p
+ * new_e (written): words below 2^64 x 8, 2^10; value below 2p
+ * de (read): words below 2^64 x 8, 2^10, 2^64 x 8, 2^10; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void m1504058_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                              const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[9];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[10] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[11] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[12] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[13] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[14] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[15] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[16] + carry;
+  uint64_t t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[8] + de[17] + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffffc) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x7ff) - t8 - borrow;
+  t8 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+  uint64_t shifted8 = t8 << 60 | t7 >> 4;
+  uint64_t shifted9 = t8 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[8];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t9 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + t8 + carry;
+  t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted9 + t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[9];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[16];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[17];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_d_t9 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_d_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)t0 * 512u;
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + lo;
+  new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + hi + carry;
+  t8 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[8];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + new_e_t8 + carry;
+  new_e_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted9 + t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[9];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[16];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[17];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t8_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_e_t9 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + new_e_t9 + carry;
+  t9 = (uint64_t)both;
+  both = (lw_uint128)t0 * 512u;
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + lo;
+  new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t9 + hi + carry;
+  new_e_t8 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_d[7] = new_d_t7;
+  new_d[8] = t8;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+  new_e[7] = new_e_t7_2;
+  new_e[8] = new_e_t8;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 8, 2^9
+ * d (read): words below 2^64 x 8, 2^10; value below 2p
+ * negative (read): words below 2^1 */
+static void m1504058_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                           const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffff);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[8] - 511u - borrow;
+  uint64_t t8 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+  uint64_t least7 = lw_select64(borrow, t7, d[7]);
+  uint64_t least8 = lw_select64(borrow, t8, d[8]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)(uint64_t)511u - least8 - borrow;
+  t8 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+  uint64_t chosen7 = lw_select64(negative_set, least7, t7);
+  uint64_t chosen8 = lw_select64(negative_set, least8, t8);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+  r[8] = chosen8;
 }
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
@@ -2700,7 +6111,27 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xfffffffe, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 511, 0, 0, 0};
+static const uint64_t addend_most[] = {0x7fffffffffffffe, 0x7fffffffffffffe, 0x7fffffffffffffe,
+  0x7fffffffffffffe, 0x7fffffffffffffe, 0x7fffffffffffffe, 0x7fffffffffffffe, 0x7fffffffffffffe,
+  0x3fffffffffffffe};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023};
+static const uint64_t cofactor_most[] = {0xffffffffffffffff, 0xffffffffffefffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 511};
+static const uint64_t low_words_most[] = {0xffffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 1023, 15};
+static const uint32_t cofactor2_limit[] = {0xfffffffd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 1023, 0, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 511};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, fe_most, 9);
@@ -2717,16 +6148,63 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 27) lw_check_words(x, sizeof *x, 27, 1, addend_most, 9);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 432) lw_check_words(x, sizeof *x, 432, 1, fe_most, 9);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 18) lw_check_words(x, sizeof *x, 18, 1, fe_most, 9);
+  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+}
+
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, remainder_most, 9);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, cofactor_most, 9);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, low_words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 11) lw_check_words(x, sizeof *x, 11, 1, quotient_most, 11);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) {
+    lw_check_words(x, sizeof *x, 9, 1, remainder_most, 9);
+    lw_check_value(x, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 18) {
+    lw_check_words(x, sizeof *x, 18, 1, remainder_most, 9);
+    lw_check_value(x, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+    lw_check_value(x + 9, sizeof *x, 1, words2_places, 9, cofactor2_limit, 20);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, residue_or_p_most, 9);
 }
 
 #define m1504058_c64_kernel_from_words(r, a) \
@@ -2735,16 +6213,41 @@ static void check_point(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m1504058_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define m1504058_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m1504058_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define m1504058_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), m1504058_c64_kernel_sqr(r, a), check_fe(r, 1))
-#define m1504058_c64_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m1504058_c64_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m1504058_c64_kernel_double(state, count) \
-  (check_point(state, 1), m1504058_c64_kernel_double(state, count), check_point(state, 1))
+#define m1504058_c64_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m1504058_c64_kernel_add(r, a, b), check_fe(r, 1))
+#define m1504058_c64_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m1504058_c64_kernel_sub(r, a, b), check_fe(r, 1))
+#define m1504058_c64_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m1504058_c64_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define m1504058_c64_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m1504058_c64_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m1504058_c64_kernel_point_double(r, p) \
+  (check_point(p, 1), m1504058_c64_kernel_point_double(r, p), check_point(r, 1))
 #define m1504058_c64_kernel_ladder(state, base, swap, count) \
-  (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
-   m1504058_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+  (check_point(state, 1), check_fe(base, 1), check_word2(swap, count), \
+   m1504058_c64_kernel_ladder(state, base, swap, count), check_point(state, 1))
+#define m1504058_c64_kernel_ladder_from_words(r, a) \
+  (check_words(a, 1), m1504058_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
+#define m1504058_c64_kernel_ladder_to_words(r, a) \
+  (check_fe(a, 1), m1504058_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m1504058_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), m1504058_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m1504058_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m1504058_c64_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define m1504058_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m1504058_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m1504058_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m1504058_c64_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m1504058_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m1504058_c64_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -2837,8 +6340,8 @@ static void clamp(clamped *k, const uint8_t *scalar) {
   k->byte[65] |= 1;
 }
 
-/* Scalar code divides X by Z: Mersenne prime, layout 58,58,58,58,58,58,58,58,57, reduction=fold
- *     multiply=schoolbook fold=after carry=interleaved. */
+/* Scalar code divides X by Z: Mersenne prime, layout 9x58, reduction=fold multiply=three-way
+ *     fold=after carry=parallel square=schoolbook. */
 typedef struct {
   uint64_t limb[9];
 } element;
@@ -2859,41 +6362,45 @@ static void mul(element *r, const element *a, const element *b) {
   m1504058_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m1504058_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1220 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][11], g[2][11], de[2][2 * 9], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m1504058_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 9, x);
+  for (size_t done = 0; done < 21; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m1504058_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m1504058_c64_kernel_gcd_cofactors(de[now], de[now] + 9, de[other], matrix[other]);
+    for (; batches > 1; batches--) m1504058_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 20) m1504058_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m1504058_c64_kernel_gcd_cofactors(de[now], de[now] + 9, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m1504058_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 520 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[3], &t[0], &t[2]);
-  sqr_n(&t[2], &t[3], 3);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[1], &t[2], 7);
-  mul(&t[1], &t[1], &t[2]);
-  sqr_n(&t[4], &t[1], 14);
-  mul(&t[4], &t[4], &t[1]);
-  sqr_n(&t[4], &t[4], 4);
-  mul(&t[4], &t[4], &t[3]);
-  sqr_n(&t[1], &t[4], 32);
-  mul(&t[1], &t[1], &t[4]);
-  sqr_n(&t[3], &t[1], 64);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[1], &t[3], 128);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 256);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 2);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[9];
+  m1504058_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m1504058_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -2929,7 +6436,7 @@ static int divide_one(uint8_t *out, projective *point) {
 }
 
 /* One ladder, sequential: Mersenne prime, layout 58,58,58,58,58,58,58,58,57, reduction=fold
- *     multiply=schoolbook fold=after carry=interleaved. */
+ *     multiply=schoolbook fold=after carry=serial. */
 enum {
   SINGLE_LIMBS = 9,
   SINGLE_STATE_WORDS = 36,
@@ -2960,7 +6467,7 @@ static void single_start(uint64_t *state, uint64_t *base, const uint8_t *points)
     read_words64(words + lane, LANES, points + lane * BYTES);
     words[8 * LANES + lane] &= 511u;
   }
-  m1504058_c64_kernel_from_words(limbs, words);
+  m1504058_c64_kernel_ladder_from_words(limbs, words);
   memset(state, 0, SINGLE_STATE_WORDS * sizeof *state);
   memset(base, 0, SINGLE_BASE_WORDS * sizeof *base);
   for (size_t i = 0; i < SINGLE_LIMBS; i++)
@@ -2980,7 +6487,7 @@ static void single_read(projective *results, const uint64_t *state, size_t which
     for (size_t i = 0; i < SINGLE_LIMBS; i++)
       for (size_t lane = 0; lane < 1; lane++)
         limbs[i * LANES + lane] = state[single_slots[2 * which + part][i] + lane];
-    m1504058_c64_kernel_to_words(words, limbs);
+    m1504058_c64_kernel_ladder_to_words(words, limbs);
     for (size_t lane = 0; lane < 1; lane++)
       write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
   }
@@ -2994,7 +6501,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3040,1074 +6547,668 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 9] = {
-  0x3fd15d727e17fde, 0x23572d8b9874ed8, 0x217f4097be210aa, 0x3fe2361e0c800ff, 0x4dc0b9ee250590,
-  0x3592e5cbb7714b6, 0x749e35f6e6d0bf, 0x38702bd47484404, 0x1606a97816c181e,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
-  0x3fffffffffffffe, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
-  0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x1ffffffffffffff,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A + 2) / (A - 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Y - Z). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 36, /* X, Y, Z, T */
+  ADDEND_WORDS = 27,
+  ENTRY_WORDS = 27,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 6,
+  SPACING = 18,
+  PADDED_BYTES = 68
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[519 * 9] = {
-  0x92492492492493, 0x249249249249249, 0x124924924924924, 0x92492492492492, 0x249249249249249,
-  0x124924924924924, 0x92492492492492, 0x249249249249249, 0x124924924924924,
-  0x5cb08e0cec939d, 0x1353c5b40589388, 0x3c2465b18ba9c92, 0x3a04591a9e96659, 0x1612b52d7dd3367,
-  0x3f7e3be3a0ef7e5, 0x1ba39865832365a, 0xca3f8e18592726, 0x180f3ffe1582762,
-  0x120e31eca5f0b70, 0x23b5624e0e75067, 0x22fdf020915270b, 0x25a855324f1d9af, 0x141e691123e1fd3,
-  0x3501569ef1e42b8, 0x3843b31dd28b35d, 0x1d4e34bf129bc1d, 0x1b108993561b63e,
-  0x90e72e8167956e, 0x3cc7981ecbe0da1, 0x38c689020be1f0e, 0x171e911afbb15e, 0x24463f1762d707b,
-  0x25a160c151c2933, 0x8d487390b63522, 0x1faa33c4216926d, 0x8953f3fc3ea7b2,
-  0x2d7e418e7717816, 0xceed4b02509a51, 0x201c494f05b30fb, 0x94438883214290, 0x327b9f9a664ecc0,
-  0x30eb49b4d4f1702, 0xe9ef75ddccad7f, 0x76db9197012e03, 0x5087186d25a68c,
-  0x1d7e3e6dc3d5d20, 0xacaf40e960bc91, 0x28c0a15ca0557b2, 0xcdce386b4b36ff, 0x3d49f7a13788da6,
-  0x251f1920e75bd11, 0x3cfccb2156409f0, 0x2a8d64bb6fb782b, 0x1f316257320b3fb,
-  0x3d3a477f81642db, 0x1123d235145ec7a, 0x25ffe75de0f3c76, 0x5acfc4a0689c42, 0x116e2c318d40886,
-  0x3eee7533430e937, 0x1e4570e6b161ffc, 0x13575b9c618b1ce, 0x1ad8725f5cb1fac,
-  0x293a9c040f0c864, 0x3359ff5dc3d7fc1, 0x355d00e7cfda1ea, 0x2b09b1639a4eec8, 0x1762c8e12b9a75f,
-  0x786da2121dcc3a, 0x369125183381f14, 0x3d5f2e4ee4892c4, 0x6e6cd07c5e8dc5,
-  0x9e80dfd96d620f, 0x39c034b85b6dfdb, 0xa80b3fda5bcccf, 0xda907c469da309, 0x18c2ad5f69c5ae7,
-  0x24a2c66cb9e1382, 0x27ea4fde1e2b65f, 0x20376a53a83d30f, 0x28ccd260763685,
-  0x166d0fd7ea36d63, 0x1c29dda478bbaa5, 0x298ea551b922a8f, 0x1c155bb9593d28e, 0x2e80a06ee9d4d1d,
-  0x2aea7b598b02dc8, 0x2f10695e58b739c, 0x30997d1684c6e93, 0x12cfd38373a706,
-  0x33e95b31722531d, 0x148627ebb3ff954, 0xa4be943c191a50, 0x90e64b4656e265, 0x147d7f164122a17,
-  0x31df9d4ed6d8c74, 0x23a98d3cd9b92b5, 0x5817fc3feadf7, 0x1d148c06dbd0fc,
-  0xf957410f7b6dfc, 0x3edfc52a02cb2df, 0x3f2e3fc67a2a04f, 0x307a9ed3ae29664, 0x99a6f1e509e219,
-  0x11b847242dea6e1, 0x313ed3d8377ed1b, 0x3728d645e4a35c5, 0x149e238955d6ac7,
-  0x2578a6d260bf75b, 0x3fc36e007a092d2, 0x1953a1af2574053, 0x187aef844329cd, 0x123edb9d16cb32,
-  0x1444d8b9f9e235, 0x3eb239d96829e81, 0x20c217528c7d65b, 0xa58ba3d8c22bdb,
-  0x1607b6852eca326, 0x2e619f8231451c3, 0xf38502af296548, 0x22f2f1f1bcfde14, 0x3139cac0b5e8687,
-  0xeb4e8fde85b8e9, 0xab45d075b06719, 0xc5cb888ae87718, 0x9d628552831b92,
-  0x2521032412d78cc, 0xcb79c5f451fc6c, 0x44028d6aa12087, 0x757d8a045411af, 0x3af321f0a0e6fcf,
-  0xc8d3952b78d405, 0x2cbcdb62545fc59, 0x1b3338116d1890d, 0x79c9b0a17d9b76,
-  0x30db7cc4065c77, 0x3c9dfd61badc1ae, 0xd24f91b3f0c8ef, 0x1c9452de37245d1, 0x3156ea096b93a4d,
-  0x2443f0b7d5d9426, 0x36042daa7729c4a, 0x29a1a6e19ac983c, 0x4563716943f1bc,
-  0x3184acf70b71602, 0x2ed8f8db284ff7f, 0x31f933eab46b62a, 0x24ea85f5e5a6aa7, 0x14cac15b34d6ad5,
-  0x34b7cd6520888de, 0x19c67bf95e007e7, 0xafa57f4dc909a5, 0xb8f930d76ec79f,
-  0x3137099389873c2, 0x2fd6c80e9548c7c, 0x38a387bc304c176, 0x18c6ad77df28590, 0x38f01e392f38d83,
-  0x13c105bc56ed42c, 0x7600edc721073a, 0x320b87e5a4466d5, 0x19dc76bf0d38dea,
-  0x357ff4dc4740490, 0x11d0413567d6cc6, 0x3fcf2f0cbc4a4a2, 0x204154af7bd36cd, 0x1a8100da03b35d3,
-  0x1f33cd9a425346, 0xd0942ab992a9e, 0x17a3fe8533d2cdd, 0x17cc205265a7ef2,
-  0x28d8eb8467cbb8e, 0x25991cd99b3e78c, 0x3abf40d4c90e436, 0x291ac0ad5c8e21c, 0x1e813f6b2d5aef,
-  0x3675c28ba5dae29, 0x704b8523b6c0f7, 0x172d5fae6ca256d, 0x76d4e764f90308,
-  0x2c79f9934e69e77, 0xe06d5ce5847416, 0xed34fab30a5dcf, 0x1650e4815f5a690, 0x140a6b587b44451,
-  0x151351124577a26, 0x7b0b8cf2368c2b, 0x3a42debb4b66921, 0x5e612ba59868f,
-  0x12bf186c0e0d0d, 0x1408ea26a072189, 0x3e62748ae9101ad, 0xc2ec4fa472be33, 0x8abd7111768cf7,
-  0x11382fb7aa8089, 0x23b4c24809008e4, 0x2c5cc4557c87c5f, 0x72ba50a0c8d197,
-  0x1b8631deed7451b, 0x3ff1aee07bd93a1, 0x312661a010af503, 0x319c030adc637b8, 0x3e56dad3b3e259e,
-  0x3cab9e728c1ea3d, 0x39418c2bbdbdaf6, 0x1773bfea074f6f8, 0x1db3b375060022c,
-  0x2c051589e33d2da, 0x283a3be64ec8f56, 0x129eec37624910d, 0x2eb6a35a37585e, 0x22932ca1b0c8b7f,
-  0x26dc8a38bb77937, 0x27d22e609031b1a, 0x2c235bfa6f44e91, 0x1f411ac68f90dc8,
-  0x2cfa30922d1f16d, 0x22e8669f4aafeb9, 0x1c20df14de6c3e3, 0x1ebc7bb1f5e08c3, 0xd323dc95270756,
-  0x33e469ee1d11a7b, 0x1cee111affa23d1, 0x1f5b9bd5c8ca25a, 0x112659537b2b979,
-  0x2cf013b15d34d3a, 0x14be666e6b4a44a, 0x21120b98d065b05, 0x2b0251e99f3aadd, 0x31e15ef3ca0b184,
-  0x1304f0432cff5f4, 0x358ff348142d347, 0x1e377cb270f1350, 0x1ce48c6237221b8,
-  0x29bf393060c3b33, 0x369797ce24a85ff, 0x10c126638fb0625, 0x3762799cbf8a048, 0x1859b418e8c85fc,
-  0x33bebb941684b5c, 0x1eea70724faa9dc, 0xbf99af3ff2b049, 0x1a36e4577701bb5,
-  0x1c28e2df422c595, 0x2f76a0958376143, 0x1364534efb61ad4, 0x2a9341eb4dd469a, 0x24ed02d72f90932,
-  0x2f472d2b7e961cb, 0xb6d0cded69d68e, 0x2fd95c7db7e, 0xb62291dc13580f,
-  0x120672126b3bbb, 0x19e525c3cf83350, 0x22246688e268798, 0x18e6863dc75d1bd, 0x12b4c9059bcefa9,
-  0x32a1b2028c98f44, 0xf6c80226071581, 0x199c3eaeb6d5e42, 0xbcf9c240ec360f,
-  0x2a38b02da92e79e, 0x1a7746b8a12d4a8, 0x26002247f8ce0ee, 0x2aab0e6a7c8af58, 0x24444235306133f,
-  0x117e2f77463dc4c, 0xe0372fd086faad, 0x1c69f9451b5e741, 0x22a2b8e8272503,
-  0x2e6faa4b178190d, 0x4a5392acb3e547, 0x1e838c31b9b9aea, 0x10fed7c5652c1b5, 0x1004ec4ab99257e,
-  0x236cbc77d7250f3, 0x3404ec05e487a61, 0x3a8d25e7c7c3ae1, 0x1c026f4a006ee4f,
-  0x158ca7b033bae70, 0x30d77e1a1de21de, 0x306b73896de9949, 0xc20d0ae5552e5c, 0x3d42298956b358d,
-  0x29d7a052dad55ac, 0x3c2baaf33eb4539, 0x298958086e05b01, 0x1e9e76f7d280961,
-  0x18bce62ff789b9b, 0x145ba44641d149f, 0xb2e49817ce4d9a, 0xd4afe4be168c7b, 0x3f152b98d935858,
-  0x136fbc141964d3b, 0x11d4b5296551ab1, 0x1d7912cd803381b, 0xa4da3d3c501d25,
-  0x18837d60ef2d2c3, 0x2fb2c9bd5b9c10a, 0x3450c908af3018b, 0x2fe3fda41d00ba, 0x2fe582c03c1c078,
-  0x1c6c4dbab39c093, 0x1eb584069e71c82, 0x3786105b33559b1, 0x100efd77549dbe1,
-  0x353d33bd2be9e87, 0x1dc4c6682e05715, 0x1e0258d228f59f3, 0x33e5a1f507f4a79, 0x30319843081c204,
-  0x7633255ac9ceeb, 0x34e9aec98b77735, 0x22df54987569548, 0x79b4c3c42a3dd8,
-  0x3af1d972d156aa9, 0x20e51b6fe13d3d1, 0x2defb7d7c212723, 0x30d8a23d9918c9f, 0x860910bcda97e9,
-  0x33d855e6d87e87f, 0x3f194c5b85193e6, 0x3f980f005bb3329, 0x859c07629b6078,
-  0xc7159b7d829469, 0x8a5171e18fb5df, 0x352d3c6ad362cc5, 0x331b8e079ab0158, 0x13a9a792114cbd3,
-  0x1e4c94b86a66865, 0x3ca93e60d0ee34b, 0x3d86e558545a07b, 0x11aba46bc507955,
-  0x22bd7b0a71f6674, 0x37b1eca6fed52d8, 0x3e5486e7b9fa5dd, 0x3e8f7325a7bf33e, 0x615dd4178ef681,
-  0x138ef44ac13c0d1, 0x225213e69fd925b, 0x1a601a237b5a5eb, 0x12d07447dc767e2,
-  0xa0676279654b74, 0x14d9eff95f98740, 0xac30c53d0eed4b, 0x2966a69830e20c, 0x2c10199e9e04542,
-  0x152434b524fe851, 0x3cca963538814ff, 0x2696216a860c2a2, 0x17a3ded2e1f4358,
-  0x3d761a421563502, 0x216f366a0c448e3, 0x2cd2c76a69577bb, 0x40f27fc0fa86da, 0x1c43f3f130e013b,
-  0x3f5f49a0646c4d0, 0x3f09456f1cda45, 0x8e80bb2588a640, 0x136c77fb2aa3e09,
-  0x3b4d0f01734b205, 0x9d08e74a70090f, 0x196829a1a44a408, 0x2d4aea785c15cce, 0x1649bc1ac49765a,
-  0x34ce960c611e3f6, 0x193b8eeb3b2890a, 0xef84eb24680f2e, 0x6f6d1fea8bffa8,
-  0x28c1ba8ff048a22, 0x2ee648a6eea3a3b, 0x16a52224f0d49b0, 0xe5b1bef9af79ca, 0x2ea6c9ac7319de4,
-  0x41390bcf09b845, 0x315b8bb0fac780c, 0x2193bc8c8cd4147, 0x1b38193983be31d,
-  0x252113c42b84ff6, 0x3cc12e2ce828c9b, 0x17a38cedf6cbd5c, 0x422b0b0c3deae5, 0x1512258e92d4a2f,
-  0x1dd4c7576cb77af, 0x2e478ea5e4e3d4d, 0x19f8ed38c8fa661, 0x165301a2a14528c,
-  0x210cc67d6a48544, 0x381015e773c9fa9, 0x23fad26e116d692, 0x36943f5218b4735, 0x1997b508cf313fd,
-  0x14eaeefcde948d8, 0xfc1c843df72abc, 0xdcecf9368b5992, 0x11a851cc7188a4d,
-  0xc23b8bc7aaf5c0, 0xb0b1f0196fc1cd, 0x2d149019b0ad771, 0x3c33770f5ed3472, 0x3b3d2f3c3a0d987,
-  0xdd06d5a3685aa4, 0x3f96d9ecc5b57d1, 0x7d6198d7a967f0, 0xeaf8dd835fc5c,
-  0x159dca0e4a22d0e, 0x2040ce944a73bee, 0x25505e897cffb20, 0x3d3693477320aad, 0x2c42c4355ca8458,
-  0x3dc20f375f16740, 0x2e2eb850ec872fe, 0x258d982a0e13dd7, 0x40500eeb59cda7,
-  0x24e6d76cb719ade, 0x17df92fc78a2b1b, 0x1ff706d6a8f7504, 0xec1263bafcf757, 0x118b0506b804969,
-  0x2621ab477bcc427, 0xbd4ce973be1808, 0x6beb11354bb96f, 0x19470dc587a7397,
-  0x149a95acec1d4b4, 0x330f4b0b6f7095b, 0x27ef953d51386f6, 0x1ddd4e62fb00edf, 0x13b4170ac59c115,
-  0x5cce1298071e72, 0x53e6b77a430e0f, 0x2a089e4ca6ed965, 0x10265b9bb5df996,
-  0x3e6803516f147f7, 0x28cdebe323327bc, 0x312be48ca2ed8a9, 0x3c0230bc1aee02, 0x13b6ad5bcefea17,
-  0x129537d4bfde581, 0xb12c15e8267b3, 0x3f4b4dc093bf3a9, 0x1abcaaa2293bf13,
-  0x33024b13974a286, 0x21ec4d307355d6f, 0x8a1a1f2713ac16, 0x223430becc1ac07, 0x28023a52ce9f2ba,
-  0x42dc5ed8aa8c00, 0x27529bc633b8997, 0x232fbe0b773379f, 0x1e19247b5f480,
-  0x2397a4ce57963bf, 0x2ba96b27b12c263, 0x343b29f67205eef, 0x25edee5361e0cf2, 0x1ca4cdc24444b8b,
-  0x391b1047a1b84d7, 0x340b63ee794e95f, 0x37acefa489fc9ae, 0x1759369b8195753,
-  0x215388ff95f4583, 0x281f24e32ec0ee6, 0x407ae4ddcb0eb4, 0x23ad131732b3bde, 0x12ad26fe9e662bf,
-  0xaabf91750c7d28, 0x2d5acd00c241ccb, 0xfc5a7f1b6e2958, 0x17980133d14d1fc,
-  0x25c0676a7a3bcc6, 0x11dab0ea526a3ee, 0x1ff9ce2508ab928, 0x3f924984642268a, 0xe3cc8f8de8ebbf,
-  0x3ada74b002cc867, 0x2427091e66d8d5d, 0xed879758cba655, 0x175d313fcf53409,
-  0x1351f862fa78e51, 0x2e6b6ae67457be, 0x28c1b5634816a75, 0x3ec11a455aa65b1, 0x28deeb78d6192bf,
-  0x31cf95d1f0f4f91, 0x35d72bdf8e7d974, 0x26e2d03cfced682, 0x8911f77a5a1355,
-  0x328d2a6215ed872, 0x380dfcbb497f4, 0xcfa030b2379dc7, 0x256f1803337dcce, 0x1bf725b9df81de9,
-  0xd7a76dda74ba7b, 0x5ee5e3bf79ddfd, 0x386f1a780f5c1b6, 0x2524ebe8071c8,
-  0xa64d49522ef122, 0x19ca46d8740905, 0x1d2608e31703047, 0x33136b3eba3fed0, 0x4db496e858a11e,
-  0x1f70a51bf28744d, 0xdc739e9a6f0417, 0x25d1c6a8cd6fe9e, 0x1ccb662cac18a66,
-  0x1394c6a7e07ba4e, 0xe7ed7f56fc8561, 0x2c42589a5b3bf2c, 0x14337be33ed2c48, 0x238af9fa9e01216,
-  0x18c48d2920a552b, 0x5c0fb4d7195947, 0x22c6fea32626cfa, 0x106329a9db525bd,
-  0x14273b4cc7ca798, 0x2c66aa871b98887, 0x34acf4ccc969612, 0x28d16e3970b89f4, 0x2249aa6cfd3c409,
-  0x3ccb45113e528f0, 0x1e242c86ad0bf83, 0x52f45c63397200, 0xe2013ba719820b,
-  0xab932597706a, 0x163d8805fb4be80, 0x358bd761de6d626, 0x11b93d38fb76bf3, 0x4f42bb93a59b52,
-  0xe02005db343af6, 0xb06ab19e244285, 0x20603e24fbe2f26, 0x62ae227d805bce,
-  0x2913433f7289662, 0x12059c21ae98c99, 0x2399723119824f, 0xd2bc77a0b7a2df, 0x117ee161fcadff5,
-  0x28cdee291680554, 0x304191a946ce380, 0x14614e5a3075f6d, 0x1d8b707016766fc,
-  0x3387a6af6711edf, 0x37b3fa58cd45b26, 0x32b2305106f2ea2, 0x18c6e04cffef502, 0x3ea0acfbd069894,
-  0x3419daaf1fe7020, 0x3c34cbe8d8c3205, 0x2e16c971e6649e7, 0x3ca90edaab898b,
-  0xc187f92dd4639, 0x29fb330ae74745c, 0x3fcb4f8b4894ed0, 0xb97f37d3ce5177, 0x137b4d705c6bce4,
-  0x26a800a0896db4, 0x27e1180c6040d8a, 0x39b4a76f516965a, 0x209bee663d95df,
-  0x3d6a69b321ad46b, 0x7fd7c07c01a211, 0x26e6492f17d443e, 0xa0dd3fd03ac79b, 0x2843df14918af41,
-  0x1fcb0302fc75f26, 0x17947a890adf82f, 0x1207aead97dcbb6, 0x1b87c280fd1e13f,
-  0x147b46572de4d42, 0x3601cb568ba4084, 0x1dcdff0b3ff8865, 0x23f022e59acf9b6, 0x33af8e5ad016ee8,
-  0x3933ae68caee0c7, 0x20d07ba1ebe696c, 0x2795349827ae56f, 0x1c62e41be0c7271,
-  0x38d32eba30f782e, 0x1b51d1373013d2a, 0x218afde92f699ce, 0x3db9b70bdce1c99, 0x3fce9815115c40d,
-  0x51a12305304adc, 0xf8a9b8b9c9e078, 0x9cc14e4fdaf778, 0x38ebeb2457d72d,
-  0xb75304e76c1947, 0xaa23ba3d2fb063, 0x3f5a11cff8ff53c, 0x2133eca3c248a87, 0x17ebc51e681a023,
-  0x2fe77f6ebe3f4ad, 0x13d5bf85143466, 0x125e123873d9372, 0x1131b495250c7af,
-  0x928a2bd2bde098, 0x21efe38058c8814, 0x1fd616ed4283e1, 0x1e38886e4100be2, 0x3fef1fcf7d7b0cd,
-  0x20dbe37149a2f52, 0x51824ae3a7290a, 0x210cb22740c79be, 0xd0c18e40bd374,
-  0x1447b59fc8b48ba, 0x9be103fb6df123, 0x2f529a0ac865247, 0x19db03873072727, 0xe4566f73bbc319,
-  0x167d5f6852f3f62, 0x30785d1006e098e, 0x9118ef04613088, 0x1a6e1a2fefdb2c0,
-  0x321af2ffb41aadb, 0x1826cdae6f4de0, 0x2e3e4b627c710ad, 0x3c54fc2a9d553d4, 0x1e487ae83975d77,
-  0x3e22602500b6b99, 0xeea3a98100a0d, 0x1430fb20f1326a4, 0x160457df062560b,
-  0x17e87caf308b424, 0x3311098e1a45a67, 0x3bfeb2ad958c7d7, 0x61de4343138833, 0x31fcc0497092dd4,
-  0xb7c5ef1066a899, 0x2bfb046196b2d46, 0x2fd1f6a20649f6d, 0x1d9dd8d9d40dd31,
-  0x1afd721ccd507bf, 0x14c77e86d4780f2, 0x327c7fb605b92a1, 0x2590449f866b04, 0xdd80b861ec63e9,
-  0x1cfad8a068436, 0xf9ec684c44d08e, 0x22a5d54954b0ed4, 0x1c366a78fd14e0,
-  0x36e3b52772b46ed, 0x285f2a6aa2561ca, 0xb6ff81d4be8800, 0x91cc6a1ca29f4d, 0x25418fcf9d7ed8b,
-  0x1f16c11a5904c7a, 0x3bc190d0155678b, 0x3173603be818ac, 0xfd3abd505135f6,
-  0x39a4494fd997f61, 0x19901f2dbf96b83, 0x11a4a4e6b109ca0, 0x2eed47c5976c9e1, 0xff77dbc9c2677d,
-  0x3152597e9b5fac6, 0xe785d9a120c52f, 0x14d5b06c8fa36cc, 0x14cec46e92317f3,
-  0x391d57526388b7c, 0x2163a21b07798e7, 0x100621f03eea22f, 0x3a13917e9033542, 0x229d42b36b00aa7,
-  0x113eefbdba62b61, 0x10812e5a5deba7c, 0x12d0e4bf079d406, 0xd6815ba7b6f228,
-  0xa8a0f92f58ee23, 0x3bb66106fda77b7, 0x3f8393d648ca495, 0x3f0f22223a2f92a, 0x3cf33fe8df1e4b9,
-  0x12962a50e0a8923, 0x15c6ff8bc765634, 0x2d58b6800980ab, 0x15dd30e4b81c4da,
-  0x32ea5e4973e065c, 0x7176e48bff6de, 0xca82c6da0df58b, 0x2b45a2efc77fe08, 0xf48c17697b3887,
-  0x325d313179dd3e2, 0x3a2a3415343e284, 0xc672be78485479, 0x1814d785089679b,
-  0x3f8557fed324b43, 0x217834a987f47d, 0x35121be37b89c1e, 0x347aea64f8de2a4, 0x3d4e25145bb1f98,
-  0x174e250fe7d8d03, 0xdfa9f3b812e95b, 0x191e269dcd58fe8, 0x1cb197e655185e1,
-  0x1efd28953df9134, 0x18baa9b4d1b57e8, 0x18b5056e196b2be, 0x36fe9ecee1a8b2f, 0xd023972879525c,
-  0x3eaba9c75aee2e5, 0x3a0bc9d2a150c8f, 0x3ae64570d1f0a8f, 0x5dae5d97b43672,
-  0x7af0a55935610e, 0x2520cfed3d80ddc, 0x14328e4b2c1afbc, 0x23c1c07f20bce3a, 0x9c5bd456957a3d,
-  0x13c0059f57e58db, 0x264c36f042492d, 0x4efb19685ddd2f, 0x1044a1e3d40882b,
-  0xb6fd1e58c2de6c, 0x25365dfdc0a4557, 0x31cf9fa9323cd4e, 0x16f5becc85c8ba1, 0x1f886e30cc13d5d,
-  0x32b2c55dcd6ced7, 0x9ef8418d4460a5, 0x371bebb49bb36b9, 0x51f2d5931a547f,
-  0x3c784242e4c8934, 0x579c510f65dfe6, 0xed9968e972a38c, 0xa151b92858addb, 0x2052229344bc0ae,
-  0xa09174431973f2, 0x221f7f4baaa214, 0x2904f2e826ab1b1, 0x4729615d2eb24b,
-  0x7f051d81187ac9, 0x2f47f52484990c5, 0x3cb67c0f30694b, 0x21f21d165aa73c, 0x3118470337d42e,
-  0x213e4bb49c04e0d, 0x14ee34303a77391, 0x1af596e03949392, 0x1dca0bdf6eff50e,
-  0x1d9d7d754bf072, 0x2be1b63fbf297ad, 0x277ed20b774d994, 0x39057b640d373ac, 0x2edb85ab0b83b62,
-  0x322f507d47fe439, 0x56aa464da7046e, 0xba8077ffbe84c, 0x177c5af3e51a8ca,
-  0x2093d8b8b25920f, 0x331bd7b4131de45, 0x1d22ad51aec53a5, 0xa99d2043c0a89c, 0x308fa39ba4150f6,
-  0x2dff6d2b3169989, 0x2bfadd42a9c0ab6, 0x1cefe50b51f002b, 0x5ff520185a63a3,
-  0x251777de6d067f1, 0xe752b285096aa, 0x2aa132f043ca03f, 0x30724743de20279, 0x2363b16530dcf07,
-  0x426e89cdc07166, 0x1ef40448d6c95c9, 0x100ec7334d46922, 0x1840d75cb86461d,
-  0x7b29c4ccb8a64, 0x19e4f4af5f5754f, 0x1a67401fc9552c5, 0x9352963f7d156a, 0xec63203492d19d,
-  0x28402cd6519188f, 0xaa8e5c51216298, 0x1d4d7ba0e31fba2, 0x1f83decac77fe1c,
-  0xd9b2d7ebd24fc4, 0x187d7b376a80d33, 0x2e4599549dfecec, 0x8414e0a5e457a, 0x2bc2a7f196d1c05,
-  0x352795cabd6d709, 0x20e4680e4cca897, 0x146bb9c937f8b75, 0x174d592b9a6359a,
-  0x1d111fd5e5c17c1, 0xe11b26c5c89b2f, 0xc816dcfcc44ac6, 0x311d5545908917e, 0x35dbfbccf1576bb,
-  0x3baccc53bd45a9c, 0x2f0d5fbcd680134, 0xbee8fa93a1ff57, 0xe1825fa7661662,
-  0x1c400a204599166, 0x23d164984f38afd, 0x3cbe03fdae8b134, 0x3e3b2a0b8b6ed9a, 0x2c1b7653d07553c,
-  0x167cc8fbe20ba5e, 0x38810708e739026, 0x263d939a6c21fe2, 0x15539d61cde4586,
-  0x1648ac9b326055e, 0x33789d4c2d8abfd, 0x35fcc659d0953b9, 0x3446f2f541c3e89, 0x34f2f6ba0a3794f,
-  0x3f5959ed5e09cc0, 0x42caf5f2e74ba5, 0x3241830fd8a9732, 0x13a2dbd0440fc45,
-  0x214e384428d77a4, 0x3d4a89d2d361bc7, 0x99bac285df940b, 0x329a5d71a42c15f, 0x3a88bfc5be06952,
-  0x38b4bdd169a6849, 0x2a1a5b083e96bb8, 0x3219feffda98840, 0x4c09ee8fff380c,
-  0x3c02d1c1f1fa349, 0x11bdd9b3ac96862, 0x1c9e1bbdf6c4934, 0x872f66523f5e6b, 0x3b89203626e34a7,
-  0x16bc2e94565899a, 0x3f523c201288316, 0x335f695d5925519, 0x55637167c57a22,
-  0xd198e489ef7863, 0x76875804eaa884, 0x12b7ca7796134a3, 0x348161e3c1f10c4, 0x34acdf8bc097999,
-  0x2f6be05e182e824, 0x21c72cc4e7bb6b9, 0x34685ea7c51bd59, 0x3dffeaa197b9df,
-  0x15d113f89fa60d5, 0x1c2ef835c62291b, 0xf69388325d89f1, 0x314e61241ccda17, 0x291475199694953,
-  0x2b5c7a7da33135f, 0x33e97a6db7de10b, 0x3081a5b9c8b4835, 0x163a585f517dfaf,
-  0x21cf73a13e6793b, 0x3bf8042ad4984b8, 0x33c939e77161de3, 0x2b7920e86837b6, 0x7c211916443c9,
-  0x8f7921f7fd4151, 0x3d60b60d6afacd, 0x3e5a7236c9a3fed, 0xc48bf840380548,
-  0x2890106db4cb90f, 0xd267bbd22ec6, 0x19e6a8ae7d676d6, 0x13f14bb2cb23381, 0x2ace1c7e32102cd,
-  0x3f9a1e8f5dd97e9, 0x2513a218c268d89, 0x2597af3c554b4fb, 0x14014d01bc5f735,
-  0x3925407d11eea0e, 0x9458c40de55623, 0x2baae676fc32ef1, 0x22588f769ef2066, 0x38f4d8fc1caac0f,
-  0x39bd5413d865806, 0x2de627734cd42a4, 0x3ac40ea8edd1c7, 0x189478af6e8f0ab,
-  0x2dca92fedc4ff8a, 0x334cadbd2348fdb, 0x163df07ebbc1a8b, 0xe8c609f4cdc7f8, 0x102892cc1070f7a,
-  0x2eb8b15c4a66941, 0x97fb82530a090b, 0x10b91033dfce0e, 0x6529bca61a3404,
-  0x1fdc0f960bed350, 0x38d111664dbf831, 0x23b39794df87604, 0x3ca5f5f8b2c4454, 0x1b344244d231569,
-  0x252687d5cfe8705, 0x1824e97c05fd653, 0x3f156f5becd2977, 0x1bdecf9647fb5c0,
-  0x46f1a09876942, 0xf5a3c80adcbb74, 0x1e939353f6356b1, 0x2adaf0b942ac3e0, 0x5bfb97b9662ca7,
-  0x2179beeb6a89f24, 0x2e8c2018b1ddef2, 0x987b1c4c97bddb, 0x15c0a8e9a5fa070,
-  0x31af3da6a9e5f2c, 0x102486ed2bc83cc, 0x12bd4861e170c12, 0x1183dc73a0a594b, 0xff97b37e8d1b63,
-  0x1674cbb025fb7e7, 0xad0673bb4b6e3c, 0x22851367a524943, 0x84adad392da7a5,
-  0x37a0bd8365c87d3, 0x57b593855c673c, 0x3d5d2a015f474b2, 0x1c3ea65409e8b3e, 0x14802509a99e96a,
-  0x19a565c35963f85, 0x238dbfd7fe43fea, 0x25d224e6aa65eae, 0x66496081dcdefc,
-  0x18422bf3f4d79c4, 0x26feff8b41365b0, 0x37d8d338fc98ea3, 0x1ccd71babf80eca, 0x69490255c60280,
-  0xaaa638e392baa3, 0x3706af31a72a47e, 0x348dc9c64732066, 0x1b5ce0d5681baa4,
-  0x81a2919661c913, 0x240aa66a2609dfa, 0x1a178c9bcb262e2, 0xd7940cbea3a267, 0x4f0e16fd05fb97,
-  0x370908bcc8b4ae5, 0x314b4b441635189, 0x67d6d1fa7c80ef, 0x54f95af4f8b534,
-  0x3b95fdbcbbfbcdc, 0x250f3754a52d500, 0x208a40ecc0db2fc, 0x1f983afb9ef3290, 0xdcad43cec117c7,
-  0x351fa0183eefca5, 0x162139bc0c6d3c7, 0x65ecbe96a92e03, 0x151b65fc60b4445,
-  0x1549da09909f397, 0x37b9370699ee2fa, 0x13ee0e5a805684f, 0x3899586cb3ae336, 0x3a707cc03bef15d,
-  0x77f16c3362ac3f, 0xde7bd91b3b3bab, 0x280dff86bdf1308, 0x1c56d5a52100578,
-  0xef36bcc4776518, 0x13abc4485544439, 0x3f78f4ef7a01296, 0x7d9990b26f4e59, 0x193f99aa9c2d826,
-  0x21d48fc5d2b7c30, 0x111a728eb70ae98, 0xc1ce37e9534cfe, 0xe2f40173b13772,
-  0x14203757d997a9b, 0x2e4c1396705d3ad, 0x25f5340d662a6f8, 0x1be97f685c19997, 0x2e2d266a5276509,
-  0x1f37565712d6058, 0x22a31495eb6c491, 0x3c55aa95e4cb3b9, 0x125a247a41beff7,
-  0x31ef4aa12843735, 0x51e22f14424db1, 0x38a77ad4e863ed5, 0xead846d2ae68c7, 0x1d21b97b780d825,
-  0x280ef627a97b0ec, 0x5bdf03c1859663, 0x118314063a51760, 0x1e5d937adc9c396,
-  0x21b09e02ad37544, 0x1ec86b5ce990edb, 0x340bc4b7708e380, 0x3348d6ef364da4d, 0x27deb4a3ebdf934,
-  0x234d3aaa5d1e988, 0x232a2dbb5c44c2b, 0x1d27c0b20c8e3ba, 0x1a94c081f1f020f,
-  0x26a45de224937e5, 0x1f4f54d7242e242, 0x3a370f34920c01e, 0x1a3e338fc2069bf, 0x29d71eaa6cb37,
-  0x3cd9bebffeae872, 0x380fcf587985ef9, 0x3a2e8dbe95b96fa, 0x1f18b574374780b,
-  0xa5e25072e11f72, 0x252d0e579a77fc2, 0x1db14f88c1ce379, 0x3086f0e7bbc5b42, 0x19807ef28fd3664,
-  0x1c90e329def122f, 0x2c6534820a95eb5, 0x2576d777b32c9fe, 0x903f1b210b19c,
-  0x73c0e7d0e8cf09, 0x348cd58338b7deb, 0x852a867d240ac9, 0x256d50457ce3eb5, 0xadb09f51bfc5fa,
-  0x2c35cc2d5ee5ad0, 0x27cf3babcc5f894, 0x3f63b4142655d95, 0x1e30abe5e5a4daf,
-  0xc4a2bcc08f8edd, 0x3ed27cf7f9f2c4b, 0xfa7657ac39c173, 0x184521d38b92596, 0x27bdf100812a54b,
-  0x34e4512e438a357, 0x23a87948a8c880, 0x1a98dfd39d9dfbe, 0x8e0b7f8006a224,
-  0x396cb241c603644, 0xcae096e89e5e03, 0x17429a1ee9ddd0d, 0x3ab67f145c48eb2, 0x39fa2bb74c848f,
-  0x1841117d12e81af, 0x2c936385d8bd1e7, 0x39c31feda7e1a09, 0x148eda000a16bd2,
-  0x31ba8c6932321ac, 0x2635c8b3ed66b2c, 0x6e4ba50556db7a, 0x3983941b1f48e01, 0x392c93e349c2f3e,
-  0x3abaf0cff114d70, 0x130159ccd54155d, 0x2f63d03ff61bd56, 0x1bebcd2fa29ee02,
-  0x18179ebc145ac25, 0x1e566908ee64770, 0x1331baa4d7ea225, 0x3178395eee5456f, 0x23489dd785c225a,
-  0x371858847c5488c, 0x26dfd5079528c69, 0x28a8bc45143dd53, 0x8e535ba8fb0f2b,
-  0x1ebc0957c4f3ed4, 0x10acb7915ac5a7, 0x3e0bba8c6075f48, 0x32b7dabed984000, 0x15e70046550dc63,
-  0x26abfc613afd69, 0x2b4fb8570f67128, 0x3b1a683f6140aaf, 0x1255ce68d0a8bc5,
-  0x1ce6ed3bd0c6b50, 0x3d325892dd24af4, 0x101c0b551507b51, 0x1e2d5b3cae2521e, 0x1ccc2a28042ae58,
-  0x314a74632688f56, 0x16e8114b41dbf6d, 0x3ba7b4f0733b598, 0xeccda5444a923d,
-  0x3c5eb90d9d36fc4, 0x1eebe21caa9159c, 0x1edb6fcd1ee99ab, 0x26854f4ff41fcda, 0x6be60131ac2630,
-  0x1ed11d7f4b7fa0e, 0x21569c5394f84c9, 0x3f20dd0cb0c063a, 0x412576f689a3d0,
-  0x54fe0553127b88, 0xca0895779f6999, 0x1e0dee69acc8926, 0x18f5be4636a7708, 0x2834bd5c12ce5da,
-  0x368cca09862c98d, 0x23fdfc36ebfbb55, 0x1d861c39906e387, 0x1218ec518a38bd9,
-  0x1a7e8030e33cc7e, 0x1dcdb024704bb82, 0x1e0f50a642175d5, 0x31aa1e3dccf6791, 0x2dd016c16d10e94,
-  0x18aabecd4a6d280, 0x2cde562a25f54f1, 0x390882d397e1123, 0xd2dacd0b1eb19e,
-  0x114cd5189c8311b, 0x38b94e90ad7fed1, 0x2b87eb0c6686c17, 0x3e1f25811032be4, 0xc9eeb3155b338c,
-  0xf52f8f17196268, 0x17bcfc858ca86ae, 0x2848c5d6f20dbab, 0x5c3ffeda8c902a,
-  0xf408b20d1095f, 0x17f1d5203400c08, 0x27779c938f18723, 0x35d9de7a56c82b9, 0x353e57c63918235,
-  0x1c74445b7fdcfd, 0x268de9ead6daf51, 0x126db057b83b056, 0x87e984272120a0,
-  0x29a2ce40836aa0, 0x351e16c85fc13f1, 0x34fc995cb391e28, 0x2a30ca684704058, 0x10ac10dfa24e76,
-  0x1c22203f9d2d266, 0xfd5dcb20802439, 0x68b6d0b9ff9ba6, 0x1b126824eb31136,
-  0x27c35033156b80d, 0x38c6c52ce45de82, 0x1d5ca2b674df554, 0x342e13d2a56ba0e, 0x1657194ffa93755,
-  0x12ad9d27585a2f8, 0x39996cbe275988f, 0x2ac29a4fb91d603, 0x1b7705e2024ba63,
-  0x133f24da29a7532, 0x25605d55e661fbc, 0x348ebb02fc536d1, 0x187a441ccc74d7a, 0x1dbddc066f5181d,
-  0x26a3796c14ff647, 0x21e182232f5442, 0x2b819ce6a0efb87, 0x1b6a8087f079e2c,
-  0x1cf051d5c494ceb, 0x304619d03c3bcad, 0x1e7573cff3523a4, 0x27e9c21a071f90b, 0x2c77bdf9b9dd697,
-  0x1197f12d30f9472, 0x387a08e41aa8306, 0x34d031de33f3130, 0x7d6f28728e6979,
-  0x3e259770af1378d, 0x1586be4a9890d9d, 0x1ab478eada7b93d, 0x1818218ff745f90, 0x23d6e58ec637f83,
-  0x1790be8785a309c, 0x98db4309a60bdc, 0x2fbe8bf44e5d45c, 0x13999aedb943085,
-  0xffda59f7ecc4f6, 0xf3dc47bc605b7, 0x335b2d3152c0392, 0x1f65d74d2643f7, 0x1122a7bc79982a7,
-  0x1a681a63e74490, 0x235214a89e671b2, 0x2ddd6c31e5a61cb, 0x4b7c9f8a06f523,
-  0x35323ce558d6bdd, 0x9cd504157b3961, 0x1baf7c5e8e7b314, 0x1bea594ef9bf3bf, 0x2ccd9c469298e88,
-  0x3d20ab38c5a748e, 0x133ceb1ef75f29f, 0x3a75c666c90495f, 0x83937a8ad8f4f2,
-  0x235019570367212, 0x2c66fac68411595, 0x1c452b1ee6f716f, 0x2de9b39077e7359, 0x1bb8754f0264700,
-  0x2ced0bf92106834, 0x3e4e233d9ab315c, 0x364c1b549b7fd88, 0x1aa4cab5362a8a8,
-  0x1765f661383f9fa, 0x172464db5cc198f, 0x9aa80a1ec7167b, 0x29e68604746969f, 0x2b1b92ea024e658,
-  0x158a382fa56a70a, 0x3cd127c087956d8, 0x820ac39c75be1c, 0x1e09e1dab24ab51,
-  0x1eede93f63803dd, 0x2bf4b53d10f9839, 0x3de31abc27e3a47, 0x3c07049072eb2e9, 0xeaf95ef33a2f50,
-  0x137608a4f10abfc, 0x168fb91aa23da41, 0x3119947deec7bea, 0x15ce67e8c864229,
-  0x3c92e4956b84660, 0x112c4697307edff, 0x281e291bd5a16f9, 0x27f0e129cface27, 0x20ad836c45131ac,
-  0x275a045c3fb3cae, 0x3a0635188c84fe1, 0x1c1c01c4928c9c1, 0x11f97ccf04debf5,
-  0x3d1ce593305a203, 0x1ef4e9f65df2fd4, 0x79b02d900eac5a, 0x2455f87837aa36a, 0xe913c482501d86,
-  0x2360308740da62c, 0x108b36435fbe79b, 0x240c172127e5cc3, 0x9feffd4aac8b73,
-  0x51dfbbd265025a, 0x22c81b56b4e45ee, 0x28c682b1730914, 0x1e1059048aaf5fe, 0x3ad7868dffd9e60,
-  0x1d3249ba6072437, 0x2edc2116586532d, 0x2191582a7f1ed3a, 0x18337be25f8fe17,
-  0x2ed05c1a2a3375c, 0xa42d07afb20ecd, 0x1af73c1ac3a8e03, 0x20516155d6304a4, 0x393ea8710bfb7ad,
-  0x124fb8b8edf29f9, 0x3ca632997a50311, 0x1aea8245991a4dc, 0x16aaa9e71edbeec,
-  0x22b55ff25534386, 0x35b26779ad0b8c8, 0x18a50eca2575de7, 0x5f537dae9e591a, 0x122f0c859ed519,
-  0x1f6ddb3b8a24b94, 0x572ecd20bcf975, 0x35d3ae2fdc11e0e, 0x14b52941b23c5bc,
-  0x1e9d1890240c5e9, 0x1e6d333eeae28ea, 0x36158595cd908f7, 0x33139a61dc806d4, 0x124a4af500d6be3,
-  0xa290488d42fe6a, 0x12e19ef508d2e24, 0x2bb7ade13d99873, 0x12c7b7b6436fd8a,
-  0xaddb132ec8827e, 0x2aa40b877042f9b, 0x32310ca6da93822, 0x15abef261e562ac, 0x244b43821bf3c0b,
-  0x2b7c067616040ab, 0x1537bfbc6e7f026, 0x16a3c83b8a2b994, 0x10fc576fbbbd878,
-  0x17a8d70660d6090, 0x126c62a65f8e0a9, 0x348dea3f5f25c88, 0x69f53d549760a2, 0x56562ca0f8913,
-  0x257d7e2c520b0db, 0x2b9162679c0e5f3, 0x14cda48605312fe, 0x1a38e2f9836d4e4,
-  0x254b6d638833fc8, 0xf175207b23349d, 0x2e63a1a64cdb9e8, 0x5ebb153430acfc, 0x36b08bb5b0386f5,
-  0xe1f9402dbaaf6c, 0x15b04f7e049c642, 0xaa571e78dc1b0c, 0x73c6aae8d912b6,
-  0x3df10fcf9136b9a, 0x31e5b6baab3584b, 0xe6e149a453370a, 0x130141204292357, 0x206a9da9dbaecfd,
-  0x1272a7738db794c, 0x285ad74301dbcb5, 0x51dd840eae2a91, 0x112714bd4735cc2,
-  0x3b3952d4bf44c36, 0x3d8b063fa6d315, 0x32064837b34946, 0x2dff889361e9c53, 0x1f5ffa460957173,
-  0x398175522ab42c1, 0x11e85d4944b803f, 0x6c78de3c3451bc, 0x17f8cd08814f4a3,
-  0x1ef1c5f29a3498d, 0x257405ff1373cf4, 0x715bcf41d0122b, 0x263f7a1a8efe8e6, 0x38af6982e0bdee2,
-  0x2fa31d940f8535c, 0xac316af0a9b57c, 0x35383e8e1e1c45f, 0x57c3d8016be9da,
-  0x32915d704f1b71b, 0xd683239f511d18, 0xa0a732cf21ff5f, 0x4a76116e07b6ee, 0x356970e00ae49f0,
-  0x31326190e0a385b, 0x30da9e68154f463, 0x3193be40611dc47, 0x10c77a7d4699c79,
-  0xce148766c1ea5b, 0xb100922267bfc3, 0x19aea0f34d1d487, 0x1df479f59788cd6, 0x3bfeb7f00291707,
-  0x2b39c42bfba844f, 0x1ae68363aae8287, 0x2f6f118a9a04277, 0xa0f039b82b45e0,
-  0x3a7cd56de4130b6, 0x1f9d21be597305f, 0x1370a346cf0cbbf, 0xe7f286acd154f3, 0x70482b3b55d06e,
-  0x2bf7bf2b70a65fa, 0x14d7c302195d55d, 0x2046a693df423a1, 0x5027949df3b193,
-  0x2c9161cf00dda18, 0x3f17ffc9cbea8f2, 0x121118b8ff5f7af, 0x3bf9c73ac67138, 0xc2a40317d5703b,
-  0x32fc79dbb5a86b8, 0x3619d06f9d09750, 0x10aea592340a0c0, 0xf4d61a08f801bc,
-  0x1e74d062282636, 0x32617ff95634b42, 0x208c531aab63f9f, 0x2c737692db70d29, 0x1a9906a5c309d1d,
-  0x332056574d4e9b4, 0x22df83489560045, 0x20fc691a91c5d2c, 0x11d6d58ccace54c,
-  0x6c66737850c0f4, 0x3d196877acc9dd9, 0x1f35d90b4ee76f3, 0x4ef34633e4303b, 0x21a5d312e85dbd2,
-  0xba9b877346f5bb, 0xbeb3e557b2588b, 0xee4e0b4ec6dad3, 0x224751f92ed511,
-  0xa15996b4e4c756, 0x28593ce24282403, 0x37d4abfc4f6ca79, 0x3c4283f6c9760c0, 0x12e8a047e911dbc,
-  0x3fb24a9464f4e1e, 0x2b1c7ebea21a626, 0xd773a9596d69ed, 0xe7f332fbf7015,
-  0x363a87d4691ab94, 0x29bde8dd44b407c, 0x37f5ec2422e6028, 0x1bba36c49ecbd52, 0x1031c64855acc2d,
-  0x3a00d3041fb5be8, 0x1d69b3277c82aac, 0x2250928718b4450, 0x1222d9b3f4b410e,
-  0xde63ec52bcbf0, 0x1ed635b0b645698, 0x151404bc7195eeb, 0x32dd8ee518e1682, 0xd338a1317a67cb,
-  0x1abd7ea791189fd, 0x127171dae1c72c5, 0x1bfe678d038192f, 0x14853df82cea160,
-  0x1f91e45077e364c, 0x290f0cf72f84310, 0xcd3c262676183c, 0x1601aa30398be2a, 0x2412edd1fdf2938,
-  0x17999486bc67956, 0xff4870e53d98da, 0x48a6a3e160fe39, 0xd59f0250fb7d2b,
-  0xf9e956af63625a, 0x1b1dd2ea0367c1a, 0x1f9520ca673e994, 0x1c96765fb151534, 0x3304b3da8620f4b,
-  0x6b1d4398c08ac6, 0x39406ece224a76, 0x24438ecd65e2978, 0x21a806e11a5a8f,
-  0x28a4a20640bce18, 0x174ffdc02b40ab, 0x3f838bfdafedc51, 0x1d7ee0f12c71efa, 0xb177863af53668,
-  0x38fcf7b0e621222, 0x3c2e843ca97d866, 0xa3244ea8d55f7e, 0x24cfc54dfb6900,
-  0x2c3c3fee3bb3d9f, 0xf7c5b3010b20e6, 0x151aa63ac0a2d5, 0x185450d9d4a765a, 0x1233412359a2f2c,
-  0x3a1c349bf69c02a, 0x34b895f5769b84a, 0x28bfafa5e6921a6, 0x49eaee1c307957,
-  0x17f9b932cfa094, 0xc9e57cedb43ccb, 0x84efc270ec834e, 0x132990211f5e230, 0x24d8354b798b738,
-  0x26c4342c32db485, 0xb571f0641ee808, 0x366fa27f4bb6b6f, 0x1ebb4f88c6176f1,
-  0x32315524e675e00, 0x268d6812b9b5a93, 0x229fdb86e94087d, 0x18267eac84453ff, 0x1dc79ed6a44f2b1,
-  0x38eef5c3e8bd3fd, 0x236032b51a6e034, 0x2b452a318306011, 0x10bac5157f80e23,
-  0x196af184b32ffcc, 0x1218b4f98557e86, 0x37ac7fdc904ec90, 0xa9dfc996e08871, 0x3e6d4da2bb848d4,
-  0x2c95f3e6f55741b, 0x35990a4328b67b1, 0x68ad5d93f4fa98, 0x14adc42ef8b0b3c,
-  0x19b124623e391a2, 0x21967e967eea950, 0x3e5876ba16a62a8, 0x2959f3132f2d5ad, 0x358d977e8f15f4,
-  0xc69f87f3dcc920, 0x268b861b2259db, 0x2ebb92f8f80fa86, 0x1cf698beca285b7,
-  0x2dfe6647a24bbfe, 0x2c61cde8a7bc39, 0x1bb53c86a6ee4eb, 0x2e41d5662bb1f1c, 0x3c4382615e6e050,
-  0x375b89aa429ce8b, 0xec501cd5230bb5, 0x16c971e090d944d, 0x93a6321de77027,
-  0x3ce052ca498873c, 0x2d005a692848ec9, 0xd6be461d91d2a2, 0x2e002397ea32c01, 0x23084fbeb09b484,
-  0x1197d23aeb02ee, 0xa52a0f501b85d0, 0x3f6379c5ab0fab6, 0x194983602fe4008,
-  0x1327ba270c1b6b4, 0x8783cd5f571f16, 0x2655ef15b72e6bd, 0x835be02bebbd2d, 0x10a9444e7dd2221,
-  0x3acefca1ae69d04, 0x67920aba94b49, 0xbfa53a11a18b07, 0x198dd10d5a7dc90,
-  0xd35d047bdd3765, 0x3c0ab5bc1ec22b8, 0x20d6c8cee617e56, 0x3c93edf4ec26c56, 0x14c669dd2fd2459,
-  0x3b6e5ccf253d809, 0x36a92694cf6fd02, 0x359f869c8ad49cd, 0xff924ec9fe9713,
-  0x1992e014cf8664c, 0x3f41838e1d14023, 0x3eff4e1e21c6f4, 0x3ae677c64425360, 0x3a6dc9a1d9eca01,
-  0x1ed67464e72a076, 0x3ae7c58c7368b3b, 0x3d30f0d30ce3ee2, 0x47c0ee01aee7cd,
-  0x16069ac13513f72, 0xa3d572333849b1, 0x8e7ffdcadb5f78, 0x28005de3648d7f, 0xe65738cd31b6e4,
-  0x3c1191803839626, 0x32c1b8fa18e0b0d, 0x2fff61ec4f27bc8, 0x12e46dd92bd998d,
-  0x30fc5a23c769daa, 0x1ba1c764ad2dc25, 0x3e1b2e787f31ce0, 0x2b226fa5ca197f1, 0x276eb230f93d382,
-  0x1c316d03c3c144e, 0x28dab6776cb2c1f, 0x223b62549387f89, 0xa6e302a25c79dc,
-  0x3d6cb355e47642e, 0x25c6986573e824a, 0x24a86dde50d83c0, 0x2b309eea1a755b, 0xa49696392cc70,
-  0xd350fe9b5adc86, 0x1d443aa93fcebe, 0x10b3e70e115277a, 0xe515579fb49047,
-  0xf6f4039ba44822, 0xb967557a3015a1, 0x3ff169000eae965, 0xaeba0523f1c70f, 0xe3dd5a38aa0e4a,
-  0x3e4531426c8da1, 0x6964ddd945d0b6, 0x224b43c44a4289, 0xebcf0dee56c20b,
-  0x1b712df16b843a7, 0xa90d5f33a709dd, 0x2674b772880ca69, 0x3e07ceeb811b738, 0x21e1375be63774f,
-  0x3adb870e17576c5, 0xebdf6ffa197f8d, 0xb1b23bf33c962f, 0x175cb1679890cd0,
-  0x24750a20cd0576a, 0x8163e8fbd73dac, 0x247d06ff3debb38, 0x1341b0dfe881ed1, 0x232e9fb23071c9,
-  0xa8603ceca6cc9e, 0x390f2b0e6b1197a, 0x3de0140faabe2f9, 0xca0569fac72cf6,
-  0x3a81c6f76bd0837, 0x18e0112ee92aca3, 0x1146113c1eda4dc, 0x62d83692966db8, 0x3e45facbcbd37b1,
-  0x2779c3c11240c60, 0x37d7feb09b93933, 0x1301a291258f9fd, 0x377704a4121d07,
-  0x8a06974810464b, 0x3afdf697ff6230a, 0x863baf50bc898f, 0xa1b93b7815c4c7, 0x6a414d18bbbbb2,
-  0xd227394b97643a, 0x22556d0ba9ee460, 0x2efaef3b4e4dc99, 0x2dc531a3d037d1,
-  0x22190d1aaac75d2, 0x4eb74bc34f02e2, 0xfb1708bf6fe93d, 0x54c1bd7c21f92a, 0xca79dfe05c0fc7,
-  0xac904f222476f3, 0x2570060235a3e08, 0x7255d9a454ec47, 0x176c0209d1a4496,
-  0x2f7133f108da10e, 0x29ced62aa330dab, 0x34e41c6a8540682, 0x9ff8bb8ed4eb4f, 0x1e3d04756954413,
-  0x2748d0278e46f6b, 0x16e7729a6ee23d, 0x1fe2fc2161e253c, 0xe6cf2fcb6d399f,
-  0x109dc449d752b5, 0x270f52a1de190d6, 0x226acbe65c1e51f, 0x2f18d1d9073bd01, 0x35680e18e83ba91,
-  0xd6a506a90a205f, 0x241555c908cccf8, 0xcde33c418bd01e, 0x126a5737deb4633,
-  0xc3f9a73f425d45, 0x2ab79ebffd6f488, 0x2fac1fcaca6c4ca, 0x1cfe1794784b4a1, 0xa1b49503a31620,
-  0x2a86ea63a96f125, 0x22b0a8167e37a26, 0x37832975332c7a6, 0x170bb86e7a581eb,
-  0x2055d1ae5c029f3, 0x1b97f50aef182ee, 0x1188bbbb78bf219, 0x2b49075065d9bd5, 0x27a7a8961dd3120,
-  0x334623895c3750d, 0x29305f9e69a6c47, 0x1cb6fb1c89660a0, 0x1c64d98cb22541f,
-  0x128e182cf6b8cf5, 0x32f671fe9fcfbee, 0x17ba858c8b234db, 0x20aefafa32d349f, 0x128e098b8de73b1,
-  0x3e9f36f0f35487e, 0x4dfa432ac415e0, 0x2b46745dda11ef6, 0x1ca3f7f56030234,
-  0x260047b6315fd09, 0x3f0b1e1c34f1850, 0xe7ad89d805d09, 0x39e229e61b47300, 0x1a5a1f891a1c3d6,
-  0xb7d7ee6b497606, 0x348280793b58cbe, 0x36486818847e18f, 0x8a17a854f3f953,
-  0x33f7f14cf4262d1, 0x289495e46c6779f, 0x28999f2b25c9caa, 0x3a425c607b90a17, 0x1d3aeeefa99ab4,
-  0x222fd773b1fc80, 0xbd6620fbaa43b, 0xf1a3db0d1511fa, 0x1f68d6628ab1bc1,
-  0x36611de4cf80b7a, 0x17c10772b39396b, 0x2c4d2dd9b9b3f9b, 0x32b04f490af76bf, 0x6e83bdde202d26,
-  0xb7b3cc1600bb78, 0x252493aef8fd805, 0x23afdadc49922ee, 0xedba44dbd071da,
-  0xa57ea6ea609b66, 0x1f5fc50113be123, 0x5a4ba619f96570, 0x1e9a18b6a8ea136, 0x2f170abca86253d,
-  0xafdaeb198861d8, 0x17263583c7e2a4e, 0x25e8e751fcc5fae, 0xeac576ae0ca287,
-  0xf7bf11f1cdd59e, 0x11d7ded07bc875d, 0x2bc87315a7c1a21, 0x3936b583e1d042c, 0x156241d0dfc73f8,
-  0x21a02349d05adb3, 0x332d59463de1a79, 0x16d19f13a445710, 0x87a4deaefd2a8c,
-  0x1a5018b807585a7, 0x21f34a5ba7e92e6, 0x821f77654bdf8e, 0x1756dab9e58170b, 0x3be9385178dd44,
-  0x2eaaff641eb7721, 0x3b95f007e444e3c, 0x28fa138c89d5904, 0x1ee2a1331e8acf2,
-  0x1fbc750d7ab930, 0x3a2795e98fa5513, 0x3558d97337fb969, 0x3dd2d6cc6da6fdb, 0x15f5953a4429b43,
-  0x36d38ab98c0d62, 0x3e00e9cb974bc60, 0x2dd0c540857001b, 0x18e7ad3e3f34120,
-  0x113e5d4da09a939, 0x205f1ca715fbdd4, 0xc39a07fd65970d, 0x1d04373c7cb92d4, 0x298e9c57cf1dd8e,
-  0x9013b843f72c5, 0x1eb5b9adff47d10, 0x3f183bdbefc648e, 0x3d5ea605707d5a,
-  0x3af1a4eb98ad2c7, 0x1c282c3f7062518, 0x3cd28ead25c30c6, 0x1d69fd28f00eaf7, 0x2094dadbffc75cc,
-  0x351eedfd8948e1d, 0x3fff21850d00651, 0x2a766424ff5eae0, 0x133e22442459779,
-  0x1305bbd07899281, 0x2f9f4e89b354e08, 0x3a37e2322aa7b33, 0x37dd72f33792a91, 0x2f9b223c70e0685,
-  0x3c85dd7b44b0c5f, 0x298829884b5ab24, 0x1f7f27bb1cb1708, 0x8c7f1a004b32b9,
-  0x39419afb24ffbd1, 0x18e79847daaa09, 0x3db344431b1e658, 0x3821f739ad4e7f, 0x2c28565e5959d23,
-  0x2d90d783cc94b41, 0x50231f47855ee7, 0xc7b7f9c7395cda, 0x52857ea02f9ecc,
-  0x1bdf4a80fa67c0e, 0x2a133a26815620b, 0x33ca554f3514dd8, 0x3a967778e8f648a, 0x1c3c060aa89098,
-  0x1b1a37ab2b9305b, 0x918c15395b1139, 0x3867246172d699a, 0xb9415505b0f2b1,
-  0x3250bee6877ff10, 0x1b88ff4b9b0a04, 0x10e3cd1d6a279bb, 0x122f9ce62a40750, 0x15c490ed0c290b6,
-  0x29031fe142374ef, 0x323ef4df7f2b908, 0x15f2d26f8e74797, 0xdeb4ccc86902da,
-  0xf606de67784859, 0x38715db3f2b0fa5, 0x7dfb39b1fa7136, 0xcb7c513c816f13, 0x36ad7ca0068c591,
-  0x267e670c5704b67, 0x361920729e19479, 0x393c5d22342f92a, 0x1319b48e4cc8be4,
-  0x1d90fc492e4cffd, 0x77ac4c9fbea4fa, 0x1bb14f01a781068, 0x2c49f88ae7cf67a, 0x3760224cc4180d0,
-  0x236a43b889dd7b9, 0x33ef8d970d11be2, 0x308e17a901ef058, 0x1e4d645aceb4fd2,
-  0x2613502164e5e16, 0x18cc624eb2c2a98, 0x9b88e27ec0d424, 0x3784666f2b43cd6, 0x1b67752f151b4ca,
-  0x2a788ef72df26f, 0x265e2d65b029fec, 0x249a2644d7266da, 0x197c67df29131a6,
-  0xb04588677b717d, 0x1ac99fa5d66e2d6, 0x4ba7f080e14f89, 0x349029e085e80b, 0x2ed0f13c83c61c8,
-  0x161cecec5f34133, 0x155298fec2ac85b, 0x23427c6b07369dd, 0x1b8f1ff75083ed7,
-  0x197b30ec2ac105b, 0x33dc0ad9fed39c, 0x1bd5436b6d5ff18, 0x795630b476117b, 0xa1cbd32ca311f8,
-  0x135f7d81e79813a, 0x9c6bc2031e87fd, 0x30e5e3a2e978f2e, 0x13f111257c2497e,
-  0x27d828b4029f491, 0x36ed9baaf26d84e, 0x1273a494700a648, 0x10d8fc15af3e7ac, 0x83ad8a0c9ebc8,
-  0xa097ad496cc1fb, 0x3d898b7117544e6, 0x2ef597fb8cbd4, 0x1646a0f0efee825,
-  0x58c8be08fd509d, 0x51e4346c5c0224, 0x1dd11324076c86f, 0x5adeafab6aa8eb, 0x16c02d56795b658,
-  0x2e1161a2f40f9eb, 0x37886b33954b0e4, 0x23a3c5af6134ab, 0x16d936a0bbf87c6,
-  0x4f3eb92be8d8d1, 0x1178e990b2bcb96, 0x16ae52a85c3e427, 0x146b20ad58b1ce8, 0x1afd0151bc47bd,
-  0x8b624de5285fcc, 0x1ea21fe8eea210b, 0x17bed3ceb7835f5, 0xb3804dee49dddf,
-  0x1c654fd0f5313c5, 0x28fc9bfcbac1cc2, 0x1917272f4b2f4dc, 0xa0acacc55cc192, 0x2d29d5d5f50399d,
-  0x3168ff68ecc216f, 0x3f5b3ff1b76d709, 0x1af2c33dac19d0f, 0x91e9d98cd67fb7,
-  0x1b16e04c4720f96, 0x2b603999317715c, 0x159c5d79ec085cf, 0x16b5cb9a70d5d3c, 0x2e9c450ab14fb92,
-  0x343ff008380e6ff, 0x6602710ee256be, 0x1d1d347b38e290, 0x10553cd2cdf503d,
-  0x11eff225fbdf030, 0x22d17d9fa0dea6a, 0x365b92dc7305b0d, 0x36b43380ce0bb76, 0x117d181e6094084,
-  0x8e55178cfc2285, 0x1eefabd637ad493, 0x30ea9be405b8b0f, 0x73ae8514868156,
-  0xbdbaa14a6e70ac, 0x6078b2bbd49a22, 0x23d1676ca85af8b, 0x15f6a69819f099a, 0x2bbe1e7efef906,
-  0x11ab60be97d4749, 0x1548c26795558b7, 0x253053cc6d34f53, 0xcd32ab605a2549,
-  0x37645ceef07adb5, 0x2b40bda296f9c2c, 0x1134b2de7e5d1ab, 0x31e96834ebf5914, 0x10d324508093690,
-  0x25cdc6bbdc918d8, 0xabdc82a1581c72, 0x38cbbf288b51d74, 0x1e05668eac46178,
-  0x229c8f782288da6, 0x37966cb8b16857f, 0x33802624362fa8a, 0x207014f1b2be772, 0x2c34dfcd18bbe60,
-  0x3aca80585d1a962, 0x15ee32922abc5e5, 0x1ef0a51a81959bf, 0x13356059225021b,
-  0x491d18ef85cca2, 0x3d0fcc7a0817cc5, 0x17605449fd5ba2, 0x197efc6a2886615, 0x243f379bceadef4,
-  0xe0316a33a7a7b8, 0x2be3bfa1ce36f98, 0x1b005c52647e8eb, 0x33f7becee9272e,
-  0x158447bf227cdea, 0xa9e1e1be460c26, 0xc1a94ca332dbfe, 0xd2c2687c768dcb, 0x21281310746f3c2,
-  0x31c7456f5705e25, 0xa94c6f6c3ef88d, 0x5a81b25268f2c3, 0xb7ebc4c51e371e,
-  0x3816b737acbf18e, 0x19bc1149ca10a70, 0x281ac1d657623a, 0xc9bafb88f538ad, 0x2a87d5c6461974,
-  0x3fc95e078225927, 0x22ded756c6d08b0, 0x931e3a5931fb45, 0xa2a4fafc9e089,
-  0x2842b54f78f67af, 0x2db208feacab766, 0x3d3c7db32c64f9c, 0x234939d98a3ffe9, 0x2d693086cf19854,
-  0x11c481a3a08279, 0x2795b4e4982d9f2, 0x3bec634d4323703, 0x14a727b66569d44,
-  0x236cc702a3d9ff5, 0x34cc3d6168cb88d, 0x38bcf060ad455c5, 0x1c1e7966071748d, 0xfce9f15422e328,
-  0x1b17467b6b1e5bf, 0x3c6475a6a62f7aa, 0x722fd036e9cd8c, 0x169f37064be6fe,
-  0x860af6ca6621e5, 0x2b072e1e3c5a05b, 0xa5ede3f38be876, 0x303c865a4c02fa1, 0x3ee56830cda427b,
-  0x30c10bda3af146f, 0x9c3de6d0afd9d3, 0x20947ed91e59090, 0x1f07e895f1fd1c,
-  0x272e056b47540ea, 0x233be7950629076, 0x33819b5b2336308, 0x1e389bedc895fa5, 0x174d8523ced34,
-  0x2668e66456f1e10, 0x360a34fe0a04292, 0x1ab0d67fc5488ab, 0x101ab14f1b05a9b,
-  0x3bd231b198ff5af, 0xa154268a71eacf, 0x3d2227613b40653, 0x1370252a1ea64f8, 0x29562815a6a3b6a,
-  0xc44c9d7046d890, 0x38364cfd678efc1, 0x16bd557cbf448df, 0x121e00d629cbdd7,
-  0x191b1e951bf748a, 0x3d08b8bb5d9f85d, 0x3b436015b75b660, 0x1d24eac186f39b5, 0x2eedb0655021657,
-  0x192361d5360312e, 0xdde0f1a27e96f1, 0x27fecdb9608f49f, 0x192da4463f8eb58,
-  0x2f3d1bf9b20513d, 0x86ea7ca8be1a02, 0x9130b57910961f, 0x16996256b4bd5d0, 0x11c121b5136a0d,
-  0x10889e7d14f3903, 0x251e5c2f58847bd, 0x32df6fe70f8d2a1, 0x103c9c6e4c90c3,
-  0xdc969ce6ece553, 0x2180c5e4ac4d02c, 0x357775be51e5ff6, 0x2437ea7689aa049, 0x32a84298d7aabd4,
-  0x34caa9043577602, 0x94a930bb9fb77b, 0x1579fc9543f107f, 0x96dbfd81dcfab8,
-  0xd1e3b7c552235a, 0x2c3764251443967, 0x251a183fd79ee2f, 0x3093a7969056256, 0x3cb6373fb72d57a,
-  0x2fd533bd863caf2, 0x11e83c526e3a218, 0x7b29d00b905fd5, 0xdced3f76db2b30,
-  0x12b911fc9e9f56d, 0x372d19a4e232d3e, 0x3d24ebb11c61d9c, 0x6aa996bc26326a, 0x2c52cc4341de0cb,
-  0x7e463b5872164c, 0x27bbbdf42b54013, 0x17e90e5eaa91088, 0xf14c28efddbc5,
-  0x3a2ca491ce73fb8, 0x24fe72891e5be5, 0x1540888059b6e01, 0xaeabf411d27545, 0x94a66e2a2541a7,
-  0xc773cd746d2932, 0x12b6e94f1e64392, 0x1d11d2d6fcb6334, 0x1363de7d91c5ffc,
-  0x110c707a47cd35b, 0xc56d205f233b45, 0xbe8e098b86ca26, 0x1f4294ededab096, 0xe19355444a61cb,
-  0x7ed12b6bc8591c, 0x12df8d969a4afb7, 0x35b9778b03fd863, 0x1a964de853330ec,
-  0x388158f8c0c73d6, 0x350ae9693c97169, 0x3e736ed73b705b4, 0x3e66fbdebb495e8, 0x368442b10f52120,
-  0x357915d0eb87211, 0x2348a6cbfa132a3, 0x146e729f25bd372, 0x68d0cdf8d316f0,
-  0x1ee3b9c48c5ee76, 0x6686c0b565ce62, 0x198ecaf6c2e11e8, 0x85cdcf154b7e90, 0x2e248f83d883720,
-  0xbcd3cf3137c3c8, 0x15a6b0ff0a7b207, 0x1959c5fb164f4ab, 0x46c7f70b09e44a,
-  0xaf8f93d6e4c9b8, 0xa93f3d2fc2cd0d, 0x312fba369b66f61, 0x3bc2958264f2644, 0x39dfc33350f6adf,
-  0x36094462261675e, 0x2c7a8d52e4d31bf, 0x23a6adc93396403, 0xe078ac66497fe1,
-  0x30d23d90a9e3e3c, 0x3c959d2aa7e100c, 0x219f63e6a31c9f9, 0x2b519a6e335b3de, 0x2bd339ee3e16ee8,
-  0x2bc219108f9934d, 0x1ab2d3839d660be, 0x342496540b2d081, 0x9a530191269fc4,
-  0xb4cb9a97bd5b45, 0x4fb52e830741e7, 0x404c265a6f6d35, 0x9c0bfa518a5e39, 0x24d2757b1b03f27,
-  0x11cbf61cbbd3ad9, 0x331c72bd9fceda1, 0x27a979cdb512978, 0x15944434c4780c7,
-  0x160805ecd002fa9, 0xcaec1bcc7e874a, 0x1cf227982ec11c2, 0xfeb321fa02bd14, 0x106f9f93fdd9f6c,
-  0x2c594db1f0fdc91, 0x2784ec05dd6cddb, 0x7e80ab75924799, 0x367500ffae0025,
-  0x2146eab56072a83, 0x2501136f316ce48, 0x2b67bada32c2e78, 0x3796d65545654f5, 0x341892f25569d81,
-  0x31794a399d35d73, 0x365f0022d75b5d, 0x352ee257566984f, 0xd29af8a047743e,
-  0x362d9569df35b1b, 0x1f7b54a37aba73c, 0x2fc687cf23ea4f3, 0x3ac9a25d09ec59f, 0x7f88017140d5bf,
-  0x150bc8d3d5cb4b9, 0x1a13a073207ee3a, 0x18de48b0a1ef2cf, 0x10ac68cd9babfa7,
-  0x387f00d0b7ec623, 0x1ae4f594d55e332, 0x2734ef57724e499, 0x22baa4ee4e057f1, 0x21c15ad9137f78d,
-  0x3eed85681b232a8, 0x170ddfb7c4988f9, 0x217378899547e08, 0x64dae3c2d014f8,
-  0x2e8893f2eda9f7c, 0x153bf0b3c9b61c8, 0x1481b108b55c04, 0x31ca94c34ce2a65, 0x3731d47b1022976,
-  0x10939f3cc7d951c, 0xbe43ff1b28df98, 0x284dbc23894f2c3, 0xfb92b49fe85d82,
-  0xb9722ca19606be, 0x3fe416e39121bf2, 0xfb83eff9f58e65, 0x3b3ab4a535c5a4d, 0x22745b74b0b673d,
-  0x33af3beb05fca56, 0xf2dafb908abaf0, 0x3f8dacd37c55da9, 0x17feed1f941af6a,
-  0x329fe987757a72d, 0xd15738cdfa082f, 0x22130edac31c6c8, 0x371d9069b77907c, 0x1d1f875384d90ad,
-  0x3ffa19709e18977, 0x15b5aca770dfdac, 0x3e48a27cc5ec6b5, 0x1a25475c546e71a,
-  0x5a1f848859b498, 0x3e9113e051323f6, 0x21eeca6fc3c691f, 0x2e5d3d462f784f1, 0x20a52e40964980e,
-  0x106473ae4d0d355, 0x389fe6f768de81b, 0x763ba4b0264d6b, 0x4180a55f23fa7f,
-  0x23fe350b53d8014, 0x189b6b84b5983a3, 0x10234889644ab63, 0x33d714207f65691, 0x7b7a14d2166d40,
-  0x17ba50f18a36de8, 0x1c280b54b29c1d8, 0x967696b2db20b5, 0x8d3011bd5ca6c0,
-  0x1e3b4c7390dfda0, 0x219bc3b09941eab, 0x18098a17a9d9de1, 0x257585635d68f16, 0x3fb7a64aee2d2bf,
-  0x3cabbc3c2c8ec3e, 0x31ed5d5f3a228ed, 0x33184a357110767, 0x1a20fd45bcf036c,
-  0xc7d36764a27ba5, 0x212a1a0d357c836, 0x1ee83b6ca1a680, 0x3f7ba474c3adafd, 0xfd667eeaee27e,
-  0x1511ef62fd71f95, 0x1c545c055ef622e, 0x3eb3435f9aa7c37, 0x1946978a80b322c,
-  0x3288f050084fc19, 0x30e6a853711296c, 0x122a9556dc9802b, 0x2549eae187fb178, 0x1ae7266a60f37c9,
-  0x343b648277f847, 0x129e1ff1b8f4ba2, 0x1f852d92d35e6bd, 0x11af02136334ea8,
-  0x384b47f6d310e9, 0x133c384913dbe4a, 0x3af0e52b59c5146, 0xd7d86b7290f12a, 0x1f0407ff4453a13,
-  0x4da9b74bf390e9, 0x310575339e62db8, 0x166ca7a65aff5e9, 0xcf8e465478dc9f,
-  0x15787e47378d683, 0x2d4a1990dbdb43a, 0x3b24d113a6950f2, 0x28b22ff177a05c8, 0x348b571d1170f40,
-  0x30dc8196b1ff779, 0x1f9f7652e2045c9, 0x2f06291bb01de8b, 0x1604f9d96a0787e,
-  0x2da660c99b59948, 0x2cdc21b1b64cf19, 0x2873e46b3c28422, 0x4d4c7180fab120, 0x18e952be338a2cb,
-  0x14b71abe1e8d964, 0x1199e8503366fa1, 0x18250a2b57181a4, 0x4fd05adca7d060,
-  0x20fe47de22526d3, 0x2bee963d21594ef, 0x2687489429e5404, 0x2ed2f7469142794, 0x15b2b58085d1897,
-  0x263a5497fc563ee, 0x2ac840cf56b6218, 0x3bb787fded3652b, 0x8ed593ff9b934a,
-  0x25d540730fe5ee4, 0x14a31ec4a571bd4, 0x304ec52f2b342d1, 0x34948c17f27c966, 0x3192862b845fd06,
-  0x6c2cc30a948b0b, 0x1813957c3654b2, 0x290a3ef59caef88, 0x9063c254beb61b,
-  0x20e8df4b0420300, 0x122e313bfb9bc5a, 0x2e00aeffe926e69, 0x15439c4cb55b45a, 0x3ccd9835222c463,
-  0x33dd59571d20229, 0x16e8222213c9a48, 0x11d50eaa72b41d8, 0x5e16c532e23644,
-  0x18071c5351c7124, 0x311276b02eebec4, 0x1ac12dfff8f71e0, 0x3c9baad14a4693d, 0xac3869a5ed2a0c,
-  0x3aed51d67422363, 0x336a7aaea96e7f1, 0x351a7afcb24d2c2, 0x9bb105fb83262b,
-  0x27a5883c581f80, 0x18adf621b242e0d, 0x2a5ceda51fc02bf, 0x20a625367730ba0, 0x29c262bbea63727,
-  0x31132cbb257ec76, 0x1b12baf85fe8695, 0x1aeb55ef724cbbb, 0x16268239cf6c913,
-  0x25ff40a0cd66236, 0xf80e5899a6a6f0, 0x28373b3292bb854, 0x18ee39825c30eb5, 0xdefed7299cd007,
-  0x395fac3694b2cc1, 0xe7d658c7496a2d, 0x283cca30df66334, 0x161607edb25ce69,
-  0x11ab5e7a4f88d81, 0x868e3be41f9140, 0x1b412a1b60b3d9c, 0x38168be9d925f1f, 0x16af2be9af12243,
-  0x2296bc7b37b5a17, 0xc840ab8057bea, 0x185cfecef1746c5, 0x1b27075ca918e35,
-  0x1ff17224e9bfe7, 0x2add1b4e3e89727, 0x3133d13544ff9f3, 0x29c6c1bff88dde4, 0x57640dec3bf855,
-  0x38313592f42f2b6, 0x3aae36e3708d422, 0x1e6c5f921a28316, 0x16f3002ac945a70,
-  0x3d42c380b52d913, 0x1d36313c23202a1, 0x23348664f85752, 0x3938f2cdcbf5d32, 0x28067826a6e42d6,
-  0x22e295478c8ada3, 0x38b281210da14ab, 0x5336df6a5cbe2b, 0x15cbb47219218d9,
-  0x3cda5b90deac0fa, 0x30a713e412b2769, 0x3a52365bba0a833, 0x6d575a8a92a612, 0x287d26508f9e3ba,
-  0x25160664f25d5f2, 0x3a976742f4dfe6f, 0x3c89d2a7cd2d8e2, 0x36bab283a9d10a,
-  0x1a9edd8e5aef448, 0x219629cf03a1e08, 0x32860fe09584579, 0x319053c046da14e, 0x2df66c91b190a23,
-  0x1f90f2f47fb4f5, 0x138a3375ae80122, 0x1481086b889ec87, 0x1aeaf7a2cf070fa,
-  0x3d59eb49996b305, 0xf025c25f0666b0, 0x3491d6642ab82b5, 0x31bc46cfc921473, 0x107255df3a38d6,
-  0xe4ff3ad580d5b5, 0x49948cfd793c39, 0x277d84c6721d46, 0x1a8e92148ac0b83,
-  0x192b78c0653c762, 0x15720a037beed1e, 0x294dc896b9ace4c, 0x167be19967deb17, 0x187e79dfc91035,
-  0x28f8394bae76495, 0x2f6752a2b390bc3, 0x16da1107d08c57c, 0xfa5c2e1347990d,
-  0x288d3f86190752c, 0x2a00f368d06a110, 0x36d4b9561a4736d, 0x11389e8ee9b1127, 0x3fdf84c60be8832,
-  0x1a22612d3eefbb7, 0x355bbba9829a36c, 0x25bfc1707daf474, 0x8f52b1fef71e08,
-  0x1fa2492f63e2d10, 0x3b1c776e7a3bfe6, 0xf5fef7c56c8405, 0x12104417a0d6988, 0xe4db47126cb0cf,
-  0x10ca6baa85db280, 0x14cfa71dc35cb9a, 0x2e7e15aa90f12c2, 0x1602aef5da72f4c,
-  0x2495c5323892119, 0x81f2675744aa18, 0x364a370eb173c60, 0x4897893139d559, 0x22cf8067757629e,
-  0x2a3fd09b8495342, 0x28ad35dbf7394db, 0x51350a8c79b5fd, 0xa3484a03433309,
-  0x133c02e746efdc0, 0x698069f6f85c14, 0x351aa3993680406, 0xa9b94e074b47ab, 0x163c18b34ed7bce,
-  0x1e0dab1c40235c7, 0x35e57144a11725d, 0x25081e1db66310e, 0x18d37def2cef780,
-  0x21a3d72def2417d, 0xd4d36eecae8a65, 0x3c9960bb8ec5f02, 0x108bf58ff0d5724, 0x14e1a824a0a370d,
-  0x2e673e83c688a22, 0x31a5d5b84e2341b, 0x1cef85748996ffd, 0x1ff2f3beb19266d,
-  0x3608db29b870bfc, 0x2204c727e0b917d, 0x3efd09c0fd5cd5e, 0x3db9be8b036d879, 0xe1f4b5da320182,
-  0x29773eb10d4a027, 0x2c5a3291f1f1ff1, 0x28bfc4453b9bcdf, 0x141ccfff8522646,
-  0x2483b35fa79aaec, 0x3422c3a9d5e72f7, 0x3d500153ac8edb, 0xb7aed91e954924, 0x143b92581c57c15,
-  0x26c9d8e786cccde, 0x35185266d1eb1bb, 0xacad42f994cac9, 0x1d7b8617c776eac,
-  0x1ec63497c7e139, 0x2dddade3074f50, 0x97dc01234d2131, 0x1689fda674af3a3, 0x2b301b76f6d70cc,
-  0x25089a193edd71b, 0x32b3ed58639e89a, 0xd43706a374f35a, 0x19e4e783b8c0cf0,
-  0x2105ebeba7d4661, 0x3ddf72f05690241, 0x2e7ee02be41162a, 0x25291075b3556e, 0x56b433b3ab59c2,
-  0x32a479bcd8ef974, 0x262d8517c8b91ad, 0xa0da3b426c670a, 0x1af90afea50464a,
-  0x32ef23e3f5c312a, 0xe19be80882721b, 0x3f5a808e0f939cf, 0x2952a3c679b1072, 0x2d1dc1934ff1292,
-  0x2d1261285fee7ab, 0x297888e1411307d, 0xb48150493fcec2, 0x12a2fd5f9db0df8,
-  0x31d8ebc3b3195cf, 0x1a6b37c56d6b0cd, 0x36528eb40b7ecdf, 0x27e089ede5c7e78, 0x33eb94cd1e85ccb,
-  0x13d46cd7ac0b5d7, 0x116582fbbb24c33, 0x1d1fba9e27e5885, 0x14c1f18037235b2,
-  0x34a6e58a964f94a, 0x75293b01184e30, 0x283b0acc2a46800, 0x25f35c56940d79a, 0x155925e26ed7a41,
-  0x1f57be406f3af11, 0x813548aed820e3, 0x2690ed7aa8803d4, 0x17088bfe8d1df06,
-  0x2486df59ed7b082, 0x49ee15ddf3afbe, 0xad05ef03415e0c, 0x354f58cb74325a5, 0x1f4312e8f0984d3,
-  0x1e846e09ba29e01, 0x3590243caaaa33c, 0x3f96163b6d14dcf, 0x1fad80c24c58f98,
-  0x3182081b7c0fb0e, 0x2c4ac200aa3d869, 0x3bf6dd92bdd34c1, 0x2e0bcb9ba36ced1, 0x714d865f3f57be,
-  0x3c166ab27ff6b3f, 0x2885dc8163f578, 0x12ac81e8d35beaa, 0x601faeb7d0303,
-  0x626cd4b282cf19, 0x1eb70bbc92d4ea, 0x3d0d2d638d2469e, 0x1a5e28cd6e76dbd, 0x3565c37ea63873c,
-  0x178280aa75307c7, 0x214a45392e11310, 0x1d4371e43731f4d, 0x133a6c81a25d96,
-  0x3b6e316fd7952ac, 0x1ab31d3d7fc9dab, 0x18e7c1dc5f7cbb6, 0x313f8a2851ed6b6, 0x24c246175794e0,
-  0x116e0099f7be3d8, 0xd6a07b07ad1ee8, 0x47dd8e03b14505, 0x15cb22399c1c152,
-  0xd3595488e5999c, 0x255e5db7d3c6d75, 0x32289110d102efb, 0x24828fb68f574b1, 0xabc107f4f329ea,
-  0x33c27ef58bb4141, 0x97478fa97331c2, 0x1f5f6b9c0b514c2, 0x36b396fff987da,
-  0xf74f02e369abd9, 0x1624d0ff0f828bc, 0x52afa3acfd0ad0, 0x1ef396dbe746c29, 0x3730d5d94ea5c01,
-  0x16a932da384753b, 0x385656523f024a1, 0x2a0492ee740a0ca, 0x100f631f02996c5,
-  0x2a61204fd118ab6, 0x2e6c3757fb8dfe1, 0x383a091d29c58de, 0x3fd3c74fea43e8a, 0x267b16228ea8498,
-  0x137b5717e242bde, 0x1463050da3dca92, 0x3d719fb874c2983, 0xdd0e5155dcf547,
-  0x578342bf2ed2b4, 0x36b4580eb7b812f, 0x3b3e84c9252b4c1, 0x3e72361773f5cf8, 0x158c4012bb0ca2e,
-  0x976fa8821ab0cc, 0x343679bfba69845, 0x2f452064045414, 0x1a6eb7107096b9e,
-  0x12dd46881bc7395, 0x42ad80f4eda297, 0x317f6f9a5f0a0a3, 0x3efdee3f97c49f7, 0x2bcae3a60849c65,
-  0xe8a193e53f9409, 0x32d3810537f5dd4, 0x39d82a316080ba6, 0x16b11b0a06d97b8,
-  0xa0789624257dd3, 0x28b9baaf675d19d, 0x365031cb1a672e1, 0x153762b4dd2bbda, 0x78a10db84424cf,
-  0x1646e9b8d7bcb96, 0xa75b89e073e02e, 0x8c892b948b1fea, 0x18923dd0201f61a,
-  0x1f8fb8c8d27773f, 0x24e43fbf48bb487, 0x23e3f9cdcc4d175, 0x253da91e2622c70, 0x2f965e9646bef07,
-  0x761310961b136b, 0xf6f858ad90f1c8, 0x1a19ae4f1f67343, 0x1b756aa1514bddb,
-  0x1012412f0b8c8d8, 0x1fffb91a18ac7ca, 0xf14f198386cf28, 0x71f7fcc6218459, 0x130dc379665c64d,
-  0x887cc9ccee5422, 0x1b64b0aeaae5efc, 0x3523141f2940306, 0x44b7498bf17bb8,
-  0x24951ecd1e2776a, 0x1d9e4ba1154c988, 0x19bc21dfcfcbe47, 0x3b260d72e0ba59c, 0x3f614584c3de880,
-  0x196391fd526016e, 0x12730d17b027228, 0xb8c943e19656ef, 0x5c077aa768dcdc,
-  0x37bfa7647d3e1dc, 0x261c16279b737c7, 0x22d5e97a5a19ce9, 0x2b34685fa66b1d5, 0x5cf7e89cb63,
-  0x1fd953692661b1b, 0x1e98b4d7756f61b, 0x2864ed9dab78dea, 0x8f5c9d5f9e28a1,
-  0x30db08e1f519234, 0x1762da05dbd581d, 0xa07cc5e9175df6, 0xb03080774aa4c2, 0x2de403fcad7ccd,
-  0x3425fad548d0917, 0x3703ac1da66a344, 0x18840128ef9e5e9, 0x171aa0d7e7a8479,
-  0x2ec8e06f57067e5, 0x3e632c8e0f3c1a, 0x2dda124fecbaf58, 0x102c1b74a61a800, 0x20974bc4105d930,
-  0x522218ed6a27fc, 0x2e1cfb79c3d2f6a, 0xfcccb750d53e0d, 0x33e6d6e76f810c,
-  0x1ddd9d791f99092, 0x291e323c0e572b4, 0x7392bc76527111, 0x159d8cd6e27e715, 0x250e03b9e047283,
-  0x3e3fe409dfc9655, 0x22c8830f33d9928, 0xcb944d5aa36c64, 0xe5ecaa3b31b39f,
-  0x7c9b80d07fbad4, 0xa8571a6aea6aab, 0x1874f09fd299383, 0x1b45bfa43f44bea, 0x2080fb67aa43b5b,
-  0x2b5628d186cbdbe, 0x34b22a1a9af64c9, 0x3f88afac78fcbd1, 0xfad998f0ee6d47,
-  0x341c67695a71c6f, 0x2795ab7fcc8d345, 0x2f1a6385e6e98da, 0x1d6980e10431020, 0xb3898d50b2539c,
-  0x23cfa8af7ac6c74, 0x3c37ce139a5007e, 0x247a73eddd588bd, 0x12a7f6ec63525f3,
-  0x3e1988e7dc03e7e, 0x1d2c2607d69a00a, 0xe3137069a6305d, 0xfaf56d3d07bbef, 0x58240237804542,
-  0x195d4f2e51e24fb, 0x255dd8d613a847e, 0x10699fbfa442aa7, 0x12897bee59580b6,
-  0x2c17d22f882b929, 0x268e47a21ab7613, 0x2aa57efd34a06b2, 0x2135c5795fee2ac, 0x2ef52f1252121b1,
-  0xe5686b06e469b2, 0x249a30353c0e737, 0x1d47d37378260bd, 0x1ac57cf8a6cfe95,
-  0x2fbfb20c815df8c, 0x32e503b0080ee02, 0x181750aac555931, 0x3d22fca48012f73, 0x3185e08af5ca9d9,
-  0x394bd7ace73e304, 0x33fb6848173cb3c, 0x2c36e35072a1aac, 0xd364e16f9cad3b,
-  0x7683f84e1ff66f, 0x1824596d2aca176, 0x16c317d16388e30, 0x18f4822322ce76a, 0xfbe078a1d1d5b2,
-  0x26275e369acebe9, 0x6b04870adf6a1, 0x3da7c9574a0445a, 0xb364e9ce4e189,
-  0x278a3156a443338, 0x1a15502d0394220, 0x20f5e19d110b23c, 0x1caf95dcbda9644, 0x1d91f782b169a80,
-  0xe73f0c908a6a23, 0x241bd12f4435add, 0x14584963bc81b48, 0x1b44b11287ca72,
-  0x2e2a849a05317f6, 0x2ee1ccefcec01bd, 0x3a58ab9d08b0787, 0x6b51eb60be4734, 0x32161ea9f825595,
-  0x10e2c15390b827f, 0x24e34bf11f25574, 0xcdf609d2ca0c58, 0x14bd386ccc39c54,
-  0xcdaa58c30cae1d, 0xecaa33c76bb73d, 0x352fadac02549dd, 0x3781df53cb752b9, 0x2b6dcdce37bec50,
-  0x13e004645bce4fc, 0x499f3b7e6b7724, 0x1e7ab85cf7d8b3d, 0x14dbb12acb7c7e6,
-  0x3e135c7023ccd28, 0x139bff299071f8c, 0xa9ed00439ac043, 0x1f9c052669cacb2, 0x282251542f9834b,
-  0x7d1e8cc835c7a9, 0x3210cc2811d7387, 0x2d1d3396af7f772, 0x7c38eb7bcbfd45,
-  0x25f1bf3b54f0e0d, 0xb512f00901cff0, 0x33ad389fafc5d20, 0xa88fd3d25b0cbc, 0x390c39f7a53e5f9,
-  0x8ef176f4fadcac, 0x2e20112b003de5c, 0x707955174b8d19, 0x133563914046fe,
-  0x27659fa852e1003, 0x2eca4b5b2f2da98, 0x2482e1f53530958, 0x1095febd4d13614, 0x15384cb913d9874,
-  0x48bb0473a0baa, 0x1b42f97b966a97f, 0x8f738b23d272b, 0x7072e7c5db2676,
-  0x31c5038629c5f4f, 0x14699439cfced1a, 0x388543822fb83a3, 0x345e2a2ef405b1a, 0x10b53346a82645a,
-  0x3fede2ef2d544cf, 0x2fe10563610a02e, 0x89979ceca81a2f, 0xbf9566227ff987,
-  0x406a1b9be61128, 0x2a68666326342e, 0x1d493602d976690, 0x2feb14bad33517d, 0x11014d6a8a77beb,
-  0x1373d6b3051c17b, 0x20a8ea76f197195, 0x3a5b312a24baf40, 0x1a5777b24cdfce9,
-  0x9d5053a63b782d, 0xd748f0d8aec294, 0x7a218de03e1f80, 0x30de88b0b9536fe, 0xc3950e540dd3f3,
-  0x27f4e458bc65424, 0x13a6710df74e706, 0x1cfc66d6f8afa4e, 0x17c9b2b04cc1771,
-  0x191373d6b01046a, 0x36169235d70f286, 0xb7272712d76755, 0x358cace5568e5c0, 0x2c428800c5ae381,
-  0x288d8f7bce8d88e, 0x21eaddf2a465c69, 0xa1a2628161184c, 0xa47913e5c5f4d5,
-  0x18595051c7fa2b, 0x2644cb3ef9379a1, 0x1be7c822c6e86e0, 0x1c4e87e36bfc0d4, 0x3caed509b2ad046,
-  0x3f75dd4985db6ff, 0x2df1fb3fb4191a9, 0x279f2b849237a98, 0x1a2d145da074268,
-  0x13dce951e261344, 0x90c9de52438509, 0x30b522442274107, 0x32fcf52e45c27da, 0x3f163c04f525f71,
-  0x3bb1100a0ea239d, 0x30de2272b7479dc, 0x159681c2147b2f1, 0x1f8184c7865de01,
-  0x42bbdb0c186f35, 0x935f1d35536b78, 0x14180bf45a3d991, 0x95e5ad21240d14, 0x32656148671cd2f,
-  0x1c9fb9c54e85c7a, 0xd8bf40fe3c5306, 0x32b9ec0007d0114, 0x79a3e10cc40160,
-  0x2e134b2ba3c7c35, 0x2dea02cdda83047, 0x391ba9a93bc121b, 0x3640c294782ddd9, 0x296289d39109bb6,
-  0x218e9e720da364a, 0x31238aef81944fd, 0x3e204eff6eab497, 0x501623684b9462,
-  0x3fe3eaa42564ea1, 0x25c99efa3796b04, 0x1b400340adfde25, 0xdb1651bd105e02, 0x36266850de1649f,
-  0x32f74616685d0cd, 0x2e0569a58e50408, 0x991a61318ab798, 0xc936f5e96816e0,
-  0x23a8ce9298face7, 0x1b5a286090805bc, 0x31ce475163f05a0, 0x1616dbb6c169d4, 0xaf21c0f9a6f03c,
-  0x214cf0ee5faff93, 0x1321ecff31fd096, 0x1c96d4105e6b173, 0x15466b14ec5554f,
-  0xca316d79c41ff2, 0x1c2f4a104937468, 0x218846dea77cd2a, 0x2f8698cc49f2158, 0x32b61dc650731de,
-  0x6e13b1acc8ee83, 0x3393a8810957d3e, 0xba9bfe2ec16a1f, 0xec772f59747112,
-  0x609a8c4ec922e2, 0xc52fa52bd1c15a, 0x34b363545289fd8, 0x33cf90101dceeb7, 0x22917d25d661136,
-  0x290f52382e1a120, 0x1250735633fdf1c, 0x40926cacf2971b, 0x4d6ee3f6d7a79d,
-  0x2a226e9bafa0c93, 0x391cc3eac8e5217, 0x35b4b52decace6c, 0x2e04bcf144b44b4, 0x229b8d975723493,
-  0x2f683434072d11c, 0x1d14e2740d4a47a, 0x1636e46b91787d4, 0x433958594df8c6,
-  0x1dd47145c2beb99, 0x21fdab7cf5755ba, 0x381e2e9ae387035, 0x26aed6323335a2, 0xc15afecc903b0d,
-  0x3380b5a8fec2dc2, 0x3f0dce22a1186af, 0x34ba1138399383, 0x1de237ce3feae99,
-  0x2d327d26a0e253, 0xb7160e6264b88a, 0x1cfd727f1be0711, 0x1ab92d87fa1edac, 0x37ff8fa94c8365d,
-  0x7f839dd0575969, 0x2034a4495b2c2a3, 0x2dbdd8864070f1a, 0x465a543fb24e71,
-  0x15df3c643a7965e, 0x3c50ec492557d1, 0x21607897a680eb1, 0x23a54fb1b431f57, 0x167278081866956,
-  0x47eab24195a8a1, 0xb6e51979980db7, 0x212ae34eaa162da, 0x782a7656f42aac,
-  0x1955ff6d2dda60d, 0x2608f599bc2488a, 0x2a56c032c86ebfe, 0x3b3eaa864e5d58, 0x1baba178fa40baa,
-  0x28375156ded74e0, 0x1465ded83fe8b17, 0x37682d95c5fd5a9, 0xf436146e88128c,
-  0x3190751cbcd6edd, 0x170f93f928dcf46, 0x3edb612b71a8dab, 0x27e61e8386b0bfb, 0xc832452d387606,
-  0x20b8a1051046021, 0x64333f16253f04, 0x3c860aca74ba6ce, 0xcea8e07b9b43f0,
-  0x18fb9b1ea236e88, 0x219cd3444a770f0, 0x142ea7b7d5e3526, 0x71e3fa5af19b9c, 0x150ffff8a3c825a,
-  0x3d0187144e085de, 0x155e7a7dcf7aede, 0xbc53d869aa6dee, 0xc74d9379148c0e,
-  0x3f574f3ffa0e18c, 0xd244c5ed73a0b0, 0x324e910fe8fd085, 0x1b8477f79d82b4d, 0x2f3a7176ade5f29,
-  0x2494b6dc884774d, 0x354c57720a00615, 0x281f62b19d67b36, 0x67beae784a5d39,
-  0x1ad3aaeb4ddf36e, 0x29f635d05f87ba9, 0x2a260f4ef58ead7, 0x2616747ddf27fe1, 0x3f31081b940f648,
-  0x19aff7205a836c5, 0x3e1fa02e27dcd72, 0x1cd63457d693da2, 0x1cef790b2f7d73e,
-  0x2addb47269fcbae, 0x22905cb7cde5d79, 0x2b223e1427f21e, 0x189fcea068e170, 0x1cf6eada5e00cd6,
-  0x2897fd6081fee86, 0x3048f0140f0f819, 0xcbe88a0af96d28, 0x147f482d29bddba,
-  0x13c533a606765c3, 0x1c82ed6d346af57, 0x2235178f3f6dcf6, 0x38f3a3b8ab7f9ba, 0x5cd008ea59cf70,
-  0x2647ab1e39f099f, 0x229cf03e7317719, 0x282df9c082f1f96, 0xfe2af2682b9e88,
-  0x2736873f00135f, 0x346f8f91f356a47, 0x3c5c235e514baa6, 0x127a69ad3bf9cff, 0xdd34b598c9d4e6,
-  0x37f3af39cdfe463, 0x1ae7fb560dc35bc, 0x96b4d9a39eb6b4, 0x17bb3690d97028f,
-  0xf2ae76d1dacc52, 0xf8afb11afd267e, 0x36ca44c3dbceada, 0x221544823dd3e4a, 0x4cc6de1932d615,
-  0x2f2335fa1e013f9, 0x32fa7f272bb2f51, 0x4f87599011e572, 0x123793cf3302a6d,
-  0x1b703d99f2dcb27, 0x21df9a818328b18, 0x31a66853e6a42ad, 0x2eab26230aef86f, 0x2d107c648319646,
-  0x214000d903f2f58, 0x2a09af096832b1e, 0x11e6c3834d42d65, 0x6a226aeea408a8,
-  0x2e16a33cbd656b4, 0xb1a70ee50afe8b, 0x16b1a01cc9cde63, 0x3d43ab8a2d7cad0, 0x344a97fb91d8ab2,
-  0x3100933257f599e, 0x19028385be28351, 0x31382c2a3a7e93a, 0x63d111477bcf66,
-  0x2d89e0a61118208, 0x68c6463a2e9eca, 0x252fa1f38872b24, 0x29aea04ad135305, 0x302531d9a552c8b,
-  0x97d8099d7f4165, 0x2aad1eaf5662bb7, 0x23eb0bf50fdb705, 0xf0f95c648a6b51,
-  0x1b2adff7b0bc7ab, 0x1294414e9e8dc27, 0x4781b10cd83cf, 0x27f3ea79e32ec4b, 0xab23be6ac3e16c,
-  0x3deaa3dc5058e3e, 0xa704d5ce616911, 0x2cf9c4334166f69, 0x8d8742a89a4d52,
-  0xb36a4f749f84af, 0x369b17cc3d6d84e, 0x350720924d36749, 0x1db50041ae6eaaf, 0x1ad322d5a4610a8,
-  0x1ad50561ef7a3fc, 0x4acfa5a821d273, 0x314342cba3daaff, 0x9eb166786e3be7,
-  0x39b05978e3fa59a, 0x29cc32eed4ea81c, 0x2200b58a17fc53f, 0x2cbeb260f4daafb, 0x4dd0b38c480125,
-  0x268c2b9dac8f183, 0x342fccd01cbd705, 0x6f410fe6d1fefc, 0x1701c14104d5dd7,
-  0x3dc9731ce7748ee, 0x28448917073f5d5, 0x688325793b9162, 0x6733151d2aa2ce, 0x104a8ec4af1e828,
-  0x36b644f239f13f4, 0x36667650dc7d993, 0xdfa8a51b61afa5, 0x43bdfa901f1d04,
-  0xa747c34462ac25, 0x1e045ef4510448, 0x2372060fb4b5bce, 0x24717ffbeed6dea, 0x39aca1e0e358df1,
-  0x3f21c270067c5d9, 0x35e2dc48995a50, 0x164d8cc319f08e7, 0x7d89273f52ec15,
-  0x28c2ce99d319deb, 0x188cdfe611bc41c, 0x149777f270eb638, 0x24e7c94faddbc1, 0x2d5840d37398342,
-  0x234c5249eab0480, 0x107d0d260118b11, 0x1b3ad672f309fe1, 0x1f0828ea008bb9d,
-  0x19f5e09817ba038, 0xf7f31178834e19, 0x212f50da817ad44, 0x17e25c48f1f8e5d, 0x3e213f25a1642e4,
-  0x2847aacc0b8e6d4, 0x25007f91e028faa, 0x1b8aeacc1906110, 0x8d013ee9ede733,
-  0x1a16b2d34dc8de3, 0x16f6bd24f511686, 0xef58c6a9a2cff2, 0x4c8cb8ca93e194, 0x2a83ad97fa4c4f4,
-  0xa623fbbd801405, 0x862b2a27042c43, 0x88c009a816c1a2, 0x16d882474b9ed74,
-  0x39ff56e7cb7beaa, 0x11ad2f6e1c21169, 0x2c4f79c43a08477, 0x17e47f5102d3828, 0x347fcbb6379e1b1,
-  0xdf8ad1a39995f7, 0x1bbc49bed2a1aa8, 0xffa195079be120, 0x1b7e3ac2f38c571,
-  0x3a056bc21c58cf3, 0xf8f18774078ea5, 0x1c4d1bc39646291, 0x7f92b9bccc272e, 0x24244c100ee8ca1,
-  0xd0586e5f044014, 0x2749ca30b7cc263, 0x3e69fa906d25c70, 0x159454e77fd6fbf,
-  0x159fe81cd1ff59b, 0x20b7e70b6f558c2, 0x3019a8dd35260a0, 0x1156b3788dfac71, 0xfb42680302b813,
-  0xc84c940310fb6b, 0x414669931d7f08, 0x142df11e6be060, 0x2b5071fea02916,
-  0x32fd7f0a7359eef, 0x2ab067232645f27, 0x6d40ab402bfe72, 0xa11faee1c5e2b6, 0x6067ec1c03bf56,
-  0x1db2932381d8f69, 0x151306a70e35c2f, 0x161a543feb7e035, 0xa3b0f79587713d,
-  0x3fb67606f869c24, 0x20c9562312d36a3, 0x261d9d6ffb87ec0, 0x13454f4c30c1a9c, 0x2464513a5505022,
-  0x3fe37c4323096a7, 0x39fcdb57b8f3a21, 0x1afab77f029de01, 0x43deec25778ecb,
-  0x257c20dd914f02b, 0x3eb5f1f2db7dcc2, 0x298daf06ad601d6, 0x367f40644300854, 0x56048743943572,
-  0x2e05a867cfba9c4, 0x8cd7ed6455fad2, 0x2d45d49232a9c96, 0x1dff11013bec579,
-  0x25c4bb94b9bba83, 0x2b6bbbdf7d82879, 0xb01d5ab939de8f, 0x16fefee1d8f6d85, 0xc0dc9afff7827,
-  0x1cad5a5f993728c, 0x164cfbc07ec41fd, 0x288999aed5f4cd9, 0x15671d0ecd8d796,
-  0x1ca2c0cca9e11c9, 0x96a1269f26941a, 0x3544c057a3ecda5, 0x25d970198939a4, 0x34425e875a12b1e,
-  0x3e53479abb329d5, 0x12754ee3644f914, 0x1b5e426679e63db, 0x15024df192ea619,
-  0x38357354a0d36f7, 0x1dd0dd2bdbb658, 0x162244537fca78f, 0x2600db2f051d6aa, 0x31d9f85e8fc1778,
-  0x1a2d242ec3233e6, 0x884fc25f99829e, 0x23b542f4aaf1bc, 0x10f1769776b10f1,
-  0x1403ca2b8993f2a, 0x3af1fb841705cf2, 0x3a4a3a7966c663d, 0x3fb60555b6b5882, 0x2654267f455b08e,
-  0x34f2243ae47f34f, 0xf62f90dba70ae1, 0x23b891aa481bb9a, 0x562ed2a933b7d1,
-  0x1b7559988a8d20f, 0xdab240d7f16ba, 0x2b01635821281c, 0xcccffae5b4250a, 0xb394630475336b,
-  0x253d40e7d85f147, 0x232a7ab8be060d9, 0xd4e4a5854fa6b7, 0x1a24be7da13e4d7,
-  0x1bf78482e8fa674, 0x2a36cea4584c90c, 0x2cf6d024c555840, 0x290a5e8247ee83f, 0x1b0092d8d77e58b,
-  0x22927e3d9a885df, 0x1ebf61bd8048620, 0x1923165d4e7e084, 0x1481021927739db,
-  0x313095cbb9dedaf, 0x3e46a69365729d1, 0x28f320cafcffc7e, 0x1e126c6af644376, 0x11fc302a364997c,
-  0x288b8b0548e5e33, 0x1642860da6c053b, 0x748c0e3a8468f6, 0x5b2d33e96a4f45,
-  0x1292fd09e8b0095, 0x2b40f989b5842ff, 0x3d3a6cd169e6550, 0x199fd772b690ea1, 0x83cfd36cdd5691,
-  0x3af2bfa5755404e, 0x88637db7f0d887, 0x2a055efefae5e2c, 0xdb2d77d16082fa,
-  0xb828914d7f4041, 0x2bde462ded816bd, 0x16b7753f9f98460, 0xf04bd8b5a25b6, 0x3a043bffcaec174,
-  0x2d4baabcfb8f0cd, 0xd750c57a47de2c, 0x3a26b1e3b42fe81, 0x1462b6c399d0d4,
-  0x1627a3554a7367f, 0x1ce63f8ed530d74, 0x3ff08092d2d4670, 0xaff3bf1b7263fa, 0x36673db14bc03fe,
-  0x1a03b67efdf58b6, 0x286653e47664310, 0x124e7e85c8ac9e, 0x11b8571fddd66cf,
-  0x3bd4a21a2ce822c, 0x107b7f2f57500d4, 0xff02c17e9f3b86, 0x39db7dfb28fecb9, 0x3f5ace394c072d1,
-  0x2f90c87a52f3a28, 0x104dcb5e9d61eb2, 0x1192c50549fc689, 0x46b1a5bb9298b0,
-  0x313474f392476d4, 0x3ed0dbb23ae0ecf, 0xe800807d695d4c, 0x20b12f0e9c719c6, 0x26d91095b0e97cf,
-  0x1ecd607af6972f9, 0x3a9d77ce2b67f50, 0xbd6c5f88d4221a, 0x10f19234c866c74,
-  0xfb508781fe0e43, 0x30bb50b3d816442, 0x2a7ccd7ef8edc05, 0x1d0905432511dab, 0x1eaaad3bd85458c,
-  0x112f0a6b9f03a17, 0x2aa7c9128f161f, 0xcddef0d9b46f0f, 0x1cddb8a3a3eaebe,
-  0x3d76f943cee7c87, 0x3d98e8ad079649b, 0x1b29d655f279ada, 0x2b56c7701b1c746, 0x30d5b01be0a8e68,
-  0xaef266912d8217, 0x998743a9c167ce, 0x77730b46f35134, 0x1637dc58db18589,
-  0x3a0792ea45203db, 0x13948beacaf4f4a, 0x2af62fc8a87e8d5, 0x2c1a09092819361, 0x16364662e7d757d,
-  0x335176501f33415, 0x7b69dfa11bf81b, 0x64a51bf8029df4, 0x1b53c5028a09478,
-  0x326bdae714107ce, 0x810061ee49aa6b, 0xe8cf465ded3fd8, 0x19ce278c34f76ec, 0x2d497740c66cc4f,
-  0xb7e597d418d18c, 0x367d4b32d3dd58b, 0x37b77d984866a1a, 0x9dddac26b2462,
-  0x210585429ac5016, 0x18b5cfa1cd9baa3, 0x2a50e44ba18533, 0x867753d1abcf9a, 0x25261226f210615,
-  0x31679c35c50b425, 0x2ab31f6a123e241, 0x283a9c76aef6d84, 0x752634b4e5fd94,
-  0x3bd13f9ad85a641, 0x79ef34d3bb47f3, 0x70aa749b8a222b, 0x1dcb75a534bc2b, 0x330ab2721073287,
-  0x21e441b20a3dfe3, 0xab533bd4d2f4b6, 0x34c53ec702f0d62, 0x16a9ef695d6670e,
-  0x2cf1809ff5ac699, 0x26970dbca907013, 0x6243dcc813d99, 0x189325499106bba, 0x1d41e94704f5d38,
-  0x1f793f85a973523, 0x26969da42e5bca7, 0x36a3aff6b08b868, 0x1efd6c1a0876f5b,
-  0x13f22d9011287b1, 0x21a975c026f6507, 0xe7eda6f7443e58, 0x260051e8da28b33, 0x7de57b3f57a61f,
-  0x7481158d34cc9e, 0x1b7fe3187223f86, 0x216f34395aa04c4, 0x13a893c2ebc38c3,
-  0x40d1ce3ced2752, 0x46dabd1a4dd055, 0x16736ce239d6f20, 0x286c82bc3bc6557, 0x3515b4ac1aaa324,
-  0x2ee572a0246fb60, 0x32812eb680d2eb9, 0x17932468198ad8, 0x1725fcffe976748,
-  0x2af95af1743cf5e, 0x98ee76abc2f464, 0x2517ba7cb3dda61, 0x33053971c3bb1e9, 0xe09cc36894e9d6,
-  0x1b2e5c9ac4cabc8, 0x39b5f7ba1e4dcc1, 0x243537c26b3f021, 0xe8155ce2717b91,
-  0x1a6c4f18d38db49, 0x2a204fa6fb3b66e, 0xc6f2c2af1e492c, 0x197e7de8fc82c49, 0x3d833bbf0117607,
-  0x1430b0827b1c927, 0x52ff3b7ffe59b5, 0x2bb7bfd7fde8c0c, 0x1d84f866d0997e5,
-  0xaf537630fbf3da, 0x1db10f4db204b39, 0x246353a6b7e39aa, 0x2802132c3bdb3a3, 0xb864da003d1ce6,
-  0x3272081df144f2, 0x3ce772c88f3f73a, 0xd89f50e0999158, 0x1b020f08b4f5659,
-  0x164e7a86f27bdaa, 0x3a08416ff58148b, 0x2d81223543ac584, 0x174d5a67adfa17f, 0x37c77a6899d135,
-  0x237a4b041ed8220, 0x3edbeb5c3ff9ca7, 0x292a0fcb0ccf47a, 0x102caa52af11b18,
-  0x446d6efd72ff1, 0x1d9e2134f4a01bf, 0xe2ee26db6da303, 0x2721d2ffa554756, 0x266427f35c03281,
-  0x1018acddf00c38c, 0x20ab1220b9a9a32, 0x2f676833980f6de, 0xddfd022519fb4f,
-  0x3661e5690b4e48f, 0x1c666c18bbbab52, 0x211bc6a36c89a22, 0x3c4918b5769743, 0x27d7035402980be,
-  0xfd0d06d1a46e43, 0x16f45e5087bd47c, 0x1b6d237ffdf786, 0x1500449d04a3bfe,
-  0x19a39bb3e26375f, 0x15fc6f1961f1819, 0x3e0086ea88527da, 0x12ba7cc95bd551d, 0xc0fd1fe341da7,
-  0x4d7911abeb31a6, 0x12c9517d89df2bd, 0x11523f60d65232f, 0x1982dc7186abdd8,
-  0xf2f595f7f1464d, 0x152d4387f45ff2b, 0x13befebb72fef94, 0x3b6f040f68f5340, 0xcad2ae1ac4108f,
-  0x1f9ede2e6478bf, 0x3bc22a76d74773d, 0x232099289c51370, 0x1ed557fa657267b,
-  0x1367cd84f44a5d5, 0x39fb00749e4afe7, 0x11473ec96c2f221, 0x3ed51b0dc3291ed, 0x1c8194c7e22456,
-  0x21faa01c599b9b3, 0x2cf679dcaa4e362, 0x2c14a458dcbc69d, 0x17cd5ebc7f6c55a,
-  0x13a389f5575058b, 0x3b5398bf2aabb76, 0x13a5b16649a3fe6, 0x1fa332eb585b28, 0x13fbbbb24ef47d2,
-  0x34ba65f6d994b6e, 0x363c621b8a000, 0x86aea2d35556db, 0x1d4cfe54463a3d0,
-  0x32ca1c6f0384ae3, 0x2239c14343e2a65, 0x3bc8218a5ff3cf5, 0x3e25463dadf1325, 0xabd0ffb443b1a4,
-  0x1dcbf8446fe53ba, 0x2e37438bc4a4b68, 0x1e08aa9dc8991c2, 0x1a1a36b5391ce2d,
-  0x39e0f0b6a94f63b, 0x3417a722bb203c1, 0x2a5fafc3e49c5e7, 0x16e138bd17e55d1, 0xad76635bde3487,
-  0x2bdb23803c5b828, 0x333ef690b262d1f, 0x14709893ad1953d, 0xe19b1235884192,
-  0x280f43c0c4b6a7a, 0x2e79f0331275886, 0x1e3dfbb0a67b958, 0x13293225667b5d4, 0x43ce39c859972e,
-  0xb48a8e60ec28bd, 0x82a3565d27ea91, 0x16871f4bb8ead48, 0xc805ed7fe53d97,
-  0xc29e2d1af37be3, 0x3c21ea0a2e27b71, 0xb5f58fec5bf8b1, 0x3c5a4b1ef882ca2, 0x1c2fe7b7933b0ce,
-  0x22bbf19ce2fd855, 0xbe025e74235124, 0xd53850cb45d751, 0x1ef5919bdc74538,
-  0x10c89977f5346a, 0x244f786a0180191, 0x3090d2922af8904, 0x27fc97fdf33df7, 0x42e28ff7a60f25,
-  0x310de46d146e624, 0x2db08818d8126a4, 0x2f51356de705562, 0x12a654a1fe22830,
-  0x35a9451b5be8850, 0x13213cc6dad4614, 0x2cfc572e99d0a5e, 0x5b234bca29369c, 0x1d0cfcf8b99841e,
-  0xe4abd567add495, 0x36f881d432e323d, 0x2ccd310f7d18dd4, 0x1b8bf875e42336a,
-  0x2714f69a79ab173, 0x1980baf700803ea, 0x3ef60d59a4fa93e, 0x2c9e3e878ae96e1, 0x1619e1f121d160c,
-  0x2abf17e5ddc5492, 0x3b85f24f36993c4, 0x2e8a9768600ac53, 0x6ecfc87bffca99,
-  0x349ed2a3420bf, 0xe44b8c8667df3b, 0x22fc74d36972966, 0x3f6a94f673c8e04, 0x2c89e4e2ffa1faf,
-  0x13f8310015c66cf, 0x258f662170095ae, 0x32f553ef23b6bba, 0xb32f8a41347bd3,
-  0x2b05b5394d938e1, 0x17767a705a8ea47, 0x23533388512f625, 0x2feccc0398f14c, 0x2225ffd0a60d0e0,
-  0x147d14ed3d1de52, 0x372b64c19a9b7d7, 0x170566af1fdf9be, 0x16af3f2da1ec256,
-  0x1dcd3b5ad9eebae, 0xff8415d03d4481, 0x37112079444602c, 0x179c22f505db33a, 0x2f0c72ed7ab0291,
-  0x6cfad4c4e387e6, 0x3dfc939bd48cd62, 0x295de9205218c74, 0xfd43a920d51bd1,
-  0x8c1b156bc0a15e, 0x8964b3d111e6bb, 0x1264371d298c35d, 0x38b611306c0fddc, 0x1f44afae12f741c,
-  0x3926fc477b9ed58, 0x30683484b3c3f4a, 0xf307bddb027e46, 0x11b3ccea5ed840b,
-  0xd10003ffacc2f4, 0x1f130cf24f085d1, 0x352707548cc1cf0, 0x1508b32f76227f9, 0x2a451d2588df2b9,
-  0x1f69bccb39903b4, 0xd8038a64c6ddb0, 0x2930f07dc8125ad, 0x1f2efdfe6e39f1c,
-  0x3c58d51980cb521, 0x32d2748cab0159e, 0x155b11854f7d9ed, 0x375e0f618014323, 0x254dc008fae2df,
-  0x17b08eb91ef81d, 0x5ab7fb44d08206, 0x2afa336fdc638d5, 0x1849460db27d0e7,
-  0x137e94c49d428c1, 0x23856adacbf5097, 0x123e71435563cb5, 0x2053cb1376147c6, 0x1245b9c333b3445,
-  0x2d098da502307e4, 0x20f4098b6fef05b, 0x216af216f8bd882, 0x55fc21906d3286,
-  0x3d01b0cef6db778, 0x19c613662913fde, 0x1f292a730d0b27b, 0xece3950a415048, 0x1684e2bf6bd63b6,
-  0x1d9ed960873dcf4, 0x1c87e2ca3f1c41, 0x1ee8c7878f4ac1e, 0x9fee9b138e3d7a,
-  0x298f45c8a008194, 0xe65c29f8ae2c1b, 0x36481b42373cdf7, 0xcf2803e771ef15, 0xc034f908510848,
-  0x20523a767bbe08b, 0x27a29f986c608, 0x30ff418e6e57214, 0x1c38a627456f3ea,
-  0x113adbfc3c1aac0, 0xd804707f25f9ac, 0x3b4f7bda8aa4fea, 0x21512af674f6556, 0x160752a8d705557,
-  0x2218b43770d13fb, 0x5608c818eb13f4, 0x29c7b7266d465de, 0x1b69e30b687ef0,
-  0x1ec24e51f6f9693, 0x28b72136cbf9b86, 0x37c77c24eea28d1, 0x12836fad9340aff, 0x3d095df958d4ceb,
-  0x2c872e21b5c24dc, 0x3c43a1b061ec17b, 0xc095baa7512fc9, 0x16199e1a897d11c,
-  0xda7ca22704b69d, 0xcfa4429f30657a, 0x235a09d29acaeed, 0x10647eedcfe20d2, 0x7c486dfe4acb5,
-  0x91a714e33c42b2, 0x24035f4d2153f52, 0x13d2ab7bd4e5491, 0x11a0947ec67f329,
-  0x115441ea1990bff, 0x1f733e9075a3ae, 0x258ca97d26490f4, 0x3588e926407ca2, 0xe00c63a0d41a31,
-  0x2f70514cef07e25, 0x29353f2c9e67cff, 0x3f2369a88e0a375, 0x1880adbe11cd83a,
-  0x190dc1a6769b693, 0x704ee66bab9a02, 0x24a531762df57bc, 0x31b4b28fcfe6a77, 0xedc89768eb718e,
-  0x37f286597c494dc, 0x3c5203300b485b6, 0x14dbb79fa4413ea, 0xda6e879dc94656,
-  0x31c7a03529598a9, 0x688219642b370c, 0x2cd4b9d0f8a2bb2, 0xab1852a50cc33d, 0x1bc6c72a86f81cb,
-  0x379eefa58dea0fa, 0x2a3bad341254a31, 0x2425ddda0a4078b, 0x157c19810ea138e,
-  0xc40ab1b7134be1, 0x1d998d9b30fc6d2, 0x3c273e7b6d86982, 0x45663e63decc54, 0x2694149010dec3d,
-  0x1d4f3c76e262826, 0x17dc0633ea13640, 0x3a829c0bcab7547, 0x174568994b33c,
-  0x222f704199eb60b, 0x3f899e7b73d4a89, 0x20bee17b89d1a49, 0x35c753a08449703, 0x19b35cb97471ca5,
-  0x1f3b9746da4437b, 0x235e8f897fac1ea, 0x3ae923b2d056c48, 0x6197ab70d19a44,
-  0x3db654ac266fe1, 0x79a64adaaff82, 0x339636e0d3e0f92, 0xa3e1b066582a73, 0x397467e25a083dd,
-  0x1ab5fb3ce7d4760, 0xa8b12a3319c044, 0x306fb829bee5a2, 0xe7257c191a2d68,
-  0x1c35c0d5808e4dc, 0xcb394406cdb7ea, 0xb9a8c00b7cd5cd, 0x27603324845bebd, 0x3b3430227f1b37b,
-  0x184c587ed7951e3, 0x3fcde3e67aa039, 0x2f66df927b2e6b1, 0xdf24bb0f4733b5,
-  0x32642b2b0913d8a, 0x18f6401d809c9b8, 0xb92597f68b0b96, 0x1ad71a595ec9740, 0x3beaa0f5ddc0112,
-  0xdbbec972b00338, 0x350cc5a3c709cfd, 0x1f13a35d761fd2f, 0x150a11dd0364742,
-  0x3b2d76ee43e1591, 0x321d26527a53b69, 0x11f6ca3fc853f05, 0x166a06589a2bbd9, 0x2052b6d86b60e2e,
-  0x16f2f4d7bc8d07b, 0x38738818e42dd86, 0x1bad36c59c63169, 0x1dac037965e5560,
-  0x20aa2547e00b422, 0xd5e5039b17378, 0x26ead3f4b195986, 0x3e5ae876bb3ae9e, 0x2cad7dd174d0712,
-  0x3bb68c2122c41aa, 0xc5d06d365637d9, 0x2d450be64f3a71, 0x3fd7902edee295,
-  0x2eb239309d8ce86, 0x13d9fa5a6a17f8, 0x234cb59e0124ab4, 0x3b6cac06f682e27, 0x2b250bd5fecd03b,
-  0x3d072249cb58075, 0x3048413ac5d51aa, 0x21516a16b2048af, 0x1cc3ead29d5ccf7,
-  0x2e4396f1d3445d5, 0xbab389d2a5a1ca, 0x151cf044898d9c7, 0x2895b80bb1616c3, 0xea1fd9d0034071,
-  0x3b6edbca5585c24, 0x15c1d8bea5aad59, 0x33978f50360b016, 0x888afa6c85157e,
-  0x2c96a3018d6de92, 0x5c4d80f8a690d6, 0xc49a3d7de2ffe2, 0x30a49d40f081684, 0x2a7c06bd0fd3b38,
-  0x3339377eb0e8b08, 0x190aa828dfb0a4c, 0x12ef3063f841ac7, 0x7529d272c0e94d,
-  0xb466800bb5e1ae, 0x7d84ef56c3fd42, 0x1e203bc9de6b0c3, 0x302560d2de38ca8, 0x3347cb580819813,
-  0x1f94dad2c42f9af, 0x25d9ca258fba514, 0x58713ddb3b0773, 0xe3be6614c52483,
-  0x2bd2d6b5150d078, 0x3d2fb993ba3016b, 0x1f83ad948da808, 0x289b3dc6a9e8f60, 0x5addb4a9086d0,
-  0x1cb3b5004dcc289, 0x18573560fabf186, 0xbc20d632a47427, 0xb291cbe5a7f93,
-  0x36cb00fd25136b1, 0x2763d208889948a, 0x3b38183e90fe224, 0xc310b42530ee54, 0x8c8119fd9b1641,
-  0x22d211fdf8beacf, 0x54d02443665e26, 0x1615b0a55a62191, 0x1f9a171af3374fc,
-  0x2f699478bf43cd2, 0x3d9ccb6e00949f3, 0xbc5f304f9b5e7d, 0x86808fd1e997ea, 0x26ac7b9790bf3ad,
-  0x300e45709cd6711, 0x846c1009c9fd5b, 0x2ae3c7a17ad112d, 0x1586a44681be03f,
-  0x20524c6aea69a31, 0x3baa8fdb7db2a13, 0x335d847ceb9d4a7, 0x205443f5a88eebc, 0x23b42ebdc21008,
-  0x2356681130ccde4, 0x28cc42f51594b88, 0x955c52ebdb2870, 0xc994f60dab8aa2,
-  0x3e60bd9c60fc8fc, 0x3cb1a11ac1d4fd1, 0x177548d18750146, 0x3773d9b02f3ed4c, 0x2e9fcb1595473d0,
-  0xbc315ad37e67a7, 0x229247cb29bcc01, 0x1c14bcfc1fbd401, 0x5ce4f407f628c8,
-  0x582286701ead60, 0x37f4bb769234d45, 0x1c2ee68194c373b, 0x2c0b498b0b7cf73, 0xa2228adc8c7f66,
-  0x1bbf9ec970d3832, 0x18555af54335ded, 0x19311384d775a5f, 0x1469711dbce5e34,
-  0x34320101bce26ed, 0x194aaa72f1b0b85, 0x27e79afd8fd8db3, 0x311ca617ade4d76, 0x33f59d024365609,
-  0x32b12b28b6f6ad6, 0x3481de4db9e827a, 0x185be61fe4e47cb, 0x1b6908ea809eaa1,
-  0x32f6d5d00306f94, 0x3b6e5761b523769, 0x2b01d8d7b658fe7, 0x35df33039951be1, 0x7cb08af538f2d9,
-  0x31c1d77911405ec, 0x1e0a4d0ca4da18e, 0xf1e113703d3e79, 0x39e8e0982ae38,
-  0x3ac7d55f6186efd, 0x3eea197ed18bf6e, 0x2cb3abc4f434162, 0x38353f33c8e4baf, 0x1832ef12c30185,
-  0xda241fae678b92, 0x31c6a54511cba8b, 0x3e57a4d2e42a457, 0x1f2188d2aff0e03,
-  0x2b75abbd4c14085, 0x7b4d397524ceaf, 0xb6466ea160fc83, 0x154504370bc3ade, 0x1ea32b4248de0f7,
-  0x1167cf5644ad1fd, 0x190c332a3177ab2, 0x11f983b538f9fb9, 0x1977ab03d690389,
-  0x19d5c443a205ee8, 0x2223462855d27a5, 0x3ba0ea0a8d171c9, 0x2db8232d84d7af4, 0x182c8fb5127f3cf,
-  0x2d06f7576e7f406, 0x1c4c45aba9498f4, 0x1860d3d2304cecc, 0x1f86cd980bcb735,
-  0x1bbbb498c0cbeec, 0x2703e3e7ebf4bb8, 0x31ec9ea42c67f0b, 0x1ca596205d0edcf, 0x1580aa27c8c3da6,
-  0x1b0c7a5afae9c56, 0x2b4fca6bcd46e7f, 0x3af9d6eead63db, 0x423354030dba00,
-  0x222ee8c7a2f4d4a, 0x27e40ab292bc24a, 0x2e3d05f47934896, 0x18fde3a15d150fe, 0x39254c6513899ed,
-  0xac908ba0b1fec, 0xdab2fb10930d2c, 0x17fa38debfdb426, 0x142e431c265a506,
-  0x51e326749ca6c1, 0x25bb433f6e636cc, 0x2292d69a46b2606, 0x35cc8142dbba2c0, 0x18ff7304899e276,
-  0x3371822c7d00964, 0x4893e06904d85a, 0x174c0c5db13f138, 0xf5030dd9151bd1,
-  0x1b00e079c53b955, 0x111304b361fe95c, 0x17488e767dfc08a, 0x3c9c1028d0bb158, 0x166b55252a835ef,
-  0x21c5e923ab7c6f0, 0x3837c08e4ea3147, 0x2289e49a116fd4f, 0x9d2806bb76fb7b,
-  0x33ce195de4cf68f, 0x20d54df3d8bbe7d, 0x18bd43eee85e5ab, 0x2d3fd9a1ea0965c, 0x21a45b76ee7689b,
-  0x2cbaa7e6d5e8d37, 0x33fe7c5c567dd39, 0x2fc1d5663fb7434, 0x1cceaa7e9ab0ba3,
-  0x10fda88def618f5, 0xfa9273038e0266, 0x3522b6093d8f3a3, 0x36d821a417f51f6, 0x4c26111538b00b,
-  0x177eac77208b3bb, 0x3fc4c05e1c526ba, 0x2bfa7e6322a80d6, 0xf38f542c3dd7a,
-  0x5c109dd6084aa0, 0x34178eb27a47209, 0x67e2d7d660d426, 0x3200cc60b801a8f, 0x155b350143fb377,
-  0x380081f0d1d7514, 0x3115a6358b8744c, 0x61d0424a914354, 0x1954e9ec543ca,
-  0x5881b01defa7a6, 0x23052d636af824d, 0x36a1541b96a4ee9, 0x2c1671a728ff59d, 0x22cad4ed89095c4,
-  0xad8b64a804f3ac, 0x9af971ff367e13, 0xf5b59240b9d380, 0x1efcf5a1f97fb3e,
-  0x1b7e5f227ab54a, 0xdf204b9d5c5efb, 0x16a3542b7103848, 0x85bb228179b65f, 0x31f475e78f43bc0,
-  0x9f11b00ccf2e2, 0x6405142a7b18f8, 0x2545466c05f7a33, 0x2eca053db5197e,
-  0x32d86234fe2b5be, 0x3b9761d8a3fd7ae, 0x2477fa13907f21e, 0x199f52e1359df9a, 0x990b4fd3b89dce,
-  0x10d923a6a25f828, 0x258158b5166404f, 0x2e60e43caa50b89, 0xe4d3d1859bec1c,
-  0x1481f3eac5b3ca5, 0x47e444276c25ce, 0x29fb44a81814146, 0x122959701b1d940, 0x2bad1da0ef67468,
-  0x1d636a31be34de6, 0x25c9087a3cf6965, 0x226490ecf1e1016, 0xca5f2ab22e279a,
-  0x294ef5075f07a8f, 0x7b9b05f69f8d70, 0x5d9235d094a1c2, 0x1ed989a6452ec3a, 0x2932cc6d7261d63,
-  0x3eaef1cbbe965b2, 0x1637ddc2fbff5ae, 0x2ad27facfad1763, 0x9e0a9cae702a87,
-  0xe84abdbd69392b, 0x922ab7f6fdebc7, 0x18f7d36494d5892, 0x3939b0058e5203c, 0x27860aaea7bb33b,
-  0x2ffdbd557f57b7, 0x162f2a853b5fbf3, 0x3d86d2efc51f780, 0x174761fbdae44b1,
-  0x1eec22dc00e14e6, 0x6dbd97a51113fd, 0x3ae2f88f09b85a1, 0x10b60c898fefed3, 0x180a9334c3412d8,
-  0x1d09691722ae6, 0x308364a8fccec95, 0x780fb9faa75a08, 0x1a96bec2c3f0b1b,
-  0x199cb44b7ed4f9, 0x1e37bd64fc9fe5d, 0x18b925b6cd60c1a, 0x2dd5f68f0907f5d, 0x18f7e9a72bf4406,
-  0x149e7c662d6f826, 0x29a5cc3a33f86b6, 0x2905f238fce718e, 0xbaae646caec796,
-  0x1a7e1a0679e01d2, 0x3fa7e2023bc986c, 0xb13675f41cb64d, 0x2f635a5ccedb370, 0x27ef0ad5038d610,
-  0x3ab22425aad0cf6, 0x17a10937304a7c7, 0x3198341542aa829, 0xfb351c98c2a28d,
-  0x1d6d71b62b98ec, 0x14af0562d8678e7, 0x3c1953a5b4fbb03, 0x7bfc31137da278, 0x5fc4328e0cea79,
-  0x37fae6bfaa3646c, 0xce7e9f692ee7d4, 0x35fbc8c9d274998, 0x119b59223882454,
-  0x194dd0062e098a7, 0x2716b16ef918b90, 0xb659c64e538af0, 0x38c53fabc1a9f3, 0x3a75164344bf605,
-  0x12dd0613e576706, 0xcdde504a08bb9d, 0x3c3b6e6299bd6ab, 0x4a423305cc17b5,
-  0x18d1c569f818b6e, 0xc4a9f63f7b2782, 0x1b5c8991e1b328b, 0x25fe4300f1ae394, 0x1d04307c539e51c,
-  0x2afcbfe94b519dd, 0x2d9a91905b3cefb, 0x57e478bd005461, 0x114270b278e1694,
-  0x17fed89bf1717f6, 0x378554f9e3ef6c4, 0x30821decb14ee73, 0x527e34f03e8712, 0x8f805372b32d46,
-  0x37599bac3d11053, 0x2411d42adf0f0c9, 0x1e3aaa3e2ad2e3a, 0xd8039bff48b01b,
-  0x10652d131d5124b, 0x918bb37d32a221, 0x15dbf485d724b5f, 0x2fd9aab78d2e8ba, 0x310ec5d0c4a93df,
-  0x1beb5716ea72bc, 0x13081cdcef4ac02, 0x247735598ebabdb, 0x1cb59d654e146e1,
-  0x3cfa7c991e0789c, 0x254d64927627da, 0x34395da4539e2f5, 0x2715710a14230fa, 0x3065374effaab66,
-  0xaefeee939dee53, 0x19669ce04a274fc, 0x4ae9fc9d1f6dde, 0x133a614ce24a759,
-  0xa47ab84eeff113, 0x1e3b70eecbca8b, 0x2f1726f300d4aae, 0x28465378d500b66, 0xe044f2eb15a719,
-  0xcd2ff3d86b3d2b, 0x1c957aaee37af7a, 0x193e97857e7ca9d, 0x17637876f700d9f,
-  0x22f640154978d33, 0x292cd5bccadcff3, 0x1afed0af1ba93ab, 0xfdeedeb3b40d98, 0x26f9542ec84f98a,
-  0x311d2b734565c9, 0x2446bc1bea840c7, 0x2c5118d53b58857, 0x6a994af91c7067,
-  0x166cd4305a0ad8e, 0x297dafb3b1141be, 0x28ad04f93bd1abc, 0x32793e3affb9082, 0x358ea390c7b2fe1,
-  0x2f14c2e95e723e7, 0x427f0d88747e3f, 0x9d4ec7c0c34e, 0x8e18ed68ca419a,
-  0x2af635d843f7065, 0x63b90d22c8a4aa, 0x1600bd0c97c6fab, 0x22cce676fe5c3a6, 0xe0384a95aa8689,
-  0x268fecc351fc7b1, 0x13fe5d2859544f2, 0x34bc8182899fecd, 0x13279d452f5b9e,
-  0x297428f1b21909c, 0x10efdfc76739446, 0x2a4c6c1ccc5b953, 0x3ba3a65393265d1, 0x2ecdfd1c31ff382,
-  0x1589343bf52e8ff, 0x1ceb651b34093fb, 0xd032e48b84401a, 0x118fff47713e1ba,
-  0x2f4808793e726c5, 0x21699118c6734d5, 0x104a14ff8830a4c, 0x2e36441ce3ad929, 0x10d381846ca9190,
-  0x39f5e24d52da07d, 0x19f6f83d20a2745, 0xfe1b2616fb095c, 0xbaddbfdbac29bc,
-  0x2a7e554eb347307, 0x1d00dce62ea251c, 0x2236aafe46c6d0a, 0xa203ae42e57ea2, 0x166261f732ea274,
-  0x8b75631214afa6, 0x2ce10dbecda3cb5, 0x40ba8aeac5c509, 0x72b855fa654d89,
-  0x101fe1fd3301172, 0xd90b1510638034, 0x236a93dc3bebe4, 0x3a56a65ced29f44, 0x1bd87ef46bb7e04,
-  0x125bd178cf8238b, 0xd861ae9e7da82e, 0xde395945b5d3c6, 0x5a32c8ee4aac06,
-  0x117012e98277b00, 0x2c08760d9065cd5, 0x2ff6cdcf947e84a, 0x1c15ea614e5f12b, 0x2e6fcf8c000013a,
-  0xfe3c53a725c3ac, 0x199e638ebec2d6e, 0x3591bdf4aa39fea, 0xe2a4f29afa88a0,
-  0xa039a22595976, 0x28eec7503ca556d, 0x10ab4d41bc49a58, 0x2e1f81720df705d, 0xcf19e415736f98,
-  0x21b01f90c91b60, 0xe9c0d70fd71a04, 0x3b71e22a191a9c6, 0x1b1b4fc2eecdc6e,
-  0x2d3b13b3d11b4ac, 0x392e50754a55919, 0x142e6f3ef62929c, 0x37276f8c38ab676, 0x1e905bf0951b1a7,
-  0x14bd1d39ce3d562, 0x3068e8ef6cc58b2, 0x151f7be951a7ebf, 0x1de545cf9ad07cc,
-  0x3c515a4cab4aa50, 0x114ed3758d7bf69, 0x1317bc9b993668f, 0x11a0bee87a3ce63, 0x1b794f4fc712f62,
-  0x330498728dab583, 0x210957c77b6f236, 0x27c4cb05cd7f90, 0x1ed40dd484de0f4,
-  0x18b242cb1cb411a, 0xf15c26a0d5b526, 0x36efb476b56576a, 0x1d362dc37ee2339, 0x20925a715ce0d59,
-  0x27124623ef7ab4b, 0x27e8d9a3e9f84af, 0x1e891115645c334, 0x44f26d694cbe94,
-  0x15670601efcbcb0, 0xf34155335919ae, 0x1802ccdcbc8674d, 0x1dde04d8dd5d44e, 0x3f550cf39807761,
-  0x395538c222f5adc, 0xd7aae831200a99, 0x2b3706031952ca3, 0x1525cf8160d00c0,
-  0x32912c35d87de6e, 0x3e277925363e9b, 0x1d70799509ad3fa, 0x1bd024803a76d73, 0x3b847e605cd0531,
-  0x243ce7cbdafc496, 0x3b5f42fbf96b7d6, 0x4feb7dab86d02, 0xd79000b609e2fb,
-  0x104612e0feeb7b0, 0x220b25466ed0376, 0x3e4cbfdf898163d, 0x39b39ec8fe94817, 0x2e66c2683f8a28d,
-  0x24a4ccb760c019f, 0x11d5e578aadfef3, 0x31562e17e7d7eb7, 0xebc4ce4e03b892,
-  0x958f1cbb6e6985, 0x24fbc25c3692dc5, 0x3fe74e0ce0db592, 0x8f901195780667, 0x2afe91030d0f335,
-  0x38be0a7ee9b6927, 0x2845c3fbfad91a0, 0x3e5f9675eb264a3, 0xede914f1a66c8d,
-  0xb581ac75303c97, 0x1bd7a12f834db0e, 0x2ee59a4362fe1ac, 0x118025a7b28c001, 0x2c0123f21e49e48,
-  0x3d3dc4c03745858, 0x77713f59836f, 0x3fb1cb854beb55, 0xd8c6853608e872,
-  0x384cba59a69713, 0x14b165f049bee37, 0x2493c53da1076c2, 0x2715c59b1ad896f, 0x13d6745cc81a48f,
-  0x260ae8c699be240, 0x267b66c63f555f6, 0x27ca18af6b7ea82, 0xa25ff446650471,
-  0x3434c9acb1a78c7, 0x3c0ce3538b8fffe, 0x1786e65650fa293, 0x172871493fc7e01, 0x1aa0b17f00f9645,
-  0x2cd1fdee0ffede5, 0x2a0a5d214f9e1cb, 0x29cd448a95f590d, 0x188fa9adfde23e4,
-  0x1101d695ca6f2ba, 0x333b1fa1a3c0ac, 0x1e8ec6196d4c09a, 0x71adf50fdaac45, 0x2a8273a1afcd661,
-  0x235b9c57696e4d6, 0xcdcd6b83f69e93, 0x3b8a18e243a64ac, 0x1da717415671b8c,
-  0x114ea9226a2fd8f, 0x8cad28d9690df2, 0x14225bfa656fb5, 0x39da9e99ac49752, 0x17d5e1f2cfccfd0,
-  0x178b1aa8c87947f, 0xb2f90f4b168b5e, 0x15b11ac08d595b4, 0x1ca3d141df2aeaa,
-  0x1db11f141f798d2, 0x27942ab693e4422, 0x2ac72d60f23a9ea, 0x2510ba9ff95c542, 0x143ad43b8218f94,
-  0x2ba61fe0e41a0cd, 0x11c0c0c04368141, 0x23f441350dd34ca, 0x16738246f229b6e,
-  0x10500b962b93bf9, 0x2f34f0c812b473b, 0x14693910022a698, 0x2ab1928b90c73f8, 0x2612dc30a02f174,
-  0x25a36bfb8e29cb8, 0x2aa58c9dabd40ed, 0x2affbc102501b1e, 0x9f1a4cc1fd9d1f,
-  0x3ded549e376e3f1, 0x38cc6894d88600, 0x281de17c3b7bb, 0x13ff4a8957afa0d, 0x13c0b28147b458e,
-  0x27997eac6ada6e5, 0x130f7f861c7ce48, 0x13b3ff62f1832b4, 0x16b3febe6f89c84,
-  0x2ed53f183b4cd9d, 0x21c266ebb25de68, 0x378664f533168c2, 0x10d9e5cf397b54f, 0x30ea087ee92ad84,
-  0x195ac73ca536eb6, 0x296a0b2f572a19c, 0x2263a8bb2d3edea, 0x1acb78b9d4a8b5,
-  0x2805189bfc71bc, 0x32244c3a2de028f, 0x2eaba74cec985fc, 0x38c35de58185c5d, 0x13fc8c121fea424,
-  0xcd43e7393329c1, 0x772a9d49643a2f, 0x570572c83a4cc1, 0xa9b3a5fe94de87,
-  0x257824dc4ad1ea1, 0x16faeb50c87ecc4, 0x37ff596be28053f, 0x308a38510ab5324, 0x1fff427ed326908,
-  0x8146dd3f1710d8, 0x399bfdf943cd9b, 0x32218a4e55ebd3, 0x1eaaa2e8e7e6114,
-  0x30e9fb2dc2faa80, 0x1a6c3f7b5916106, 0x343dfaa83926045, 0xc3493bb98b63a2, 0x1d535da7cd45632,
-  0x370839c58445e6c, 0x19f28d80b5b6cb4, 0x1170c2871631caa, 0xe3bec6a7fff94c,
-  0x103fb98dcfe0adf, 0x2b52d612fc75f6e, 0x6e9eaab64188b1, 0xd85a133ef8a03, 0x3945fc9bb6d1341,
-  0x2be6bce72a8aa4a, 0xa4597245c7ba35, 0x28d7cd6e0a00d2a, 0x25adc0c73b9317,
-  0x208bd83495d4a46, 0x1789f438899e09f, 0x1d4259ada916c63, 0x36570fda5c0ec0a, 0x3a8ea814eb7bc5b,
-  0x1977fd97c700838, 0x2ca39b199e86c41, 0x56bcafa089a1b1, 0x18f2818db32fdd4,
-  0x1288d87eba18993, 0xbdafa92cac2ebd, 0x3cba6634908afcd, 0x2cf90f32b98c054, 0x2409f4cfd081bf6,
-  0x27c021bbcb91174, 0x1d47cb28fd4f819, 0x1409d11af6dc061, 0xdea27f5fef89be,
-  0xdb612053502a76, 0x10a206621c43e06, 0x1b9f56bacf2b54e, 0x157bf1a5b5fe18b, 0x2e79a9682f2bbec,
-  0x25ff190fe155c2e, 0x23daf47903b6725, 0x1fe33ed3175c81a, 0xe6f65458f5f2f5,
-  0x1d1b2a47cefca4a, 0x3ad8213447e7b45, 0x307d03c504a9381, 0x1768f60e94fe355, 0x35d4855396e3d93,
-  0x1dbaab5e175f75b, 0x1e3c824ca216609, 0x21d373c5b986a91, 0x31b50f43725a38,
-  0x6743d0c4ffa137, 0x17a12930418c7f0, 0x2e55f3d825eb56d, 0x5eb722dde1980e, 0x1699eaa9a91d95f,
-  0x2e038e74d5c7813, 0x2923e4e163bb542, 0x3f761a633f1b7f4, 0xb426e14af665,
-  0x337c3a78f9100c8, 0x2e36a62ae68e6e5, 0x1210a3e370ca39d, 0x385e25a9df1b64f, 0xf7695b07a21153,
-  0x318d48839406618, 0x22959e496508822, 0x3e0094dcb4fc67f, 0x134ee510e3150e7,
-  0x340829ea21efedb, 0x3689abc8e133ea, 0x11d28c3c70de8e7, 0x2ad63382d62ad3c, 0x1c2ba807babfa6a,
-  0x3407394bdbedc0c, 0x1b01b01c544cc93, 0x2d414421bd007e6, 0x10290499418b992,
-  0x21b63479a218075, 0x22fdaace067ea9b, 0x107820485258ce8, 0x3e611842472b231, 0xcd7acf41cc1dcc,
-  0xa2ef16ec73af8d, 0x2c61267641fa999, 0x26ac75673ed1bc9, 0x24eb446a605eb,
-  0x1012c2be915006a, 0x2e97ff43da61ac6, 0xaf99b1d8786311, 0x25a4e224662c2df, 0x82ef5b1c703afa,
-  0x3582a070dd56e3a, 0x3f88fa65475a3b8, 0x2fd4722590e8abb, 0x1fa284d66599c6f,
-  0x3dc0def29c2c695, 0x9e2d893f9dbf55, 0x279c561bb14920e, 0x3a25d475c4fabf4, 0x1e27b281d378442,
-  0x3b7694fff5b7407, 0x1f4cd29e2bce542, 0x14b2e67e530c276, 0x147587c8d1395d9,
-  0x152e63ec33f1398, 0x6f33635e9993d5, 0xf26e1e5dfd8375, 0x200707448b9ff56, 0x39c4bcef64bdc,
-  0x1157bd33e5f4029, 0x299cf6cd14e0cb6, 0x147aa1538211baa, 0x111ca121da6689,
-  0x30d12cd2d5d9d34, 0x388186f8571f2de, 0x2de1889f9aa9c76, 0x2e8cd5873b196e, 0xfc31ccf8ca8c19,
-  0xeabb3e3fb6bafa, 0x14f152fe3c06436, 0x862e824328b258, 0x18582905d0fb44a,
-  0x232e45bc68d03ef, 0x1b9974fc417170a, 0xb75b6d17294e04, 0x3ec6cc486023050, 0x39dfb2c3d5ba53,
-  0x1d0ce32b8bb1e82, 0x32d6a2e26979985, 0x24481d2aefd2056, 0x10888dd29b2050c,
-  0x7c940679a39e37, 0x30e0dcf2272ee9, 0x31617cc9e675e21, 0x394f34a9925031f, 0x1822a09b4d72c1a,
-  0x38a4c21b7c8dbb7, 0xd3323eb53db85b, 0x37f2dbadb81d04a, 0x117e5d5f6963f8d,
-  0x392c36e0a157b63, 0x25366a44c42604a, 0x656a9b3fe8405b, 0x10fecb4f058289c, 0xb3da904af0c4bc,
-  0x1f7fe3fee6d824e, 0x33ccea4683205a8, 0x31f58310d3b2d82, 0xdc8d19101d5b95,
-  0x2dec31f5ebf0d0a, 0x2eb7d3c05149849, 0x28b081bb7756d30, 0x2c32d0c131681e7, 0x3ce62fcb23f4e50,
-  0x28578ee55683d9d, 0x63e76f7bfcae5a, 0x14b5a0f7b1b579c, 0x75d4a497ddaf32,
-  0x39f0010804febee, 0x76e6056051a05b, 0xd0d264fa030322, 0x37fee868d908d62, 0x3161567582809a7,
-  0x23090746270e7c8, 0x26e7e425bdca360, 0x2a12bfc31b90a86, 0xb594ae587f9bbf,
-  0x1a49013bbcda620, 0x243563bc5f0d91c, 0x36a52e4931e1eed, 0x331700b85e80154, 0x7ff83465b0496b,
-  0x156ab5ef1ca812e, 0x1937ef310f4a2, 0x818523aa32c17e, 0x1c4816d51d197d,
-  0x2272195ca2fcf71, 0x135eda8d2202d2a, 0x2784cd6e923a128, 0x3871f31e613035a, 0xc139fa22a987fe,
-  0x29db82cbb8e7491, 0x23797bdbfc52f54, 0x3e29e5841a5ee66, 0x807ce3eab23b2c,
-  0x11b0ef5b5bcbe83, 0x11d381b408dc101, 0x3d15532433cb5df, 0x25b9ba294f06688, 0x29a0334bf9393df,
-  0x1869f6896a4869d, 0xe8b978117f7c09, 0x1186e8d5aa9f7b2, 0x127d278ae3feb27,
-  0x38c07dbd3947e87, 0x306a1c88042de52, 0x21d95c6a7363a9c, 0x3181da50efc3ea3, 0x32a71e789590a5b,
-  0xf7ef97a0bf981d, 0x365516b1b18b781, 0x3e0c450897a19be, 0x1a56d795b055fd2,
-  0x391b8c910beea46, 0x1d605db9cb78991, 0x11382ccc2e3a001, 0x3dc08c04c8e4ad0, 0x3bfc63598df722e,
-  0x1b07736affa1e17, 0x3b6c818168152aa, 0xeb6f8f0fef08b3, 0x1480ddf195006a3,
-  0x31d83d9c25ca048, 0x8adacfaa8bf776, 0x3fae76a1d4b834a, 0x5301df68c2361b, 0x9611d005769ec9,
-  0xc78bd33adf8e30, 0x1260fd2cd125d77, 0x3e0d90db296cc69, 0x1a0ee4e8f574e3e,
-  0x3bcd7fab594932a, 0x15b1f542c15319e, 0x3ada24f7eba452f, 0x163d42a0f5aee66, 0x12c30a0be5a72c4,
-  0x2cf9d0e09d1b0c0, 0x2354bb3defb95ef, 0x52856e6d948912, 0x1cf5757210aa3c1,
-  0x17f035d08df5d41, 0xca7092a8c1d115, 0x3a4cc03530b1405, 0xe1bfcb30dcd86f, 0x915952b993244a,
-  0x1655904b2b2df4, 0x2ea972c5d1ceab, 0x36f64a7b6518e56, 0x8d3830a4876f7,
-  0x24a9bc6fefb94db, 0x200f682a021d869, 0x3fa69ecf2ca3989, 0x12f87a4ee1a56c2, 0x30b5722598f409d,
-  0x3f9f0c19782f3a5, 0x1dbc20868f951e7, 0x13d787ba7646f18, 0x555a42b3443fc1,
-  0x2cd1af0b586cd15, 0x16002998173f0ec, 0x1909c42565a4c93, 0x3fce903eb70e4b1, 0x1fa5d40b91b687,
-  0x1bb1b8a75dc14ba, 0x25e18b68cf4e866, 0x32349e292c31f89, 0x13a99e61b6ea98d,
-  0x1836a6c45a0bf78, 0x1ff24b74bf9ba6d, 0x3b24602fe5e37ee, 0x25f3102c1dee142, 0x29c67a141f8fb64,
-  0x3dd6df7c03d8cf9, 0x272c38d969bdcba, 0x3afb3aff0b07eed, 0x1df2de5dd942727,
-  0x3a6424fe928e57f, 0x3284fe879e583f9, 0x3b4a64e65b4af1d, 0x387d07fda769eca, 0x188c6a2c2409b56,
-  0x163a480a21fb286, 0x13f76a2910a3a98, 0x138994214dbc67d, 0x7b6d18a3b63265,
-  0x23b7988ec05672e, 0x30696f01dc52046, 0x5f42aba8ba7ab7, 0x738409631d0b8, 0x314105401a90d95,
-  0x3cd1d97e0204421, 0x34ab7075cc9f0fd, 0x3bcb087512a816, 0x1e2f6fe09c23734,
-  0x2274f1957265588, 0x17db6bdb229c66a, 0xe60068d9ebe25a, 0x312904586af1f22, 0x106dd00c59fad37,
-  0x3890a2368ee47e2, 0x1a0504d42017c71, 0x3308f38dcb5fdea, 0x1093274ebac99c3,
-  0x6a680bfe347f8e, 0x14a7b6ca8adec9, 0x3540177e053cbb8, 0x22211147e4a8d2e, 0xcdf13fb7a63ae7,
-  0x69e277c3043776, 0x26f2b4897377c3b, 0x191e5636df69b12, 0x1dd4c65dde79b19,
-  0x242cb77d4e22e5d, 0x34770006cd6536d, 0x13090581fce310a, 0x1bb9e2c735fedcb, 0x2e809b3f26035be,
-  0x1aec4f16793e3d4, 0x2478e14b62b707a, 0x3e89d1e28f9f954, 0xac6017b75fb9fb,
-  0x1ca3c7a3e719aaa, 0x2062e124bb71680, 0x65a4bd84f62dba, 0x2827fc27622788f, 0x3066903e3285dcb,
-  0x355c3d0fc603882, 0x30425b2414e0d22, 0x19519083be2ac76, 0x1859c7e729ee02f,
-  0x333b0ae641c0600, 0x26ccde7b7c892dc, 0x7493b622a76a11, 0x3674529905ad8c5, 0x3f3689b7ad2aa3f,
-  0x3375009f30b20b0, 0x1b29a81143e0005, 0x22dd9beead9f5a4, 0x1b4fa4caae98606,
-  0x1c269d17a308430, 0x2f8fe9e84a916ed, 0x71ad7b187b6999, 0xc5c77b1ea141be, 0x3fc578c9dbfdd4c,
-  0x38d6de4cc6b5450, 0x194452f67b2cd02, 0x3b8166b3100f451, 0x1f5497b253f37b6,
-  0xe7259d5641c372, 0x1f9a5721a499305, 0x26d38639577da4, 0x27718930d8452dc, 0x1d5a7141bf76b39,
-  0x33d8ac7882f06ce, 0x3e4c4972ab6482, 0xa3a575e48e314, 0x1323792242a8af8,
-  0x3bec7493e5623b2, 0x3d2b919f5dfcbb5, 0x260b895028498d7, 0x26c65a1beaba33c, 0x2d6e1617518e7e4,
-  0x1bece885dd6d7cd, 0x1410582978257a4, 0xa9e757c32ce6f6, 0xcb422721540221,
-  0x2b48c42ccfa08bf, 0x34d91fbf952e53c, 0x5620afe5f3f5ad, 0x7d44dd16b37208, 0x7648ba5ef31d5c,
-  0x7fae79ce748d20, 0x2d891ff4832abed, 0x315a6595e578865, 0x1b6dffe4162d405,
-  0x27d5ee77a67d4af, 0x2652803db247771, 0x2b09043258a2e41, 0x1f09b778a256070, 0xc190fc3e9fe588,
-  0xd428f088e0933d, 0x23472374a46c0a2, 0x29ce747dbcd726f, 0x128a12d0acef1a0,
-  0x35b57ac017ca521, 0xde4ea51bf3a4ca, 0x2eb25020f2e795a, 0x216b792b40bb452, 0x346780565db10b8,
-  0x13dc5e50ce6144b, 0x37274a7ef8bbce9, 0x24bae09fab97d06, 0x174857eb373360,
-  0xcf9380a35ed3c4, 0x314ffa2a48d0cbb, 0x3dac5436658bca5, 0x32250d764131860, 0x23c3a58aaa1af78,
-  0x4dbbdad0421711, 0x101d3b08ba6471c, 0x2427909cdee2748, 0x1aeab69e137c1f3,
-  0x1dc25da29a15185, 0x1d0ced646db0b1e, 0x25bced1a7bda684, 0x39209cde3e7c8f8, 0xcb7c151fa84363,
-  0x37d663b388cd0cd, 0x3acd932e7bc9d4c, 0x3779da7700dd80d, 0x18fa7ac1301b02d,
-  0x1691037e76eb505, 0x2662e989e6ae3fe, 0x292c40392dd4eee, 0x194d79e83e293b3, 0x102262afe2a3bc2,
-  0x279e14607de24ec, 0x1987abc895d39f9, 0x16002c021179e08, 0xa13d246ee456a8,
-  0x27f5c7455382273, 0x2611b7a43804075, 0x5dc1090e4ccdde, 0x130543192b2a12a, 0x1a0f184af30f59c,
-  0xfdeb4f36ad9c, 0x7975c2dd54d0d9, 0x31cf58978887c43, 0x1f8cc36e4aeba38,
-  0x1d6feaccd77d9ae, 0x5dd5ce188810ae, 0x2901d089ca226de, 0x32ba6f98fc254bf, 0x220b8f917050090,
-  0x19a2559489e1a0, 0xe0e0ade53837cd, 0x2234e162a27662, 0x1efd9e85a82e613,
-  0x36454c34dacafa5, 0x13874bcfdc48bab, 0x1234e950ce4873c, 0x2cdf9acd89156db, 0xac4223f0562357,
-  0x15295b11bc8918f, 0xab964bbf460bd1, 0x4bcb8971c0b32c, 0x1a63bdf077417e5,
-  0x32aec10ef20f6e9, 0x144640aee3717a5, 0x321a05a785b19a5, 0x102048895a8d9e3, 0x2e964de1a335af3,
-  0x204fe14b161758, 0x24938efbe7dcf22, 0x3992348d70c6221, 0x1d70974081d859b,
-  0x30c0b35229057e5, 0x2a2b8cf7bbda52c, 0x33238a03aeecc0d, 0x1080ca60eb7bb85, 0x30a55892b04b94b,
-  0x10a9a1e8bbe6c2d, 0x30cf4f8814b0d2d, 0x3788bab873fbddb, 0xbafcb3fed7e79,
-  0x4c23aa0173dbdd, 0xe22252419e04e, 0x22a97dd697b6f9d, 0x34bc5930fb4cb18, 0x1675bea18431fca,
-  0x23f2de319248743, 0x3d1ab967d2b6dde, 0x354d4b02b16b330, 0xdb074f4bde4246,
-  0x19834e0dcecdc4e, 0x1e8e2c55857d80c, 0x224a96141861d74, 0x1956855ddeaef36, 0xfe9a4fac7cd9b9,
-  0x3d0b35ab509f289, 0x347a53745658097, 0x2cc939d2cc42610, 0xb9798b600d5da4,
-  0x294cda63d6d6374, 0x309c49cb5c77977, 0x3ef9e755a717f6e, 0x2c8bfd152bf3232, 0x380a0183604027,
-  0xdc9aa8600ab3be, 0x28baf1bd10feaf9, 0x2e1df42a12dde35, 0xf7363e135d0860,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M1504058_C64_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x395368a3913665f, 0x8522e13518dc0e, 0x16e9b5695e9efa2, 0x3ed050558ff961, 0x2a34f30548bbf46,
+  0x2e87ebda9d6b515, 0x2e64a19f01e64e7, 0x1792bbb864c4b45, 0x1b4b4ee14568861, 0x8dcf9097acebd4,
+  0x277cc97208362cb, 0x95c2bfd1c5370d, 0x2f578139cf2b80d, 0x344523d47030833, 0x3fef0ec3b7b2071,
+  0x1c2bc4f30330466, 0x372cbcb9dfa825b, 0x16673e3ac8c181b, 1, 0, 0, 0, 0, 0, 0, 0, 0,
+  0xb290e459140edc, 0x905f84f895c49a, 0x879f7469fb8a7, 0x3e395ee493fd63d, 0x1555b8292de742,
+  0xbe79b50e08664, 0x2622f217976ef64, 0x37b9c1f2a60c42, 0xa330c327f99eba
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M1504058_C64_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x2dc08fdc3c623f, 0x277b56ea454309c, 0xc8ce981c457b34, 0x12a78f5f615dbd2, 0x24b03a8f97787ba,
+  0x300ade180132458, 0x15f77477538e235, 0x24fd28f91b02e68, 0xfdbe33a0cfe84b, 0x10e242488cdda52,
+  0x1e50b1a5eb96900, 0x125a87960f0dfed, 0x3eff762c3f3fc67, 0x1627023f325f595, 0x211ef01d330a3a9,
+  0x3bc39eb99df3d1d, 0x3ca0fb794aabd75, 0x2864dcfe3cba49, 0x2bab7645c42a4ad, 0x1530e3b9ca6ac26,
+  0x10e68029e8141ba, 0x312dd5716322494, 0x3a77d18d45e57de, 0x192d7a3c60aec07, 0xfde25d4963cbc2,
+  0x2c4f16f1a3c2b98, 0x1afe334814199ba,
+  0x210f6d42d73e5a, 0x1cfda9c82502773, 0x99d832dcc189f, 0x20c6cfdd12b09e5, 0x7538edc5a4734e,
+  0x384dbbd51c77e2d, 0x1a98f2097b0d4de, 0x3503c5910b37d7a, 0x4016579054a65, 0xf3ce619fc39493,
+  0x265ef1d89d6c129, 0x2f9d1f2609b854c, 0x20003483158a5f5, 0x2eb26e410e587a4, 0x26e70487bed26de,
+  0x22cadc7df742fbb, 0x3c1c8f48dba8152, 0x1d1e5dc09022e78, 0x2800609ac87fb2f, 0x5f1dba02bb0cc9,
+  0x2d4f9df9723744f, 0x31e1cbf42118b4c, 0x15b112eb6b183ad, 0xb4a6d5f6062eeb, 0x12f77b5502d0336,
+  0x2ca488fb08f4490, 0xe6f548e49086b9,
+  0x3a0e45dc16442bf, 0xc0795a5d30d005, 0x19d8aabb658e92c, 0x13018d56597ae28, 0x22eb0f87655d6f7,
+  0x33ec01b78fe4cec, 0x2b8241904ce88d1, 0x3c3566237d25734, 0x37d5b55737cac0, 0xb25a3b37f02de6,
+  0x47ce0b1076d7ca, 0x3f574c212c6699, 0x2cf70562deee96e, 0x2641ecd84b4ff51, 0x25ad14d16174c54,
+  0x1684feb0d14ad3d, 0x11606c8cc2a53b3, 0xef8b9d7a4ffc00, 0x16fac00f137a006, 0x61fc5dea38f1a1,
+  0x1868e276fab3162, 0x337879ba232c8a, 0x3e1447d5b803d86, 0x27380c6de0df0cd, 0x2c08b85445cf870,
+  0x13875fd645eea7e, 0x114463de7ba2e3c,
+  0x1d6e5abf7b26f90, 0xc2637f0819a442, 0x431c55c9bde69c, 0x3270d6b1874d5e4, 0x1d8413de9fec2d,
+  0x372ff1dc55e3ec, 0x4b3803cd2e7b0c, 0x67f0c35a5a0509, 0x10200fb7626924e, 0x2a81ef2ae1608f6,
+  0x219bbd33aa63dc6, 0x1fe7b1f179da423, 0x235952554e20be7, 0x371dd3b849d429a, 0x27b1eb82f2b7eb4,
+  0x35e6453bba71e89, 0x3465f0ee7c08611, 0x1d6c101a66f81a2, 0x1b384949c2691dc, 0x3c4db319e90a036,
+  0x1a1ebc273adf1f9, 0x243f6dc3dc93e05, 0x175c2a8d69e9724, 0x213b2485dae11dc, 0x18100a365f3bb19,
+  0x19ce0a24e31b5b1, 0x12e5c7079f7f6ae,
+  0x379434632c356c, 0x3942e59c6310a3e, 0x3d48893d4747f02, 0x3891bb12af322b2, 0x21b1378e4889a72,
+  0x45a7515e947e52, 0xe05f88a8e5c732, 0x197e28e5ad6f1b1, 0x13337b8a2491991, 0x31d0b63c3e984c7,
+  0x1536ccee16c6d15, 0x128b70cb44a2339, 0x34aaa2696e2b4b3, 0x7e098f5c3c04c2, 0x3e45fd8e00e37c3,
+  0x125825113806a34, 0x2dda534f657e3f0, 0x9b5608d4d88c9b, 0x262e9f23fd2ba3a, 0x1c79d7089a1d21e,
+  0xb1bc747dcabf94, 0x1dfd878408bc18, 0x18b14de8e725f2a, 0x2772edc73ab5b21, 0x891c738a201daf,
+  0x146efab81a95f5b, 0x4df598376a611b,
+  0x20563d8ce0a06d6, 0x23ac9cfcd77f321, 0x11bb2a6d72a2984, 0xc6fa69eff437a1, 0xd8431081b4f27e,
+  0x303bea8fb8c79ab, 0x1a9f2a9ce4c378a, 0x201acf161f9e41d, 0x986272a935ffab, 0x66b945077f6e42,
+  0x2d21a3fbff90bcb, 0x466954e4b2758d, 0x133854cd9555e23, 0xcfd5a729b9ae0a, 0x18fc3345ae783dc,
+  0x3a489169d51a621, 0xfce09d48e9f5d1, 0xfa733eefecc97b, 0x329d163022b24a1, 0xdd7054b4feff4c,
+  0x10f7238003bc5fe, 0x1c514cbc43638d5, 0x11ae58c61683dd2, 0x21fc4b544422d0d, 0xcec70c6d163d68,
+  0x185e90c3c441312, 0x19f116be0db5aef,
+  0x3cd073007e77813, 0x1649af606249e00, 0x137502bdee9483, 0x19d43f288267745, 0xeb4cff24b017be,
+  0x147f9b601e0fea9, 0x36338101f9cdcc4, 0x38a43a567261751, 0x13de001fe3e407b, 0xc5310b1a4d0ba7,
+  0x1e30f9acc457eb7, 0x1fd9f90884ecd23, 0x23d6f3444e65283, 0x10004e381255376, 0x3a35bcf5b4850b8,
+  0x279bcce2dda995f, 0x2ee288274d959df, 0x4b139579536807, 0xb24917936bd0d, 0x7fe615abbf495e,
+  0x16e1a7d9f36fc1e, 0xc8fb9c454fe4f9, 0x2fd212f1d171f3, 0x157b7bc682194e0, 0x14e8445dd52185c,
+  0x30d2879b21dccff, 0x1d3f99ff971aa46,
+  0x214b74163a8de93, 0x3914c958fd48fdc, 0x265e7a2773e81bd, 0x1b9b57306c20eb8, 0x330fb2e67520fad,
+  0x2cf67e1fb1be124, 0x1dcec1b84c6fbde, 0x24ce379a332313, 0x19c534310da6675, 0x25e9d7c824d4665,
+  0x319e031d0dcf673, 0x288d96ac4a83e07, 0x122368541fb6d2c, 0x347e8ce12c8ca4, 0x290f2548401795f,
+  0x67cc2dda316e13, 0x240c218bdc0c76b, 0x19598c53ebf9c27, 0x3f0878a490d8e91, 0x12aff4443374ca0,
+  0x8c31ada1a953c2, 0x610730556484ff, 0x1ed9486383808bb, 0xc85982ec7bda48, 0x1e2f6839dd244f9,
+  0x1899903582fea18, 0x1237c94766b8842,
+  0xc01a872d8792f7, 0x18489f4b5445ccb, 0x6b87d0d71eba09, 0x3dab5dc32575b23, 0x310d5add0c44bdf,
+  0x90c3db528f2ed5, 0x305215ae55c5cc8, 0x3da2086a1567868, 0x11bdff326a48541, 0x45e1785a041088,
+  0x18d9732aeda9237, 0x3ed761c409f2e9f, 0x2b5649e45864e71, 0x8f16fb3c01b54a, 0x2f191343162a9,
+  0x1adfffa4f4b703e, 0xc62247de6757b2, 0xc6987a986a4e92, 0x5469ad759c2abb, 0x37ee6c4f964bd1b,
+  0x19616c917f7c400, 0x55cae0fb76f493, 0x14a89d0ace37300, 0xf4f307de82f1b8, 0xa27756ef680234,
+  0x3c8630cd7c31900, 0x1c6dcbae07f98eb,
+  0x30702ccefed42c9, 0x5be9612c47922b, 0x3721653f58f2784, 0x356ed045ccaaf12, 0x12e294d013f1b3,
+  0x1ffbaa5725d243f, 0x17581118e85d379, 0x3eb6caa270785db, 0x1b421151d5c6d28, 0x251c61c8bbdfc74,
+  0x1557df181ec2efa, 0x11f6a39daa484e4, 0xa250b0cc40cbbe, 0x3159be7ab0ff32, 0x3b45d10fee4e221,
+  0x8ca1298a322f91, 0x346439415611682, 0x1c3365418ff3c79, 0x3670d1377d48a1d, 0x8482cf34b2be48,
+  0x1a5f971147b9e95, 0x1774d7a694391f3, 0x2ac85b2e12b11d, 0x3e6f2ee679fbeb4, 0xb49130128b8063,
+  0x15a7cad653ca573, 0xa67c87be3e4cd6,
+  0x1bc6fd09477ca6e, 0x2030090dd91d7a0, 0x362704f4380d926, 0x3b6fd0e07915c71, 0x313cf88ba11a91,
+  0x788b8cc9bd8378, 0x339e8cbce777264, 0x3212b86c2aeab61, 0x1f739c7b0f75115, 0x27d758eb2436a4c,
+  0x101fb7638dee440, 0x2d905f47cb1d91b, 0x2b48fb8bd4ad6ad, 0x3af6af9dc3755b4, 0x1a119073e641ca0,
+  0x874fbc3fe090d1, 0x283beeb3eea8249, 0x16d5005409aae7b, 0x141cd4a40b8a98e, 0x15d5d7c779dda07,
+  0x3afc74f2e92fff, 0x10bc7ed8a731fa4, 0x10d67014ccd4ecc, 0x1cc523464a2e587, 0x30412f3715b8f01,
+  0x3743468b6e2a761, 0xe00fd93e0470a6,
+  0x1224c95e183e4b8, 0x32c7fa04b2b3d4, 0x2ab37ced400e38f, 0x24c313ee8c9ebe2, 0x40f2d151c98aae,
+  0xb0f78b8252edec, 0x22bc280806cf70b, 0x312b19da59f2ba2, 0x1cf7f2f7508bd9, 0x3fa2bd172ec39dd,
+  0x13bac0957b97f77, 0x3dfc6f2d4fa9bd7, 0x2548a5842361106, 0x24791c385d0c7e1, 0x2e7213a90a05a9d,
+  0x266542f391c3c9c, 0x3722294d9fd468c, 0xd6d145a576cecc, 0x83545b1a8711d7, 0x15201a683e20d22,
+  0x3f24e76137ab49e, 0x24935d8030c31cf, 0x371ea0f72f1008c, 0x337650aef9bd269, 0xf75827afcd3fe5,
+  0x195cffbda6c0a47, 0x19b18d6b5b3c9a9,
+  0x1113ff1265824c, 0x39674e32889d1fa, 0x1c9c18575dd80b8, 0x2ab6ebeefdefa89, 0x15605bd8ee7c365,
+  0xd31f20a4e7dd60, 0x3f7c66707bc7a2a, 0x2ab36a58376701e, 0x274ee64a39ba70, 0x5938629e5814b6,
+  0x2da4d85d469e5db, 0x359e6aa2b216d27, 0x2d8774aae56b557, 0xf3961b0549898a, 0x332e1871eed270b,
+  0x1c77782659f5ffd, 0xa1fdaff386b5ea, 0x2493429b6fb0c1, 0xa931a10b649891, 0x389050c065955ba,
+  0x2608d79d7dff28e, 0x2a1c65f1bc0f805, 0x3fed29192dabce6, 0x69760a36234747, 0x812fd3d40a1fb6,
+  0x177c0f2f2a4293, 0xc2fadf0d7e63b1,
+  0x3ccc234b77dc39f, 0x31d1cf2efc1c2a9, 0x28ec8b854e5b06b, 0x32abfd07fd1d079, 0x2c575c78d3f6a70,
+  0x30f67ac8b1f44c6, 0x7678041e6a4bea, 0x1bad6a0e9fa7eb7, 0xe0de9eb5dea40d, 0x175fc200d7290de,
+  0x1b193a0038264d, 0xed1571bda277a2, 0x3e60ed3d3265fab, 0x353220032f10019, 0x22fd2a6a9ae17ba,
+  0xbd8b056e6f53a7, 0x3086f8805bf4b91, 0x59776f7a2cb7da, 0x34d56a83e80d8e2, 0x23ccdfa632a16cc,
+  0xd90fc608134e1, 0x1ef6e236781bcdd, 0x23d61597e1dd349, 0x257fa4b16c76ac, 0x3705a546bea342d,
+  0x353ade25d94b2a3, 0x1ab078bc52f35dc,
+  0xbb7d006d1eff8e, 0x14f2d9e413e24d4, 0x27a1fb5ce10a1f9, 0x1dae8bb862479be, 0x1d99266463e4be8,
+  0x39ffabeb8b21152, 0x248a1419c44e61a, 0xa3dad02d95170, 0x169c9eb88bc3ba4, 0x2203ef9db3a0227,
+  0x3c47f8f198a961a, 0x35c6427ce2f93ae, 0x368d750cf59073d, 0x16d7a8699fb6537, 0x36121de46e1644a,
+  0x3f5623cad758092, 0x31f59254c2548a6, 0x11519476dc9d086, 0x10fad9a5aded547, 0xac75da6fbef209,
+  0x13b7e2d5f5b676d, 0x2e84210ea53f0b3, 0x3b7dad4e22bbf7, 0xca8caef831c2df, 0x18b3dd7bdcb3531,
+  0x1f2eab03ccdcd17, 0xf8307c191e519f,
+  0x294bb24215a164b, 0x1141ac464a5cc5, 0x279d1b630cebf03, 0x2dfc1f0b3933571, 0x359b89e9e02e3f7,
+  0x2c101f355d47520, 0x1545b696b0c088a, 0x2398902483c29f, 0x105e5caf55dc046, 0x2a797a2912b28b8,
+  0x3487be91159d1ec, 0x28b433b425a7c36, 0x873303abb91548, 0x35071f217224199, 0x19819816a116c0a,
+  0x3290ef373db9be7, 0x21d084fc64240d0, 0x306bc737a90a4d, 0x11fe710d18d3816, 0x2a2c1e30a4f90ee,
+  0x1ea03aca66c8cbc, 0x100783b4a1b9753, 0x16ae6c12ae2cdf3, 0x8a0fc65d783bfc, 0x147b510f3619bd6,
+  0x1394d6dcc5713f, 0x1b97ddf09d12071,
+  0x359363e1a0e5bd0, 0x3d0080408c5c25a, 0x28c577b169fa5b7, 0x10d6d46aadb0eaf, 0xcca9f8216c8c44,
+  0x2d50f7e34434701, 0x2426bc930d2f32b, 0xe98469a07ba3fe, 0x16ee90896a07cc0, 0x20e6f9e4fe60d8d,
+  0x365049d4bd7fa1e, 0x1ee002681b92a4b, 0x3eb19fcc6e4c4de, 0x30eabedbdffec72, 0x3b39baabc3eb49a,
+  0xa582967c4df5f7, 0x3f9ecffa02d6bd, 0x1a6619bb65f58d4, 0x1ef0341ba608be7, 0x2d3ff8196399a7f,
+  0x27983b005a71b1a, 0x39ebe08764e4ccd, 0x2082cee78a74cf4, 0x1966aea449c066, 0x2d0a8cac5755cc1,
+  0x3e7818e1eceda8c, 0x1f58effde502090,
+  0x148d1617d72046d, 0x9e2f6c7f5c1944, 0x272606ff53006b0, 0x173de7e0e6851b4, 0x2dd304e15e40555,
+  0x170fbddee1e63dd, 0x3b3c551f868acad, 0x28f312d6965f84d, 0x7a2ff0d3ee821e, 0x176d09c342c7308,
+  0x3dd85298a58388c, 0x1d3781f0e80b66, 0x3b63b695294606b, 0x3226f42782cdfd6, 0x3ed05ea11cf95cf,
+  0x277df7ee45e47c6, 0x755391f8e537de, 0x34c7df946b06c6, 0x2c7f4cc2af3e994, 0x3d7fd94ad8578f7,
+  0xa76abb20383faa, 0x12383fb95ded1f8, 0x3b34eec4c8a5075, 0x25d5d45c5c8f1d3, 0x26541051205afe7,
+  0x1b145039986354c, 0x20c449afa0696e,
+  0x1ea88dd0435e294, 0xd5ca3684ce38d5, 0x17dabca1f788c71, 0xc37881b1578a22, 0x1b711793e15c3f5,
+  0x37a84727f808887, 0xacbf69cc8cb024, 0x37b3996ca1d91e5, 0x5c3589c9902dd9, 0x1a1a8cd94fb081f,
+  0x3d9bd4658b17bb0, 0xf634168468a1bd, 0x3cd4a59fc439c68, 0x2a8e89fa24168b0, 0x37ea2bced67b5ed,
+  0xce991fbac74c08, 0x2b87e1e3933b9e1, 0xda6b20ec1ce53e, 0x93d4f4b14ecf27, 0x395b59ab89e66f8,
+  0x2284e30a07809f8, 0x3ce9d5aa803de1c, 0x12aeb19c75d773e, 0x9d3fe02a5d2746, 0x4349fc26190a39,
+  0x3d06151f96a5fd9, 0x68bc38523d6dde,
+  0x34fc3fd899999e5, 0x4dc1c797d90ecf, 0x1576dac25fc0022, 0x8925980139ce3b, 0x370813074248c1,
+  0x2c2df7be7c5ae67, 0x3f73b02dd91997, 0x11cc08c0b4f8e45, 0xb07b24caa71014, 0x2720f2b8d274f31,
+  0x1954121ffe89817, 0x11658db24e10a9e, 0xa2e78cc166dde2, 0x6e5c5863f8f544, 0x34fe7d9118e1b56,
+  0x20ea2eca8cc9991, 0x1fb091473c38e38, 0x1bcf5293fa58166, 0xb803ce9902ece, 0x1f518e39f835e8c,
+  0x1262557726d0ac4, 0x1d5e64ae62379a, 0x2ce8fd555b211df, 0x26be92664178f93, 0xcf180d92dc3450,
+  0x23629ea2fbef5f1, 0x156c6c819ce67e3,
+  0x1e59ba717c482b7, 0x203ff1f71f1dc2, 0x3b4f63424fb3a8a, 0xc1ef56e2818710, 0x3cd0ef024c9fa8c,
+  0xa637f0650946c7, 0x272012868ad0b68, 0x23dcdd4b217ec11, 0x9222f976945df8, 0x2f29d4c1d6c64ee,
+  0x14fa158a7bc0c5c, 0x3bb36bb3fcd77d1, 0x36849adf310b9dd, 0x4765f470216123, 0x2f916b59e15996c,
+  0x1c0ebe51e709e8b, 0x1eed124253887d8, 0xe95c62ae59d15, 0x2f523b4cd3edb21, 0x34f3a632e617177,
+  0x17285ab14c715d2, 0x26a8e1df5395afe, 0x33b3f6553efc2d7, 0x3e4e2d5aad70e98, 0xacc17e00fcd981,
+  0x3efeb68beab372c, 0x1a5cdd1e0a6e2e4,
+  0x1cd92c85f5bea19, 0x1ad9e734027099, 0xc8828cbf5a3fe7, 0x3f69184d37aa85c, 0x14db486948f1015,
+  0x2ddb5dd404e78ee, 0x24b0d60e058e6b1, 0x2f7b3e093352e11, 0x1ae4491d202595, 0x13138c4aaaa6531,
+  0x326e5cd1766ca5d, 0x28875bff53a69ea, 0x1a1017109249e1f, 0x2101c9c7abe61a0, 0xbdd9a4a83e5a42,
+  0x185d845f5d926ba, 0x2a06914b04028b1, 0x1a8b198b1dafffb, 0x29734dcf7e5b357, 0x10888991ff171e8,
+  0x1fe7bc3334c29ad, 0x33694d7334c424b, 0x38563ae4dbcf089, 0x1b4d229d6723db0, 0xaa7fa3f0e3c881,
+  0x352b402421453a6, 0x131fd2c77141e9b,
+  0x23c699e5036e708, 0x1ddd54cb0a6410c, 0x2f26f0860c03fa6, 0x2fdd884edad1538, 0x5be0359c6a47c9,
+  0x20a97ecb0486910, 0x3efc07cbd9b0d9a, 0x18d80ce991fff85, 0x10d2ba86cfff010, 0x15a8adb6143bf2c,
+  0x14bce3367548bd6, 0x34fa5a8bd198c07, 0x2c802f8837d2b37, 0x3ba8f6aa07eb2a1, 0x162d645920ac84,
+  0x3d3f840fb5ef4ac, 0x1a195355f61945d, 0x188db2f07f72e2b, 0x1a273bab3229418, 0xc676e934d95c74,
+  0x2ff7638f15b1747, 0x7122fc662e682f, 0x2647481c8c393a0, 0x25a681fb05036b4, 0x3957e6acb10a896,
+  0xdd263b6cc03153, 0x1788f2f4995c923,
+  0x391e3461a51be21, 0x177ae5cb5996add, 0x1e28e006151bbf4, 0x145ae8c4c91f2ee, 0xdaf93d7f140311,
+  0x34d0dbfb34b75ab, 0x37f4fb379072b1f, 0xa573f4387b789, 0xb996777084e586, 0x1a24ac068fb8db5,
+  0x31a6c0cf1da706c, 0x19d0c140cffbc88, 0x312cc0112a70552, 0xd0884d6653b20, 0x3474cb7adbef8,
+  0x21af23fa0899630, 0x2d25845f2c3ea52, 0x3623aced2f7bb8, 0x3018c49713397c3, 0x3524134f81c5851,
+  0x2d94781d26b3ce8, 0x21fe14cc884d75a, 0x2c6dffd5fb3acdb, 0xf5aa9c320c94d0, 0x260a4b5d2d3a7e8,
+  0x6a0f7634243ece, 0x16453ecf6f7b0ef,
+  0xd30bc98d550f78, 0x33a02e3fa93847b, 0xe13d9f934da6cd, 0x269609f5324950e, 0x1e66febca124cfb,
+  0x5f5cb737d063de, 0x19ea1ed9beaf975, 0xb3c0a4491a7bd9, 0x1064bc12be5ff1, 0x5481abb8b50fd9,
+  0x17ab6f47acc78ea, 0x3614d0aa1de6e4e, 0x1c6af5eb75a8d08, 0x18fc3dae379e853, 0x27029ecf5853b40,
+  0x172a791f74410a4, 0x2a00c3af383678a, 0x1c334f814922e41, 0x29a5cbdd24435fa, 0x337a68f8022acac,
+  0x261d491a73c1123, 0x2f8d24146d3086e, 0x121cd19fc43035c, 0x2bcaef4b3b8ac15, 0x32f20ab9c7bf3c5,
+  0x224299f8601cf7, 0x845c3eb37ffd07,
+  0x159c8ba4ef25964, 0x278fbc3a92640e2, 0x199951c9f65fd9c, 0x3f9e23464a31cd, 0x395c0477f1db5a5,
+  0xf66f00cd19aabe, 0x157809d4539ef77, 0x33e1ce1fb78f76d, 0x2753ab739b5837, 0x19d861cdf8382bf,
+  0x17ddbcbddb6ff38, 0x52767ffe82408d, 0xea06441b110190, 0x29314b6f414ecab, 0x1786cf6c5547df4,
+  0x493cbf705f7e33, 0x3676ba6ae0bc0a5, 0x10038dfec04931d, 0x248d755aa203dbb, 0x339906b7866ca9e,
+  0x31bb772f00ec0a9, 0x2d7c9dee6a2c80a, 0x132e5f5999d9104, 0x1229fea311a7fb, 0x1968d59a6778571,
+  0x1aa38f01fc941eb, 0xd394bc2d6fa2c8,
+  0x2538b772ee0148d, 0x20b00e367c266b6, 0xe735538a6c0d60, 0x12d8851336f1057, 0x4746796ed44819,
+  0x12c32428aea574, 0x20c7014669cf384, 0x28897cc4b1ee10a, 0x57b2662fa40cff, 0x19702dc73ac197b,
+  0x1b1ed17f700208a, 0x36a36b292dabdbb, 0x2c92d612f6b9b08, 0x34f17a5f1df66d4, 0x4228af4b58be29,
+  0x10d3871e57d3bf6, 0x26af4179a89e678, 0x5e9692dc0e2287, 0x1fe120d132196ae, 0x22fba453324951a,
+  0x110b5f5e09c1ad0, 0x2283aa95e3da690, 0x87d2aefbae09ce, 0x3f41d4475b6331b, 0x3763d1ce36d448e,
+  0x2e2d8f64af1e773, 0x147ce2ad32b166c,
+  0x2a5fbf485031d67, 0x17e44f229883046, 0x567876e22b6541, 0xb861318d11dc73, 0x30fb36324e6c27b,
+  0x34aa181dfbd0dd6, 0x1a959872e65ddf4, 0x1b77cd978179660, 0x1cb7b9c1d7af250, 0x217c911c168b397,
+  0x1ae271ba015c49c, 0x3af11fc9a960868, 0x37119bcb58d57b6, 0x2748363b360fe5e, 0x37cb32e9e2725a0,
+  0x18de1c25f9a9a74, 0x1bf807946b194e6, 0x160652fb881d8e7, 0xbb5016d9e2fc3e, 0x26f468b778a99db,
+  0x11c0257b50fcc9f, 0xb1da34159a0d37, 0xd1c219f84fd084, 0x17bff5fe562d9c9, 0x2873fe00f849da,
+  0x29e4294e4ad7462, 0xce68ef86f6fcd1,
+  0x2c634cad75cc57e, 0x24a95d17f471b51, 0x1cb9ef759c503f6, 0x22dd1834ce8ad57, 0x3c97383f84df1a3,
+  0x396a040133c4168, 0x31eb37272ebd3dc, 0x8b1d260974d93e, 0x8dffa9a1fe71b0, 0x3f17e1c04b494e9,
+  0x8cf42f308b4606, 0x2625386194d7ea2, 0x1680fe7987e6926, 0xb8849a359cbfc9, 0x650875e0f8c104,
+  0xa050a4b2a4e815, 0x1257f6f8a121191, 0x1b6d7266ef5ad79, 0xacf55f9c69c9e3, 0x2aeae02e61045de,
+  0x34c136a4345054b, 0x3375b4db04d280e, 0x177187b96a538d7, 0x36943c7243c76d3, 0x1ea0ee795204e7b,
+  0x21ed37ef9290561, 0x839b434c94aa45,
+  0xe95bea31f19488, 0x287eb8bf42294ce, 0x2ebd97835a7e51, 0x385cf3aa57ea66, 0x19c9450ab4ca5f1,
+  0x2ebf0172461fda4, 0x116c85d64cdfb5d, 0xfbb929013d1db0, 0x1bab9ed3b18f018, 0x13fddf4ed98d909,
+  0x1bc088177d4b4d3, 0x6a1f63053c57e, 0x2472a64f180f1c4, 0x3a91532b10fa7c6, 0x362b653e8ce476,
+  0x1c4f07abe3016f4, 0x6b021d58230d53, 0x135119b0a037eea, 0x3ef39498addd172, 0x32855cf98f8bf61,
+  0x2407e0312cfc5d6, 0x27c7aa4fbffca27, 0x5dcb2a2e1e2cd4, 0x4ce961bb895a62, 0x1b41324c803b445,
+  0x41372ba4199836, 0x1e816fb6fe9788f,
+  0x13a5a4e1e6c7db, 0x10b8fd486b8a2db, 0x22749d5add0c939, 0x34d38d30a6378e6, 0x185874068b675a6,
+  0x1122345b442fdbd, 0x201e89a5b512e58, 0x9883d80bcc8e73, 0x110de93a56c111d, 0x1b44c511a52642b,
+  0x3994c543a917946, 0x1536163cc356e60, 0xde5a6ef8a0263f, 0x1eccc94a2610d00, 0x3ed99a256e536dc,
+  0x232ebf27952996, 0x254c5a5a1cce1ea, 0x115361e98f0fba0, 0x27aa7c8c25810df, 0x7981d1d0801185,
+  0x2e1f1d75c9ec09b, 0x3caeed4794922fb, 0x227b648d3473d22, 0x315b20486370730, 0x1f8452baad4067,
+  0x28773fa7f3ef05a, 0xa52155f73d0b48,
+  0x2ba1db92661c49d, 0x957f8bf67f6b39, 0x12d840257ab3dd1, 0x29569c2fed73826, 0x1cc6839bb9fb1c5,
+  0x4bbb0d5a47b07a, 0xb59e43761dc2f8, 0x1ab7d0a34efef61, 0x187a656521c51f6, 0x18e166323f3ed56,
+  0x2bee402ddc127f2, 0x33cc8cf4db4e9b2, 0x144574e43f3c1a3, 0x1cf946f2429aea4, 0x21dc386286210d5,
+  0x2b81bee35e177c7, 0x3fbf874dd43a236, 0xa2ca80ac404d82, 0x3ab760fdbbc46b2, 0x3c23e20ff38f2bf,
+  0x24c823d2369cdb5, 0xaa645ac1ec14f4, 0x322167b7d21831d, 0x33adc3550a17319, 0x37912161ed33e3d,
+  0xffc969657a37a6, 0x1d7e04ada15855f,
+  0x3f8588f5bea969, 0x206afb41fdea724, 0x3b262150eafb1db, 0x23412ae18642d3e, 0x2752e870dcf0ded,
+  0x310b836007ce78c, 0x285c9900df85360, 0x223906c13bd36c, 0x1510530e88318e7, 0x2b7fd4d5623d37f,
+  0x2c4a980e2e199ea, 0x1ca375e67291ada, 0xc9484bdfdbfd67, 0x25276d6fe6cd533, 0xaae6bde451dca4,
+  0x170fb8ee3fbe579, 0x322d843799060a2, 0x1baddba1a55f771, 0x3e48fd9472e58ca, 0x28d165ed1849920,
+  0x12f12ff07ebb624, 0x3e85f404b33f46b, 0x28afdc7a87e188d, 0x315a93e0bad054e, 0x39b21e6abe14eee,
+  0x334402c79ba893b, 0x12b7f030a52153a,
+  0x397e4a40885bf86, 0x180adfae672708a, 0x27ce7c696d05607, 0x103de5abdfe4c23, 0x2ed2f3f2ad7e5ad,
+  0x611f5eab55353d, 0x1239432a66b7e2b, 0x252ee79d645c6ce, 0x9bb958e98129c5, 0x126cc4ab60c29a3,
+  0x102a1fd0cf07af, 0x8bb819e773b91, 0x1dfe7ded777e224, 0x171b6e21ccd46e8, 0xcbbe452aea0583,
+  0x1b7a8e7ec500a0d, 0x26cfbc8340e4b42, 0xa9945a10b334f3, 0x3a592838c4a3435, 0x26e8e38f9ab610f,
+  0x32032bbd49af316, 0x3f7389db11e7dea, 0x2078a11c2398347, 0x3dc4d4751d3a796, 0x1f3710d72e678c,
+  0x2062db427cd4b00, 0x1d2b1ba5601875e,
+  0x2ad8c13a52aa65e, 0x3c72165d526c16c, 0x1e9933310145c8a, 0x11cae12ae0bbef9, 0x2545585baa84824,
+  0x198df9a520ea2c0, 0x2f59c19a4a56950, 0xc95e91a65c09d8, 0x1c7e01840c8b9f7, 0x307016519ea5ca1,
+  0x3fe6c4cd2ca17fd, 0x4cfe3e41c317aa, 0x1066c9289f51b2e, 0x30fd4238e58ed2f, 0x26411b45a6dc574,
+  0x27136dfa39747c2, 0x1e2633f5a7f1bad, 0x133580bd6a97742, 0x3530824edea1fa6, 0x13da2ca5b5d70a5,
+  0x12b6d48fde36e69, 0x1434b25b32adb83, 0x3a103b97a251534, 0xd61e40fdaa2d3b, 0xa4fb875be87492,
+  0x221c987f6e984fe, 0xeab3ebf7bfa98c,
+  0xd3a5fa1d4bcb45, 0x1566d3d0ed1fae7, 0x35ebcaf6d84ed71, 0x26e12be5d6ef2fc, 0xb1c636232904b4,
+  0x17468fe16b2ee0b, 0x1eaa7881f43e428, 0x4cb81c340157c3, 0x15d9e9be4f20c9f, 0xe72428c05b42e3,
+  0x3bdf7be1b9888c1, 0x3cf5499a88d579a, 0x285cab14c768283, 0x3e38119f91b6319, 0x54ffc363c19632,
+  0x26eb1b2cd821a1d, 0xd9b8a4134c0953, 0x1bebff55c290101, 0x1a95a29a39cb752, 0x29db9b0e2baf525,
+  0x6883423d089a5e, 0xb7cc053a2b7cfd, 0x1b19eb804dbc9ad, 0x2e48380ee058c45, 0x2ed6d2450ae8216,
+  0x1ba85046e442cc, 0x1c5fde8b6affafb,
+  0x37509b47bb2747c, 0xaa5fe506da59ad, 0x3c937842cee2bc4, 0x6a3f69e59911a9, 0xc18e67bc01d6fc,
+  0x37ebaabfa390e50, 0xc6d5120cb9a0e6, 0x2bd92d5493587ce, 0x1ff5671a702fa3, 0x3b66792eab0b47f,
+  0x17f5838eb83f786, 0x178ccd565e877dc, 0x1a9f55e5455c563, 0xc288be58536145, 0x3459859ba9ea214,
+  0x37eefac168a4343, 0x13e7ff3804c14e7, 0x771f467e63c04, 0xd7291a34b185f1, 0x4f73b33cb40111,
+  0x13106dabab258e3, 0x804a6d7af82ca8, 0x257304866ffd2d0, 0xad0160a0158f1c, 0x1b412769fd2450e,
+  0x7b31eb29da4b3d, 0x5801c79d3c136c,
+  0x15cc94ef3079381, 0x2aa5cb45846a666, 0x2e81f6e365ca041, 0x7e98f59ef7fa8e, 0x3cf6fdb8ba6b1b0,
+  0x1f155e834ba89d8, 0x3f1aeeac7d3bf9b, 0x5b6f37ce79e4c0, 0xb66ec1065639ae, 0x685c06f3c53f4f,
+  0x1777b58cf315bd5, 0x3d9e5253a0015a5, 0x1140ba947e49296, 0x2f118eb5e5fcd95, 0x173e6830d73488c,
+  0x2c023e7a12d04d, 0x2fa9aa0fc55f465, 0x9723acd15a9ed6, 0x3c398e4e7f4587a, 0x37acf4e852ebf14,
+  0x34cb7527f7899a6, 0x18530ef621aa090, 0x3ac2a35eba390c5, 0x2c12b6e576a89ed, 0x9dfae46db8be1c,
+  0x2952bea03cc971c, 0x147b5eb769e1d26,
+  0x2e0278d2bf7600b, 0x1da607bbda79d95, 0xc62c0afe2769c4, 0x24193be69fe46e0, 0x37ee3f983d67757,
+  0x1e9a3ec9fb14031, 0x21f59de2d71c088, 0x195ec6b24633399, 0x18494cacbd02c4c, 0x1874fd9cc3aaea4,
+  0x56b49840e2f740, 0x118f6b81158a449, 0xf2196057150a81, 0x3cb9d1d25059847, 0x345254cd68cbcf4,
+  0x29ee8f1ebb48c53, 0x2214db939c26de2, 0x112ba9ea83cdc8d, 0x3df2b118d66467e, 0x22bb4da7a516f2c,
+  0x38f138965328b2, 0x2c4ec7a0eeeaad, 0x6087521f320bb9, 0x280201a56a8c8ce, 0xff458ad830c406,
+  0x1bdf4f39fae64f8, 0x1b0b4fa14876e3b,
+  0x84b69f29257018, 0x1e59695e704e832, 0x61a59230bda85e, 0x35d6d7a60106701, 0x66b9eaf35b616c,
+  0x2ce5e7c74341235, 0x34dc7685f781e73, 0x15eb3d292a88ffc, 0x1c38453f1f3028, 0x32b8b4fbc1ac42,
+  0x286059c8df50068, 0x64d6c3ea8a6a76, 0x19d44a5285662e, 0x1a68d4f4a18e12b, 0x18ada80f14e9a36,
+  0x7031b96a8117ee, 0x268ce1ce9954a88, 0x5e723e12490f09, 0x3cab9b35b9b7090, 0x2f37ced5fa75d9e,
+  0x3e7f4c2b2817b9e, 0xe6b52311b70472, 0x12a56c59251f4a, 0x31af4d647978a9b, 0x28edf7715c42a51,
+  0x349e59c5c58511d, 0x3626229faa496,
+  0x3a43c4c29fdd470, 0xafb01f23a99ff5, 0x2b4c3a63225c6ce, 0x1cf162fa2c58335, 0x1180092fcd3715f,
+  0x2b458e02162334e, 0xa9cb372b65b00e, 0x56ae92a5c7b49, 0x49d3df0b041665, 0x2f2540552bebdef,
+  0x3f86f3714dbfea4, 0x3b14a2afb8f6b65, 0xd2287743711155, 0x5fa120fed4c33f, 0x3debe88020f9c36,
+  0x3c4b11802826ba0, 0x57e21a5bc6483c, 0x14ed77f072b22fe, 0x3de881c3958691d, 0x134cc537a759409,
+  0x60a3d8afcf01d, 0x2a9d2ab7e50bd0, 0x39906e1a972dc, 0x2407d66e373b4c5, 0x3090fe34c4035f5,
+  0x31a147e6b411cd3, 0x3bf4b8404cf455,
+  0x3aff56762d82e9a, 0x1d55f6e7e5e0ed6, 0x2b70d0d1da0392d, 0x4abfe60651b360, 0x391b65717dcf5f4,
+  0xa53d513ad949f1, 0x12e94c7771df03c, 0x2341aa2138a99a3, 0xbeadf464a868dd, 0x1e768100e2f3ca5,
+  0x1585076d9699e68, 0xc8f96a8f7abbbf, 0x87a846049c6298, 0x889fae0303f209, 0x27cf466092f1713,
+  0x7958730ea851b1, 0x2fa31f6ee12f2b5, 0x1411e57957de664, 0x1813a4aae712968, 0x1d9f516b4e5c7e4,
+  0x3571b2fa9001e66, 0xdc11ca9a5b9477, 0x21c82963164339b, 0x3b1e02eb541947e, 0x1e9f0055ba3ae3,
+  0xc9625a5076ce92, 0xe3b9a91ecc3db6,
+  0x37e69cb4f8c9d72, 0x1012c444b69deb9, 0x1260cd1d41a9180, 0x275154d960cc278, 0x3fa86f5f3e59f9a,
+  0x1511c1cd4500d81, 0x28c64d4dbe38e1f, 0x2ea083a39f6d20f, 0xe2363732d43656, 0x14bd98a19a96613,
+  0x2afbefa22dd15bd, 0x197d205bf1041ff, 0x78c9dbd8e84eee, 0xc861f5d6dd13a7, 0x5fb968045c300a,
+  0xe514a99a86bbfe, 0x25ae40e1dec97fe, 0x15cc2462753b536, 0xccf6558e410b3b, 0xcffcb6a65dedfd,
+  0xed121ab458658a, 0x276eb6ce7788a37, 0x28816bceeb0bfed, 0x3b26134bc63d087, 0x24e122bde1de978,
+  0x3e28d6081aa208e, 0x79a2e54bb7c2f3,
+  0x397ff8979ba639e, 0x1ead9560cddbc9f, 0x723b9665945a39, 0xafda334f525ddb, 0x211fb63e6fa416f,
+  0x27aa9f0fb709efe, 0x1c03707e959ef5d, 0x162050cfd433d9, 0x297d485bd1eae4, 0xada8b63211fb2b,
+  0x2c7d551e8390a8b, 0x34ab0eaffb2657d, 0x7c364213d66dea, 0x3d86986d72198ea, 0x304e0599f15bded,
+  0x3f628518232220f, 0x151d5aeae75c8f3, 0x1ce346eea1b6fb1, 0xeb2667eacd198a, 0x3530379ce07fdc8,
+  0x3959e26f99db9b6, 0x349f6109bb08cc8, 0x51f2c5e2a97c0c, 0x23ed4b46bc70081, 0x3add40418d801a4,
+  0x249fe75e5f7530b, 0x424f9bbeb2db0e,
+  0x8e78a38c585f0b, 0xbf84534dfff86c, 0x333c5e6d841690e, 0x6b0f506ace420b, 0x124c47350378df2,
+  0x1bfbcf7100b62e, 0x3405aca8c33460b, 0x2d29509ec66af62, 0x1dd992846f9f857, 0x2cfe31d144c712d,
+  0x4dd501ac0fc47f, 0x7075c7af484f8, 0x3ae1bb833c635d0, 0x3e70a5f74e17455, 0x28376e331d7d5b9,
+  0x2379a6aebd93b46, 0x2d94ce9abffb1d1, 0x15e41430070a009, 0x3efc1ddc7178108, 0x966bc3327321d6,
+  0x21069abf74f51f9, 0x1ff26ff8293350b, 0xf3fb55f739107b, 0xa90f1d12ae5825, 0x3bafce2761494c3,
+  0x1db9336c7626f0d, 0x11ea3e4046aeb71,
+  0x21766af5e00e46c, 0x1907b70494767bc, 0x1d7ec24d09652bd, 0xe3dc533835592f, 0xe19276cefa8b1d,
+  0x878689eda30cac, 0x19affae998f1858, 0x2c6e5132414035d, 0x4639439be270c0, 0x255e0695931b8bc,
+  0x19abab9be7824f0, 0x1eb805b90c2fc9f, 0x56383ed9757119, 0x30efceb9c761576, 0x1a2e120096be543,
+  0x3395b0b0be9e677, 0x21aecab17dea35c, 0x161fb22212d7889, 0xf1ca16a978737e, 0x2f45e21ba593f58,
+  0xa9562215eb9c05, 0x9cad4eb561402a, 0x36ac184e4c79409, 0x3b634eb8433a4dd, 0x32e87fbbc35ee0a,
+  0x32a8e7a4721f6d6, 0x1972574916b548f,
+  0xb6662d705b3ea5, 0x1e479c37ca53730, 0x1ad97cc5a133fa2, 0x1f94489bfd26195, 0x53f78d71388656,
+  0x57f583b3cb9e4, 0xcf49d32d77243a, 0x2ab15b1bbeee19b, 0xf306d1d01141d4, 0x1994c56fed3ec71,
+  0x170a958d5521ee2, 0x31946221f33d086, 0x2d3b81ff999fc07, 0x289a1a0ec8d2a69, 0x2c10fca13a3c929,
+  0x8f929a44fbebf8, 0x8cdc6d248d890c, 0x35422bd0b7c268, 0x1680d4cc9adf4c6, 0x3d276fd93e69f61,
+  0x9ab3dc6da670eb, 0xb64739d652b28e, 0x3aa244ce1b74901, 0xeaf12c89c1e556, 0x3d18b2e94f6e952,
+  0x2b28068b28fbcc2, 0x799eb8e0a8b11a,
+  0x90ffd2374ceb57, 0x28074368e63bf60, 0xcf5e652786b9f2, 0xbd5dd15584d5d7, 0x315e6eb82dbec4,
+  0x23e5366cef8b35b, 0x232743c889d16a7, 0x12b2569c34474ad, 0x5e05a89bdfd7b3, 0x179e01787fa3c19,
+  0x13cf9f1c1425c7b, 0x3d2f6e818060712, 0x1f262089644ef45, 0x1164d3b143ef5c5, 0x2369a97d34050d0,
+  0x1a65e940f667934, 0x20510ad9471fb59, 0x5cac25ab2a4b14, 0x1f21fe98abde5d4, 0x3763050fd024fa,
+  0x92cbbe69be452, 0x25a79f6726c345e, 0x3da76322f252205, 0x862ee85906b790, 0x9084cb03622f16,
+  0xc79cd94764373, 0x180780a6c098f6a,
+  0x3117c7fc903fe92, 0x33f0c6a592e1335, 0x20b69f270432dcf, 0x31a90dcc1c162e8, 0x38294266f311ddc,
+  0x3d90fc559c093a3, 0xf3e8389a3291c, 0x1bd7ef10d4dadba, 0x185b3dd2545b1d1, 0x36ce7b58986e469,
+  0x2860762e8c95c8, 0x1a68026c2a99c75, 0x34b04dc308c20cb, 0x90048e486cd30c, 0x347f74dbd063896,
+  0xa0bf16fb83cd35, 0x4a7d71ed8697f, 0xdc97a5e1a2cf1e, 0x20bc575b9f1f7ff, 0x3615558187da279,
+  0x38d6f02e945ab2, 0x199fddbd6e0f598, 0x253cb7518b20a5d, 0x2c16908fb07426f, 0x258b07688abcbd2,
+  0x15d821d7b05f5c5, 0x1482b8629bae35b,
+  0x38aed3b8a66260, 0x30bac94fae229f0, 0x2d3bb67a93777b7, 0x43df1a454c6bf0, 0x35414999f668f79,
+  0xc8ae3adca3021b, 0x303acec10686e5b, 0x3598fd0c3108799, 0x604254d25d8965, 0x26d13ffd37053c6,
+  0x1406a851ff3af9e, 0x3d37ae3b6c0c2fe, 0x2adb726b62ee8ea, 0x3e899ef275c0332, 0x127b4869b0ff9b2,
+  0x1e003849e2c9928, 0x7a5594b20895dd, 0x12518274ef08a77, 0x3ec5e76b2b1f047, 0x3f7a0255e4ccbc,
+  0x356adad6c24541, 0x2c44e822a7a46dd, 0x24d4eaf525f9c73, 0xafbb616a8b09d3, 0xb27b637e80f1b4,
+  0x1579683bdcf9bd2, 0xc84d37caff1dcd,
+  0x302aa9d70cf9ebc, 0x2dddb11608f0af7, 0x8b004b11b32b5b, 0x22769cd4adf3589, 0x23094bf0f5df058,
+  0x2ddcc111c9e840a, 0x354fd5f41516858, 0xdd143762bbeb30, 0x147027e4f359aee, 0x2eed1ed8037bd93,
+  0xfd48443458ba6f, 0xc08d76cce875de, 0x1eb259630f73db, 0x3ff7f73dace462a, 0x2d1dac9f92ebf45,
+  0x1887ffeb500049a, 0x3cc52318ce70b7, 0x1f5e313124e2513, 0x16e4f98c673db97, 0x1669d1cbc9dde72,
+  0x3195b1cb1f4a5c6, 0x28e3256dc76b1ed, 0x2f79b3c811dc495, 0x275153f2d36ec0e, 0x59c97f834fcd03,
+  0x1e598f4449815b6, 0x25239e243365c4,
+  0x304de263c3b9539, 0x35e8d988dab5e5b, 0x3c718c8cde218c6, 0x307a306be85b1fa, 0x24583e35b2a3f4d,
+  0xeb4e2487a757c6, 0x1d330ab08fed978, 0x37ffb5428fdc1ae, 0x1d025796303d7f4, 0x2ca33c2f9a19da9,
+  0x1bee153e9131634, 0x138c6543141ead9, 0x2165fbc73cb1ea7, 0xda5f2c8998bfc9, 0x3afd57253a2b4d2,
+  0x2a1a677faeb0798, 0x18d2e318f8e2ae5, 0xa6ee59dfc39c24, 0x228a45cb435c79f, 0xa7fe37ee06f330,
+  0xc8f66b1e25e49, 0x3478f7886803096, 0x1661380c84d46c9, 0x7491ecb333fad2, 0x3e229f14e71a2ab,
+  0x931864dd968327, 0x1cc631ef30e01d4,
+  0x3809c9f1739fbd4, 0x105e05056916ab9, 0x3d460ed871af772, 0x352b1b392cedc7c, 0x3bf7a9c0aab942f,
+  0x860dfd5870650f, 0x28bca76dab6ff25, 0x72bbf78c557b19, 0x123ede9e77fd85e, 0x7ce6baef258cd,
+  0x2c59428527d7215, 0x3fcb7e823274017, 0x3e870dbfc3b7da6, 0x5ddf544fd218d6, 0x1bb0cfff68044ed,
+  0x20cfea8ada37361, 0xc9a4b03ce504ac, 0xf67eb72be750f2, 0x9a98291fcee85f, 0x162aac6911298a6,
+  0x3ecf2b9a5e4a4a8, 0x1e383de5f246d0c, 0x2f38a10ac5df400, 0x312a177927ebc89, 0x3c2a104c1f475d6,
+  0x1eb5aba7d0e0a5d, 0x5315bdaee72b47,
+  0x2f2a18aa8851dfd, 0x492583991b23f9, 0xe6d9e33d97d294, 0x5fbb1ce54f2482, 0x38675e11dc3ccc4,
+  0x1ce7e8ae00cdab5, 0x6045460925deb0, 0xf9dfa1620e2407, 0x28e82477761933, 0x1fbf5da5b7d8ea6,
+  0x328f07fb87e2aac, 0x2e011f44942a737, 0x2240d98e29bd881, 0xd0c7767a241589, 0x337e406eedfddde,
+  0x26c0dae4391379a, 0x2e437defcfbaad4, 0x6367a5a1f9ec72, 0xb5c5aeef87635a, 0x9700aeae2f9fcb,
+  0x1d895968ed33252, 0xc1626d26116b15, 0x2fcfb215bd65639, 0x11fc5f11fdb8cf1, 0x59b8da13d68e68,
+  0x257e594505ef128, 0x4d5361e3deedd7,
+  0x2d32da611d52c73, 0x115345bb499f362, 0x2ca6fb0bd788fe2, 0xdaeffd66c79f6e, 0x1d1dd6911be3e2e,
+  0x1de9c8bbb6b69f4, 0x36711b86b9d9006, 0x1ad5ca4b43a38d6, 0x8dd5cc0f03a46f, 0x18440a6c95592f5,
+  0x158194c2cf800f9, 0x353f8ffaa9dcc45, 0x20c24a271055a62, 0x12ef314df563d1f, 0xf2b96f14781fed,
+  0x2d56eaefcb1c62c, 0x12167935009dfaf, 0x133996156341ed8, 0x4803932bce0c4c, 0x2f9c6298c117491,
+  0x33e3383c9e1a668, 0x17841aef4a69cd4, 0xffb10d33699dab, 0x15006bd486c098f, 0x3787213637f9a86,
+  0x237da7e1baea5dd, 0x1f7fa8834ff973,
+  0x140044bc23c444a, 0x13c473f8feb56f6, 0x233e12176531042, 0x249a6c588ff72e3, 0x2f7799c5ac2b727,
+  0x2992e965a3ac62b, 0x2bde17323484510, 0x3d89e35278af36b, 0x10390dc08ec7407, 0xb379d8c8f945bd,
+  0xed7f7ace0ba32e, 0x240f17def7cb912, 0x1b8c94ec9df2b0a, 0x19a022015b99da5, 0xbbd739eef3e306,
+  0x3ecd3762b50a9f, 0x1e37505d7e6634c, 0x990a3ab6c303ae, 0x313f7e8ce2247af, 0x2792beb109dc875,
+  0x12ddc307caa7bf, 0x1837fb9dd052d11, 0x36f902e436a702, 0x28407795e8c4e9f, 0x2fc7bdacffb54d9,
+  0x1845ac40649f6be, 0x18385de426b9fe0,
+  0x365c07b50e95bef, 0x1c34363d44a8609, 0x2e0c2fd7484035e, 0x1c44718afc944bb, 0x257db0770eb86e,
+  0x33ed8b8fe01a728, 0x3db7d1f8de9bb74, 0x10089cbd2447222, 0x1d04f7affe77644, 0x3aab83fcafbe6ac,
+  0xc58f3b55148226, 0x355270ed45d6dee, 0x10f4031fef52afe, 0x73b4aebc87ba92, 0x21bda222209a802,
+  0x12e6bbd205533f0, 0x3f91a605a59bc39, 0xef684b2c5d6431, 0x23a05afe48136fb, 0x259a1af7a28c941,
+  0x3ff76230fe55a93, 0x2695e61eaeb73fe, 0x22bd606090b79b3, 0x399d91229466767, 0x207bb612a634549,
+  0x3a02ceccee89786, 0x1ad6f5ded9728ff,
+  0x101912ffbd96ce8, 0xb6907bb9fc7ea9, 0x3ef88eb86df48f5, 0x2543a3dbf07613d, 0x1b288f0af8306b0,
+  0x1ed0b78acfaa0d3, 0x3987c77b141b915, 0x36b06f3d0896d5a, 0x9355631d3761c4, 0x36b16d3be3eb40e,
+  0x2e396bba2d39185, 0x25e11e2426f2a7b, 0x11a3efdaf198199, 0x18141e483ecdc0a, 0x254287ab8639a93,
+  0x3f791dc6583eed8, 0x11cbb3df543af5d, 0xeb6addb6d36c64, 0xf3f700c8035d1c, 0x21979effb5db240,
+  0x3791cc2cea312ff, 0xd39f925b60e198, 0x3037e95caefc072, 0x38ed58ab8f8df33, 0x138edf254ceda79,
+  0x8dc6ac8c4d1074, 0x30ccae306d0c19,
+  0x184e96e7891fe07, 0x6224e188810b84, 0x58703ce54bfa55, 0x877af5927f515c, 0x35645132d103732,
+  0x374f652d56dfb9d, 0xb0ffc11d67506f, 0x3c245ba5eab8e52, 0x12bcdb1f4d7d874, 0x15df65a1ba15607,
+  0x11d8efa0dd31b45, 0x397bf48784e584a, 0x29076f75e856fba, 0x3db8b116191ef83, 0x37176328adbcaa7,
+  0x1caa88d16d32bdf, 0x26d7a57e793617b, 0x1a8a4e701249fd0, 0x268c65f30739e85, 0x299a35622eb93e3,
+  0x171b54dec251fa8, 0x31a1af568ad36be, 0x174245732a648b3, 0x251ca4ce1cac845, 0xb2630d1bc87915,
+  0xfdddf39e6e0fc2, 0x11fe8ff0732443b,
+  0x13934836cc56542, 0x3bc36df9952b709, 0x240a5319621d2e9, 0x1c86bef1f79e926, 0x319ea27556b9305,
+  0xadb1868a2091eb, 0x19c26abc70a79b2, 0xd69081e87fd20, 0x5b7773c1e53303, 0x2c5cb59694f224d,
+  0xe03789782cc069, 0xb912df4a9b488c, 0x15fd73ab0e55257, 0x18362e07c38960a, 0x2117719a9121ad4,
+  0x23571ad6887092c, 0x1bd6af0bbff0878, 0x190a9dd4814de16, 0x22d06c58879f42e, 0x2104d6f016cb99,
+  0x25c8c17ab8eee95, 0x3b42ee594ad842d, 0x4bfcbc63aeb1d8, 0x354fc032b95d33f, 0x397b18a593283bd,
+  0xe4df7a1ba1d472, 0x17cb2f142ca116d,
+  0xb58225769ba516, 0x12f7f5fa56170c4, 0x1edd788139d9cd5, 0x3b8ecccad4a9d0a, 0x18a4f00905755ad,
+  0x1a823050418d213, 0x104364b05af450f, 0xd7be8833e4992, 0x196b4940b64433e, 0xb35870f3f4f861,
+  0x19967f2da43de0e, 0xa781e64375f063, 0x31caa5050f8a010, 0x3ac04dbd6594cdc, 0x171ef86cb48cfcc,
+  0x1de4958fa83c9c3, 0x4a69f02b4f05f4, 0x1b850cdbf8ef0cf, 0x30309dcc916d9f8, 0x31db8daa97f338b,
+  0x2262032842e4a58, 0xd39bd337ede9e7, 0x1506f3940d8c8eb, 0x1a6e44d6f6f9a39, 0x21562548ed81d99,
+  0x7361d337b54d8d, 0x11c43815da13769,
+  0x204a957e7296b35, 0x3078db02d06fd17, 0x2a48d04a3e98d13, 0x753e53e61c1135, 0xd66b1c2b0f8d2a,
+  0x918ce9ebd4f75a, 0x3464f8aea0fe6a3, 0x2f0236396dd1eb3, 0x182a9fcaef25450, 0xb0dae8a634a6e6,
+  0x1e926c882f66b6d, 0x3aefd2a3ab9ef8c, 0xab76273ffcc2af, 0x3f349fd944db236, 0x3c99d492b065495,
+  0x3ff716931d31528, 0x1c3b22f4b93322e, 0x18a50aed3793226, 0x3d77439c928f3d4, 0x26f6b3c64273686,
+  0x8d5f2bdfedcc0b, 0x492d9db7a2a398, 0x1725275b3d3c124, 0x4f5a43da6daaad, 0x24ce9eae53c9530,
+  0x233327bb106e3d0, 0xef7fa1d470e008,
+  0x1ecf6ef9877e16a, 0x3c0f9224044c0bc, 0x323ed3912e24a82, 0xd6becb9cc09eb7, 0x3fb04f9cb742a48,
+  0x64b73bb2b2b2ea, 0x5d1f892290cf0, 0x1dc5a26ec9e5c06, 0x12d9eab0c8bd563, 0x2742b51d45ed458,
+  0x1fa01d4535c9d54, 0x196c510f3773d5e, 0x2b655deb849c0b2, 0x1b6eaa80eae0691, 0x18b382c49b4e3eb,
+  0x29fbde764f2ba34, 0x26ca7a1df623cb6, 0x15b961a7cb6ed9, 0xc43ff32b41024d, 0x1f2778e70149e22,
+  0x23d6ffaf5c60d8b, 0x38ef5bd18bf44ac, 0x232eea509972f29, 0x157c8ee3b9b91aa, 0x2f5afaf453f4b95,
+  0xda574ccd0ff3bf, 0x787de205bcbdc1,
+  0x31954226867b6c1, 0x3d30a34e1f69bd4, 0x25278116a728926, 0x1593a592bed7613, 0x34e802c0db2db14,
+  0x2a291451ea0d213, 0x2e4ec3464427e60, 0x3ed6fb0df9d0fb7, 0x1378cfd530c8e29, 0x19c8a35ccc9f8f6,
+  0x3fa55b5a6e5e59, 0x2bdf139e6946f00, 0x37fcf4acd040445, 0x180a37d0df5dbfd, 0x13d321a1758b854,
+  0x2a0846353939739, 0x10de955cb5c29da, 0x143f60210f87b68, 0x2920d8dae061506, 0x3e27cc5fe26b7,
+  0x21f6f01887b093d, 0xe26b16d8f17b0e, 0x345455ed5fcd3ba, 0x2379d6d87d4c7c3, 0x31304da7c39e2ef,
+  0xb1a2b55d26d7ee, 0x754554498da22b,
+  0x756eccabe33b5a, 0x307b0a0db8c1cec, 0x1ef06e1d2ca028e, 0x33bfc6b28041914, 0xc5ca497a42f1a,
+  0x2b6fceb724deef8, 0x14491954bce8ee1, 0xe0576b429a482, 0xfd7ff2a7dbbceb, 0x3ccaa6fef4a30c1,
+  0x1fd60a8f33566c3, 0x23b66bc83516b9a, 0x4c1dfa93cc3d36, 0x2e5c34bd118867b, 0x26247c751bc5220,
+  0x3e6890092bbfdb1, 0x25198975bc01364, 0x1c6a6e301fdc6b1, 0x357a66da658a2ca, 0x14247cb305d564,
+  0x3c69ddad4ad8c9c, 0x37ae028a5d7522b, 0x31ea8ebacf2297, 0xe391db0a2cb982, 0x2ff21429977a3c3,
+  0x358304130b77a41, 0x173d432a7c3c3d2,
+  0x3aeaa9b52d7bdaa, 0x330a32ad5798820, 0xcedd509be721e2, 0x71e0a22397fb12, 0x37f8032139e8680,
+  0x3406ac03e6dfd97, 0x3c758fca717ef73, 0x3985d7dc982ebf, 0x660442f1194d73, 0x191b501a45af7e,
+  0x16069902fab80af, 0x1eec40c4e8488f0, 0x55ca5ca2748dd9, 0x38248a3a510e678, 0x2b56acc10ca25c1,
+  0x3c96dccd96b928, 0x3a4ec363185cce1, 0x1e5f3ba6e5579d7, 0x2a9b3adaef85d06, 0x8c7ee11959ad6e,
+  0x27a1664e62ab0fe, 0xe5be5c8948b3b9, 0x1198e366dbc83be, 0x3d8ba21cf326ffc, 0x346704b41643109,
+  0x3cec5da8bdcea4, 0x4f65ef1f76116f,
+  0x3439e015aca70d5, 0x13327556095b0f4, 0x1b193d9fcfff026, 0xf5ffc44f01cda6, 0x126c6d881455c15,
+  0x1877df1e5f3219f, 0x176d2eb1565bb2c, 0x1957ec93b1cc2e7, 0x5ab231036543b3, 0xf4b7ba2bef898f,
+  0x4e5faf178c4064, 0x2ab92b572ba53e9, 0x165600f5647c391, 0x2fdb00cbeecc781, 0x57e13029443e1c,
+  0x31c2cbdcdd570a2, 0x37f0feb8b4bb20f, 0x65a75181612921, 0xd340da99cb97d7, 0x3faad48e6923153,
+  0x3e33ff25b378a1f, 0x23112e6ebae5a49, 0x38437b6d9bf299c, 0x305a53b96f8394f, 0x5d091eaa57fa11,
+  0xe0a8a573775ca2, 0x14a77f1a1aa6fcb,
+  0x28ef3f45853dbad, 0x41881c1e6a094e, 0xe5d69d2ea98c30, 0x2bec9d4c5d04635, 0x2b777fefe435dcb,
+  0x2de5624e7b8897b, 0x1a8b0b6a45bdff4, 0x2c6f031680c3e48, 0x647fa0d83b55f5, 0x2533e1e7144f6c6,
+  0x2aa32caed2613af, 0x280c87dd55cea80, 0x32b54d1bb168dd4, 0x1327528fbc018fc, 0x212829750665eda,
+  0x2524f5c1a7b2f88, 0x21712ba5ab73889, 0xe3c9649cd57ad, 0x3bc4ca68af6d883, 0x3d9da06db1f89ee,
+  0x1adbce294e86c59, 0x12fb9a9c9b80170, 0xc83fb0a2344cf1, 0x1713c977fb92c8, 0xfd633f7841e48a,
+  0x507a61c1d917f2, 0x92da3f26f67ec6,
+  0x383619ac35022cd, 0x101140f4a3a9b90, 0x308cf5eabdcbef9, 0x36d7db6a2479e1b, 0x128e868c9b4a164,
+  0x191d79e950036f9, 0x2e723743df510ad, 0x16ed2a1ab5ca214, 0x14e39945eafdf39, 0x5f470863c11691,
+  0x2259a424f22ed6c, 0x37bad3331e7ef28, 0x126f51251844cc4, 0x83f435137a4151, 0x708ea04005727e,
+  0x15f175003c408de, 0x1f4d625317df864, 0x108e473d040c3b9, 0x20d18ffa51b3173, 0x7b5a04b0a8785e,
+  0x16a06be26b287de, 0x200fb0009a1c606, 0x18ca497926bf55c, 0x39157da91c71239, 0x1f3d834c96edb87,
+  0x118ec46fbe34393, 0x6ed7de45b76089,
+  0x36707a76a2b1d89, 0xf29d6093706b5b, 0x3350b2d625344d, 0x2a6d3683406a1d6, 0xf73a0e6342bd1e,
+  0xecad08384afd3a, 0x21191e49e449902, 0x39423834b1eaa1a, 0x3af794fc09a365, 0x12cf7da014f2d96,
+  0x390130a74b955e3, 0x368b9e7f22017f8, 0x26054ac55d2fd0d, 0x4033297db659bd, 0x2e2cc9498066f38,
+  0x3692ffecd1e4089, 0x1698b3639bf838c, 0xd128e619401edc, 0x1dc140ad41c2f18, 0x32dcd7a7ae0d232,
+  0x2e3b50f27f119f9, 0x1d135b1f0199295, 0x31f0562da496be4, 0x383bf6b0f80202f, 0x3f3680c09b50fed,
+  0x1532f9a11c5cc7e, 0x4ccc6d028fd532,
+  0x36d0be0b063b14, 0xc2a69b7d70f6c6, 0x21bcacee67445c4, 0x189f121f87e72a3, 0x6325f85a7ca15a,
+  0x16155c9863b83de, 0x2ded3b4bf3cc5cf, 0x3a38504b5caa938, 0x864a363f13b115, 0x2632bce3a19192c,
+  0x1e3890c3859044a, 0x276fe20420c439d, 0x21e49d73b2e67f7, 0x3e38334c419e7ae, 0x30fef5edbf304e,
+  0x2082a62f1628b11, 0x1628c7caffc63b, 0xd7978f32885f31, 0x129332481f3889e, 0x13f18774ddcf8fc,
+  0x361cdd5ffb24597, 0x392bbf52d0fd4a4, 0x2e582418c7b9bc2, 0x26a3dd5bf705d95, 0xbe9285853b834c,
+  0x1c0433a4f2af78b, 0xdc7fdd563f777f,
+  0x4f9882ef398cfa, 0x2d95c21d258923d, 0x34bff33c807d73a, 0x3762f6e02953557, 0x233a1be0d0c5ad2,
+  0x200453d9aee1df7, 0x3fdb6f15a9a2a55, 0x2c24894a19cb6bd, 0x1f2d5d67e2771b5, 0x351ca9582d7627b,
+  0x127db1fa236c11a, 0x355fc6d996fa22f, 0x3658fb310eda7cc, 0x1579f57bd51884a, 0x18a37897bb79063,
+  0x12ef5efc9a2cd91, 0x3c7c652455e7e3a, 0x79556f52e3ceb0, 0x828ad356192ff, 0x7b01a242a48673,
+  0x3f17f6cb7141f30, 0x31988ab395769fc, 0x3054dfa9064466c, 0x2ae1e9877893ed9, 0xb95f02032a475f,
+  0x1225a43c9df4d85, 0x8d07bc7a4f241,
+  0xa605a62c77b3f0, 0xefb7afda4cf56, 0x1983239bc1c5eb1, 0x248c5d0802f53ee, 0x270d9c4c4286059,
+  0xa4b86953ca73b3, 0xe29f6f80f9a7b0, 0x1775966944d5b6f, 0xdd264dd00a4523, 0x26a5a59726a25ab,
+  0xae577d62afe2ef, 0x25dcebb9994a6c6, 0x13ec89ec4dc510e, 0x219bd7c472ed99c, 0x28c3cd03765a609,
+  0x20c95acae6b28df, 0x11f8764b02361df, 0x11cf96e8c0b3fd1, 0x2b251d0a137fa8a, 0x30c1c5d2e536d6e,
+  0x1b843b301a733c4, 0x19e2a043d87db6e, 0x3ef9c40e09cdbbe, 0x7d08a0ddff774a, 0x2e4f1b1122f0771,
+  0x3256b0716f8f0b0, 0x18aed55a135487d,
+  0x58422f13567eed, 0x1f3111c39a2e126, 0x888a4067b5a25, 0x2251f4aa44a0ca8, 0x1512287eee5ba07,
+  0x5e8bddd7da4562, 0x2233a9a178d4670, 0x28b115198ba2508, 0x53387eb74eafa9, 0x3dab7dc520b3747,
+  0x3bf23478b6661d5, 0x34b0d193429c61a, 0x2994978f86e5a6e, 0x185aa662ae68f84, 0x1d1ccf6ef6f639e,
+  0x294b55edcd147f5, 0x35fe7011d75a498, 0x11aa5d0a2b9f1b5, 0x1c8e481f033b8fd, 0x1aaa49ad16e0d6,
+  0x184b24601b5e6aa, 0x3635ae38992e71d, 0x2196d81f30de95d, 0x3aae6bf5505a75f, 0x2a34b135038e141,
+  0x1be938f2f0ea14d, 0xb38b3309d0c3d4,
+  0x385fdf9d4fadded, 0x23c51b9a492f5d1, 0x1b3e74f0aec032f, 0x39fee4ce89cc0f9, 0x2d7834103526ce5,
+  0x4a1e867cccaa52, 0x2ff58aa409c4964, 0xcfb25588b5dd9e, 0x147a6d7e2a00ab7, 0xfad1f035c26471,
+  0x303ce62abc74bb4, 0x1c8a53b8dae7915, 0x3bd286ba6182973, 0x3838680725b66c2, 0x7cdb8eccf91774,
+  0xf9040c26a30d26, 0x6660e540c1db1f, 0x1459427913a3c8c, 0x22c5f528f746325, 0x2a19ef8f553f28e,
+  0xf4c038a5a404cf, 0x14db771bcdd3609, 0x21937da1066dbf7, 0x139bba52e5d4240, 0x2b0d16f31725c45,
+  0x27c258b8eb52bc5, 0xea59292d28b601,
+  0x2b13dd7d876c2a7, 0x265679efb99fdbf, 0x2c9c0c57752cc8e, 0x2278da36a7b3900, 0x7403bc879f0c76,
+  0x35778dbee01750c, 0x367735e2ab1b7e2, 0x2bf30787fc69ca7, 0xa895c309c61dc3, 0x15174400091c4f6,
+  0x23e96e19ebc678a, 0x24419fe0b549ec7, 0x3b7a7b61bcd2f, 0x1b099aa6887210a, 0x15c1663e9b4c7d4,
+  0x12716bfc482719d, 0x3795962213e0f9a, 0x3a422690f71764, 0x169135766048691, 0x7a253817bfabd9,
+  0x3701116320ad510, 0x3581f88ff62b6d6, 0x24fefeee21efb84, 0xf0f836c875cfb4, 0x3b5fb8abbaae694,
+  0x295f508de1a7567, 0x1a424766f0b641f,
+  0x2ddda91a7320563, 0x11987299f5d02cc, 0x3b27e7a0bf0f795, 0x994b83dc1ec9e, 0x10c80b64ba06cb5,
+  0x1b0d9065c1f7331, 0x24d89ecaacf8e1e, 0xd91730363bef34, 0x2b39fb5949148c, 0x2db0c58a5d17c42,
+  0x111362d773db8f, 0x2cea6ebfa98c251, 0x3cc4d92da3f4d4d, 0x1ebcb3acab9e81, 0x3d2e2b872e2180a,
+  0x1f79969d5b94869, 0x13fa962103b2eed, 0x129ef50fe6d696e, 0x30701d17fb5b936, 0x12bb9b5a06d0f80,
+  0x2b9e2779b4736ef, 0x19ab0c3b671490a, 0xf639d333cd0425, 0xb72e4509bc2073, 0x2c909696497f89,
+  0x259eb9cb4c3e0, 0x48f2dd54163046,
+  0x1b8ecf77ee290a8, 0x15aaa4e8e05fd34, 0xa28d98abac6f98, 0x1331236d69318dc, 0x3edec8c281047cb,
+  0x3da95f5cde4f541, 0x1a901ad416f3829, 0x2eaf867fe80a48c, 0x196dbc2b264097b, 0xbe4b4931059ffb,
+  0x1074f7e0bfccf51, 0x9d50f0f7d9bf75, 0x2a4a1f9abfeacb2, 0x325b13ba83dc305, 0x4d2a61e4e1777c,
+  0x3e973944967761b, 0xb9515a7167a0a4, 0x179e4ceafde0b8, 0x3cfaaeba3761f4e, 0x29b1b391c71364a,
+  0x1c1debf02a73f30, 0x268a7bc3df171c9, 0x3f90cfd98387aba, 0x18544ac83107b81, 0x21386bb449c59be,
+  0x216924fc9f3203b, 0x15fe3971e7334f5,
+  0x2056e37e9aac04f, 0x379d076f7d15cc9, 0x24c48847bff69ca, 0x296fdcf023ee0c, 0x1ced4893378d814,
+  0x31bd52857c707db, 0x10b25127d0f63d2, 0x25a48e60ea92d3d, 0x1a0af810691f51e, 0x6d3d9bb1dad1fc,
+  0xe6376269635fd5, 0x38650f5392ce49f, 0x2a9e7b33ef32fa9, 0x2fa25189cbf876f, 0xbcb4b80b52efe9,
+  0x1de4665049b2bf7, 0x305dbe021bbbc47, 0x166689a4550fbc4, 0x1757ee831971aa0, 0xa7a8b9f7ee64a7,
+  0xa9fdbd4e5bd01c, 0x16ca6605109fd2, 0x182ff308f5bff7e, 0x2bff035446a9de5, 0x3df26e626bdcb34,
+  0x32242fb87f98ed8, 0x165854ae8545f6e,
+  0x932bd624efc4be, 0x1f01e8602156085, 0x4d247273025a02, 0x15998f981734473, 0x15d07caae6975c3,
+  0x2df31b34ad86496, 0xcbec2a54091161, 0x5e23515cd1fe7a, 0x18d9bc229bbf0ff, 0x1d4f6770c70de08,
+  0x2ca109f3614bd68, 0x66cd091e1eb65e, 0x171b65461a8f5e0, 0x2f65bdbd920e1e9, 0x140ae22ff836afc,
+  0xf02f46d2dfaf2e, 0x26a859224eddecf, 0x1ab37054f572bb6, 0x25458d2a6bad615, 0x386f5e1f23a4a8c,
+  0x2cc6efda5647c2a, 0x17e0c610758a0d2, 0x33f73a510583185, 0x114c2e07275e62b, 0x26be4e198764c04,
+  0x2eb0276cc8db711, 0x252904d9a6053c,
+  0x2bed14e9d583d17, 0x39fbbdbcb89b9fb, 0x2ef51e186d18419, 0x2651d3b03950951, 0x24e5b445f203815,
+  0x39cca72ef7b7ebd, 0x2f71f6aa7c8951a, 0x28c988e6a6387d4, 0x1014d3c645c43c7, 0x2681fe4064204a6,
+  0x861ecb2ba6319f, 0x1cde9ba72773b89, 0x2cc1c09bc11f2f2, 0x3b76f38bedd60f, 0x1cfbc02624484f7,
+  0x234c790c8804170, 0x1be7c7a4d8c6235, 0x19888d86ea61e63, 0xfe64e4fd6340e6, 0x1f3b71573c0b7f3,
+  0x11c900443189fce, 0x1e1f654d3fff64e, 0x3e950997e45ccb5, 0x5b114343355db3, 0x208b3273628d902,
+  0x3d2c9c141d4af82, 0x123196432eb440c,
+  0x1aa7251e67c10c8, 0x183635dc4492898, 0x2e2055ddbaf61a2, 0x248fdecad5524fe, 0x3972b997b6e00e3,
+  0x2a37113d390abbb, 0x28df3a2b78da320, 0x1fb9c915a6f186d, 0x14c30ca70b36fda, 0x2747e4c7c992b16,
+  0x10d0a6c3cda6771, 0x3e61d94a57b938d, 0x3f62cefc9b5067, 0x3c2907e33df58b8, 0x3fb2eedb852cad,
+  0x14b01784138e11b, 0x25250e3375de1b7, 0x1fa10b8c5849e1f, 0x187be43ce1c74ae, 0x545584830e1c2b,
+  0x16a9841f0956a12, 0x3ed4fda79108787, 0x2aed56e840f20d0, 0x3225735208a3c5d, 0x23e6666d8ff5f4a,
+  0xcafc4e7630a225, 0x37ddb40d31715e,
+  0x2f6a7612b1cd0ad, 0x3942f16619bd7ff, 0x24d241d2e34c7f6, 0x28e1c89961ebcf1, 0x38f17bc938cb6b3,
+  0xe8fa26567ce5b2, 0xba3fee0a153d41, 0x3eb82fa5ed4d398, 0x502ee1ad520422, 0x2777f6c87b32193,
+  0xa93f721640c7f8, 0x30d37199c0acca, 0x146ff20014ebf97, 0x2dc3e9eb0cdc0c9, 0xd8a2836c0d1bd9,
+  0x60903fecf3930e, 0x2f535627401f631, 0x5759b02c12334, 0x1ef621422921b6, 0x1731c8dd264ce25,
+  0xa8a351db99061e, 0x3eb087d3d92cb71, 0x33b8ddeb49a3b74, 0x3db9422c6281f1b, 0x2cd913c9c904ef0,
+  0x2fbf3d318e8664, 0x90220c076704ec,
+  0x3419260268916b4, 0x2852ab19bf5cd24, 0x3ec1b31ca0790e7, 0x2a4febe36e02b32, 0x18e2c2f9f7db70a,
+  0x27641c74e247e3b, 0x308c4869e0748be, 0x3d89b648a638736, 0x3eaf687e479b5f, 0x537ca5ea1d259b,
+  0x74ec7e354b7e0a, 0x2b4b55f5668f59d, 0x134620be9be8f53, 0x9f5f856ae3d737, 0x2933d505059a7c7,
+  0x1b63e99027754a9, 0x29935cb478535d8, 0x8e58d3b4979a91, 0x1b681adb1bbd71d, 0x31e8bae43cc8683,
+  0x5a630c836abc11, 0x28d1caf94a28ec6, 0x26bbbf565f74592, 0xc553e0764e887f, 0x130efc17b36d822,
+  0x1fc733cdecebf52, 0x45b0f26ee1206e,
+  0x24038a9e1a4599f, 0x2cc89281d811a74, 0x28bb6e0f7e08a0c, 0x1505e4c6908a0be, 0x28f476c115ac81e,
+  0x1b711cdda1165a7, 0x2904eceff58f7a3, 0x23c926754b2b6af, 0x116da057d2d366b, 0x2fb0f0ba09ccb56,
+  0x17ddab3e5b26776, 0x7c0d7d249765dc, 0xae85acc5063054, 0x6655235123c332, 0x1835b996b8a8736,
+  0x2c41e4a87c850c0, 0x10e3dbbebb2f332, 0x1b9795aa2afd597, 0x26b6384beb9c74b, 0x293585a2aecd92d,
+  0x27d77a8fee10041, 0x32c7a6bfc33210d, 0x34fda97d4f857, 0x3dc4b994a193c70, 0x331db15286d7d64,
+  0x1f7a2f1695608d8, 0x13b022c0509d1af,
+  0x273969dd0764c3a, 0x10d4711a51dd6d3, 0x30d3b7ae259cf21, 0x1b17943186a048c, 0x10cfc1d4217e4f0,
+  0x250f2285e26fc40, 0xdf7bd679fe3400, 0x117f86c84ed0206, 0x1c4a4dddf9e9767, 0x1f59d8fe02cafd2,
+  0x227c1e78e8a3c80, 0x5f9b394b39e332, 0x201f36ece4b2049, 0x1459229a165aeca, 0x1efb3e87b8e28f3,
+  0x2a1f4ff71e72bf7, 0x3f47bc4e6ed564d, 0x14c762552f3227c, 0x1e2d26d9f00935d, 0x127b27599aaee9b,
+  0x195895261a7848e, 0x52e1d01138749, 0x1929e8d3c2fb308, 0x34a7e25e6c7f126, 0x3903279d5e978e6,
+  0x152f704cef7c10e, 0x4afb5077044108,
+  0x1b2dbd84cab3882, 0x2d2368766603566, 0x1f7a26cc49b2c9b, 0x2718c099727637f, 0x29b363c1b6cd908,
+  0x177cbd7016c2202, 0x299ce51ec67c84, 0x325026a8dfea395, 0x17c43c50f5b6a9c, 0x23e16bdba375c16,
+  0x15907e4916da06f, 0x1eadc71971cce4d, 0x339542f8f8c7eb3, 0x3d1d1288fe9dd89, 0x3462666369cfef7,
+  0x1d903cb80638021, 0x353adfe010982b1, 0x11313d4798b1ba9, 0x28a3c36c2f15169, 0x262ed85b0c42b65,
+  0x267fe7e958a98a2, 0x5570fad9751e63, 0x28c258571bdc515, 0x1bd3233d1d23ca4, 0x1b73ef1f3093936,
+  0x9ea4b91f1c541, 0x128ce948f4c299a,
+  0x2427fbf8bfdda57, 0x384ec2fe8da7982, 0x3a428e070b1ff2e, 0xeb1b7a9066f775, 0x2a5637b9a4f91b6,
+  0x3383def7bcd1f5d, 0xaa44cb4a09aef6, 0x395fccad2fd84b6, 0x4b4113a7daf23c, 0x2d0fb5fafe0b264,
+  0x257b381149c4d17, 0x1d2762abdd17301, 0x37de900150c4323, 0x121e974aa675459, 0x3fafb6b90840871,
+  0x174ee93b924745e, 0x140eca8fc4f925f, 0x5712fd17262d13, 0x2736d9084f29c40, 0x327c8295dfce5ca,
+  0x11e9314a72858d2, 0x1838c60736f2b01, 0x3273b30485bde2b, 0x103f9b6a3d23c5e, 0x3c8a3ba8b48388c,
+  0x2f4467ab3f63022, 0x1d25997810d5a8c,
+  0x320eb647286c2ac, 0xdbf8fe23c0a9d, 0xdd3aff6c3763a9, 0x98865519c813dd, 0x3d6c9c9eddd2e9b,
+  0x6e4377a79c5731, 0x30a03652e3fc48c, 0x710eab7798f597, 0x1898e38dd9c1f51, 0x8c31402905e877,
+  0x2fdcd65d4b00fbf, 0x1de4783b5d885fc, 0x26cd2326e68d667, 0xdc04a94c7d5772, 0x310a2171b8458bf,
+  0x2602ece7039580d, 0x38d3fae823a7ff9, 0x518a6c6a34f81a, 0x316ffa5c8d2519d, 0x275de45368d5ccd,
+  0x3a6739b0f4e8d8f, 0x2491d501aeb8e1b, 0x3f7be06fa3fc833, 0x3e223e52777ea0e, 0x24464900afe8dfa,
+  0x22f86f8b1b8c4c9, 0xe7773c27e3a494,
+  0x3beaaa50398673, 0x33b8e6a1c0b792b, 0x80f534971c42f6, 0x3c1355a11883ac2, 0x389e9e145f39d98,
+  0x6064a550684727, 0x26169ae903cec93, 0x394bc9904e623fa, 0x1585575be7c4032, 0x3c57426d27f158f,
+  0x3229df8270d8db8, 0x2cd3cffcde71291, 0x3085dba6aa88318, 0x3abcd5e99084bff, 0x1ea88e8f9c787d5,
+  0x7d0f2f1439be82, 0xbf0eecac9b70e8, 0x1b1af1b23dbaccb, 0xc4ae45f5e7f286, 0x229febd181d4f42,
+  0x297332eebd7dfa8, 0x122febe72c88a9, 0x337d7fc570452fc, 0x19ab26ecf84af3b, 0x11cfbcde85b6b4c,
+  0x1a856bb9991a294, 0x1ddc88ba4e8727a,
+  0x1f9824bb9b8eca, 0x2588130025445bd, 0x155e21635173f7e, 0x3d9478f52ae754c, 0xaad5da5c9cf91a,
+  0x1203845655490b9, 0x3d9d7330436c012, 0xf3c6218a0ee448, 0x6872b6844789d8, 0x96190862df322e,
+  0x44d7bcb276983d, 0x290429f3365fd2a, 0x25ab755f7987d3e, 0x2e2bc597277f6ec, 0x3f0f093e36cb7a,
+  0x372a325838ac20b, 0x391b3aae7eb0b5f, 0x1803e5f290d0fa8, 0x3874ec7a461c1a5, 0x8d2239cd59465e,
+  0x383738a16efef80, 0x36d67d4b2e25937, 0x191d2189ee41cf, 0x265896c54c5561e, 0xc6adba70ee92ee,
+  0x26f01995f021037, 0x174a2bb21f4c19b,
+  0x214f96babcc0434, 0x1da76c4ef633c3, 0x3e3d135f9246dfb, 0x5710367f7188c1, 0x38b5517a3a47e64,
+  0x2e89376f02550d9, 0x35c1020ce7a10ec, 0xd488761a60d7a0, 0x2a50d522748b1a, 0x206eef6ed346c00,
+  0x3af907e8215b3eb, 0x382a988f6b29116, 0x88ee19aa231130, 0x22ebaa16a7fb3f, 0x6001e060c6557,
+  0x65996346f6b7c7, 0x1c190e469797c8c, 0x7414cd6929f942, 0x3b813ae6c8cabe3, 0x251c7222f649eaa,
+  0xa9559c0c0a5fd8, 0x3b4a67ff753ae0, 0x33e3364dfb444fa, 0x3f3656cce80752d, 0x334da593d0b0429,
+  0x1106ed57de3dbf4, 0x1ab8a78d480bda,
+  0xf3dbbf88a0f33c, 0x1569b53ee1bea9d, 0x33839b969b1ad6f, 0x2d950c6aa02052f, 0x28d5f2867eca00,
+  0x29bbfa90c95ea43, 0x5284039bc70eea, 0x1e0197de6943, 0x7f5d45d02f7800, 0x39f81838039ed28,
+  0x17cbd5c89b535aa, 0x1693345a50ebaba, 0x112fd5d77feba2, 0x82c272b7fbef31, 0x21e56e7a4fa80ab,
+  0x1d44f837141e1f8, 0x364e3b64b693cfd, 0xf834c84fc4f34d, 0x2a901f348badaa8, 0x2babc187e92fbae,
+  0x386e98bcc09b262, 0xff4f60ea5c13e9, 0x13fbcfc341d4272, 0x3488601c3d680cf, 0xfe1da38a2264f2,
+  0x1829f7f109caf29, 0x2042e7b72ae576,
+  0xca7d300207795b, 0x34c4c5a592fbb59, 0x2678991421f710f, 0x36fe70e9cce5b1c, 0x484425ee2bf15c,
+  0x3a43342100f71ab, 0x2554a6960ad9f71, 0x2c9c057c6520aff, 0x1bcd6cb04d070b, 0xbf0d4bbc74dfdc,
+  0x20e1aeda3bd896a, 0x2d49785b2730f5e, 0x1b44848e1fc864a, 0x3bc3a410a1a1d5b, 0x3c5583d91785122,
+  0x35bee82c6f970e, 0x1e0e1b25b277a1b, 0x713c3129e3d0c6, 0x37eb8f40090c45e, 0x30c78ce4c43773f,
+  0x227175bf46eedd6, 0x24ef3d1024b2f6d, 0x39ece2191e56680, 0x10dbbe22d75590e, 0x1a3bfc4d91b2fee,
+  0x370d1e1c433dd8a, 0x12bd9d325f935b2,
+  0x23cb489c0f873f7, 0x1f1c5f0d175c063, 0x77ef2ccf2c798b, 0xdb15852c703511, 0x102726733fecad0,
+  0x56a407f193f3a6, 0x10ac5ee0309edbc, 0x13b6a3accd1a7db, 0xa7a323fed4852d, 0xb7fe3aadf39756,
+  0x3139aa30ed3f422, 0xef8c4ebfa54753, 0x16a3749bb43d703, 0x3562ceeb7522723, 0x3ea02941752826e,
+  0x388b287b6d1bea, 0x14f3cfc6ff2b06d, 0x4f5756e37fa698, 0x2cb54c055264b26, 0x174b85e2e5c5c6a,
+  0x353a8ad10cb38e7, 0x24b6ea426050c58, 0xc64bda737dcc5a, 0x25ea5e99ef240fc, 0x38be831ad6b8094,
+  0x2d56c2ffad079c8, 0x1bf79a2400ff1c4,
+  0x23417a7f5011fea, 0x18982b02cf99b7f, 0x6bd9648a1cf73b, 0x1e3fb300feb144c, 0x321830b8f11f4e0,
+  0x2dabf7fc4aa202a, 0x3773b5517fb1c9c, 0x523b7c2d98c4e7, 0x1ce2edf395ec381, 0x21ac07eb8375ed3,
+  0x37d60e29bc4ff44, 0x2d837d5a969e2c3, 0x1e542e45a8c2db, 0x6ca33fab6c92f2, 0x19b3208c0b4c1d4,
+  0x376242bd661ab6d, 0x9804731fc5bae8, 0xebf5fc56dd4cbc, 0xfc9625c6e8d0f3, 0x3aeac407c966f3,
+  0x16a8135bd037dc4, 0x210042ce4ca09c9, 0x3f42d2a50b8e0e1, 0xacf1b91fc639eb, 0x586a5fc685355,
+  0x3d6443ae2b9e040, 0x1473958c505e976,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 66);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M1504058_C64_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m1504058_c64_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m1504058_c64_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m1504058_c64_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  for (size_t c = 0; c < 3; c++) memcpy(xyz[c].limb, p + 9 * c, sizeof xyz[c].limb);
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 9, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M1504058_C64_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m1504058_c64_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m1504058_c64_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m1504058_c64_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m1504058_c64_kernel_sub(part.limb, xyz[1].limb, xyz[2].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -4117,7 +7218,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -4141,17 +7242,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[15360 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18432 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[17920 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[28416 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[33792 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[36864 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -4159,7 +7260,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[8192 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m1504058_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -4196,3 +7296,5 @@ int m1504058_c64_ladder_finish(uint8_t *out, const m1504058_c64_state *state, un
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,24 +9,48 @@
 
 #include "m4058_avx2_asm.h"
 
+int m4058_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which m4058_avx2_asm_asm.S defines and describes. */
 void m4058_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void m4058_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void m4058_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void m4058_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
-void m4058_avx2_asm_kernel_table_ladder(uint64_t *state, const uint64_t *mu, const uint64_t *swap,
-                                        size_t count);
-void m4058_avx2_asm_kernel_double(uint64_t *state, size_t count);
+void m4058_avx2_asm_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m4058_avx2_asm_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m4058_avx2_asm_kernel_point_scan_base(uint64_t *r, const uint64_t *row, const uint64_t *bits);
+void m4058_avx2_asm_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q);
+void m4058_avx2_asm_kernel_point_double(uint64_t *r, const uint64_t *p);
+void m4058_avx2_asm_kernel_point_to_words(uint64_t *r, const uint64_t *a);
 void m4058_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base, const uint64_t *swap,
                                   size_t count);
 void m4058_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void m4058_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
-void m4058_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base, const uint64_t *swap,
-                                        size_t count);
-void m4058_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
-void m4058_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
+void m4058_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                     const uint64_t *a);
+void m4058_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void m4058_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                          const uint64_t *g, const uint64_t *matrix);
+void m4058_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                         const uint64_t *matrix);
+void m4058_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -74,14 +98,34 @@ static const uint16_t words_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5, 
 static const uint32_t words_limit[] = {0xffffffee, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xfffffff, 0, 0};
+static const uint64_t addend_most[] = {0x1fffffde, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe,
+  0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe, 0x1ffffffe,
+  0x1ffffffe, 0x1ffffffe, 0x1fffffe};
+static const uint64_t table_entry_most[] = {0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff,
+  0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff, 0xffffffffffffff, 0xfffffffffffff};
 static const uint64_t word_most[] = {1};
-static const uint64_t state2_most[] = {0x10400000, 0x10400000, 0x10400000, 0x10400000, 0x10400000,
+static const uint64_t point_most[] = {0x10400000, 0x10400000, 0x10400000, 0x10400000, 0x10400000,
   0x10400000, 0x10400000, 0x10400000, 0x10400000, 0x10400000, 0x10400000, 0x10400000, 0x10400000,
   0x10400000, 0x10400000, 0x1400000};
-static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384};
-static const uint64_t state3_most[] = {0x41000000, 0x41000000, 0x41000000, 0x41000000, 0x41000000,
-  0x41000000, 0x41000000, 0x41000000, 0x41000000, 0x41000000, 0x41000000, 0x41000000, 0x41000000,
-  0x41000000, 0x2000000};
+static const uint16_t words2_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x1fffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffef, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xfffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x1fffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffdd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0x1fffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xfffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffef, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xfffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, fe_most, 1);
@@ -94,43 +138,77 @@ static void check_words(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 28) lw_check_words(x, sizeof *x, 28, 1, fe_most, 1);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 64) lw_check_words(x, sizeof *x, 16, 4, addend_most, 16);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 512) lw_check_words(x, sizeof *x, 128, 4, table_entry_most, 8);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 14) lw_check_words(x, sizeof *x, 14, 1, fe_most, 1);
-}
-
-static void check_state2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 64) lw_check_words(x, sizeof *x, 16, 4, state2_most, 16);
+  for (; n; n--, x += 64) lw_check_words(x, sizeof *x, 16, 4, point_most, 16);
 }
 
 static void check_words2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 28) lw_check_words(x, sizeof *x, 7, 4, fe_most, 1);
-}
-
-static void check_words3(const uint64_t *x, size_t n) {
   for (; n; n--, x += 28) {
     lw_check_words(x, sizeof *x, 7, 4, fe_most, 1);
-    lw_check_value(x, sizeof *x, 4, words3_places, 7, words_limit, 16);
+    lw_check_value(x, sizeof *x, 4, words2_places, 7, words_limit, 16);
   }
 }
 
-static void check_state3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 240) lw_check_words(x, sizeof *x, 60, 4, state3_most, 15);
-}
-
-static void check_base(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 60) lw_check_words(x, sizeof *x, 15, 4, state3_most, 15);
-}
-
 static void check_word2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_words3(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 28) lw_check_words(x, sizeof *x, 7, 4, fe_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, remainder_most, 7);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, cofactor_most, 7);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, quotient_most, 9);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, remainder_most, 7);
+    lw_check_value(x, sizeof *x, 1, words_places, 7, cofactor2_limit, 16);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 14) {
+    lw_check_words(x, sizeof *x, 14, 1, remainder_most, 7);
+    lw_check_value(x, sizeof *x, 1, words_places, 7, cofactor2_limit, 16);
+    lw_check_value(x + 7, sizeof *x, 1, words_places, 7, cofactor2_limit, 16);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, residue_or_p_most, 7);
+    lw_check_value(x, sizeof *x, 1, words_places, 7, residue_or_p_limit, 16);
+  }
 }
 
 #define m4058_avx2_asm_kernel_from_words(r, a) \
@@ -139,27 +217,43 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m4058_avx2_asm_kernel_to_words(r, a), check_words(r, 1))
 #define m4058_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m4058_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define m4058_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), m4058_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
-#define m4058_avx2_asm_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m4058_avx2_asm_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m4058_avx2_asm_kernel_double(state, count) \
-  (check_point(state, 1), m4058_avx2_asm_kernel_double(state, count), check_point(state, 1))
+#define m4058_avx2_asm_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m4058_avx2_asm_kernel_add(r, a, b), check_fe(r, 1))
+#define m4058_avx2_asm_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m4058_avx2_asm_kernel_sub(r, a, b), check_fe(r, 1))
+#define m4058_avx2_asm_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m4058_avx2_asm_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define m4058_avx2_asm_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m4058_avx2_asm_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m4058_avx2_asm_kernel_point_double(r, p) \
+  (check_point(p, 1), m4058_avx2_asm_kernel_point_double(r, p), check_point(r, 1))
+#define m4058_avx2_asm_kernel_point_to_words(r, a) \
+  (check_point(a, 1), m4058_avx2_asm_kernel_point_to_words(r, a), check_words2(r, 1))
 #define m4058_avx2_asm_kernel_ladder(state, base, swap, count) \
-  (check_state2(state, 1), check_state2(base, 1), check_word(swap, count), \
-   m4058_avx2_asm_kernel_ladder(state, base, swap, count), check_state2(state, 1))
+  (check_point(state, 1), check_point(base, 1), check_word2(swap, count), \
+   m4058_avx2_asm_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define m4058_avx2_asm_kernel_ladder_from_words(r, a) \
-  (check_words2(a, 1), m4058_avx2_asm_kernel_ladder_from_words(r, a), check_state2(r, 1))
+  (check_words3(a, 1), m4058_avx2_asm_kernel_ladder_from_words(r, a), check_point(r, 1))
 #define m4058_avx2_asm_kernel_ladder_to_words(r, a) \
-  (check_state2(a, 1), m4058_avx2_asm_kernel_ladder_to_words(r, a), check_words3(r, 1))
-#define m4058_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
-  (check_state3(state, 1), check_base(base, 1), check_word2(swap, count), \
-   m4058_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state3(state, 1))
-#define m4058_avx2_asm_kernel_batch_ladder_from_words(r, a) \
-  (check_words2(a, 1), m4058_avx2_asm_kernel_batch_ladder_from_words(r, a), check_base(r, 1))
-#define m4058_avx2_asm_kernel_batch_ladder_to_words(r, a) \
-  (check_base(a, 1), m4058_avx2_asm_kernel_batch_ladder_to_words(r, a), check_words3(r, 1))
+  (check_point(a, 1), m4058_avx2_asm_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m4058_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), m4058_avx2_asm_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m4058_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m4058_avx2_asm_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define m4058_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m4058_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m4058_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m4058_avx2_asm_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m4058_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m4058_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -273,41 +367,45 @@ static void mul(element *r, const element *a, const element *b) {
   m4058_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m4058_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1040 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][9], g[2][9], de[2][2 * 7], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m4058_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 7, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m4058_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m4058_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 7, de[other], matrix[other]);
+    for (; batches > 1; batches--) m4058_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 17) m4058_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m4058_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 7, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m4058_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 442 squarings and 14 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[3], &t[2], &t[0]);
-  mul(&t[0], &t[3], &t[2]);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 3);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 7);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 4);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 18);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[3], &t[2], 36);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 72);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[3], &t[2], 144);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 144);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 5);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[7];
+  m4058_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m4058_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -342,8 +440,8 @@ static int divide_one(uint8_t *out, projective *point) {
   return divide(out, point, scratch, 1);
 }
 
-/* One ladder, 4-way-split: pseudo-Mersenne prime, layout 16x28, reduction=fold
- *     multiply=karatsuba split=8 depth=2 fold=expand carry=serial. */
+/* One ladder, 4-way: pseudo-Mersenne prime, layout 16x28, reduction=fold multiply=karatsuba
+ *     split=8 depth=1 fold=expand carry=serial order=15. */
 enum {
   SINGLE_LIMBS = 16,
   SINGLE_STATE_WORDS = 64,
@@ -410,7 +508,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -422,86 +520,6 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
     m4058_avx2_asm_kernel_ladder(state, base, (const uint64_t *)swaps, count);
   }
   single_read(results, state, 0);
-}
-
-/* One ladder in each lane: pseudo-Mersenne prime, layout 15x30, reduction=fold
- *     multiply=schoolbook fold=expand carry=serial. */
-enum {
-  BATCH_LIMBS = 15,
-  BATCH_STATE_WORDS = 240,
-  BATCH_BASE_WORDS = 60
-};
-
-/* Where the limbs of X2, Z2, X3, Z3, X1 lie in the state or the base. */
-static const uint16_t batch_slots[5][BATCH_LIMBS] = {
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56 },
-  { 60, 64, 68, 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116 },
-  { 120, 124, 128, 132, 136, 140, 144, 148, 152, 156, 160, 164, 168, 172, 176 },
-  { 180, 184, 188, 192, 196, 200, 204, 208, 212, 216, 220, 224, 228, 232, 236 },
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56 },
-};
-
-static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) {
-  static const uint64_t identity_x[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t identity_z[BATCH_LIMBS] = {
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t one[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  uint64_t words[7 * LANES] = {0}, limbs[BATCH_LIMBS * LANES];
-  for (size_t lane = 0; lane < 4; lane++) {
-    read_words64(words + lane, LANES, points + lane * BYTES);
-    words[6 * LANES + lane] &= 0xfffffffffffffffu;
-  }
-  m4058_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
-  memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
-  memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
-  for (size_t i = 0; i < BATCH_LIMBS; i++)
-    for (size_t lane = 0; lane < 4; lane++) {
-      state[batch_slots[0][i] + lane] = identity_x[i];
-      state[batch_slots[1][i] + lane] = identity_z[i];
-      state[batch_slots[2][i] + lane] = limbs[i * LANES + lane];
-      state[batch_slots[3][i] + lane] = one[i];
-      base[batch_slots[4][i] + lane] = limbs[i * LANES + lane];
-    }
-}
-
-/* Reads (X2 : Z2) if `which` is 0, and (X3 : Z3) if it is 1. */
-static void batch_read(projective *results, const uint64_t *state, size_t which) {
-  for (size_t part = 0; part < 2; part++) {
-    uint64_t words[7 * LANES], limbs[BATCH_LIMBS * LANES] = {0};
-    for (size_t i = 0; i < BATCH_LIMBS; i++)
-      for (size_t lane = 0; lane < 4; lane++)
-        limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    m4058_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
-    for (size_t lane = 0; lane < 4; lane++)
-      write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
-  }
-}
-
-static void batch_multiply(projective *results, const uint8_t *scalars, const uint8_t *points) {
-  M4058_AVX2_ASM_ALIGNED uint64_t state[BATCH_STATE_WORDS];
-  M4058_AVX2_ASM_ALIGNED uint64_t base[BATCH_BASE_WORDS];
-  M4058_AVX2_ASM_ALIGNED uint64_t swaps[STEPS_PER_CALL][4];
-  clamped k[4];
-  for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
-  batch_start(state, base, points);
-  for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
-    for (size_t lane = 0; lane < 4; lane++) {
-      unsigned above = bit_of(&k[lane], left);
-      for (size_t i = 0; i < count; i++) {
-        unsigned bit = bit_of(&k[lane], left - 1 - i);
-        swaps[i][lane] = bit ^ above;
-        above = bit;
-      }
-    }
-    m4058_avx2_asm_kernel_batch_ladder(state, base, (const uint64_t *)swaps, count);
-  }
-  batch_read(results, state, 0);
 }
 
 /* What follows handles secrets in frames of its own, which the public functions then wipe. */
@@ -537,919 +555,579 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 7] = {
-  0xafcce5821865c912, 0x979b18601b59f45e, 0x3c6f92286fca01e9, 0x604fcbf3b3d0048d,
-  0x254da03c173ae299, 0x16907884e61b7f68, 0x47312ca4bf5c232,
-  1, 0, 0, 0, 0, 0, 0,
-  0xffffffffffffffee, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
-  0xffffffffffffffff, 0xffffffffffffffff, 0xfffffffffffffff,
-  1, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A + 2) / (A - 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Y - Z). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 64, /* Y, X, Z, T, one in each lane */
+  ADDEND_WORDS = 64,
+  ENTRY_WORDS = 32,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 6,
+  SPACING = 15,
+  PADDED_BYTES = 57
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[442 * 7] = {
-  2, 0, 0, 0, 0, 0, 0,
-  0x60dca136510df4c, 0x4068096ac88ff28c, 0x17e10edab950c635, 0xd3617a7a88e2759a, 0x8db48d085a22a43,
-  0xc1c79bffc699b36e, 0x4b649e12b8ddf99,
-  0xf1723e574ea0191d, 0x9f7cba29f4ea9ea5, 0x89c73d528d69f871, 0xc8b1d1612115cfd1,
-  0xba64a7320601cf93, 0xa9e31bc0097a24d5, 0xd620a0db4ad834f,
-  0xd2b9b1899629a8cf, 0x727718bdda9c285b, 0x779867582d056c34, 0x20be617cafda8fe1,
-  0xcb32f48524e56f8e, 0x83c45f426c40718, 0x3316cb01a55941b,
-  0x40d8ea79aee9ed5e, 0x9df5065ffb65e77d, 0x260498da6d349e7d, 0x2d40d81c0582f900,
-  0xa755a404763b03b5, 0xec7eb8425e069f35, 0x813772b0c3a86a6,
-  0xf8cafe0cbd0f860f, 0xbfbbe0bf0b4d2c51, 0x45b1d6a845269551, 0xb7b9b09af0b674ad, 0xacb9a11ecca62b3,
-  0x10001bc7d40b9823, 0x57ec81d2b8213eb,
-  0xbee60a97e5ea298e, 0xe24a5e9042fccf39, 0x2914d6d77a8725cf, 0xd8d313f732845763,
-  0x1280828894d03307, 0xda7b7c60ca8bf779, 0xf33a541c9766954,
-  0x738dc22eb0644460, 0xe6214fe96d22dc98, 0xf3817eb175dcf075, 0x33e56e1853b5aad0,
-  0xd0195bd7ac3c6872, 0x4dd3d0665bf73102, 0x8992aee815e4cdc,
-  0xbd1a7f8f0634599d, 0x6e6a4ba3f75af5af, 0x3ab4b94690f3e903, 0x19b89df26f0f7c71,
-  0x1f3f06f8ec4e9522, 0xb3e1694dc31f16b5, 0xf9bfccf4f9f8ce4,
-  0x9f0c4733e69ce1da, 0x1dd59a2190ba05d9, 0xb3408b25e4b44066, 0x6f920c5f6fee82b7,
-  0x2a457fc0df493d74, 0x3a399d3b18beb79b, 0xb679929ea9fe5b3,
-  0xb1bacfc542550bcc, 0xeaf8e354d60ec571, 0xb02dbee7b2459636, 0x94f271a50980ef25,
-  0xb19950627934335a, 0xf663bd5c5393385b, 0xca80239fa4db9ff,
-  0xd37375c5290ad79c, 0xc673aa275d0cff8a, 0xfb4958fa515999a6, 0xf27ba0edd79ffc1b,
-  0x3ce9f94379cea8bc, 0xf37111049618e0f3, 0xdd817141746daf6,
-  0x5df07f75ac68506, 0xb690a324ae7c77d3, 0x797cc7008ecfedb8, 0x14c36429985ea4a0, 0xd443435921228985,
-  0xa2926bad45358bd4, 0xc27add594e67bc0,
-  0x913935463bc2e4ec, 0x1bad7ba3ec0b533a, 0xe42aab61b6acb2d9, 0x401a1071051052d5,
-  0xec08e1fd9d12623f, 0x6560d9dda998c0a0, 0xfa85ca5c2119036,
-  0x73ec75ff6548e968, 0x6f2758d073ee4bf0, 0x8abcda33988e3b19, 0xb14c407126588572,
-  0x49a2b46f4311213e, 0x10034b856f727d21, 0x4414e8b6acfb6ed,
-  0xfe2c26663735b159, 0xc10c8d203128f796, 0xe462472177509506, 0x85e9a3a2bd0d3052,
-  0xbeba5ecc7118796a, 0x8f9d16f5a8b9e6be, 0x2e4df16c4071fae,
-  0x1881ac1062ab56cd, 0x3c35b1a92bd22826, 0x2942a038d20c45a, 0xa928620ea67ae898, 0xa438f052c434e081,
-  0xe4383d8219fc0c1c, 0x6dacd2f47c8efb9,
-  0x1b5cb174b0d47b27, 0x9acf3e1164d96f2c, 0x4ce6176e63df8d0c, 0x11e4c7011b4c417e,
-  0x83218150524c4759, 0xfbcc7d6d6655bf35, 0x1149eb8515c229e,
-  0x91c8133ce75bd8b, 0x5176c9168fa76cec, 0x86a88e3dc80f1f25, 0xf67a9a3d7f8370c1, 0x2b044cbeb9675387,
-  0x5f24ab4b10558d33, 0x9ec5534892d0339,
-  0xabdf05a20bbd9e7f, 0xcd1b9defd55993cb, 0xf1153e9f284fbfac, 0x3729dd88b30f5c9b,
-  0x5b3e77070d131b84, 0x18a3c9dcc32c039, 0xc967beb05beabdd,
-  0xa00c79a69cfebc59, 0x2883b7f32678805d, 0x128c7197e35d5a43, 0xec907fe40652e3fd,
-  0x3887d2b9260c5310, 0xb3c5621cb0e8844a, 0x6e6546602620760,
-  0xd89d2435b4267ba9, 0x173c6be0da636716, 0x275f130427b8bb8c, 0xa7edf7bbdfab13b8,
-  0x3bcef7bc8218f09b, 0x8a31a44c01df48a8, 0xd6d904ad23af5dc,
-  0xf0fd64a262239309, 0x90ae6de2989244e7, 0xe2ad633531cb763b, 0x515b495c89f02610,
-  0x4743e2b6510de3e8, 0x19d8005603aa69cd, 0x6e1a395923a8518,
-  0x237136a55fb76b6c, 0xc07df068fdda6de6, 0xd6a4cc00957c58ec, 0x236fccb7177a1f65,
-  0x3f5b07ff4ad0f14c, 0x67c8bb4b082e35a8, 0x727aa67e0152620,
-  0x81fb8787d058db8b, 0xbcddb722a130431, 0x610bd72e6b0ba119, 0xda2f4f9a452a4b8a, 0xf342f43ae00c1baf,
-  0x9f52bb5d41c5bc31, 0xc5aa76ae041adda,
-  0x9cc729549fe56232, 0x14b99982abcf5135, 0x50b46266820b56aa, 0xca0cd688797da3a0,
-  0x8952cdf655b381e6, 0x96df6df2db0088e6, 0xd2e1d9d8504eafa,
-  0x8b098403bcf9be63, 0xcf22cd133c6c6a9c, 0xbbbc86cb80cc472f, 0x3d1a639a2fec3a6c,
-  0xfa48f37c6b946b52, 0x30fda5f92d1c3228, 0x5cba6048a011314,
-  0xb3d612252b9631a4, 0x4535a84b3524888a, 0x14514a993cdf297, 0xc83f1b85b54d31c1, 0xb1183d118e0c3d6c,
-  0x56d48b1eefd85b2f, 0x9669384cbc5a18a,
-  0xbff3fef247295cc7, 0x5602f8e9cc47a276, 0x1f2175ba146d319f, 0x8475b1beef9820a8,
-  0x1b6c06526abd658a, 0x8dc2ea585459c223, 0x8eb7150e1c5fb39,
-  0x1321941f2402c07, 0x3f73910296624e1c, 0xed8681945733a7c0, 0x9c0e1b7bec69ed05, 0x22c658113247622e,
-  0x73abc8c7336eb5ef, 0x38d6c5e08e25314,
-  0xfa2e214af3242e17, 0xd376471ba8f114e8, 0x75f004b62ff8f13, 0x2d26e664eabbcdfc, 0xd02bab7296f01e4f,
-  0x1b01f72700f4efc9, 0xb249dda44de7655,
-  0xc75667cf7fc713c5, 0x25347b71d006a95b, 0x1cfc0219bf7eff6e, 0xe09ae686dbebf628,
-  0x46eafdac340be160, 0xd634132fc80c3ef2, 0x3690bcd6ec33b25,
-  0x4959d87eee0d1a3, 0x87e2dba69e1cda89, 0xeea057698ba58acc, 0x1e7f34504f30d928, 0xc3df4b470681bd04,
-  0x7dbe919897c59f30, 0xc50e3028e682a72,
-  0x11c63bb210f2bbc7, 0xdea8b262c50cf01f, 0x16d15308b50544ed, 0x97293ed70975af45, 0xcc4f3b94f387c5c,
-  0x487b40e079c42d10, 0x61a1bed00214f58,
-  0xb7acbc1b6d2e1ab9, 0xab98a18d077d5263, 0x4c006e38a44e04fa, 0xf4b70a26471abf79,
-  0xf4e8af4906e53e82, 0x55ab23e5c015de8, 0xb61eb689347c361,
-  0x2316e6ab038a0741, 0x397484912012064d, 0x54e5e2c1094480b4, 0x495f32b2cdc6d1d6,
-  0x4b770fbf407712bd, 0xdd951ed3ea44d275, 0x99dbe5916a20d43,
-  0x5393a2f857e17924, 0x34d0cb6ec1947c2c, 0xfcf233166feb3eda, 0x61120e333782ae47,
-  0x9194231f2ea92f3b, 0x13d978bd3fc5f82, 0x7ec8dd43aa32b13,
-  0xde9c7597ec62ed33, 0x22c51b417055cc60, 0xc84fd97a38949929, 0xa6d3437e17cb0aa5,
-  0x58ef3de50d2f2cc7, 0x356a5ba11b69fab9, 0x8f16343feda25f5,
-  0x3a0a42f6f12d8db3, 0xa00225b4c83887ec, 0x33ee405e34c69515, 0x339cfb31ddbca7, 0xf8ccbfaecd518ec9,
-  0xf72b0388763f1584, 0x9828f95f3e67f8e,
-  0xf1775ae4d488ea02, 0x8d0384e02fae48a2, 0x18f29fcec195b0c6, 0xa06a4194e400db6e,
-  0xec9902633230c022, 0x90495d4e6b3bbd5f, 0x5ce68e015c0f82d,
-  0xabb628119b172ff1, 0xa911255659aec4c9, 0xc7d284a78fd355cc, 0x273548bc92537951,
-  0x9e02d131af6115e3, 0x5a736efa9def481a, 0x6a21d165b07e85d,
-  0xdd83a0fcde141e31, 0x31a1f16afba6ec98, 0x94c20aa15b5b48f, 0xfec658c07ff55762, 0x1db1066bc8de041b,
-  0xe429a9c4de75e326, 0xd16cebd1da97bab,
-  0xd19d17d3d46ef6e7, 0x4513c76cd2b4e621, 0xf77f043f9e1faf54, 0x3982c328744ee875,
-  0x3a49a0bf0e4018b1, 0xd7030ec4d7def70d, 0x8e37191a0ddb47a,
-  0x38dd826376c96ed3, 0x2ab63f4a49b8f989, 0xfdd2ec6a5b84655b, 0x18d65b82a2897714,
-  0x6090b135a2a4f2d5, 0x4b5df28b6db3102a, 0xc2209f248780eb1,
-  0x345373eb6296f617, 0xfaa6f4c31d9b42ba, 0x6e56c99ad96a9521, 0xf4e1e3c6ee4d4c2d, 0x79b2c373160fcb,
-  0x2104d1892185db30, 0x72701eb7a53aca9,
-  0x121503d0843e9434, 0x35d2755331767622, 0xc3098970c94ff06f, 0x9c9981487e96b8e, 0x4bc0260378f4eb9e,
-  0xcdb6e6f1f0a4b2a5, 0x3ccb870776b5d15,
-  0x9740af274a909b4d, 0xed4d64ed12147178, 0x63921db11c18319a, 0xfd355abd417ee709,
-  0x84553fd1f66a2a4f, 0x9800e3d20476d991, 0x5461287f4058954,
-  0xf570f2e8a0849abd, 0x46fb65b5a70125db, 0x945f97f4608bb412, 0x6ed26889c0883bf2,
-  0xa725d004e248b290, 0x362f47643290bc94, 0x8d47b4a9d0dea4e,
-  0x8d565ce71b253e8e, 0x3071e47c549fda8d, 0xfa95d21194270aec, 0x9c687e7f8004fe7f,
-  0x258351ee164ce61a, 0x337217e3957b7423, 0x85f54a07c4dc30a,
-  0xa8fff513206fb0d1, 0x82c480675c84aedf, 0x5f6ff5611c77cf05, 0x4260f13e10bfefb2,
-  0xfef8fbf4f6f6e6f4, 0x2d42b55e012c8589, 0x3804da76169992f,
-  0xd29b21f6ec33ad32, 0x22a0d50617d21f4a, 0x2224a63c398a139b, 0x7231334e7aeac32, 0x77acc905445ad29b,
-  0xe2448a266e2b1912, 0xb094cc0c2a508aa,
-  0x276ee55f6f73297c, 0x816a869291aaed25, 0xea3d2b0c65acb05, 0x18c91505aab07c5a, 0xab6c8c7e7e16815a,
-  0x457b7f16d79a4770, 0x7e6e23b3d11fdd6,
-  0xf6ad81113414c048, 0x57b50fa31b1e26fc, 0x5446a43db0e5ba7a, 0xa4d9c6d464a159ce,
-  0xaa59c71fb859d244, 0xad67bdcf8a02f53, 0xcb2e4da9b9fd306,
-  0xffa1a19569c0b6bc, 0x606393778d1daf84, 0x60ad3fa54aec7080, 0xcb323a06cc7a6588,
-  0x9e4d7aced21e5939, 0x99e346de0002acb2, 0xec2365cf3555855,
-  0x3fc2b68607fb3cb7, 0x6c1fd7d260ed17ba, 0x998f58c2611f72e7, 0x21db2aae50b2f573,
-  0x875e39961d866159, 0xcec54d165bb848fe, 0x603a3957e9c980a,
-  0xdb8b5fecc0b589ff, 0x19fd1c3b44514905, 0xe91aab48feeb514d, 0xc5ecda583a0d86d5,
-  0x885d591ba1460344, 0xeb892bdc668196e1, 0x1da6c56ae0b6f97,
-  0xf00f640cd1dd3ecc, 0x59832706625a668c, 0xce806ef4c5e7de74, 0x908a026569e3b77d, 0xabc7a1f9a331927,
-  0x9502e3b56362b366, 0x53787609758be96,
-  0x4059727a576a9bb4, 0x9e8a0b795e0ce8, 0x35a7cee18953318b, 0xf255e67adf06b54e, 0x1c64ae9b39a2ec03,
-  0x44d8ccaee5a720b3, 0x36551d0ddb8feca,
-  0xd0d34eff1d94b994, 0x7a275a8f76481b64, 0x6e07514249e83c53, 0x5b5219cbd0c07439,
-  0x1ff875c19fcb1762, 0x4812707f569c9b2f, 0x2ee2906057b77be,
-  0xa62b8b3c2894573a, 0x6c3c8c2cb4b00b09, 0xe097c80ee3ac8d3a, 0x99ae8b5089e2cc53,
-  0xedb834d2671ac7c0, 0xebb92ea837990ea6, 0xa5432c69f0132a5,
-  0xd5e2f5c2564f26a4, 0xe4714195b511e992, 0x9c488a2feb01403b, 0x323d44c6cb17fa69,
-  0x1be6c1586445f00c, 0xb1e1a094e7d45a30, 0x354467c96440c5f,
-  0xadb074217623b3b8, 0x10e355f48dfdedf8, 0x395db79fc7f096d5, 0xce6cb25a451bffb1,
-  0x7aa235e376fcd65b, 0x31e7095382bb5fe6, 0x7a438e8d8ae991a,
-  0xaa16342afeaa8827, 0xcc667ae2d2a345e7, 0xb79cc6858e2daeee, 0x3b0e3a0f4c6cbca7, 0x9df73b08aad832b,
-  0xb893ece34e9b60f2, 0x31367bcb63499ae,
-  0x9409d29cb1a2e72e, 0xd09ef890d00a4c9a, 0xd7d6a727dc7af175, 0x49adba73c3c5d1b3,
-  0xe86e7670be853f42, 0xf1aa23a4e73992fa, 0x50e7ed3200cc840,
-  0x1bdaa2be7b747f60, 0xa5712cbe38089d13, 0x7491a7840d13b363, 0xf34c18bb9ac3787, 0xd0d6271740211a8a,
-  0xafe81701735c772a, 0xba7d4396006b622,
-  0x9bfcc201ee133cf4, 0x4765e085647cabe2, 0x465ac5f9d4d3c86b, 0x161d253cb3888a41,
-  0xebe01d7df339b6f4, 0x1cc4bc4d995e8300, 0xe86dd61f6020b1,
-  0x685f0e43520ef3ee, 0x5d285f8621d1ab62, 0xc34a6f244c5fe039, 0xec1c481e410f68c0,
-  0x87445e86ea1aa4ff, 0x4a039f5b821f1540, 0x247b6cf0a1b29d5,
-  0x9849bac7352cb028, 0xda3c4c61d24dd945, 0x5756714ebfe98908, 0x859af2b7395ff4b9,
-  0x8e723b4cb181cb1e, 0x717ddf09d78ca84c, 0x6c3ffad7eba0764,
-  0x5018691d5d9569cb, 0xa9ccd8170cb28c63, 0xe2d4d2e670e46347, 0xfbdae3bf6873088c,
-  0x2d14fc30ce872cc5, 0x9c435cd74085bc3a, 0x2e16c036f819cd,
-  0x693a9077e1ec7f24, 0xeff28ce764a5cff3, 0x6e10708e1fa2d1ad, 0x56573295011bb054,
-  0x3c3a7ded0fcf4d0a, 0xf6c29c014d192473, 0x85580b6f1ca2640,
-  0x693bd1ba5b1829ec, 0x65c704fc775720bf, 0xda98b321dc78f588, 0xbe359e2903503195,
-  0xe1de1dba03dd7f3c, 0xaaa98ef73d4a55af, 0x458e488c2ae3ce4,
-  0x99ac6f9953f4d64c, 0x366c888961032cd0, 0xdaaf2e2ac977b42f, 0xeebd6a26a211acdd,
-  0xa3d72551cdb74cae, 0x24ac9232a82a0bea, 0x4ea9c2aa15cddab,
-  0x92c5f33358daf12b, 0xe3724e81ef06e5ca, 0x3f60dde1178dbf0, 0xca8862f4f1635a33, 0x8022ebadea35c238,
-  0xca7513052444dd7c, 0xece145fdba6bba9,
-  0x8aef1aa15465493a, 0x2ccd051f08b88027, 0x148ac9300644a82f, 0x95e06488017f9b17,
-  0x4311921b6830dbd9, 0xf8f1aa2b0606fe03, 0x8a059b49c715ec3,
-  0xc22770b69796f743, 0xb72a65357595af04, 0x9ffea7f431667a57, 0x7e5707848e3d65a3,
-  0xa5f425cecdc61bb2, 0x564df1b4b46ab898, 0xdff142e7de03fde,
-  0xe5d6a7f288510d1b, 0x93728d71204649c3, 0xa4f1ca55e5a0938f, 0xe70f5882f18fe09b,
-  0xf2d64dc2e1333081, 0x22e6398ca50f24ce, 0x8b1f70dbb455cad,
-  0xa49a776f2d285e7c, 0xa8d837bc7115312c, 0x2631ae0268da78, 0xe7c2cf3c286682cc, 0x4262bd962d815adf,
-  0x9fa27b47d591a5fb, 0x713af9bb35278d9,
-  0xa033f337cd1704a6, 0x595ad5160d08e765, 0x50b3323a428c075f, 0x43df8854f7e2a6a, 0x2bd26bf3df59eac5,
-  0x70f69c5ce1c36b7d, 0x597e7baf89a1e0e,
-  0xc5fa42db0829aa69, 0x59a32d93d54769bf, 0xda1d3f87b6860029, 0x7b933a47f5a63576,
-  0x56182462721287e3, 0x5ce0845f19660065, 0xc9039dd0db26ab5,
-  0x49882e2a11a9b18a, 0x610af2ce551ae626, 0x96bc1fcb0e486f00, 0xf9e23f6d43e1c773,
-  0x74dfac0b16137307, 0x17cd3a7b2978dbd4, 0x1989bd3c767b1de,
-  0x6b412e0376fe7803, 0xd6035a86639787b1, 0xd7494cdba76e9c8f, 0x65a58eb380cb46c9,
-  0xa344464fdfc024ef, 0xbfcad6dcbea8afe, 0x5bb1d810666b990,
-  0x8eee27356c74bc50, 0x3205659611267fa7, 0x5dc2055accf21a61, 0x6d9b672687ac7bae,
-  0x8c23d0c8c2239131, 0xba2b403f6f5e8c96, 0xb8ebd16fda54cc,
-  0x1af9b02eabb08ee8, 0x890af4a8d6df61cc, 0xa462438cbd257672, 0x6e87b6b552a7b32d,
-  0x99bc1a7ab79881dc, 0xeac408329f55c8db, 0x692edda9b1fe94,
-  0x2b195c2a74509988, 0x279c51962e293f9, 0x5334f5785ca77f69, 0xd375a94a89094a6a, 0xab1876bd0c0fd54,
-  0x20f0fc27003d612c, 0x72fdbd82efdf64a,
-  0x574421f29f5d36b1, 0x7cfc9838dd765178, 0x89f3c9c23a3e305d, 0x9b6a9f6ecd0678da, 0xfa1ee377b0f3844,
-  0xc3a3974e5350f930, 0xe0ccaf83d9644eb,
-  0xb0a6653c0bf05fb2, 0xc6b47fda49441a9c, 0xc28dfd10342da72e, 0x9a32cbde759471c0,
-  0x4fa6bdfb68569600, 0x15671c54b98f39e3, 0x2aebd695743eadd,
-  0xdbc7ed12ddf378bc, 0x39e3677e1d27dad6, 0x595e95ab798fd7c2, 0xab7e212057eb92aa, 0xfa88a5dc49006b1,
-  0x72527f3caafce3cd, 0xe4759d9a6da8cd4,
-  0x67d72dbc883580b1, 0x518d4c629534d4ae, 0x2c9ee1ee665840fd, 0x4096661f2d1fd534,
-  0xed8e6c7f9c4cd88f, 0x27d390b9f0f7966f, 0x6a35af0a9fbb7df,
-  0x788aa2bd0f87b4a7, 0x57e4f5ac9d36e31b, 0xd12e410061f32d93, 0xd0ed92863c63df4a,
-  0x970099bd50e55d52, 0x1ea1b65d8c9e3d29, 0xa2d51aea7e71307,
-  0xd212c80661912da2, 0xf44b2d543e5c9f77, 0x3b27824e453ff581, 0xa29167aa625608b2,
-  0x722e055f40a554d2, 0x77cdf33fb6ffbff7, 0xe95dff7dd32c1ce,
-  0x80054da87abcc7fb, 0x1ba1d6e5b52f72d3, 0xc6caaa328732ebad, 0x99965c07ebc4f382,
-  0x11ca0180dc229265, 0x86d5c16198352544, 0xe68e24e5ee29839,
-  0xbc62567e51c71c9e, 0x62d46813482f7727, 0x7f74940f64422079, 0xe376ee110e5f1087,
-  0xab11453a5380bb93, 0x876f84336fef334c, 0x86b16a24b3b5add,
-  0x9b9f26c889ed7e73, 0x8fdda98e8116f6b8, 0xc8f7155dac16e06c, 0x8c6adf2f03704d5b,
-  0x609ead607083b0da, 0x2d39d3063e711825, 0xfebf3a4fe5433c4,
-  0x9fef20ec5b19eff0, 0x4ceb477a55492745, 0x1d77431d8798815f, 0x473d8f4db9b0fb1d,
-  0x642282e447c7d9c4, 0xff5c8bd2cbd3d665, 0xfca084f4c8c6eb6,
-  0x8f21cc4ca272bde3, 0x33890fe5137a5eef, 0xf335c6b97be64a62, 0x39683d29a0bae420,
-  0xc561e54890235119, 0x361c797a413f954c, 0x29ce2d9f3c38874,
-  0xfa1a01b9717408d7, 0x7f067c6f21b05c3a, 0xe6b4ff9034116b0, 0x7eb796b7519bf4dd, 0x853f6a348decbe6e,
-  0x95b886b7fb99784b, 0xe9593e99b82c9a5,
-  0x7602ca7759141f8, 0x302d525ffaffa9cc, 0x8069fac92b1ffca6, 0xc9eda6c4beb5aa6e, 0x3e6d1246cb76939,
-  0x90d4b3138844f7b3, 0xa3127b082baee86,
-  0x455b28f61f96e257, 0x5e2e583f97a942c2, 0x421848a39e9ba79c, 0xbe4be1d485955197,
-  0x339b5791797e249a, 0xaba1e6ac6f18fa94, 0x8c502e31ddded18,
-  0x4c0bb480c2a3990c, 0x136ac4186170bc6e, 0x7f28ed487329f00c, 0x28f566cfd0505750,
-  0xc372a87cb2b773ea, 0x9fca87937564be81, 0x1e2332ac6750614,
-  0xb16dfe14ee27defe, 0x34217dc0eaf9b29a, 0x8ce75e7d4ddeb440, 0xaf6fc84e302119cd,
-  0xdc388a61840ca70d, 0xa3f63428b0c77683, 0x46122608b65b8bf,
-  0xdf8ed1aa532f6d17, 0x870329dc2dd4ea10, 0xc5d5785437793cfb, 0x15b391f6f5ef2941,
-  0x6c51231322e7cf7d, 0xe15186905fd2c58c, 0x4e538e5f670efa4,
-  0x346468e86730096e, 0x15ad98f9d9edcfb9, 0xc17aca8f276a4074, 0x9ad087f7f231e682,
-  0x99bc13a5eb7551e2, 0x67e2abcaae0c2859, 0xe10fab2954c1e1d,
-  0x1217773767654642, 0x114097af510a070e, 0xa025268b7bb47b8e, 0x1a0c373c5adc4539,
-  0x45a4662b9c1d071a, 0x2751d3dff998003d, 0xbd980c93eda0355,
-  0xaf9a9a7dc7f27418, 0x4650ce4e3019460b, 0xf862de1f9429eaea, 0x370c6e39adcf8c4f,
-  0x32807ce03d5d0fd1, 0x7cdc95ff54488798, 0xd7adb77074eb3a5,
-  0xf4b291707f37a745, 0x92f774881ed17af4, 0xdaf717c2d797f680, 0xdefe1986fcafa741,
-  0x3baed03ce3fea949, 0x866145bd1f3fbbe, 0xa5484e0971fc454,
-  0x8642a80f0853511b, 0xc757d3f1b5b0913e, 0x7737af772992e6e0, 0x51be0c717909bf73,
-  0x3689c58c533337a9, 0xbd2da717713f53e4, 0x6989c45a4f901b1,
-  0xb1573a614988de81, 0xff5273e8f9ffe970, 0x6a139522180efa17, 0x5c1ec8ee109f16ad,
-  0xf744d0b87d403c8f, 0xfa13e7c92ef2739b, 0x4d20f892cf9f35b,
-  0xa8c337d05341835, 0xab304408587b12d7, 0x1dfeaae278cdc40d, 0x856138a6fc7768bd, 0xd9e0a5ec9f901c09,
-  0x1e7baddd477b81c7, 0x82634807c414c2d,
-  0x3be462574a10bf13, 0x5cd7a29be43b7f84, 0x86a2522a97265b46, 0xa2927d2a298c2293,
-  0x826c5ec78f965487, 0x110e4c7b82a86298, 0x77422c99f71381f,
-  0x18b014a57459f66f, 0x134d440f50c820a8, 0xf11d1d80b72e36ad, 0x732cdfd1c27d839c,
-  0x50fd29a268c106dc, 0x96c2a0d41875ea92, 0x2bc393aa361d0b1,
-  0xabb487c699500c22, 0x7f9ff38b6fc4f16f, 0x2926ab1ed3213c8a, 0xa8bd9ef6d3ffac69,
-  0xdb17cedf883e7cb8, 0xf5064fa4cce46cd3, 0xbdc81bab0ca5600,
-  0xd1e83fa314957a8b, 0x1b9c444dc4926584, 0xfadcde17eff3d0a6, 0x617de670aad9d1a6,
-  0x55a6a76569139918, 0x4c70d7ea5668590a, 0xf83f23e3e1226ba,
-  0x173500a8643cd400, 0x7d50e3309ba606df, 0x37e1827331f23107, 0xdb1b1b0c535ca28d,
-  0x17a92bbb25d24caf, 0xe42b495621bbcb7a, 0x1624e3c92205309,
-  0x1e19e74122d36003, 0x68f33d289653f87, 0x63576ab1aa8a0a2, 0x506aa2fcb7df4c66, 0xf2b50eb0849f6f28,
-  0x7e2c3b563cb1883b, 0x5baf7a4e5995ed6,
-  0x6988c347f25080bc, 0xd0270f32d332a420, 0xa38bdd5d021b6b6a, 0xe5d352ea2d734915,
-  0xa274a74784f05f59, 0x1ba280b7161b2498, 0xb7411a6f1288a1f,
-  0xe27253e49f723c0a, 0x67074a5fb49318cd, 0xb1962d9456c05a57, 0xaf55bd2504903121,
-  0x9479516c0ac79d67, 0x348d8285417c9895, 0xaf47b1e8d4e217a,
-  0x34a1e103a37d4498, 0x9ce8d2446b7e80bf, 0x518b0cabb11bef7c, 0x4fb9a705b10cbb67,
-  0xe2fd96530efd3d93, 0x4e5f7790e74020d7, 0xcb48f92b3f3128f,
-  0x6d9606c49543e5d0, 0x69ddf0d399904edd, 0xb38c0a14be634b97, 0x10226644e36ae99e,
-  0x5407c5113e0c59e9, 0xb2263f206e460c9b, 0x5e82a91245b6aef,
-  0xce37a8c61e6f5192, 0x99b3f35f406e02b6, 0x440e4126f6cba096, 0xca5bc743190acbc6,
-  0x11304cf08c39bfe7, 0x4e1f78099ed23f3e, 0x209f0ee2eb893,
-  0x38e0c071e2c661d2, 0xc5a1c741bb37eb94, 0x4d5e339b53065fbb, 0x2053fc05fef7b019, 0x2156aa7638b5f16,
-  0xdcea5c7e845c712a, 0x8037ee21d904106,
-  0x1a0eb7db8caa87d9, 0xb5e24f56f9bd78d4, 0xc07b2b34ec6535e6, 0x4800856a760f9bfd, 0x8188f06799a8d80,
-  0xcd70cd5c44690c75, 0x539aefacdded5a2,
-  0xfd840c7660d12f0a, 0x41da0cd914b93bc3, 0xfd02bf4ae568371e, 0xee51a619598ee20, 0x12aa453ec03efe76,
-  0x20eec2b367424c70, 0x3ae9608a4defd41,
-  0x8b2843a8f065c5a0, 0x8f4c833588bda0ef, 0xa36bf04a86d612a2, 0x50fb70a85a624714,
-  0xe56c3469daa4ec3b, 0xf72ab3154c08a412, 0x18dc4cc4e7b45d3,
-  0xe88244ea614936a9, 0x11df32e39b9f6c54, 0x4e03867689987e07, 0x90fe4f3d8e2c9bbb,
-  0x7723ce8774284b4e, 0x9f6edd09989c543a, 0xacf339169b1c793,
-  0xa52a556806af4f5c, 0xb5f182fb98b31cf6, 0x43280a5b40fb7e0d, 0x5aa78dc656468b5d,
-  0x196e6437211c5179, 0x2b4051b6a82ff64c, 0x3fb4fc19229250b,
-  0xffb78b34cf70ab3c, 0xe98b8c6e5fce6632, 0x9da8a26bf84eacdc, 0x660690d0bcf9cba3,
-  0x9ca6573bb7f1a5b7, 0x103ff5830345e9f, 0x51a4926a528d32c,
-  0xb4f4a1a6cde0bf61, 0x819a90671d48523f, 0xeb923811b8a4b956, 0x2cf85dfd0fdd0d06,
-  0x5af76bb7d42e6629, 0xf4d46f4f9824c61c, 0xf14ace9cbfd5241,
-  0xc4ea583806b58d92, 0x77f1f594e844e742, 0xd601bfc1ae4256ec, 0xf034d0634c50c0f6,
-  0xb41efc9bfe6f3360, 0x30602c5108547390, 0x8a0f20c653183f3,
-  0xa783b8103a6a3222, 0xe54c55825a3c2c6b, 0x3fa014bcaf9d98c6, 0xe7890713e8b24ed, 0x75b6a9d61851da5b,
-  0x1c53cb5394b8fe94, 0xe8b75fa3579b332,
-  0xf182bf309de76b42, 0xc0f8964d71b27441, 0x3042c047d104bde2, 0x63c78d240f75008e,
-  0x70222427c5675e47, 0x3af0d924ead1590d, 0xb8ffdce52ff6bcd,
-  0x1f9eecda23385bde, 0x32eacd910dc172ea, 0xea73e253df23d305, 0xf457949c06fbd7bb,
-  0x4f42d641241adb86, 0x796bae60a5bd7f00, 0xcf95aac36998242,
-  0x7f34bc7cb8f823de, 0x5310c4abc39a067e, 0x537619c0bb07cad7, 0x7beb847bb7ac7e1, 0xbe438cc1fb379833,
-  0x646c4d9b735cf926, 0xbefc59330527b5e,
-  0xff97d9706d24ab88, 0xab88b066e04918d6, 0x16b75c7af8ab933b, 0xb083b18606d8336b,
-  0x745fbc824540f695, 0x5fa0765e3bdbfa2d, 0x71075db8fe5ea0e,
-  0x706c67b5e2ec9154, 0x2de7583d9331e874, 0xd23947f92b79a686, 0xcede1b4155321c2b,
-  0xc07dcc9edfc86868, 0x86b16633b7091f37, 0x19035a63d5f36fd,
-  0x71aec70ea4b7034d, 0x3bc3ccf91b53dd52, 0xdffbd13572d296af, 0xfc340f01f4c67678,
-  0xc268351c746d6121, 0x4b6d6c2a6a6cb399, 0xa34f4e344a24ccb,
-  0x21290118db7673d3, 0x3ad1a80cc74103e1, 0x8a8cca4f9d7f726d, 0xd80e434e6a71f41f,
-  0x9db3b31c0b74b1df, 0x5a45fbd1d8542395, 0xcb7366a92d68485,
-  0x9c15121e80dd580a, 0x61bfc21beb9e2607, 0xd6ee15d8609327b3, 0x54cd61fe37788205,
-  0x398c24e51404d65e, 0xe29930c59cece4b7, 0x6cab3a0eb4ec66e,
-  0xcf394bef68ce1ddc, 0x2d5c6d2a80990eaa, 0x39bac9920c5100b5, 0x1b6120958957dce9,
-  0xc064ad6be67d0d56, 0x9882f7a169e0af01, 0xe7facf94c203bfa,
-  0xf1ffe08627dec078, 0xc8827a886d847ac4, 0x37295e5ff4c701f, 0xca8a96966ab7b4ec, 0x9b46c0e4cbcbbe94,
-  0x2e0404f7387a6626, 0xb2f8443e1b4a63a,
-  0xc7664c0ba4dc4a59, 0x8eef25c23c79ef94, 0xda326e738cbf3ff, 0x56465915d1a7d4c4, 0x5eb02e71762a81eb,
-  0x4db3c2e1edbbb5c6, 0xc61cd5a40bf5897,
-  0x2802561382d15d29, 0xc5fb96e8158350f1, 0x8ec28d632472da87, 0x59469ddb44398c77,
-  0x94a876ca589d6640, 0xd1a86fd55a28ba2, 0xb4987233effd26d,
-  0xf3658f3e8fcae01a, 0x657fd248dea8fd01, 0x5e38f2b1a39cb431, 0x5d9a52e4148561fa,
-  0xea6e8608bb06f4c4, 0x82cff1a3c0555981, 0x5bc9433524e7b7,
-  0x5ba5792646754fe1, 0x37027e376d6fbf2a, 0x72b2624520f354ce, 0x593d8e512cc42a8c,
-  0xf3e48d2dd0d2de44, 0x2563504ffe627865, 0x366220a202008da,
-  0xb4b828d8bc234138, 0x4376af0f36f92049, 0xa5214e6a99fdcae6, 0x1506c4f5a931c82d,
-  0xeb002fa2003f7711, 0xf2c002a11f50a488, 0x7cc908d2c045339,
-  0x4ad3988affc243f, 0xe854fec22790f8a2, 0x5a97f0d27ef04877, 0xdf41443a9454afdb, 0xe06278a60a922ace,
-  0x20bc2d8d42d8b16b, 0x94cade6a8ffde1a,
-  0x4090d00c48308c0, 0x21be8daa628b60f0, 0x11f31a179430e40e, 0x6310f0de7363d9f1, 0x77089fd0cf47ce60,
-  0x4f1dfa7bd163a639, 0xae069bd5a253f11,
-  0x2f32c29fcc54d90c, 0x728b82de806c6f2e, 0xd414b996c37ad541, 0x62c1b481f08f7dca,
-  0x1eefd05a678deb07, 0x477ff9b61ff4ae66, 0xed52a62eb58097f,
-  0xfcb8b28daa094529, 0xce9f5a24c1f68e19, 0xe3f8c2affc0ab3b0, 0x564e65babe9b50d6,
-  0xf58ee15917ec5589, 0xbf4d182508233a6f, 0xb09d7950acb8b95,
-  0x8963411754a8f1d5, 0xc13ffc1decacc43, 0xba19dfb4133b1b16, 0xc11c9f8ff34dbb91, 0x397075db96380ec1,
-  0x85e7768e134d7139, 0x7e81c2e6287f743,
-  0xa78f4a14359a0590, 0xd713d4307a68632a, 0x86bf1c0db062ed1c, 0x19c84307ed1ebf1, 0x200843a33975da0f,
-  0x6e670437bad3972f, 0xbbc4dcaf9ac237e,
-  0x903fd4c4f0a2b630, 0x2d39ffa0bdc82e48, 0x63835427ba668e1, 0x85dba56461d20aa9, 0xc32ccfd0ade0af1c,
-  0x5a17f9b89e5cab8b, 0x894bcbb2c223d6a,
-  0xda5add5b53d129fc, 0x9bdbbd9c455918f6, 0x423145f0dc2cd8d, 0x86360a13aca5d53e, 0x339d0b0087a4f4a5,
-  0x804c2580c016c73e, 0x231589109b3d848,
-  0xdd8cc561d0bbcc4, 0xbeddfb799d9ef220, 0x9e6b3cb77e67c1ab, 0xac06b21011c32e74, 0x86723d4141f08975,
-  0xb29724536ca78eb9, 0x886eec65948c039,
-  0xee9f652ad1d4a3de, 0x1c3f62b127f01a72, 0xbb4239471df5e958, 0x4619cba5296b9598,
-  0x263ac6a77f11497b, 0x165b7e688afdd014, 0xde1d1fedddd271e,
-  0x5ec9cda6d6e90745, 0xd9baa0c8d0cfa28b, 0x8e3afd06ee84c46f, 0x95bf2dd2bdbd3dd8,
-  0x3070561b50f34a14, 0x62b67e11cdf9838c, 0x784d89986159f7d,
-  0xfb361ff3d73cfd85, 0xe96621c316b9d957, 0x3bb973cdc8ce36a0, 0xd4c3ed4a86daa7c2,
-  0x7e81ad6df7455484, 0x158cea62b1b287f4, 0x9a5cdbbce8ae774,
-  0x45ac3c6f82329f39, 0x3a1a2fe63b9b4760, 0xa5b34daa250a5141, 0xf5ac9546c4907346,
-  0x518b9870369d28de, 0xcb8a4c40304b24d2, 0x268d78df2c52b67,
-  0x22f92ed665c22a9f, 0x4f4c05f80d9437c7, 0x8cddacf506ac0bfc, 0xdeed0746bcf2cd86,
-  0x1788620be162e71b, 0x3c053f784679eaf, 0xd3e5511b82d8c14,
-  0x99ee871272f7ba5b, 0x9c87998f4ca9913, 0x61d8df3ba41d65b9, 0x790c62ec0d07b247, 0x1d11d528be9a4c65,
-  0x6725ee1e19c60173, 0x9cbec8acb9ae98f,
-  0xe860d0a9f34ebffa, 0x5eef40ac260e502b, 0xcb72e48ebb41e4b3, 0x7a1fa4d0bb99273c,
-  0x771b9bd1f4e26901, 0xf29c53cc17a09053, 0x4f6f75d787b7dcb,
-  0x96dd391c3dd2b3de, 0xf29fcf31b5aacd9d, 0x661312bdcff7887c, 0x668610a1bad2f63c,
-  0x285465c04aa3f8ef, 0x545bfe191277c1f4, 0x3c04f733ca07043,
-  0xb6e5c462e35198c, 0x8924e6f6839b15e9, 0x250ba4ce5f74b931, 0x163902dc0a9a1958, 0x50d1121d8b0ccf1b,
-  0x816da9a0e692d186, 0x14301aa382643af,
-  0x10dc972a73277a8c, 0x815990b8f31b6b4f, 0xf657bb13e15ee540, 0xb75bff32a2cfbbbb,
-  0xf0888245559b241a, 0xd76b814432532a0f, 0xbc3beb06b0c1bfa,
-  0x4931c51ef371fa2, 0x26422ef176a6d6ec, 0x6f3f236a5808bded, 0xf9d7c8dc1620bbb2, 0xd00287340370ee51,
-  0xd875e62756d0f3a4, 0xcfa2484052233cc,
-  0xe451c9d480720a0f, 0x1c75b2bbf241caa, 0xac40dd6ac7329a6a, 0xb2252e6df4baf6c8, 0x3062d44aa5263fbf,
-  0x61caac4b300e7f6c, 0xe24fe4ee1b5d5a0,
-  0x60c703ebf54fbb6e, 0xa9957ceab17ab109, 0x842c0fecc7d542f6, 0x8f7fe0e49e32fbb0,
-  0x8d6954bdbeb14b8a, 0x6aba93645d58ea90, 0x49cb1ffca90f468,
-  0x9284559f71f7889a, 0x1c9facc86fc4e6de, 0xa177583b259b913d, 0x2b770e1ae6b85487, 0xc08aa46271c5de4,
-  0x5476823f33bd54ac, 0xea146e84e8d5a93,
-  0x8378776b9d01594, 0x25532b9128f54c3d, 0xf6855cc47d282f03, 0xa44c31987d67f0, 0x8691df80464ea268,
-  0x48f0c58595c27c69, 0x19adeb041f7906,
-  0x43f3ad56bba449f4, 0x512be88d625d476e, 0xf7fbaf0f992a43f5, 0x84c0a03b1010854c,
-  0xd4f3ddd4697aa13e, 0xbc6824f52017baee, 0x1909ed0f52c6ed4,
-  0x9a0d7a8808d90846, 0xa36169fc88ed8cf9, 0x9556f22a4a54156c, 0xca0c79ce6338cf49,
-  0x2e2baedf3112990f, 0xd800624a9b127484, 0x4ffa0dad2449041,
-  0x27faf2791901268e, 0x2cf199dbb745a315, 0x234d1db82f009926, 0xcec6b16cf43413b1,
-  0xdd6066e924640bd3, 0xc898b532973b838d, 0x21b7d017514b9ce,
-  0xae2b5173dccc25b2, 0x315acf2e659a4899, 0xd0619f19b51e257d, 0x5721d59a2f6870e4,
-  0xe392f7996f877ebf, 0x2d80580eb1a55e44, 0xd3eb7b08514a388,
-  0x592a0a14aaea7af6, 0x3312576311d71fef, 0xac1139c5777761d9, 0x1dd08ea324789689,
-  0x8d7144cd4f39e28f, 0x731f6e04336a6bbc, 0xd9d1432cbdbe68a,
-  0xc87785ac8f253487, 0xd0ac0f82ed484dc2, 0x6591888ab2f05ac9, 0xb18a052b5a4008e7,
-  0x52e7de805eaef940, 0x7762f924f49e18d0, 0xda27fa47c0e5823,
-  0x858e16b90a662e04, 0xabab363f17ce9452, 0x8395cf30d679b5b8, 0x7b6da4059c6ded24,
-  0xf9974a45067c770b, 0x1937ac556e8ed24b, 0xd513bb58536ec2c,
-  0x1fe55eadd5dd1de8, 0x683ac6858b805bdd, 0x83eb24ed89959f38, 0xde70ec7cc1db8114,
-  0x69b53c3d207dd505, 0xbc9b2758612f19a5, 0x13b2bea6141d584,
-  0xb448abd4e98b5dfc, 0xbc005c2f0bf8f44b, 0x9be45ce7cba0ccc9, 0xd4f67a6dda4a2e41, 0x8e8013f4a4d8828,
-  0xf2191bfad26e6107, 0x1b68f932a111095,
-  0x4c7b7b156730e3f5, 0x4147776c63fe6c93, 0xd76d11bca153e22d, 0xf78fa1189f224328,
-  0x686cbf93de154d0e, 0xc572b82c28cd3af4, 0x620bc75e92aa65,
-  0xd7bc11d485df8c02, 0xc7edbad2ba5675ae, 0x6fc7622d03831ff1, 0x5ba43e751c854dc2,
-  0x2e40549accca693b, 0x8b2c8196b9b11d7, 0x93b6a1709fb1f2,
-  0x306ac7eb72b79d29, 0x71e29fe768d4672b, 0x2132ef862e992c90, 0x249138fdcb02b1de, 0x116b47ed1cafbd0,
-  0x90df4694890c43b1, 0xb67ccc3a0ce2522,
-  0x52a8003051141c59, 0xdce16ea6c929abb9, 0x22e4989846d27ea1, 0x1dcd4f9772398043,
-  0xcd4a5d78cda3b9e3, 0x477bdb85c82a518f, 0x474a8ce308ca4cc,
-  0x1570670cd9abe658, 0xdbb060b38514f884, 0x76a5ac8c091a55b8, 0x655330efff5aafc1, 0xcef0edbcbc443a9,
-  0xf262bed83b19b3e4, 0x3ab58fd075d2ed2,
-  0xa1a77a727622c28d, 0x84bd83bc9491d7aa, 0x37b1b722313a52ea, 0x9b0f069e282229d6,
-  0xdae5cecf24b11850, 0xf1ba47dbd52afaf1, 0x378711639bc90d3,
-  0x21e99ea7a48c31a6, 0xbc5e653bfd2199fa, 0x8778344d34fbc17e, 0x2982fc94d3bdc074,
-  0xc70b7b8b04d07b72, 0xbeca08c50a42d023, 0xcec71d1dfd1398e,
-  0xfc1a7462bf48542a, 0xdf6c9816235cc7d1, 0x8130674e4eca101a, 0x752068bb9b3c508c,
-  0x97d07b2031140349, 0x3d662475937077de, 0xe3a6afbab523394,
-  0x9eafe4e9bc08311e, 0x598eaba513091d44, 0x1666ca6a6c9fd563, 0x89b1253c414359db,
-  0x54f2f4a428366ae5, 0xc3c01a5cdce15762, 0xec7fc5dbf924717,
-  0xf6a0cb146a2013f7, 0xe8b35119c97382c1, 0xa47cbe5f02596657, 0xcfdcf9cf736d331d,
-  0xcfb16a125f94c0fc, 0xe0f8baf8e7054fdb, 0xd5b42dfa7889fd8,
-  0xb737f06f03aaefca, 0xd4c4cb5a01cdcdc3, 0x8587e68383df2ffd, 0xa1cda22093f753dc,
-  0xbb4ae8ada2b33dc2, 0x6c7bae3fb021420a, 0x1571ddb4a1e86a6,
-  0xda69d22f6f0aea3f, 0x7be05803dce2e4cc, 0x3559fb172426feeb, 0x1be7dc25d8060ff7,
-  0x5657bbdef1b19bbf, 0x25dc4bb757e891a3, 0x61bcd920f3ffc72,
-  0x1dddfaf9f705cc7b, 0xb5a49b8da4e6e091, 0x142ce84e5c234dab, 0x81952a22691a22b, 0x68985e466b91d53c,
-  0xf2a06af4592bb51a, 0x186eea981eb3b98,
-  0x7ba39f39deaa9d5f, 0x670d4dcef65e08e8, 0x421102b07b2b03ca, 0x689f22e12327ccf3, 0x2d6c25afaa57c28,
-  0xc2ee7c04457aa4e4, 0x44bdcf3fb23ae63,
-  0x893a64c1ce0298b1, 0xb33b2690ea6e700d, 0x615f37998a29be18, 0xd512fd074bc600e0,
-  0x7733586178b17e50, 0x1dbc3ea7ebab3666, 0xbdbbb70fd9d7064,
-  0x7e573a0c341d87b5, 0xd185fa322679ec20, 0xb42462bef645e695, 0x1c7ae7d4691e697f,
-  0x4bc4ed3ac3dc1ae6, 0xfaee9ec76b9fc1f3, 0xf1ad08ae6be1ba7,
-  0x97b7ac0d0ee09b2f, 0xefdfe16be2e362f7, 0xd543c7da5da45931, 0x16305019d203f312,
-  0x9c96838da14ccf8b, 0x42e25227ea8684d2, 0xe08dd5409c44f04,
-  0xeb477165ab7ec7cb, 0x9db565559a1cfcc6, 0x36574c37eaf2baac, 0xec299ae1a84c4a20,
-  0x853b81a1c5806cf9, 0xf1e1a6188f8bbac, 0x33f1ee033fb64e3,
-  0x3be4a642a463c5e4, 0x2b7e2afc3a14462f, 0x2118c6cab54d85ef, 0x2ff2752fecdcdc19,
-  0xc75a619e9ccea69c, 0x65ea9794518a46b1, 0xd0f39d0e5d1e3c8,
-  0x40198f3bbc9763a3, 0xc5d04c4b0bdc4f63, 0xcb3a8115bc7b3fc1, 0x7edc8c9c18f65360,
-  0xd7dab5c831bb8b5f, 0x5dac6d21e0f5e362, 0x7b61d81063a6f9,
-  0xea638ae57a4082a6, 0x5e8bab0ead48a02f, 0x54dfdad4c247ca9a, 0x7cd658fa3d0447cc,
-  0xe8e06f7a42e2ad7a, 0x401b229a10652a2d, 0x734004baa0f76a9,
-  0xff51d73108912d56, 0x586a934a9608c319, 0x354049bfded08cc4, 0x8ae6e325d4b6604b,
-  0xbbdad44988a420de, 0xeb6a4fc3e1c22af9, 0xa52a176e6279e0f,
-  0x16cdc55d89623c8e, 0xfc54a4ebd4e541f8, 0x6ec12637fd2d7e59, 0xcad6ed9c3e7a61fa,
-  0x516b9d130f0ba027, 0xc088e5a6f9c9c182, 0x54ccd50399ed2e5,
-  0xd39ca4f0ba855777, 0x353a4e92819b6068, 0x48f644ec1a18a3e3, 0x15fb6f422296fd9d,
-  0x68a499816ebec529, 0x47389eafc920f9ff, 0xf487bf83fb94d88,
-  0x35cd04c0456a1aa1, 0x92482be7efec8ca8, 0x948d35df01afdfe1, 0xad24868445e89b64,
-  0xf31805cf01d215a5, 0xf8e4dedcd38bb763, 0x84161aec04c5362,
-  0x342e32f69df9faf2, 0x7fc16eee94c2a702, 0x630b55495ae745e2, 0x6e7a15937f116d19,
-  0xf614bd718f857f9d, 0x123d6a4746998da0, 0x2713e47ce8d458e,
-  0x124dc15ea0dc100b, 0xf7da1262bd0edd8e, 0x710d46212d1f8b81, 0xa1020048453e8d05,
-  0xd780418e86cf7ee6, 0x2908c5214e6ff5a2, 0x3d0fa1fcebb2d69,
-  0xbc976c0663843886, 0x182a59908d8b5501, 0xe1ea5cbe622edf06, 0x3a6d2317358af481,
-  0x6106fc43791801af, 0x9f14080c70745d15, 0xe928a363ea603eb,
-  0xa157ea96cd99901a, 0x3891cc84d4dc3f0f, 0x427ec1d2646fd584, 0xe9a4d2c642326306,
-  0x444b62730bf1107a, 0xc871e6f608e0e26d, 0xd17e6714b828702,
-  0x4ae9172efae75907, 0x7a1650453b11d707, 0xc771512c0b133e7f, 0xd591625125e9a580,
-  0xd502b7b339c05942, 0x3a1e082364582cec, 0xd2d3e6907a99edb,
-  0x8e3eb9076704ce93, 0x5837d1821affb678, 0x683259ecfb7857f6, 0x58ceedd8cbd579fc,
-  0x8278084a01d9b6f1, 0x8dbb40cfcde7e75f, 0xffd0ff2e9325e01,
-  0x4215796bd202501a, 0xf1c3a63182d4cbec, 0xf4d214265fedd188, 0x429fa704ec802152,
-  0xb69cd30bd064fd42, 0x2a7fe9d4acbb7d14, 0x3a4346b604496c6,
-  0x51e28a7276bc3e2f, 0x575149c1759e80ac, 0xfa264c4ab1d154e7, 0x4a39df2a183bda92, 0xd79f39b8b33b4db,
-  0xa8725ee6aaa1053e, 0xddf4e1b7ccdbd3f,
-  0xe4f5bf49d8ebdbea, 0x60b9e0b7147448be, 0x9515d91503366bb5, 0xc439b357822adcae,
-  0xa7c020539d48d9c4, 0x7c107bb0dd29c6b8, 0xc7d411e0d7952d5,
-  0x44903ba9aeb9ab10, 0xaee6467ae2ddd484, 0x70a0e947c0517c62, 0xa19b637f2e52ffa3,
-  0x18651a1d57d575f1, 0xc90c670fb3afde32, 0x86a18553cb10ffa,
-  0x42b8acc18914129a, 0xc33bba283be1a329, 0xd0b1b31c482a2092, 0x3e7e364fc4bfbb03, 0x89d0548d12e6d79,
-  0x774fd92a9740f0ec, 0x219d84f9c6e5d5e,
-  0x92005edb19758a66, 0x51a2568bebb41d54, 0x3f278449f1e4e4d9, 0x271ef54b26a2e13e, 0x75bf4881868299b,
-  0x3845dc26fc9a0cf4, 0xc58618a8193ef99,
-  0x9e20fc2678f04205, 0xc577e3733ca40110, 0xd9f77ca29ade55ef, 0x8b5074f7bd5bf4c4,
-  0x10ecfdff7e92f60c, 0x798e64c3e5f7fcaf, 0x22fe011172cb9aa,
-  0x2ef42de40075ab29, 0xbae25f910d72c57a, 0xf3cb9183a23ca58e, 0x6dc1e587fd51f262,
-  0x72666199897f3d9c, 0x46dd255f07c34590, 0x797c53d3ba94d8a,
-  0x94221c1eb662f1f5, 0xe80a7236893f7dce, 0xa5429d02455e4e8, 0xd03f458e6f0b803f, 0xad6a715675fe222f,
-  0x6fa851ed53f50e3f, 0xb8d5f062c248536,
-  0x1241037c07f5978, 0x90f3fce091a7efb6, 0x82797e9e778bf9eb, 0xc16196e73db3c0ca, 0x5ea990b6d668e412,
-  0x96f395f6c6e38382, 0x778ff5d4ea78ab8,
-  0xc5042ed74aaa084f, 0x625e0a628d04e74a, 0x7fddc1e78dbba731, 0xb13e07bad21bc031,
-  0x78098df59e87a44e, 0xaffd0c118900da5e, 0x4b1555ba5f5bbb6,
-  0x60576d8dcbab75bc, 0x2348810606513181, 0x43325b1f181c089c, 0xa07d731fb0ad0038,
-  0xc22d8f98a502e4bc, 0x8537ddd69269a3b6, 0x94d0581a6f5c30d,
-  0xe672e9b752b3373c, 0x97eb8ddd5ee7948, 0x3f9e1424e756a687, 0x73f49b082f3cc666, 0x6444a598c87576b,
-  0x6dc748cf0acea524, 0x192b3641444dac0,
-  0xa905abc0a474f68c, 0xcd55c506898014a1, 0xb8bdb7e42bf57971, 0xe67163e9ad60fc29,
-  0xcb2eefb1f6994006, 0xb52e0199c49dec12, 0x188045d5acfcaa4,
-  0x4cb328588d6648f6, 0x753f2b19e3ebc46a, 0x21d250442531672, 0x3fbf2c13aa04dcd1, 0x1703e36446f2adcf,
-  0x6a5a26fbcca5e4ee, 0xade85215f746366,
-  0x88c6356519758a37, 0x3e57d4516956cfde, 0xb1ccdc68f531065, 0x14657e3097657a8c, 0x3fc49db97982727,
-  0x2c970cf121c42760, 0x76c0f0ec3bf928f,
-  0xa8c10af374095c30, 0x4b715356269fc1cc, 0x3d050c2203337615, 0x4890bbb0e14ceabf,
-  0x587f3b926bc2c191, 0x894f4452aa277378, 0x72993bcaf2079ec,
-  0x6500da407d740f95, 0xa699a34d40baf575, 0x6972defdbb0e8519, 0x6725dc1bf91841b2,
-  0xa0d2db16f74ac634, 0x283eb7c6e061fffd, 0xef06436f2b967e7,
-  0x873f99a0cc77099a, 0x391f5163c8394261, 0x5de369180a21a22d, 0xbc84cf7a99711806,
-  0x951b7afd9bfc4247, 0x163f81521575abde, 0xf496d52991cf77e,
-  0x230039ae9ff907cf, 0xff2bfce2d5b2c1d8, 0x7cb163f6d2972745, 0x31037631f7c4c0a1,
-  0x68aaed022177a990, 0xf513b695e11b42df, 0x8a9972ef15fab0c,
-  0x943c2cd3c81463b2, 0xfb9c975c87d4d61d, 0xc9b97eba44f09c68, 0x6dd53a9dc2818a7f,
-  0xc104007342b990b8, 0x67bb0541837e0b8e, 0xee7142389f46286,
-  0x8fbfe3884d359395, 0x84333be424546afd, 0x390998f3a3be0e89, 0xe968ea8f6c0789cc,
-  0x170e0a29a0b226c5, 0xfc0d048f94e88fc6, 0x401733cd05e5878,
-  0x602321b3771213cf, 0x2c53ceb5b0a6bd2b, 0x6e9da1ad8022b06, 0x7da043a60a2f4bc7, 0xa67540ef955d5eaf,
-  0x1db046b714cc7c51, 0xbc42d1838d7c4a6,
-  0x3f4607ceb3958d48, 0x10953a455db2ceb0, 0x29aadf339c83fa56, 0xdf4c3bcdd20b341f,
-  0x95737cccadfd12aa, 0x4d46bc3c1ee08953, 0x2521efc72c91604,
-  0xc60fd0745d5bbcf, 0x62b0593881e26e46, 0x8dbeb37d4ca3d605, 0x31b3ca10ba757772, 0x16c13056d3776bf3,
-  0xbf927c6ea7a929c2, 0x82d195f20216c79,
-  0x45654b97b26216, 0xd4251de420983409, 0xa9601ab41964690d, 0xbaa3c2759001befb, 0x28f3a09ae6de0c61,
-  0xdfad36a35d521dcb, 0x1ade5b20d4f4518,
-  0xaf58218c068b1626, 0x60501d7eaf19ee37, 0x79ddb433e5d76995, 0x98890a9ab44e05b3,
-  0x342cb225b7db3540, 0xe9be973fd0a810d4, 0xe54da4967790aa9,
-  0x2b73bdff2f2409e6, 0xfaff76cebbca8fe0, 0x30e31c739af3bc9c, 0x7d7897486d7a1e50,
-  0x2589fae412a2004e, 0x81e889965bbd40a7, 0xbb4d5de209f7d67,
-  0xe3ad14d997e85f8c, 0x3195cf9b9ab2d608, 0x7eb8dee64bcc34ba, 0x56a7e9dd74558bfa,
-  0x792a415c47c04b4d, 0x4aa08a994af50663, 0xa265698644c9e97,
-  0x763c6ff9512ef936, 0x9d7138cbcc343c5d, 0xcdd6f011f7df4931, 0xdced5b5932fa0392,
-  0xaa68557a97c9c5e0, 0x5363afbc1270d1ad, 0xe153bd974b3d009,
-  0x199f84aa88c58437, 0xbf7d76edbaa93154, 0x74e389bda82bcfb1, 0x44cc72c63bc62c2f,
-  0xa34fd961d751180c, 0x44a3cdfb5d93413a, 0xfd51c034206bd1b,
-  0x1b02c7a48c4e8465, 0xd2473a034a9f9783, 0xa07b0903d2c742a0, 0x87aef5c89e114482,
-  0x19489b9f678ad72b, 0x6038170446e3b5e5, 0x4d013ddcb0c7077,
-  0x1024f61549dd4257, 0xd8fe24e886325fd2, 0x70aa6a4e2edd815a, 0xf8c9e13ad5b8b5d8,
-  0x6f1bec87a0e51258, 0xf36daf347186e07f, 0x67c3548e7a5349f,
-  0x6a8f40c2a8269852, 0x5063c2b1e94d7bd6, 0xdebb022a563f33a9, 0xa940b13555362d05,
-  0x897adf6dcc9e7e81, 0x45e9536e91c607c8, 0xdc705dcc34ccfd9,
-  0xc3c8aa17794689f5, 0x61d935a30e7202f, 0x5660c40683ab89f7, 0x3907d124c8fdbcb, 0x22116a1ba37b2be5,
-  0xc6649cd9a2d39c2e, 0x8aa11fb1f0c6bf6,
-  0xdc3d712757e1102, 0xeab5a87c52e5a308, 0x61bb8f3a3ce605ee, 0x19b2722c005305b9, 0xdfa8112feddc6200,
-  0xbc3eb719c6f60e9e, 0xeebb96ae1bd1776,
-  0x92929cc30a766c32, 0xd84aa68cd4fa3627, 0xa63c556619a6b654, 0x847844011f4514e3,
-  0x731ee6cf01a4f41b, 0xdc3e8b50255b0e7f, 0xbe815e1775ce45c,
-  0xb666c952e2c38873, 0xcf3fb806eec0a67, 0x3cb75c939593d02f, 0xc0fc2a04d45daff8, 0xdb25f29a1df263df,
-  0xa4dedc43eaa72e48, 0xfc5490b008e0b4c,
-  0xa9ff6f7c04a6df02, 0x6c6ffdaf4cf1f07d, 0x1bc91c299c4c29af, 0x859ec8963640ab23,
-  0x727e79f7a2984e28, 0xa768640cbb346677, 0x25f06ac2ac12ebe,
-  0x9792d4703717d4ef, 0x16efe2dee2424440, 0xbe446cccf4f85576, 0xdeb87afe1e2be369,
-  0x8af6ad344e367350, 0x282bdf40bb5a6fa, 0x1d0a5dc660b30f4,
-  0x48624122ef51ad9f, 0x62cdd5bbcec82ea0, 0xe3780659cf172eda, 0xedfa3ce067a63662,
-  0xfa0953b05ecf18e9, 0xe70210e2a123e650, 0x612174183c045fa,
-  0xc9c2f118b127fc15, 0xb2c4566916a9da26, 0xbb55847304725710, 0xc2b283190760d4d5,
-  0x3afdadcd2faee06c, 0xf21e310e170ec0a8, 0xe8fded3c084ced5,
-  0x81c6cbdc62a287, 0x7888aa0c92cd304f, 0x3e4990e052947592, 0x6debbc29b6282fb4, 0x58bb68ab09f94897,
-  0x84dffd3a12d1942f, 0x429ba577c38bac1,
-  0x2a36b1d3a738ca95, 0x82a9fe4454f76490, 0x60f7b1810f671f32, 0x4e2b82d98a77b1ec,
-  0x6c1576ce47b4e9bc, 0x2eb459f4b6d19e42, 0xc8a53b2d01882ee,
-  0x52806c231d46859e, 0x5b93dde1123dd891, 0x2d8bb1c4ea4d2e82, 0x4c236d5a4d491651,
-  0xb2159e5746fb6144, 0x7ec10988a5d062e8, 0x690a7d8a2426473,
-  0x5f73f7f5418105f, 0xdde7c2608e1d90a9, 0x1662773fb915cd1c, 0xd2d4fdbbbf749839, 0x2841e0c629a59825,
-  0x6925537eb3f68d06, 0x49ccd65666dd766,
-  0x75f9a5f9a7debd1c, 0x1e7def0c4c03dcf6, 0xb16bfefd6f9f2b4e, 0xa754fa4b8bdbae89,
-  0x49c551ad0c430287, 0xb6633d4005a44bd8, 0x5d730501b57c55,
-  0x14f2ca25e0af5906, 0x141c39dee5ed0cac, 0x31ecb973d879ba22, 0x72b9dfa18aa5c72d,
-  0x641b67eb82f88863, 0x7d392ee5f937ee2b, 0xbbfa0bd71dc9ef8,
-  0xcf0748a8edcf37a3, 0x24bf10eb1b659af6, 0x73cac70642f197fe, 0xe065d73c55eb81c7,
-  0xae264da9a0e0c1a8, 0xbd838eeb0cf7d270, 0x79a7c161e61c957,
-  0x1cbcfa9e9566c4b8, 0xb07677e4e251bc94, 0x333564f85b4c4255, 0x7abb2fecfad2a9ea,
-  0x364e23d13e6a221f, 0x439b87a4af9727a3, 0x236d25e2ed1effb,
-  0x9b660da0ec1b6bf8, 0x43cd7797c3f20abb, 0x2938f0ef74461f07, 0x7c7cd1a43c61ce8c,
-  0xf09a0f60d4008b14, 0xa35c016acd43fafa, 0xe728366ad0d465f,
-  0xbe0b0cc428d10938, 0x61cf4d28593946db, 0xa4c7f6b9cf2a49d3, 0xfac227cbbb7ef5d1,
-  0xc3a143a690341776, 0x81a1c4a08942e577, 0x8e2605f15c299e6,
-  0xb04a99535e0264cc, 0x289767d788046ed6, 0xe32d506356c0d7bc, 0xb8f14104cedc19e6,
-  0x12f524fe1a31c3ac, 0x8773ee5ce7c95ce4, 0x656daaac3b175e0,
-  0xc2e63ceb36c2d503, 0xf2b28de27710daf0, 0xc3b9827deb22acc3, 0xdbeace475f286cb6,
-  0x4c20439c3ba5abc4, 0xb5af4594796140e3, 0x51c794f38ff5379,
-  0x88c324f8c916ce6, 0x8593536fbe000449, 0x9b7660b49527e528, 0x60ecab17b04285c0, 0xfbf144950fc7437,
-  0xd6e1c3df5fa97bd1, 0x9ead6f26bce7e6c,
-  0x4a0880066ca3ea13, 0x97a713af77eea384, 0x23d1d65085646b6, 0x90488d67fffab62e, 0x2808097b27e08186,
-  0x40d43287547ce7d4, 0x5a61346a0bc71ac,
-  0xb127c21b9ddb4261, 0xd077c97469316e6a, 0x798f4b6f573eb3e2, 0x702afc7249681360,
-  0xbd20d2c4957bf6ca, 0x1b599ae13ffa5625, 0x256b9befed9886d,
-  0xa5fdd041b78c7ce0, 0x65b54b2ed22cbaa9, 0x239ebbc2ba51d45d, 0x1d2f06d094797a00,
-  0x7016645be28c4c2b, 0xc8334af4c4765210, 0x717268871038768,
-  0x1fc9407221759d22, 0xfa848f40d9d858fc, 0xb6c9c84339b93895, 0x2160b4d34ffc2c69,
-  0x824330cc01c959b2, 0xd61fbb0d582f300, 0xda7f47c3d70d235,
-  0x598807ac9fd408b5, 0xf0728eee2c21cd6f, 0x7c489c27fd03f8d, 0x8f9ecbd64adf6f06, 0x22d311e571941a8b,
-  0xe0dd2709ecd80810, 0x40fc46e5b23928f,
-  0x69f0934e2c121cca, 0x58f1ea478b942a83, 0x4bf34d783f0a5ff9, 0x410e9769a3868478,
-  0xe360d630b1cbd36e, 0xc9deb19e05cbfc1c, 0x9694c807adbda7d,
-  0x5098b17d3c305e21, 0x368b3f4a4d443bff, 0x14d2d4e49d2c56ae, 0xf93e3046d2f72bd, 0x9a930ec1612680e5,
-  0xbef2e0579e11fda3, 0x838fdc7319a057e,
-  0xf24f2d04dfd8757f, 0xae08bac9b05c1ad0, 0x4cd313fa4a3f477f, 0xc6deba38894f3629, 0x45f748e89cc18aa,
-  0x59322f626e6c4abb, 0xbfdc4eb8f3adc3c,
-  0xd4fc9d03efe0612c, 0x9488b96349e43ea2, 0xdf93da08ee6edcc9, 0x2d292f789c17f2e0,
-  0x6d48ba07ea0a58e4, 0x7b9ef8945706c518, 0xfb32db3ea164893,
-  0x2c076cd111f6b45c, 0x14b62c402065aa53, 0x4bdda8946f19cbe, 0xbe0d26ecf9b721ca, 0x21502abf8c44f174,
-  0xbf9150736428060a, 0xe965942d40e10ae,
-  0x37aad6dbe015103b, 0x4c62b763ef4199af, 0xda8c700bdb66fc8e, 0x531e3106c0f34e31,
-  0x4ddd2258bd2fd4e9, 0xa8c85359ea214cdc, 0xcb3c028c981cc86,
-  0xffd3cb982802f041, 0xfd2738abd4cf1b2e, 0x5dcdbaf8a409261e, 0x6c6939a77da6045, 0x61536fda624a26e0,
-  0xecd776dcbc3de96d, 0xe00ce0bba9c986c,
-  0xa9f8a163c1d6d0fe, 0x46d36492faa46cce, 0x21eb1769f743b4ac, 0x138966d0c0af511b,
-  0x525874cf658b11e0, 0xf459c3939401b163, 0x695d22f7670c3eb,
-  0x19e1d57834372f2, 0x1ca3e6eb75562980, 0x220b60737eed3d03, 0x1af2a8f1e29d26d1, 0x11f69d02ffbd397f,
-  0x93c91a5dc5c53769, 0x981177b82fee5c2,
-  0xe095918cbde12c78, 0xd9eb0b1677114442, 0x18eacc686168961a, 0x1ae86e9805ab3475,
-  0x9c84ad4cb11b7193, 0x67f4e53f859d802, 0x153dc8873771257,
-  0x2f24657f1ff5d2c1, 0xff9f7c028226d410, 0x9c4481785d228215, 0x30f34561a2a30d8a, 0x42186c0cc11d60b,
-  0xa90ba9686a7a55a7, 0x6074c1baafe94e3,
-  0x7664d6d510c53e4f, 0x2399a34345e417a2, 0x6aa5cd5e8f6b3f3f, 0xc8c977af0e841ec2,
-  0x894054cb0b228875, 0xe06efef9cde9f8b4, 0x27d0f3f356868ec,
-  0x658061d334a40aa0, 0x2bcc9b847e660529, 0x1e70013b3cfb8a43, 0x89613d425de4c98d,
-  0xa2181616543ffc37, 0xe76cf33749c739fe, 0x92adab0712f730a,
-  0xff2421251908a7c8, 0xafaec05111eff207, 0x875c86661ba2f17, 0x71ac88a9f1f431a7, 0x4a69a8fa42880559,
-  0x4767528585fc5fda, 0x69ad0e56eada771,
-  0xa2c7e00e3b95e8d0, 0x6110d06caeb4c813, 0x1083da9db6afa5bb, 0xfdbec23690030c32,
-  0x338dbeb79b526137, 0x59cedde9aac6d22a, 0xd56b3be4c17af3a,
-  0x6f449b86997f2d1f, 0x28f46c85504539b3, 0x685721a4677d7513, 0xdabff9afea863e5a,
-  0xc3743766d8933e82, 0xe4e4aeaf3b32e34a, 0xb23193a9a177e0e,
-  0x3b45d1db91c145e7, 0xe638174715d069d6, 0x29d9f06cf1d9826, 0xa7ed02fd1c9aee36, 0x75b20b8fcf6175bb,
-  0xf8785889375cbb65, 0x1d1c0f15580e36f,
-  0x866d1fb368ac1b1e, 0x58817ba96e146c3, 0x8b6c803df9c4455c, 0xa85c6c460f268b64, 0x64c9090304496d0,
-  0xb87aaae929264165, 0xb94a0b26245bd4e,
-  0x17848547e7f3be17, 0x884470d4f0b41187, 0x1dde11a10d031d55, 0xecf9785114308841,
-  0xf5c6ae8ef65d9b50, 0x9549cf87024985dd, 0x201ea070e7d0cea,
-  0x857c65eb25231db9, 0x6e92f40b336a6c3a, 0x129f2e5dcccf3cb7, 0xdde67b1e6eafd7b2,
-  0x886223e31931ac96, 0x40f743a8f69c0679, 0xaa4ee06eb458dd9,
-  0x97139307332e4dfa, 0x898f99c9011e1c5a, 0xa3a67cb29ab099c1, 0x69eaa7136d515e6e,
-  0x8482ab635290c1b1, 0xbbac503febe7c678, 0xc11136bd51055b7,
-  0x721cf90c01bd35e0, 0xcba5710308c353ac, 0xbda80f6e5b73d06e, 0x3b66be2df3ac9cda,
-  0x293b863452630b5f, 0x3cbe3b49505fa47e, 0x14695d22095736b,
-  0xc5514d4d7167716a, 0x6e0da5f1727fc952, 0xd061bd3d62fed83f, 0xb9a1ce13623d151b,
-  0x422e47351b447706, 0xa60d13026d97eb79, 0x7eaa93e7b9479ab,
-  0x35682d4de55fe59f, 0x96f6ae6149de9359, 0x323c3946a049f51f, 0x74aaa0ce9d88eac, 0x99212f23d158a225,
-  0x55bf3309ff36b850, 0x13f0964e5190fe5,
-  0x56bbc12013515b95, 0x145bc561eaf9ac5a, 0x5d2fd3700010c1f0, 0xc019d18eb33aadf5,
-  0x2478c3fba208e0b4, 0xb0b499c93124113, 0xaa0a4bdd02b1835,
-  0x33b686eecef8af2d, 0x23973aaf92f850f2, 0x6104bee0097c543b, 0x69d8067288772632,
-  0x5a34d0b4e54cd948, 0x9ec6dee7b7d862e, 0x9cd58477b895439,
-  0x7c8a6c3dc435ae4b, 0x394ccbd18c04c1d9, 0x5d7e944cea394f0e, 0x95d310da33b57dff,
-  0xe9aa49be93f56874, 0x7d064fa26570a5d4, 0x1d55e10b87f0ef0,
-  0x4b1a557e6fcd9785, 0x5f702b4e723cf58a, 0xc8a27f4b1165c824, 0x1d0ff63f0ae3dcb9, 0x23dbda89efd71fc,
-  0x81f649924b9d3ebf, 0x4c14a346e10ac33,
-  0xf0e94f935fbfacb, 0xf2833af956079d6e, 0x63509376c435e9a, 0x999b31aa3b813aff, 0x2e1c1a1e1583e5,
-  0x215d374f98515321, 0xc972ec28bb966c1,
-  0x670c4d7e1c9eb566, 0xe2f0866e4f205960, 0xcde6af190adef6fc, 0x70f3389d7df88f73,
-  0x47e63f9b75c6999e, 0x3b3d68249c26a92c, 0xf40692e76a8e318,
-  0xe2bbd44337acb3fe, 0xda32f765aef76bb7, 0x228433aa9b78d945, 0x51b90b65d3f2e347,
-  0xc5761f7a7d296ddc, 0x332c8b3344b2f29a, 0xed82d9238b71a1,
-  0xb551a66cc64102da, 0xb3a7b966d7189b9, 0x5390ff4a7015347, 0x3541c62ee2a5a11, 0x5a8015dbfbc87065,
-  0x18826343e83ccbfd, 0x27b1e37d36aa18a,
-  0x1e3685d454083ca3, 0x8e6b4ceb9f24bce9, 0x14f09422ef281712, 0x3f383243698e5b41,
-  0xa9ae262896ad1076, 0xb5c2b0a0aa035ef9, 0xb6d315491f99edc,
-  0xa954af487de90608, 0xc28a0e1da64c95b4, 0x88d680167527beef, 0xa53acf955fbe38d3,
-  0xb4e572ae2d393a3c, 0x25aaa2c1724cd6a2, 0x7e51711ca979a66,
-  0x8331d4831fe57120, 0x834b678496e310af, 0x5e753c07d932e856, 0xe1e5d65cc02a8278, 0xbd121c67bcf6b28,
-  0x9c2a6314eda40fb1, 0x7e182720b818b15,
-  0x6cf1ce52cdc55d06, 0xfdd6db40d106e6cb, 0x3c80c4ba8f4d7239, 0x136fc9f9d32a864f,
-  0x2fa68526ef2b18eb, 0x51c966c47c9cb9db, 0xc972210d746e326,
-  0x5f3d5a909de39664, 0x137c69c6faa81066, 0x16e75c0b98d4cf4b, 0x7c3d42345b1e5656,
-  0xf0713ceb93785422, 0xb901a170f801135a, 0x8a894c88fa5c1e1,
-  0xcd92ffca9b7a8cb, 0x9f1302ff85d1b619, 0x30dda7cd9f626e79, 0xd05fadef0f141c65, 0xaafcaf3b7819758e,
-  0x4e78a9bc66a5afe0, 0x5feb75c6fa245bb,
-  0xfe314dc482e4c8d5, 0x2f45430396678db8, 0xe416d0fe078e41f7, 0x9c98c1dd8c09e11a,
-  0xb00a2849d96963d8, 0x3efa40d767d15e3f, 0xb7ceb01787d163d,
-  0x3fa44be93149f944, 0xaf16b6fa88a0dec5, 0xde6affef57253ef1, 0x68f84592be4457be,
-  0x76adcd0dd9cf66b5, 0x30ac42406ffba85, 0xf7d5167045edb78,
-  0x326c6b42f3da6807, 0xdeb778db26f072ae, 0xdd354c1ab01afeb2, 0xcdfcd61c80b09427,
-  0x301d31dc7913e43c, 0xd6fc64027187d7f5, 0x19f5190df670fc9,
-  0xa34632e15e5c4ece, 0x54c7f079a4e0e210, 0x35e59c5396cb8561, 0x5ee4d869d54be3e4,
-  0xaf0b916046fde2f8, 0xe34794a83f4ec0ee, 0xf275b35121f2c4a,
-  0x9f809b4c44e4f525, 0x5f4a9e911daaf9b9, 0xa414de21d6de2283, 0x1c35caf8aa613af7,
-  0xdd0cb368dae77b15, 0x971244097a3b8867, 0x941da1a9564fc68,
-  0x3e80d5728552d333, 0x974fa50f7a065d3, 0xf493347eabb71baa, 0x2a6ea0d6989a597a, 0xfe0415cf2b12a334,
-  0x517937cb8d24b823, 0xf389c8cd038ea56,
-  0x235f2f9c047ca377, 0x85ce05d62fc3668c, 0x8c337406c526c182, 0xc8a72815423bf8e0,
-  0x8168cf845c2285ac, 0x2ebed0294a6f95ab, 0x8bcc90c4c9139e2,
-  0x837cb254d32c39c4, 0xddbd4e3724c06ef7, 0xb39d756d69e2cb49, 0xd472cb26dc27f325,
-  0x131ccbb9f14cf14c, 0xd013eb2538e4581, 0x5d8e4ac91acd0f9,
-  0xdb6ff3db53adce78, 0x8960f98085066d66, 0x90b24dcdae553564, 0xbb4345c984152d73, 0x549c47d09776af4,
-  0x923e602d5dc8deaa, 0x5f9e72dd93139fd,
-  0x15e0d9cb829ec423, 0x662180a52f617517, 0x55cdeda8e003af0d, 0x919f57aa1bd3854b,
-  0xcf6591c3df205508, 0xe04d06ea621a1715, 0x7d39e154eadc358,
-  0x6cfd7dc2891d5525, 0x27ff42a15639fdb1, 0x7d37db3f837be9b0, 0x8ab00ddb3a44b2c5,
-  0x51251cb6846dd313, 0xfa68eee919fd40eb, 0x18f9cc8131c15f5,
-  0x67e03c62b0a6e1f, 0x9eec028fa58998de, 0x5d7fcd564c032915, 0x799d8af20fbdb4b8, 0xf89fe2b05cd32a7c,
-  0x492fd8228b1d0092, 0x2a90625e8e2a43d,
-  0x9ba509b06029592, 0xdc1d05299becfdd8, 0x5c052682f2e13dc9, 0x3cb25bcfcbb3eec0, 0x2b042cf526f6c0ea,
-  0xc952b5ae36d6fb1, 0x7a7b4aee7de6b1e,
-  0xd1567cd273a231ac, 0xc01ab5c862d53524, 0x37af6b9e72ac8420, 0x1b2bb89a30ca0040, 0x14960c2d4b50447,
-  0x6354daf8c7d14c61, 0xf75f3328eacee71,
-  0xa3993ea42c9b1d79, 0xaaa2bb65d6252935, 0x1841463dd611df34, 0x72bdf98e608cbb4e,
-  0xc2d13700b3389430, 0x698f52a123f6fd20, 0xe28cb7437279558,
-  0x16f03b1edc32891f, 0xed50622c75b55bb8, 0xaf70106effe37217, 0xc193648e221003ba,
-  0x7b624bfc32a1e960, 0xe3d16703313b0bb0, 0xcc968890b91d9da,
-  0xa610503631199430, 0xbc6fa88851a0e236, 0xd6637df8dcef9623, 0xc6c96b6453f98cbc,
-  0x9119c9feb93a03e2, 0xbfa56fe40d9208ec, 0x60dab9d24897866,
-  0x23034273ddf96c3d, 0x7d2e419311b3f877, 0x75f34f291f75abfa, 0xa5a7a19861f609e4,
-  0x4f927ff3540317ef, 0x9b50cdb63f17f47a, 0x9c14ac53ce91e95,
-  0x325fd3fd4e336399, 0x9b13304413318b6d, 0xc916070bba3a1986, 0x7e2fd5793b862f76,
-  0xd23a63487f2abd43, 0xeb376d54e543946e, 0x8bc2d20c66b3616,
-  0xf128ce28b932709d, 0x85a0d7ef67f9e761, 0x9315c4c4996d7fc0, 0x6ade72c08c3486de,
-  0x251d3a450efd61ac, 0xa5ac4093779f168c, 0xa609c7e58b61583,
-  0x53f1fe6ee2b596e1, 0x4b6ffe803cd71770, 0xe6b0682a68943843, 0x190f412f3cdf42ab,
-  0xcb4676e8b46ad06b, 0x11fbba9077319f28, 0xba91da438041b68,
-  0xe6b6f54e0dd233ec, 0x6cc65b1db3773299, 0xb026d8431c66cf58, 0xa7d3b8480e98deae,
-  0x1f5f7ff775a62007, 0x7a2cb00e74594171, 0x4601ad57882ab33,
-  0xe601479c0b361d89, 0xcc15f4551677408c, 0xf3b5170665e571d3, 0xa905d16edfc41f18,
-  0xbbc17a4862c7fa1c, 0x5b5c6960f201a782, 0x9e3ea0c7cf017b7,
-  0xcc358bbe69df5eeb, 0x827bc50917fef7e3, 0x5150bd394937aafb, 0x40e31d93135a7828,
-  0x11d61f157fe0897e, 0x88e315163a5e45a8, 0xedfdebc6ffb2b0a,
-  0x4fdba216828a16b6, 0x69385c92e5475b54, 0x4dbf3998221aee42, 0x720c9c33dbd94ba1,
-  0x1c0433e22c523cab, 0x9066eba08ea4bbd3, 0x7e9c64dda8de777,
-  0x746c98ec8b6bb196, 0x276b60e466b21586, 0xf8b8e20a74746fd7, 0xd26ff5ed396b38a7,
-  0x8a07228f1b49ac24, 0x89e0ea1ea74c4f35, 0x53a4d5c2e6c2cd,
-  0x380071b7b005437f, 0xe5ee125282dfc529, 0x391aa74eef4b5f94, 0xa629862c8211509d,
-  0xa96dc3c1ad0f1da1, 0x8d6b4a9057286aa5, 0x44d1e58fe48a25,
-  0xbfc892dde83bdb03, 0xa3486a36816e38c6, 0x1e7d3858ef4cd4d1, 0xa49fb017dd346fab,
-  0x84107f0c64d5b78e, 0x3409dc8248d5ac9b, 0x940fc322ea0f8bd,
-  0x5563fc419fe199c, 0x97abc1ca3de2b7a6, 0x8aa016d021d394ef, 0x20a4aea20a421ce7, 0x8db0ab3db8e5d227,
-  0x9095c64ba010734d, 0xb35ba573ba730e1,
-  0x1e03086af7749c66, 0x1ae64c84d2330e78, 0x9ea4a5b1a030559c, 0xc22ae0a4ca34f4ad,
-  0x834779da7dbc752f, 0xa8cafadee8036dfc, 0x215649788dd28e3,
-  0x1d23ad5417e88cbc, 0x58d29c64c42dbc3c, 0xa0cef2ed6624b221, 0xbe886fa432388aac,
-  0x4a5103b935daacd0, 0x6fda0513269f9a64, 0x51c28a7550fa195,
-  0x1a9cef4ebe28701c, 0x293d1a95e919aa7a, 0xe63e12fd9346b549, 0x26a37cec4147fdf4,
-  0x6edc69330765c657, 0x8c20942c9e14fbb1, 0x61b9b345f0f3592,
-  0x52080a28bcab5c75, 0x6ea7d6df98ce53cc, 0x267f9d8c001b13ad, 0x671850a657cd7bb0,
-  0xe269d49276a24916, 0x3c34d656cf3f0d10, 0x6981f706e805e46,
-  0x214166aec90210e3, 0x77655f747f4fe6ea, 0x624d5cec4838f481, 0x1ad13dcf2bb0a65f,
-  0x207b21c6fe56c458, 0xbef086ff7b8fe88a, 0x8b4548fbd8c2667,
-  0x22c30427b839b8f3, 0xb6103c3c9773507e, 0x461260e9cdf8f2f7, 0xd658945e47691fe5,
-  0xad3e61054911c6f7, 0x42a48782e3218e78, 0x1c3df3a80be7780,
-  0x62e9ea4aef6c4dc6, 0x2d864aa89780fefe, 0xf15b8adbc27a94f2, 0xfc52345523c33625,
-  0x13d1746ae42f2c45, 0xf1f8aa1c97fe2f6a, 0xcf874ea22f9609f,
-  0xff58d9d2b1d4503a, 0x5337c6eafb427878, 0xff027a0f1849dcdb, 0xefb77c543b09f3cd,
-  0xffb623d6d3fb5307, 0x5830ebe8dfb2da56, 0x110f2add42d2adc,
-  0xd4dbcd272d0ce134, 0x750f3dfe5d4008fb, 0x1c8b792e6a2ab35, 0x650ba71225f5e635, 0x169674f4a9db5544,
-  0x1fe40edc1b81a2e9, 0x91b989f57cca302,
-  0x884a7d6396471423, 0xfc5c0a47fe32ad65, 0x11bd8d8103794253, 0x206d5a9b0b5dbc77,
-  0xf7c273445c78077c, 0x86319f9f85b5bd1e, 0xcf6c607d9d8c10d,
-  0xc27cb1e13982cdba, 0x3754aeb415c2fcfa, 0x49405e8d2b2d2eee, 0x46a7edba5be656ab,
-  0x32978d057c126705, 0xb01245a958f160d1, 0x4c073d44ae742a0,
-  0x6e8dc10142622ac3, 0xff2996460d3ade70, 0x741efe9ece195c23, 0x647f064c25075a92,
-  0x7adedb18413f0344, 0x886177c3eb8dd2c6, 0x7e71e377a2133aa,
-  0x974620adc7d825fe, 0x761d8c289e3d18f1, 0x5b632a546e5cc4cf, 0x4dc762fa45c41657,
-  0x4fa1fae207fcaa0f, 0x2c5dc0a34c7cc0d4, 0xbe4b71158cc72ab,
-  0x5d9856ada57fe973, 0xe12cf068008ad153, 0x30b071753c1eace2, 0xd0846014f02a6bc, 0x2e8cd8812f1b6be2,
-  0xa8bc89187878988d, 0xe8c3b7f713f7bcf,
-  0x2511be468916d3e, 0xbcbe4bb22cf3911, 0x17ea877928e21f87, 0xa8f2e33b062ef79b, 0xff000ddf571ba35f,
-  0x33466867d8fb8f2a, 0xc973efa445cb993,
-  0xac3954075297fca0, 0x5f8518dca0769bf3, 0xc3962cbe2aec7696, 0x3550441bac10d71a,
-  0x8ed4485ec6ac83ff, 0x87c51c401efbbcb5, 0xe172fb22be34cbd,
-  0x6b578b8514d7fa24, 0xf24f2b4c6014e1f9, 0xe1221ba65e20f7be, 0xd77812f87aa687a6,
-  0x1e6e96c094482c0f, 0x53e0c4b8e67a640e, 0x5ad27ae0ef3b0e5,
-  0x6f2d851f17034af6, 0x9d1c1be9e12d85cd, 0x10a25200e40c3b8e, 0x1335efbc924bc21f,
-  0xb31680c3b1e1a312, 0x281b57683ad2656f, 0xe46c342bc13b50d,
-  0x19b04dd12b455abb, 0x81f1c3e1e44941ea, 0x1bfb22b09a9a1319, 0xef9bdb8099a7320f,
-  0x65a9c1f2c13a1ca6, 0xb6a6a2badf4ddfeb, 0x9baa330c593aa93,
-  0x3dd913708b2dbf0d, 0x3919f3682fd0ce0d, 0x73a7a93ff424e488, 0x3e90607001073ade,
-  0x920902e996f0446c, 0xdfd17c748df0003a, 0xd34a5da582fa55c,
-  0x94da974aabe9e248, 0x7392526470f08885, 0x68d6c12c75ae8dca, 0xd8629885839b059, 0x17f3278748bac593,
-  0x5aa207bc83871ced, 0x73a0bd429780a7,
-  0xf43a00bc258fbe5f, 0x7658ca51ea1ca9e9, 0x4717649cb9bb232f, 0x8f4d7269c7f90e3e,
-  0x7874823e58aabad2, 0x55b40930ba5ae9ab, 0x3d8c14224e080ef,
-  0x81135780015a4abe, 0x23efc6450734a75a, 0x6c52abc5df985813, 0x8b8fbca472577141,
-  0xe578eb6294b5fc2a, 0x95bf32fe7cb9ae52, 0x447bc16c953ecf1,
-  0xda3b4b15b08da768, 0xd52ff7a8ab2540ec, 0xc47a4db3d64b0956, 0xe1633ba70a9b4d21,
-  0xdc8596e8a69dfca2, 0x69d397a2f4a0bcf1, 0x7c964a096bb2adb,
-  0xce66a44a0c2818d3, 0x8d5d1968879901dd, 0x55fb2577edae590, 0x5378850845bbea42, 0xd6bafe5e7749a1ac,
-  0x79aaebb39f64c06c, 0xd2da59ad79351f4,
-  0x868d8468e80d1fa2, 0x954435bdb401647a, 0x7d3d4553ea113245, 0xbf3fab451dc7efa, 0xa495b630a51719f3,
-  0x9ae58d4c325af13, 0x445814488b2a2b,
-  0x5e0a76b61a63b573, 0x2de34b18f5a3782a, 0xc74ad5bfaedb55f1, 0xe51d71a6b0163c14,
-  0x7e2b2153824b70f7, 0xa72c60b347c84391, 0x431ba3641e501f3,
-  0xbfb9e736ff6ce76a, 0xee8d5b6cd929e6d7, 0xfa8ea79d81e6fa2, 0xf74a743c6c53c45a, 0xa3a6b3c8c776c9dc,
-  0x3081a5c7dae9dba5, 0x684196373601845,
-  0xac225e05b2fe1292, 0x243d42374fec4eaa, 0xc26cdff36426749c, 0xe63e1e493228549b,
-  0xb6fafa99acf30c21, 0xc75b53b4d5dbc2c9, 0xeb95f82cf28141b,
-  0xd62d2ac1e9c675a9, 0xcd66607dc6258089, 0xbea8df62ff9c1d3e, 0x3395dc16c40db618,
-  0xbcec91031faadce7, 0x4a42871cd9e6af8d, 0x1bff0926d0f3043,
-  0x5f45004dffd9deca, 0x89b1f4677cdff2a1, 0x2f1ae336a098b52, 0xbcbd4784300f5270, 0xf298f496be82fed6,
-  0x38a2947cab72713e, 0xeed57b3b8b082d9,
-  0x2da39f861d3fc10e, 0xbec2341533770237, 0xa054947e12447bd3, 0x9083abd9c6873655,
-  0x6c1e849a09e818cc, 0xa3011c1508e15251, 0xc25930f01ea3a47,
-  0xf392051ab99b03bd, 0x5a1aeea3adea93b9, 0x8afacf7430ebd0df, 0x9c749a6651bf7f0f,
-  0x6ccf3a379a43aa3e, 0xc6da1ec9e5f40582, 0xa4e0bbd21e15aab,
-  0x99a4202321a67a8d, 0xc7a293b300646793, 0x330e85d6458fbf0a, 0x3e6e19c978d8c59e,
-  0xa18f1f8d4cc7c46e, 0x1f41a14a56989d79, 0xa65752448de2004,
-  0x78fd239a81f479f1, 0xab716ae43347d45a, 0x7ea058016180bb0d, 0x30af7cbee255d3c7,
-  0x93ff6428b53dbd1c, 0x9b8ff281d3c3f120, 0xf46a2cf2eeeca96,
-  0x8bb8120a80dc2376, 0xb11430b4f4ba03af, 0xe9fb5298dd48f125, 0x41528c1f7e9b1d1c,
-  0x1800eda28f1cf6af, 0xbd5345236e891d62, 0xefbcf89943d2a1e,
-  0x14fbfc88ad359257, 0x9b24bc6e8112fcb9, 0x4d6d5f7e84b3befd, 0x97d50de17873433d,
-  0x9049453c2c722583, 0x9e4f2d6534da0893, 0xa89fcde9f331eb8,
-  0x34d82bd1ef4a8a4e, 0x125cd0a33d93178f, 0xfb755fa06580153f, 0x16a58d33f538dbd6,
-  0xde04fed0a6fe5ade, 0xb10e3304b0d9c86b, 0xae568bb7456003e,
-  0x711f4f7fd01af163, 0xf156936c1cd8a4ae, 0x74593503e839b0cd, 0xd6be887bb77a99a3,
-  0x1a5234fdd6f0ed74, 0x49a3caaf46801a60, 0x9b1daa4b213d2a,
-  0x42ab138607c1b569, 0x7ad9289f12137b52, 0xb06ac192b7b5151c, 0xb98b9f99d61a1fad,
-  0xef7c2d1356f8e0d5, 0xe047b5f7a7be5a53, 0x9c370b27375f09e,
-  0xdec8290d056b769f, 0xabdbb0cf024c2d32, 0xfe5000132687eb26, 0x1f10a501fbf4737d,
-  0xee40e49907b13c9d, 0x15f35010b3044bdd, 0x59f46a0347446bb,
-  0xcd5e7ea1766ed53f, 0x5e764d71b82c3694, 0x61eb756e99c929bd, 0x3d381f09e97cf897,
-  0x510b420b37aff872, 0xee24b447999b6e5a, 0x3a9812b7c6c92ec,
-  0x4ea5ad4144165c29, 0xd098b480d432f71a, 0x76fdf789884de4a0, 0x1eb7b728cc68beff,
-  0xeda6480d67e764b4, 0xd7f3a75a30b81130, 0x6ed1fa5a1295d5e,
-  0x85497ea6dce29a01, 0xe791525a5567c63d, 0x69fa59559eea3b73, 0xecaf91aa404fb255,
-  0x6aea6c1733157bb2, 0x3494af583bd91fd3, 0x8827da65bb71187,
-  0x4bf1565cf2f70a67, 0xc3f67babfa80480e, 0x8a18909d5686db3b, 0x19bfe33f034b189c,
-  0x60129ff8433ef3f7, 0xfb6206e19691ed01, 0xd45c17889b19416,
-  0x5b5a1d900fd0a723, 0xf6f51f906f1581c4, 0x741c703725aa8bac, 0x2c9ec6dbb36b1e00,
-  0x7a146009c6f13fe3, 0x25968a78d2f03aa6, 0x2b00f5d973cb55c,
-  0x1341c7a9df61215a, 0x1de0b4184163e017, 0xd8a864096c316cf3, 0xeea3603ae3c66481,
-  0x3cad6048a52244df, 0x2b9692c5328df775, 0x8b8c4c3cd91a34c,
-  0x34dffb1fd8d9362d, 0x3eccce44401c8ade, 0xf9bc59bf88a080b3, 0x8ae74fc230a8536d,
-  0x2cf59add16e92352, 0x2b1d44b9e1dbc8ac, 0x794243bcc4ca58a,
-  0xd72e496b998e4277, 0x13ae46cf78f7ec10, 0xb0a67ea14dc3a96d, 0x6673cda013cf675e,
-  0xbd2cf5e31c253299, 0x4454d262eb68b7cb, 0x33c6636cebfeadf,
-  0xc3368b703f3fb699, 0x16b3762ea9ed7ac8, 0x653004f0231f814d, 0x265bea46e1a5eda8,
-  0x88fa1ed12afd7c54, 0x22aa7c6640a8ccd3, 0xda569d6b20e9e0c,
-  0xe4d65445c0c0acad, 0x4eb0874adfeb65ce, 0x83ca1c1af38ceaaf, 0x2347d26b5cb0d6e2,
-  0x962a7ae844c9c02b, 0x999824bf5dead617, 0xabd3e5e0fe032c7,
-  0xce1c0b26cbb786e2, 0x5fc28c114df602e4, 0x3a68909b884e0df0, 0x9691ef42c7040c62,
-  0xb2933d7856969d00, 0xdd05cebfba7f3960, 0xfcdd5aca847dc6c,
-  0x434bf722d20ce78f, 0x825785f83a8ce0bd, 0xfec35a663fe9f321, 0x27ee1e8c01fa479a,
-  0x4dcdf59c537ba038, 0xf068d5b90b0c7aa7, 0x2b64adc7ee82f2d,
-  0xcfe621cb5f1c8f0a, 0x6dc585eda55b68f8, 0x1020407f6e8b7097, 0xa1082443b682a825,
-  0x6cad0ae4e5e328ba, 0x680702f415c2ec60, 0x916c6230a11e2e8,
-  0xd2e946fbf919fc93, 0x9a64c4699e566afb, 0x4999109238b40efc, 0xc8ebe6808d8bcaaf,
-  0xb616962b6d64413f, 0x793d9fc31bde9302, 0xbf0e73f018041c7,
-  0xed1d27d35ac9f408, 0x66db00da7b099079, 0x6944000c880db7fa, 0x683028d8fb91d3e2,
-  0x759e9045e5879527, 0x715e18127f9f3421, 0x2d76aa147a403c0,
-  0xeba1aa0bb4f74fbb, 0xb2743c44d2137805, 0xc840e4f2e5238863, 0x22be19484cb5e749,
-  0xa30665aa293ec340, 0x86cd9857f7f04cbb, 0x4c26b72f7d457be,
-  0xd130d2868593f94a, 0xfa9e7c1efdafa602, 0x56abac0a996c16ea, 0xf96b426b948d963c,
-  0xb3e16797fd873760, 0xcece69dbbb80f03f, 0xf2086100fe27d80,
-  0xfcdfb9075c7bef7a, 0x313aa62869173ad7, 0x8acd7da715e1198e, 0xde86f3097ae1a881,
-  0xec8f40ba4904c915, 0x9e06c83ab26925ad, 0x79e3202f94e58b6,
-  0xa1875856990b4adb, 0x13b508ee5716eca9, 0x7b6772aa54051c3f, 0xfbf6bdc3c5cfd3d7,
-  0xefaca89a8c320258, 0x89336f745bff0d6d, 0x86b55da56e2c418,
-  0x99d756a33b6b057b, 0x1efe164fef1b348c, 0x299261ef7b459d38, 0xf3d1ecf2ed173ce9,
-  0x6eccd50649ee1d62, 0xd3b26d75c354b6dd, 0x99f9d607fd546b7,
-  0xdca94930313c9ec5, 0x2fae211172851b36, 0x9ecb204d714e6b76, 0x6209de8c7179381b,
-  0x5061a0008e6a9239, 0xa8127b099c69f702, 0xb74d8fd8e539192,
-  0x190b4f3411531967, 0x37e22243338cac59, 0xab9f4d3ef4560adf, 0xfd91ad8754f0acae,
-  0x7607bf24c14070fd, 0xce2b6edb3667af31, 0x41cc074823eaa44,
-  0x266ea4b357201fe4, 0xbfdea00fb961b59a, 0x538fe6338c5c6593, 0xb41b00ae7d450e73,
-  0xa56be287eb443fba, 0x9c62dfe96c961fc6, 0xbfc1ee53d172f82,
-  0x6d56cf389ce81d09, 0xd83fbb0b9c31350d, 0xe5a42eb7c2962444, 0x910d0d7dd0dc7e8f,
-  0xa29f19771a4aa03f, 0x4fb6238c21cd1bad, 0xa1146686ae4972,
-  0xc39e9834c5e22d92, 0xfbe5c13716d96bdc, 0xe8434cb274d662b6, 0xf9340361ddfd30e2,
-  0xdbe0cd19236173bf, 0x6b528102528d524e, 0xd39618f8fe6cec5,
-  0x7db044acea788e4, 0xc939d3e3badb78af, 0x171cf15bbc4065e4, 0xf40c83babae7ac0f, 0x38680bb118ad119e,
-  0xf86cc05078edac0, 0x76162d761d17453,
-  0x9acf24696744f7cc, 0xc34bf1b3b0a2e14f, 0x95ae6189bd2fc439, 0x3aa4fd7691f21f5, 0x1f5de845c9b3f22d,
-  0x6816d5b72e5a8d61, 0xfc2fd0cfbf058fc,
-  0x8646a134ad6661f2, 0xf8626d89bda7b32a, 0x68dc2d1def88f17, 0xa0f61b929f2ed05a, 0x2d36dd7cfaf68e59,
-  0x5fca5ffde27cdddb, 0x1863e3f4a9da2ca,
-  0x2942dd96812c1274, 0x4989f240a0aab68a, 0x6af93433742087e7, 0x61995e92c2dea8fd,
-  0xf1bd13bfc5402e7e, 0x4316b695caafce3f, 0x971a9da0d4cfa34,
-  0x6c2bcc4b00d3dca8, 0xedeb91d845fff479, 0x35dd37fef5112281, 0x3834a537f0aa8425,
-  0x42e0b614bfa5bd85, 0xd1e7516b390fed7, 0xb34128c74c3fdad,
-  0x910b0da9e12a9773, 0xef4a09ccc9667261, 0xb8a9b49c5e6479a5, 0xa2ddbeb0816af19e,
-  0x87e1397010613d44, 0x29104e4d09e2e53a, 0x61c4711ed1ce1db,
-  0xfb5e90443ceb61ae, 0x8b0b7b396b22c3db, 0x485203419725614d, 0x8b6b115c31507c53,
-  0xfc2c744808996e31, 0xf61c0cedd8499b75, 0x2a3d5cbfbfffa26,
-  0x902d94449c05a970, 0xb887a1f1f95bf575, 0x291696f267929bee, 0xad3d8c7176105cc9,
-  0x3f8fdbde2525cc56, 0x69f0df5ae70fd294, 0x284ba15de79785c,
-  0x5226172c13e76f74, 0x9b9eebf81df42715, 0xbf1a835648db9d7d, 0xd2b4eed56b403e9f,
-  0x2688957a9b144804, 0xac69b5045bf3bc94, 0x7234c6b79915474,
-  0x2b1e859089acc718, 0xc89598ddf8708940, 0x66ebd2608ed78cd3, 0xda5abb11800423cf,
-  0xba7dab0254e53fcd, 0xa7002bb09c2677cd, 0x9b7c9d1646088b7,
-  0x79120ffe9f61120f, 0x473101c4450bd25, 0x5bcadff147e94d3b, 0x168ea5da0fa2a099, 0x640733aae1b5d9d2,
-  0xf5c800ee80824532, 0x5ef9eb4ef9f7c15,
-  0x45da00c7b0d623ab, 0x59aaeab8b3dcc4c5, 0xc99a74bfcea18bce, 0x9ac75bad15804dd7,
-  0xb1c338c62c389032, 0xbfae26b3e64e5d94, 0x4b56692658f318,
-  0x56eaa81bcfec003c, 0x1efcc285829ee585, 0x588266f065af399d, 0x88426e83c0c6d8fc, 0xda3a0e738663e1,
-  0xf4b76693b5fc10e8, 0x8105ac41a094e97,
-  0x7406365ec664beb0, 0x9e16f3f0632084c5, 0xac914c971f983d4b, 0xa77ebe823928991c,
-  0xf52d911cea2e5c50, 0xe6506579fe6bbc80, 0x5384634cc48a8dd,
-  0x824d2dbc307be3c9, 0x49d7265c5bbbca76, 0xf12414f324c42879, 0x1ec519dfe01d2e3c,
-  0x1c2fc20116fb6477, 0xbf7eada561c5a185, 0x3c914edeb5e5c19,
-  0x2ec60f23187ac600, 0xfd16607749fd1044, 0x64a4f9f40159f764, 0xbdc9cef3a4c0da13,
-  0xa4ac5301cf12b56f, 0x9ad418c581b59269, 0xc6cb673129a561a,
-  0xe50f4e3e208490c2, 0x982204a251547b76, 0x822c91f6593742b, 0xd70b6b01b59dd8ee, 0xac3b9edf19c9cd87,
-  0x8c6ecf4f8f46e637, 0x6241d0eb61bad11,
-  0x8a685c478415b63d, 0x5832e15918e514e5, 0x512f7c05a7484c21, 0x39a0678bc5561a6f,
-  0xdd3a1a6adff252b7, 0xb1b4fe808e483ce4, 0x2c88fadf0dd1c88,
-  0xc06e3794446a2351, 0x1a24e400b7e9193, 0xadc4445f4f14e31b, 0x2b9319909dbe46ee, 0x3463210740e501a1,
-  0xcf9d1a1c79733834, 0x8a1617cb8501b22,
-  0xb523c0212eb0c14e, 0xf50b0c9952640e0f, 0x9b3b6afe86e26388, 0xebc6696d091ce717,
-  0x79147e4b423e26d3, 0x9a887b29a29e25dd, 0x59abcfc125ee3c2,
-  0xd2c7cc305ddff76b, 0xa9b8e6def2c0248c, 0x33d9936ffde45733, 0xbb77c049e3cd802, 0xa2a4879c92d7024d,
-  0xe6e9278e2498fd3a, 0xea4666ef4d05594,
-  0xc059e9c365a60ea5, 0xafa13b154488d03f, 0x162cbac8024c9817, 0xa21b2941847a9e72,
-  0x940c0741dad1b9e3, 0x5a215520f5e89d8e, 0x2cc0540730fee54,
-  0xb64220eca61f2e2b, 0x65dcb3568eaf123b, 0x4356807fe8f4b855, 0x4271245bf0899ede,
-  0x9cc6b55c610cccc4, 0xe152ac16bc720e00, 0xd55c70cd1cfca0b,
-  0x30f7b6b3622a006b, 0x6cfd5d4c39da3247, 0x50aec1f4648b673c, 0xc1c9900c272a4d0c,
-  0x5c35a3e2c6ca9b8d, 0x46c75883a06210b5, 0xe5fad2f8174cf35,
-  0xfa1fa0fbebc3c2cc, 0x4a261e67a6f833b7, 0x2d675ae251793a6b, 0xe802c2e731883379,
-  0x2148ab8535e493fd, 0xc9caca42d9a5d1d9, 0x3d25087bedfa573,
-  0xdf4d37938137194b, 0xd831bf79f8866078, 0xfa0b0c396049070d, 0xe68533505d0937a, 0x7c3392f35632d479,
-  0x8dddab0da336ce81, 0xed5633584114835,
-  0x8f2d7d40c14f1b25, 0x1565c6888590f2cc, 0xb8ac1682786675ed, 0xd903a95861e9ebe7,
-  0x7f0db512325169c7, 0x663c59c095a71f17, 0x7727e33b030ecd2,
-  0xe02715bb50b8a182, 0x9a4d0e0dd23e0319, 0xbf40829bf2d8074f, 0xa479a7317f901769, 0xe3e09a552a719c,
-  0x29cd7ad802b2a3f2, 0x27d467e753e9e79,
-  0x5c0c8de02c0f2db5, 0x207d8601b4584618, 0xa4501f06f1e8ff9, 0xb902ae6d34253e37, 0x6bba24fb127adcf4,
-  0x75618a4ce88f84e8, 0x24c7a839be6af60,
-  0xb36a7a01a1f1b5d5, 0x636bf8ea9c9cb4f1, 0x73631db5f4531ad8, 0x1105043924d96eac,
-  0x56870ef8e57bf25a, 0x97c5f16296e33fd6, 0x787cbee4f8663ab,
-  0xaed00f6b93a9bf7b, 0xfea19fc18e82c41d, 0xd45a8027569ecaf7, 0x90fa7326ce43639d,
-  0x4f6ca505635fce48, 0xdf923c496377f2b7, 0x475e463bf60f65b,
-  0x25f2dcdec9d7f37e, 0x55c881f74f5e35e9, 0xb56b6e52c689fe0c, 0x6d37d866f5228b69, 0xf452eabd581cd90,
-  0x8990d7a4cd394fdc, 0xdda5991a2904fff,
-  0x8271f843541926f8, 0x14465fc0d24828d4, 0x423e5b122eeb85ad, 0xe34b7dbdd5b39034,
-  0x7398fa8aab725bf7, 0xf19b9516cb80a4fc, 0x4d736f5460a994b,
-  0xe05e95960830bd97, 0xac321e44e104caa2, 0x9b8b1cc244f5cb54, 0x7c51c54a0580da94,
-  0x88af985a4ecde5b4, 0x87084a8c58986022, 0x60eff69b9d9f9e,
-  0x17bfec0204457de4, 0x1bf95ed1ae14fa16, 0x6ca61e4d12fc024, 0xdd64a03993f1c5d5, 0x75ed6fc9fdd67252,
-  0xdccba73a2f7dcab4, 0x7fc7937dc26afd,
-  0xd313f882430d8af9, 0xf73d3d1abc88dafc, 0x4c14bbf7828e9add, 0xa1eba23127d51d5d, 0x79f140ec9cd82d9,
-  0x3bc297d8bfe86661, 0x2558d096c6f9bd9,
-  0xf8f7c38b50db22e8, 0xdb2413f125573211, 0x9db92f3b4d9a5a11, 0xdf1e4508c2e9c44b,
-  0x7df1dc61ab78c724, 0xf1b4ddb3a843d36d, 0xec72b55974a8c09,
-  0xcaa48cbaec41184b, 0x2e8437ad5f0bab8e, 0xbdcd41a6b48711b8, 0x61308787c29c37d7,
-  0xd4e10afc7c899496, 0xb514355cf5b5193b, 0xabfe4c3298a6512,
-  0xf0c0cd3ad50749ee, 0xba3a75d6a3a69a92, 0xf939a2c9149fa09f, 0xbffb3eaf2ee6941c,
-  0xceadc8ccc189f18d, 0x49695ea88cf87613, 0x3ecf1d915b0864,
-  0xe5bddc0dfc18f798, 0x1c9434f4435cba35, 0xdd8ea99d2e882b0b, 0x8b399340307ccdf0, 0x22509411bfa0d0,
-  0xd284fd96935fe253, 0x5445f73789ef19c,
-  0x34b809e1ac928411, 0xb86c4ca42f97c523, 0x5b61cf8865bd3fe0, 0x512d4aeafb61e040,
-  0xc499e9d81541ebeb, 0x3b14cf54ef69ee42, 0xfb446b2267e21d0,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M4058_AVX2_ASM_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x628685e, 0x70769eb, 1, 0x8d98d9d, 0x286fa0c, 0x2a5435b, 0, 0xa3388cd, 0xaa62f91, 0x67b27cc, 0,
+  0x41a7ba3, 0x971ad8b, 0x17d30d1, 0, 0x99bb94a, 0x6cdd876, 0x2085d4, 0, 0x1cf717a, 0xb218142,
+  0x88e789f, 0, 0x9f513c5, 0x40d9114, 0xc53c9a5, 0, 0xec7f68a, 0x9e2fb33, 0xf2fa781, 0, 0xc768499,
+  0xf4a448f, 0xbc0f09a, 0, 0x3a2dcf7, 0x7fb8c05, 0x5b626e3, 0, 0x35cd80c, 0x5a1c77b, 0x61945a7, 0,
+  0xce85f2b, 0x902f825, 0x15244a6, 0, 0x60ef8fd, 0x50c51c9, 0x261c112, 0, 0xbfd5406, 0xf1ee67f,
+  0x7dcb51, 0, 0xddc37f, 0x5b2b410, 0x3d2fa29, 0, 0x1fcbae5, 0xfabbcc, 0x219622, 0, 0x362590
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M4058_AVX2_ASM_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x1f20ac9c70a1bf, 0xa8c0edf6464ee1, 1, 0xf7b22b8a658fd6, 0x4a0af5b12c6518, 0x89e61f7097e1e8, 0,
+  0xe5e607074b0f58, 0x788c0670b71ed4, 0x368d74a62d9de5, 0, 0xe810e2a79efae1, 0x9cb4814acbbbd1,
+  0x162bd72e048eb5, 0, 0x8f666aa663a732, 0x8a181d460b443c, 0xa6a92b4cc6eb08, 0, 0x8f250654354a5,
+  0xcf9a9c0c21138c, 0x41e5332325ccef, 0, 0x2a887c3e795671, 0xb4516691d6996f, 0xe9fcf82b980c2b, 0,
+  0xaf2d41a5387f38, 0xa96808ffc02b5, 0xc75af37780f75, 0, 0xc61597000c33a,
+  0x6c2781f108e9cd, 0x716498909eb994, 1, 0xb06316be9d586a, 0xfdef96b2fdcfeb, 0x8f602c4a79b051, 0,
+  0x2a487b87355e03, 0x6ed08b844a99d8, 0xc2d6e38c8263f1, 0, 0xbefd0b8994f9a5, 0x4c5cfa4e1faa24,
+  0xb90cd644d32749, 0, 0xf0103d4d1aebf3, 0xb451f1f374ce87, 0x887af6494f10d6, 0, 0xb91d65e50f66c0,
+  0x170dd37107d6b0, 0xf9fe0e37bfa462, 0, 0x36627fbaa6b3b8, 0xb0ee0222d3a991, 0xcbda04ba169f6a, 0,
+  0xf2250afb41525e, 0x1ccffb1e69945, 0xeef0cb7bdbfb1, 0, 0x42f0d9e3d3d81,
+  0x67ad73efd578ba, 0xa8101f41773026, 1, 0xa519417b807390, 0xe7be2d94299e24, 0xbea55838e07b9a, 0,
+  0x3386cc18d8371d, 0x99ccd79b944ed5, 0xba3d691a1ba382, 0, 0x5a5203fe2820e4, 0x2cb76efca22888,
+  0x688f66287feda3, 0, 0x7dd320075d8407, 0xf321d5bc33ba60, 0xa0fa97202011cb, 0, 0x487d2c7980e1d7,
+  0xabeef755fdb01c, 0x59704b5f619142, 0, 0x52f7caa292f116, 0x69947d23b41425, 0x72c2c357493240, 0,
+  0x5e6534b2ee4594, 0xae68d3c50d8b3, 0x8d88899c1ca31, 0, 0x209060c2c2291,
+  0x99bfdfdd83d295, 0xedd9288bff9d54, 1, 0x8635fcc1e34a47, 0xa2a4ba2993e29e, 0x18f7dd9ec6750f, 0,
+  0x124acdc88ba664, 0x4e9a15b0b94a7f, 0x7c4022bf55aa03, 0, 0xa799c43dbaea8, 0xefb6f02ed73cc,
+  0x7eb6361ec5f0f1, 0, 0x23273031cef6ed, 0xbca8cf073c6417, 0x8ef91fddb62df8, 0, 0x188f40f4967418,
+  0x37af0a72b49280, 0xdf386fbf0278d1, 0, 0x76471ad0b8df7d, 0x460640f1866482, 0x85a2f539534463, 0,
+  0xf0682080198823, 0x1258641ba4b5c, 0x194ab4f560ab3, 0, 0x5ae9c343fef16,
+  0x521589190c17b9, 0x274eda0305e27c, 1, 0xef68e95aa85a3c, 0x3a42c0e86fb552, 0x2e78c5d2017a82, 0,
+  0xed5780df63f9bd, 0xb3568072463e7b, 0x47ca0cc5a150cb, 0, 0x4f12d1faf3450e, 0x3dcfb38793259,
+  0x7cd604e9190bb7, 0, 0x974ad878d3a0f9, 0x47159ea1cfb05, 0xdbdc8db8a3bfb5, 0, 0xd247d1e368cca5,
+  0x3640940f97ce0f, 0xab966dfd600b7a, 0, 0xf6d8824e93d62c, 0x2173a37fa3cb86, 0x58a2268b0f8875, 0,
+  0x4e791eaca5a67e, 0xf5145a0f8bf49, 0xb0a3da6c6f152, 0, 0xdd8cbd12f400b,
+  0xeb1b5cf986dbab, 0x6c78b47840cc4, 1, 0x2bf3eeda537049, 0xb51a2511e4fc6f, 0xfa6c0c590b2ccb, 0,
+  0xbe933369590f9a, 0x434b961b56abac, 0xff2207703d0a18, 0, 0xa4f9a95ab66376, 0x8cfa65cdbcf38c,
+  0xfe442732c16bdf, 0, 0x90f52b4377e457, 0x5a89f252a1c9f0, 0x45857f94e2861b, 0, 0xa9007ae7acc1f,
+  0xd86049d651904d, 0x8b8e031bd2933a, 0, 0xf8901ea6ba4ad5, 0x8c3e13309b79e1, 0x8dd1dd861c472c, 0,
+  0x840cbc48b679b1, 0xad4e5d7685717, 0x6892505be4680, 0, 0x7d6b069aee285,
+  0xc145c27cb2cbe9, 0x2002f2d5edab9d, 1, 0x46cb414ba2ed3a, 0x52ea9d023a893d, 0x70c56d5ef6a6dd, 0,
+  0xb40bc15effd80c, 0x66a4cc671db6a9, 0x2e2762705c7db0, 0, 0x783d90469c56c7, 0xd97efaa89ff83c,
+  0x3ce8a0ed4c2f7b, 0, 0xf8f0dc2bd49303, 0xa7ac3a177ef07e, 0x8691fd272f951b, 0, 0x13739041c3e7fd,
+  0xd1165ac960504, 0xfb625140ec1e76, 0, 0xa23df7f12a7d2f, 0x65249a1940f1fd, 0xd70fe28cc16f10, 0,
+  0x44aabc2383dc27, 0x8646d653a82e, 0xa6c5d0c53cfe3, 0, 0x47cb47134f1c4,
+  0x9d6322dc022571, 0xeb5d2618a8902c, 1, 0x40c4e804132c37, 0xe6d91a359f1072, 0x5e214dc5187d10, 0,
+  0xd1a46761b59208, 0x90e8b2c6a41093, 0x7bb62d7d3c2a6e, 0, 0x24ea1cb4878bc0, 0x56e9a3d7a460cc,
+  0xa586151272cc8c, 0, 0x2a492f403defcf, 0xa802176d506f6, 0x526f9509ced38d, 0, 0x7998407a59f59c,
+  0x271659dd199fe8, 0x5120be8baaebe9, 0, 0xa60d857336d793, 0xfdabb420f6dc82, 0x5e8bd8a3155050, 0,
+  0x77e4fb95a27b99, 0xeebe6e3bf9306, 0x9a3a27d27e2c, 0, 0x6cbdfd606dab2,
+  0x99a0d8922e7eb9, 0x9021b4d2185b6b, 1, 0x423fed0743ec93, 0xeace4134a8cc15, 0x40db72111c3e04, 0,
+  0x90bc11ba3fb192, 0x5ab6100ad316e8, 0x32db24a466f819, 0, 0xf5de8debd68e0e, 0x5c1b9798f94e15,
+  0x385d24f1c78c8, 0, 0xe73addf7659f9b, 0x4ae9acdb15b431, 0x45a83e3252b062, 0, 0x9d09316f671a23,
+  0x4dfcfe87ff74cb, 0xd0c8ea1bd39d3, 0, 0xedb7f41b2aa1, 0x65513bf59ae2d9, 0x80108177b76a8f, 0,
+  0x2cab5827aed544, 0x4f06020e55c75, 0xffd573c9dc800, 0, 0xc8d8380c9aef2,
+  0x2b70ac378c76da, 0xc42a59d47ab3d9, 1, 0xd9dca50bf0ae91, 0x1fda258341df6c, 0x75412a61f62809, 0,
+  0xccc94eb49ab58f, 0xd2dbe527b4abbd, 0x1ff62e9dacff10, 0, 0xe06af6fc4ba808, 0xa7959b780a3bda,
+  0x2bfb56b3d21cc8, 0, 0x26a2bbf5526e11, 0xa74e04b4618369, 0x64789911bff88f, 0, 0xa2b296bc61de18,
+  0xa50117dfc6c6a7, 0xde896fcc737431, 0, 0x7fab415d41f897, 0xaf0de28efa432d, 0x36ef5537c011ae, 0,
+  0xa0152547ee136f, 0x824424dbfde1a, 0x8f1a09034ba77, 0, 0x657d159469b8a,
+  0x109d556992ab7c, 0x17db569ee74b72, 1, 0xce0bd641a19c4f, 0xabbf5f1f2799ff, 0xb7d522cbc0a91d, 0,
+  0x40161a1960e101, 0xc69b1e39dc46e8, 0xeb6ed78c40fbc5, 0, 0xe0333cbb4eaf7f, 0xbb5c538f5c853d,
+  0x33bec36b82f5d, 0, 0x35dff6010a2a23, 0x5f0ea08431b1f1, 0xfe90d978346ac8, 0, 0x1978ff17edaf5b,
+  0x9358b1758c0a19, 0x4669faf0fe6d2d, 0, 0x303b5dfb72de0b, 0x2512bc07eaf13f, 0xbcd032870f306, 0,
+  0x3a10238b8be5c8, 0xa0a56ce832cab, 0x1aa4dd45c233, 0, 0x250f94777884,
+  0xb03e58dde237f8, 0x479e935b54a424, 1, 0x775150388ae672, 0xe6adc2be5e0bfb, 0xc2025f99417c51, 0,
+  0x9901815dde4c18, 0x64e9e2be6f76e3, 0xf486a76cf939ee, 0, 0x1cc4537a2b9436, 0x28dfeabb3396d3,
+  0xe9c8676f63e67f, 0, 0x9efc531888ae07, 0x567c7a84436a2a, 0x2a42d245a3d5b0, 0, 0xd0d8183f6886fc,
+  0x8c4c1340aa1257, 0x4c0c63c2d94bb2, 0, 0x5f3fa42c6b1070, 0xb7a82a146eaea8, 0x7846f13e2f9e8, 0,
+  0x5519b88d12449b, 0x3608c861b1e40, 0x8cd3b4758e692, 0, 0x62e36e50c28fb,
+  0x7b00d24b1fb719, 0xeecb3841431a08, 1, 0x803f7c67e771ac, 0x8a13bcc290b6eb, 0x22d926fcec85d, 0,
+  0x2b0a2b997a74d5, 0xa0148f278230ac, 0xce602057a9cd00, 0, 0x87007b20042a6b, 0x519c14b406457,
+  0x95d7f4d22b867d, 0, 0x59d0e7e99a6ec, 0x2f78a218be17ae, 0x5b12afdcfdbe27, 0, 0x5b11d0b9688138,
+  0xfa2ae1fd034e58, 0x99730768d5176e, 0, 0x3fbf8140663ed, 0x92135f65a09a12, 0xe99d1bdbbc9288, 0,
+  0x57d35dde08663a, 0xed463ec90b57d, 0x1f16890802dc2, 0, 0x25e6df400add4,
+  0x103b433375567b, 0x1ade6a8da9991c, 1, 0xefe392c0241e8c, 0x8d6a92e1a9731b, 0xe272979b68f66b, 0,
+  0xded623fe02c46c, 0xd57f02839b29d2, 0x316f94ff78e27a, 0, 0xf3db1a788d507, 0x76343a8c41a95e,
+  0xe28ad5c6946b80, 0, 0xb66ef1445abe54, 0x27cd1a0ad7daa6, 0xf1146ea5b8acdc, 0, 0xae69e82e1a4ed7,
+  0xdb40f74ae30ba9, 0x3dc65cde15b46, 0, 0x5bd25e6428626a, 0x35e95a0f288a94, 0xce06f1ca4c3ae7, 0,
+  0x223a3ef619f519, 0x909b610d2b265, 0xa2540d62e2c30, 0, 0x81bcc79ba937,
+  0xb157f45c65b898, 0x4b8fa5f69d5898, 1, 0x895d9c786c7bbf, 0xd9009ec3d69a1d, 0x562c0160ac2d17, 0,
+  0xa4ea0356116672, 0x28d8a63f850d84, 0xb56f4de1aef9b4, 0, 0xe5da7091b949cd, 0x41641e9a198861,
+  0x2d16da26e8846, 0, 0x39c251f7559eb3, 0x4893039ed3015f, 0xe3040300e69bf6, 0, 0x9002aba70292b2,
+  0xa574a90b2510f6, 0x8a32d0557f17fe, 0, 0x4d1d68d8b4500f, 0x7deabbc3b42391, 0x2eadbea9d3e44, 0,
+  0x7e82aa0be41dac, 0xe51cad4c9a25d, 0xf3039cc60e804, 0, 0xb2036bc964011,
+  0xf62aa45a40d170, 0xfc803f0112d464, 1, 0x5ef653a87f213, 0x369d55e9fb3f8c, 0x81e0f57aaa788c, 0,
+  0x3920a5317cd827, 0x734be1c93c4395, 0x7db6355c20caf7, 0, 0x7deb216a257559, 0x7a7e26ae28a39f,
+  0xc3aaafdf3421f4, 0, 0xa979b002cfd9f, 0x4031bac244f17e, 0x316a7977719faf, 0, 0x6d9848ddb82b1c,
+  0xdeb348a09f9ae6, 0x695be13e5b49b9, 0, 0x87b97e1f93926e, 0x3853465ef20849, 0x7aeb0053295eeb, 0,
+  0x635e0e0decb47a, 0x13b24f8626abd, 0xd60e85bb5e2e, 0, 0x482f565cb40a3,
+  0x358f75b18a4391, 0x9081b644c131c3, 1, 0xf02ff30d007ade, 0x5a17a76ba269f, 0xe91e810922697c, 0,
+  0xb745d69358ec26, 0x6aefe2c5bde2ff, 0x82f3e07a4e2484, 0, 0x554991572f32d6, 0xc1ce868f80c37f,
+  0x696b15edffc500, 0, 0xffda515b5384eb, 0x72bc32e558ff24, 0x41f7b19ed4d6d7, 0, 0xaf9f86d4c6e9c2,
+  0xa384200e9fd26c, 0x37c400af8f0a13, 0, 0x55af4701d6206e, 0xc7e356c6cede5a, 0xed978d7368a4d4, 0,
+  0x74c7f18106180c, 0x82725ed24212f, 0x108e73204343f, 0, 0xed545a247e6b4,
+  0xa66a702f00e81d, 0x20e1aee323e6b, 1, 0x6b3f0541c18e78, 0x350c50d729a6a2, 0x7c30fef3923218, 0,
+  0x715f503f853b94, 0xac158603ee0bad, 0x5da260221d8339, 0, 0xe74cf939d5ac04, 0xd83133a693d2db,
+  0xfcdcb9b487fc67, 0, 0xabc49996e3f66e, 0xd724cd2b3b219a, 0x6435c710907278, 0, 0xc82ca2b3a42105,
+  0xb70fa69cae4439, 0x34f6b53cfcdd87, 0, 0xead974b979d543, 0x6064f824ed57fb, 0x5ff17b6e5de0ad, 0,
+  0x596a15c477ac04, 0x9984a751480c7, 0x154a63a4146fd, 0, 0x3777220805d66,
+  0x9a93ca0d3b5a31, 0x6e6c52e8e519b7, 1, 0xc7c0ec624dd966, 0xb3e258cd09f295, 0x5f9f24816be894, 0,
+  0xe99f947f1fd881, 0x2b03d3124e6a35, 0xe573b005342ece, 0, 0x5952a39e795ac7, 0x372a7f1b27f9f3,
+  0xa038e287b58b93, 0, 0xa8f80fbb215539, 0xa3390e74c62ff2, 0xd5a2ec8d8204f8, 0, 0xac6b22cf528ab7,
+  0x2e762c1649eb88, 0xe8b954470eb25c, 0, 0x5dfd6cebe54b1d, 0x710bdba4ff3975, 0x94812184b2afde, 0,
+  0x18932f5a2235e6, 0xca7fdccf37333, 0x8603a2f7f6ad, 0, 0xe22f6b0f5e07a,
+  0x8164731d3bed60, 0xdd59f713dba4bb, 1, 0xfefd440e8cb108, 0x35edce41ac90b, 0x78b5133387f9c8, 0,
+  0x8cae74cf164655, 0x32e94a0aa8f878, 0x6844b9c3fbbb50, 0, 0xda1cd3cd27e29e, 0x112667ae6a2f1a,
+  0xdda6d22a538033, 0, 0x44e2d695a0ec8b, 0x5c997f6d3df8ae, 0x8c140666fc8e25, 0, 0xce1a6150693497,
+  0x62f51e927bb14d, 0xf46acac0972b6e, 0, 0x3e78d01bc3a08a, 0x1929a1bb08df1d, 0xbce0072d96bdc0, 0,
+  0xace04a97689a84, 0xf654c8b9a800f, 0x17cf044b8a237, 0, 0xa30498f27512,
+  0x5014a5fbfef4f7, 0x4985be2b9b1d6c, 1, 0x14f783ff36b90b, 0xea5991707cc630, 0x8147e571652125, 0,
+  0x9251f29e20a6b6, 0xc0ab74a852edd, 0xdb910261867885, 0, 0x2d4ffe9a4ac9e8, 0x4bff6d2e5c573d,
+  0xfb0d3e92412c95, 0, 0xaaa7a7dae0eb8d, 0xa1843465b8cf9f, 0xa7bbf2fde2ee30, 0, 0x32a050b4d4d9b6,
+  0x5c013e7a0fba91, 0x79bc302722c3ed, 0, 0x14ebd497889380, 0x67ab822f97e528, 0xa3d45ba354cf60, 0,
+  0x7c1f1173bbfab1, 0x7bed31de88b6a, 0xc039efa029434, 0, 0x7ed299bfa7d3b,
+  0x3b62813fe7faf6, 0xabde72890339fc, 1, 0xccd7a42b7859a3, 0x26ec3e56652033, 0xc3c82eddc906d9, 0,
+  0xb8b26500fa0dcd, 0x4a9b05159b639f, 0x50360e6dd7e355, 0, 0x57e4edaa1e2d2a, 0x94240ae03cc940,
+  0x928270d1a7e9ac, 0, 0x83202aafd0b9e2, 0xe3bc37edffcc62, 0x8cffb1c3e29260, 0, 0x15d8c776b08fa6,
+  0xe18bfdef1752ff, 0xde6e2177e26b30, 0, 0x729203b15bd43, 0x5b2e453a1f4567, 0x51ba91dd2870b7, 0,
+  0x158f0b8d6d7fb1, 0x25b75c4074301, 0xd6f8d649e23e6, 0, 0xea7a7bc002be6,
+  0x221f0c334ce93f, 0x2d58c220d63249, 1, 0x20812d987ce22b, 0xbf90888eb0b8c5, 0x458b7d8616918e, 0,
+  0xa50ccc1d913a47, 0x7eb9370b50523e, 0xd0e1d99ca01d49, 0, 0xfaa1a836100ec3, 0xb668ebf712c82,
+  0xb6c02e500e2847, 0, 0x63124c4b7c17d4, 0xc75de3a4bec905, 0x3d8b57fa724128, 0, 0xe6b27a362de325,
+  0xfe1860723fd8b1, 0x3543842b72653e, 0, 0xd363764c088f9e, 0x6aeb2d73672869, 0xe818e1fc5a475c, 0,
+  0x29e2fbd1cd2fb8, 0x4f6ffc4a57701, 0x94d6d3972df97, 0, 0xf3229ce9e30ad,
+  0xa6d13ec3d431bf, 0xea3a0579c14fd9, 1, 0xf88554c6c1899e, 0xb4f5bc8841b4d0, 0x736a045fb16a8d, 0,
+  0x2f34781149371f, 0x8ec06b2426ea18, 0x3107a100c75f, 0, 0x63a936ebdd4075, 0x9b2b6a03773a28,
+  0xcdc38a20bcc72e, 0, 0x579b1ac8200e91, 0xfe602403c58483, 0xd7a299a1b946d, 0, 0xebfe5503a8fe32,
+  0xd843399bb9b6d3, 0xf4dfbacfbf0ce, 0, 0xd1045abc4e088a, 0x1e1fc3611298bb, 0xeb56d453be92e5, 0,
+  0xa9998a490ed512, 0x8c6046ba077ad, 0xd4e7d78099711, 0, 0xada956b7d9055,
+  0x371887ba48c182, 0xdec444bba3505a, 1, 0x4d9be9af6ff2e2, 0x28380c5fbf57e2, 0x78ddbebdc40d9c, 0,
+  0x8c36321054b3b3, 0x8ffd601d6bc191, 0xfe477eab08ab7f, 0, 0x3232aa1fb11bdf, 0xc7cad5f3a509e9,
+  0x7fce68e2a830c8, 0, 0x3c48f8dd458ef5, 0xed276836124c54, 0x39b78dc004b5dc, 0, 0x7bcc3a07cd439d,
+  0x4677e19fb756e0, 0x215152c7eed4f4, 0, 0x5aa5dd76e79860, 0x689d488926c4a6, 0xb96cb8e2a852be, 0,
+  0xe89a2c8ed2d561, 0xd67efddfbe5db, 0xd01324f179ad2, 0, 0xb9c3c61c46dd6,
+  0x6843303ca0b505, 0x11604dbbe9e346, 1, 0x719d1acc1621c2, 0x6ad8b1e3c796d6, 0xc6889201ce4b91, 0,
+  0xdea19c642a1a0, 0x86ded240df0530, 0x3b6f4372084e6f, 0, 0x177ba1ad91bcd6, 0x26bd7bd46c4e6d,
+  0xdfb4dea8925c15, 0, 0x1753cd981190d1, 0x5643b1e5abcd71, 0xa48542b2697843, 0, 0x117e32328083b4,
+  0xdff2776ec714ae, 0x13250e208a05a4, 0, 0x1ccad5fa466e2d, 0x174b470b7ef009, 0x789377b351d32e, 0,
+  0xfd53250cabac24, 0x406e5ee057318, 0xb452af9b08836, 0, 0xebf97dcb607ee,
+  0x4d162f31abf9c5, 0x3a1631c2f5cd70, 1, 0xa2292d8073e3a7, 0x6a7b92be761169, 0xe743a152be74ba, 0,
+  0x1701a25bf92c17, 0x3c4e9fdc208092, 0xa076a964d8dac1, 0, 0xf55368ddc48bc8, 0xb03ad1e38695dd,
+  0xceb27ee90225cc, 0, 0x27f37bd7d8fe5f, 0x19ba5cc72d04f5, 0xe26a8213af9fe5, 0, 0xadfbbba52db50e,
+  0xe67894c537f0dc, 0xa8449e91895437, 0, 0x992e3e08e29788, 0x1c4506cc9f98c5, 0x9a4f0dbcbacf98, 0,
+  0x5ed38304f29d64, 0x7499e70646a1c, 0xf3a4e0bcb5e95, 0, 0xa65230c1cc688,
+  0xe1ebaec9bab3e6, 0xc6d52970f72ffa, 1, 0x568300f0373f4d, 0x473a3a04a2ff7e, 0x51dc35b5ff4d71, 0,
+  0xf257310247085f, 0xc9ec474c093a47, 0x18f58c4bc96a4a, 0, 0x1fa435c80959bf, 0x7088d8f9f843ff,
+  0x77cade84b46851, 0, 0x2cd0bf5eb7bda9, 0xac968d81e1484d, 0x8264a9159b46bc, 0, 0xff7b861de6961a,
+  0xccec7f53c3d1cc, 0xba8f5d627dd49d, 0, 0xf70f4a3b07892a, 0xf44f124e9cd03c, 0xec5486434dbf02, 0,
+  0x6c003bed1716ab, 0xe4e25b679740c, 0x51cd3d8957d60, 0, 0x2a098dfbdd4cc,
+  0xbc032589a9b487, 0xbf063aba111f3, 1, 0xe9c87ef869b7c8, 0x3ad5e47409b213, 0x6e23b616c78afa, 0,
+  0x33d619071608df, 0xc78bef2e9ea94d, 0xf1afe467a36195, 0, 0x71bc3773772744, 0xf2d4cd527e747d,
+  0xa7859a01834d2e, 0, 0x90db8dd4d81038, 0xf94906981e6bcb, 0xd3cb757fa7f4e4, 0, 0xf99f9f53f3627d,
+  0xb107c52bef5498, 0x4732e50a7f5fb7, 0, 0xa9660c14d94d48, 0xe6eece4dfed8ca, 0xd48283c9473a0a, 0,
+  0xef8dc69960ddc0, 0x6346cc48cd25, 0x98c3d5e09d842, 0, 0xbfe5e3f477905,
+  0x2d3310e21d38ef, 0x646a75628c21f1, 1, 0x49017f226609d5, 0x5dbfebb491022, 0x286ddb67e2f957, 0,
+  0x105f49694f1201, 0x6461f99c6d6979, 0x1e34e8cf6c0a30, 0, 0x81a82a69f32f8b, 0xfabdef1e5b7898,
+  0x43d00639dd253b, 0, 0x290339e56380ee, 0x7aab3cc20e78b6, 0xfe5b749a5d95d5, 0, 0x2862d32de78b40,
+  0x2f5e0282d4907d, 0x351cb84ed84b7b, 0, 0xf6435127574b4c, 0xdc829d943115de, 0x6251f2ef901889, 0,
+  0xb82060bd26ca1f, 0x38c8d01b3e75f, 0x6348b2a75cd4f, 0, 0x4725f755f88c6,
+  0x4a422cf9a72298, 0x95ed3440143561, 1, 0xdd2443759672aa, 0xa75aa316760ca7, 0xc8a521f40765f9, 0,
+  0x166ea638f17c7c, 0x147e742bf2ef30, 0x256c52f56b7505, 0, 0xaee59014b6d4c8, 0x608fd8e1e10590,
+  0xf0f6e2eaf5ac01, 0, 0x980eb24860f6fe, 0x836be0aebb1ba2, 0x9e135331ffed08, 0, 0xade549979aedaf,
+  0x680088ec7cd1a8, 0x61351767f7d4b7, 0, 0xf41195017e85b2, 0x9f87347e42e9e1, 0xbac3639ea72627, 0,
+  0xb35cd5fd588c8c, 0x7251242b963a2, 0xc9220798d1a43, 0, 0x582225ddf2ccd,
+  0x844999ac1863c2, 0x2dd4140bc3c34, 1, 0x1f4ff37379784f, 0x338c091bdd52cc, 0xcfd6d182e6450d, 0,
+  0x9437971779351f, 0xbd5d7cb02b21c3, 0x8e2f2c5cb81074, 0, 0x6a97ec2bca5a8, 0xe7741c1de25887,
+  0xe53ac5f8de7dcb, 0, 0xd6757e748aafed, 0xd3444b8fc6bb3a, 0x2bf4dd37ec639b, 0, 0x56be43dc2cdd78,
+  0xd1d92885ebe5f9, 0x72053b09eca618, 0, 0xa50d2fe5038594, 0x82c612af832e21, 0xc563bc2a8cdcf3, 0,
+  0xc842c2fb99b7c0, 0x7ab43cbf6c97e, 0xa450a1a1394e9, 0, 0xc62d00bb672f,
+  0x81560d02921692, 0x453c91923c3b09, 1, 0x284068e077cf37, 0xc32814e50ab4b0, 0x74dc096cbe167f, 0,
+  0xd0d71cdc5cb9fc, 0xd36841c443a814, 0x25e51d8960a1bf, 0, 0xbd517786583bfe, 0xea10c494706523,
+  0x56d18ab514b3fe, 0, 0xee628dec21debf, 0xee580579b79bcd, 0xc350da201e7467, 0, 0xa15cfca3a18318,
+  0x33e1a30b5a965, 0x437cd5a2fe54bb, 0, 0x13c4c94d58fac3, 0x3be118bbaab0b6, 0xf0a94a5a0f3566, 0,
+  0x76c425275d97b4, 0x4e795e8fd891a, 0xf41ebfdd14ca0, 0, 0xe12b19009557e,
+  0xbebfe04d6b0563, 0x6c60e3af07c000, 1, 0x87e4e9dbde2db3, 0x42dac92e9e0329, 0x904c0f1d8cb812, 0,
+  0x88e0121be9b7a1, 0x7486dca181d71, 0xdf21b7d73b51ae, 0, 0xb43a490aeac2cf, 0xbd9e879759c5d2,
+  0xd25893e2070c2c, 0, 0xa50d5e47ddabec, 0x46501b72733456, 0xc099563bd22d44, 0, 0xe22943eb1e5e,
+  0x4ab04bc812417e, 0xb4509ca0537921, 0, 0xb8a17997e66cca, 0xff206d926123e6, 0x4a567522851cc9, 0,
+  0xa567458e9eaaff, 0x136c7a17d485b, 0x5d52e13134cba, 0, 0x7902c0cf288db,
+  0xa71114cdbae32a, 0xc648ac5400e0d9, 1, 0x444913b8fc6683, 0x264367fedf5f2f, 0xb40bf01948862b, 0,
+  0xcde5b814f9c4a0, 0xc434761ff37f4a, 0x8fd8bc1753ac16, 0, 0x838ac40dc797b6, 0x2fa330503d9e90,
+  0xa3766b0583238d, 0, 0xb5aa856edaa9ff, 0x82f4727f951703, 0x50668bfdaffff0, 0, 0xdca05f7e17e5f0,
+  0x6467c2954fa9a6, 0x2e4bf1f981e956, 0, 0xc8bb57fe3f8a69, 0x9e4cb141be13a1, 0x6671925135ea2f, 0,
+  0x5aaf4439d2fa63, 0x1b0f0a432bfdb, 0x283b0505546b2, 0, 0x135523cb8aec0,
+  0x9fb67fd674042d, 0x55c57c0a1c74a6, 1, 0x91decaf858a1dc, 0x4db75849f84df5, 0x99655559d00d18, 0,
+  0xff154b0560a35f, 0x4f62dbb51f118b, 0x1e37ea7d20914, 0, 0x2e3e71fe9d2e4b, 0xdd83f8015d7824,
+  0x5f7d11d28b691d, 0, 0x5423d46c39957, 0xf3709492a8cb0, 0x44fae81504b77d, 0, 0xb36da8c505d084,
+  0xfcc7df4296161d, 0x8c4c8f945e6fb2, 0, 0xc41afc58630c4e, 0xc850771a1160a, 0xdd385665eea377, 0,
+  0x2c55db43792f27, 0xee06cd1969c1a, 0x2fc1aa0694572, 0, 0xc15f391ebc10b,
+  0x6b12fafbc0d0c0, 0x153485abf8e8e2, 1, 0x662974987ed801, 0x9f2cbf7d50ffa5, 0xb5802ad02442c5, 0,
+  0x7bcbe22db60ff8, 0x4e63d6535621be, 0xb11439877c83d1, 0, 0x8829858f533448, 0x4f0819fa13bc7e,
+  0x6d89f7ae43a3cb, 0, 0xb6e476f4a5b5e5, 0xc2477acfee5e6e, 0x6df9222cbe0daa, 0, 0xd8879b682ec137,
+  0x8f64040de61c68, 0x77eaafde22002c, 0, 0xe9938b107cdcff, 0xd912a36d70c735, 0x6305f6413a1cb, 0,
+  0xdadbe785d0bf6d, 0x14f1f82a50e60, 0x5effca574f0ca, 0, 0x88f60d53fb33,
+  0x4aa0e620adc9d2, 0xd2d8e4bdd7ea18, 1, 0x7644fffa5a0d06, 0x276d71dfd6581d, 0x4ab3c33f1e0e2d, 0,
+  0xbf124367ca1d64, 0xa1aff26aacb29e, 0x31e51038379d1d, 0, 0x5df0cbd9c65cde, 0x7795861cc0c75b,
+  0x26021474bdda35, 0, 0x8309d8df0866c4, 0x98fec024c7a099, 0x3c40098ab546ee, 0, 0x6cde37e1b37c85,
+  0xe75a0cbd33a54f, 0x888c783b2ca480, 0, 0x8bd43364f2044f, 0x764129996b16af, 0x7f80679a517093, 0,
+  0x98ce5e8146c7e0, 0x659880af79c8b, 0xcdc641300851a, 0, 0x7311fbf84bf2,
+  0xb19aae2a434f3, 0x5129d0903af62c, 1, 0x23257a748ddc95, 0x8657dd71ea413b, 0x6273afb4ed5b98, 0,
+  0xbbc1ba75fadba3, 0xb8400e168ed64b, 0x7610d70a10405c, 0, 0xdf84db0532b362, 0x48c6e37cbaa90a,
+  0x15d3437ad22e00, 0, 0xa522420237dcdc, 0xadeb3b5381be91, 0x62cbec0bc764d7, 0, 0x220eca6728ba21,
+  0xc7727bfe1e5263, 0x596bd2c18b6b5c, 0, 0x9e7a4bde7b56f1, 0x1ff15c62ac73bc, 0x70810393b6efd0, 0,
+  0x920a46173cced8, 0xee1f68e5603bf, 0x6a4b9baef9d5f, 0, 0x89f9e523148ad,
+  0x36d096b1fed32e, 0xc0785b9e633fe1, 1, 0xf82095940c11f1, 0xeab43bfafdfff0, 0xc03cf55835185a, 0,
+  0xf64161c0d88f5f, 0xf3b8f1e7f8f684, 0x6eb2b351779080, 0, 0xe7bb10139610a3, 0x73ad83c71e66fa,
+  0x28d0c3c674fe56, 0, 0x32112bb6598e29, 0x5892776d3550c0, 0xb45fbd9de7063d, 0, 0x27c270fec4a7a3,
+  0x8f95b0e4fdd4ea, 0x5bebcdb00c50de, 0, 0x27f7637e605da5, 0x81fd026d7936f1, 0x6052c98116921b, 0,
+  0x96367570fbc2c4, 0xefbf4b55c56b, 0x7eafc9bd9f642, 0, 0x324bf8a6d46d1,
+  0x1dc0296b27927b, 0xcc6b85c3afb018, 1, 0x235e116adddef6, 0x12b5fc8a225e78, 0x496112fbaef67f, 0,
+  0x2dacfd5e455891, 0xee767582a08317, 0x386efd254a3696, 0, 0x508799d653ac03, 0xcf2cb5031deb67,
+  0xf36963400222e, 0, 0xb2c3a0fafe760a, 0x991058302e3d5f, 0x860c6c0edc4f6, 0, 0x504dcc3d29610a,
+  0xcc96fb122ae0c7, 0x2255a0a3f9db72, 0, 0x21e4b52dfcde1, 0xdad3033a91e4a2, 0x7600fc85691548, 0,
+  0x77f5a7f9f9e582, 0xb9a86e41b5603, 0x3c5dc69314d4, 0, 0xb7d18cb699afd,
+  0xaa5e8c928bcd63, 0x89fda00af62ee1, 1, 0x37d43c842d9079, 0xdccdd5e1516247, 0x1f1ffb0731d2a5, 0,
+  0xad4b63a97d5d03, 0xe3bd627763ee38, 0x5df93552ac22f9, 0, 0xe7028b0cbfb8c6, 0x21370b688cf9ef,
+  0x240beac08a2f5a, 0, 0x6b53a800b79de, 0xb97f0262554c38, 0xa12eadc23dff67, 0, 0x86ba95a3509a96,
+  0x13a3df104cb83a, 0x2c46ab744ee6c3, 0, 0x89ccf407331332, 0x4318ec029e2a0e, 0x633392af40cd1, 0,
+  0xa8cda8e20df1e, 0x930b9ad70dbf4, 0xa8d65cbd2e091, 0, 0xc12d592ff1613,
+  0xc5bf9aae247ca0, 0x5c22d06e339ad2, 1, 0x875a5e122d3fc3, 0x7e0238e4e6db7a, 0x3e5c4d04ab59ed, 0,
+  0x2528fbc83f2199, 0xdec1e2f2f78a14, 0xfbe6567f3cfd8d, 0, 0x50e7c6ed6ba93e, 0xb49d42aaf32a22,
+  0x947a87ec6f2b8c, 0, 0xf71d1ab8c6108, 0xfcf0341d024373, 0x45602a5c22b221, 0, 0x1b9f76e78d647,
+  0xa16ad72e8bac47, 0x98a8e8e88d7561, 0, 0xcc7c0b27adc924, 0xe476c27956c4d4, 0x880c9a24b665bc, 0,
+  0x5cd5e36eafc052, 0xba5853642673, 0x6365e6b5f25c9, 0, 0x663bbf9a9ac7d,
+  0xe80d27f9ac69aa, 0x1809dedcebb59d, 1, 0xa10058e85f3900, 0xbd28465f48b9d7, 0x950594596c515b, 0,
+  0xdbb9cd6d7e24b7, 0x70d1fda2449c92, 0xa63ddfd413c57d, 0, 0xe175cf140b851b, 0xde868569705567,
+  0xe23abcade2b972, 0, 0x5961ed748ccdd9, 0x96f66a8f4a1c78, 0x1935eb21835173, 0, 0xc0affe00e52c9e,
+  0x94f553454c09de, 0xc580cf194b59a7, 0, 0xa94ca1f34c50d6, 0x7921f0a17957cd, 0xa5b7478665cebc, 0,
+  0xc002da26560bd3, 0xbd46138ed6f, 0x6b3464c553235, 0, 0x3cf8005b9c6ab,
+  0xaee785588d5b43, 0x6f4363446f4371, 1, 0xbc1576dbd43d89, 0x4b89918a42c776, 0x9b32175126d3bc, 0,
+  0xe55e63b071b13e, 0xbe6cb3f9b01163, 0xf68d847ad3edec, 0, 0x62a733e62f1e3b, 0x9551cb98dd4703,
+  0xce239c36d84ef8, 0, 0xd2291631e26b6a, 0x669bcc251edd41, 0xb71b73d69b4f63, 0, 0xf2fd8e55e06d73,
+  0x47cb27ab3925e2, 0x5accaf63aee00, 0, 0x66f754c928a671, 0x675a626a52dc9c, 0xd12b7a41eb3937, 0,
+  0x64c9c54e05777c, 0x7d797f8fef50a, 0x16653d214c94b, 0, 0x8ee43b0304643,
+  0x718a10df3f6323, 0xca5cff6f12482a, 1, 0x740c16875cf752, 0xf60a8eb73da50c, 0xdad306a0db0dd3, 0,
+  0xe4142a3823e84, 0xcddcf76bf57e81, 0x868bb4f1479de1, 0, 0x74c543dfd4a293, 0x52e8814e54109a,
+  0xea25da57c9197a, 0, 0x51b1af8693425, 0x3d04eb49c66713, 0x312e31879d2855, 0, 0x42831cb8646dc9,
+  0x2069a001c1bf38, 0xbab914f03702a5, 0, 0x13cc4ff6b2dd8c, 0x2fb5b3df53aa2a, 0xb38a8cd05b8415, 0,
+  0x5826db58569e39, 0xdd3de0f8fefc4, 0x7a22139681c75, 0, 0x6bed0d37c2abd,
+  0x489e585886a412, 0x76c1a0f8a0374c, 1, 0x77df72e347cdcb, 0x6a1c2bed0dca40, 0x9ac1d7c68c9f43, 0,
+  0xe9ffb2c2e3866, 0x6731194076d44e, 0x9a1b79873da7d4, 0, 0xb8ac4688b578a1, 0x87a4a4ac388274,
+  0x69b2b42bbde3f0, 0, 0x967b0397de51e4, 0xa0ab8cccd2c70, 0x5d2d62032b66fb, 0, 0x71ad75062e2ba7,
+  0x9bb93d55bd1abb, 0xf8d7b427f4a549, 0, 0xfcc5042a9fdde6, 0xb143d64641f9e6, 0x26ca4ad39351b2, 0,
+  0xc244da0fa58f71, 0x40c4d266fba05, 0x6c14ce6496bce, 0, 0x8735385f9db76,
+  0x5c948fae6ed299, 0x3c1bd27f3fb177, 1, 0xf5179f459cbcf8, 0x377fd93fdfe2f8, 0x7c4d752d34aa04, 0,
+  0x5315ccc755e5c7, 0x7f7609f85ec9a4, 0xedbc52c7bf9fb6, 0, 0x5548b01be13c6c, 0xfd6df8e7b92df1,
+  0x2198537ccef2a0, 0, 0x486c8321b0b83f, 0x79c9a615c10803, 0x5a21e294ee3c7d, 0, 0xe7250f2947129e,
+  0x83928df54a7e95, 0xb342e1c74789b6, 0, 0x15eb4a8f6211eb, 0x93842ac0ebad0c, 0xa36de1b6c94865, 0,
+  0x4fc9ad7cecd35, 0x1f886a89401e1, 0xa53ab96154984, 0, 0xb2e2391027963,
+  0x715d72b715856c, 0xac1162a9b605b9, 1, 0x7c6ed66ad95d87, 0xa94583d3b35e6b, 0xad22807f8e0f88, 0,
+  0xa719f5d8df9d58, 0x713aded784fee6, 0x9a4601b3271c36, 0, 0xad69096059b2ea, 0xd32cb278969a7a,
+  0x45b3a98d75110d, 0, 0x5e688599c7a2e5, 0x701286123cfb5, 0xe3930edfbf4399, 0, 0x881a75cb805fc7,
+  0xea03c9d0165c8c, 0x191e77a9a364c7, 0, 0x872b288ebac985, 0x1e0b176b59d826, 0xb55f6e648a36fc, 0,
+  0xebd23afe57c9b7, 0x98b4fe2b87abb, 0x597ef83cfa6c1, 0, 0x2015e24192f19,
+  0xddfdb1ce0cc40a, 0x8e319e4d1ed67f, 1, 0x12dbf99303a73d, 0xbe268d23402a3b, 0x96cf96fd616f5f, 0,
+  0x1cc310ae58f90e, 0x12273b085b55c8, 0xf7a82a85994659, 0, 0x2c5f341a64282, 0x318e5681e05b1,
+  0x73243772b42b1, 0, 0x87bfc727e8d28f, 0xe7276f99273024, 0xaebeb9b3ae7dd5, 0, 0x6820d9af6cd24f,
+  0x4de5ba3c25915, 0xbb1e07c220493d, 0, 0x8574afb31ea4d1, 0xc90e2689757a50, 0x7fc748c96d35d0, 0,
+  0x915b418c044c82, 0xab30faa28dd1e, 0xb11b4966caca0, 0, 0xd7a83c21f6513,
+  0xd5130c88ca9dea, 0x767cc5878bedd1, 1, 0xda0e37c5f16648, 0x3aa94a97c483e3, 0x657d9c1617fff, 0,
+  0x27a2531cdae508, 0x4681dd81bdf3c0, 0x5b61d1252e8bee, 0, 0x286c61b3454788, 0xc619cb8b36f3b2,
+  0xb36212155ae29a, 0, 0x7715f44fd52181, 0xb17341d28b286a, 0xbc70636e688d3b, 0, 0x147d49b6b727e4,
+  0x975fbbbe8ba402, 0xedeb9d284b93c8, 0, 0x835dcd4e7bb3f7, 0x6662c0be26e583, 0x4cd2ace1ae703f, 0,
+  0xb1f645d7c0447b, 0x72703b269780a, 0x556fe2ea9911b, 0, 0x1f350d61e1076,
+  0x51e3f7d54522a0, 0xe15d7233bd356e, 1, 0x1652a8df968266, 0x97960aa636c6d2, 0x33599b42a1ec6c, 0,
+  0x2a893f4e257910, 0x3d22fe6eb114f9, 0xce2512004e540d, 0, 0x7a0d7f3ddbeb11, 0xfaa6079a995023,
+  0xcc5ac4a6bdab54, 0, 0x26ced6d7f201c6, 0xc16907f52dfc7e, 0xdbea7606c3e94c, 0, 0x160bcb20f0824a,
+  0x7154763c0a3b9d, 0xd2cf04d606a64a, 0, 0xfb505adcc41715, 0xae89526c711ad9, 0xe3fb7d217c987, 0,
+  0xe63dbc77a050e0, 0xdf2ed87b85152, 0x3f62069988a11, 0, 0xed4bc6efc354a,
+  0x49f7df766a75dc, 0x6f97cb1e04f4bf, 1, 0x552d64de2faa4f, 0x1aac3dae94c7e1, 0x5a1c1682cc3084, 0,
+  0xfac81cac2ca81, 0x4be6ca14f98c45, 0xf7316dca0f9c3b, 0, 0xcfb86cb9d95477, 0xd540fa7c5aad1c,
+  0x67f49bf01489d0, 0, 0xdc74bb4c17dfba, 0xdd7a95cb4a0ef3, 0xf649ad4e348e1a, 0, 0x81da0754171c45,
+  0xc1fd7a44138251, 0xfd79e78d2ac2a6, 0, 0xa7eeda03beddf0, 0x52aaa3db9fdc34, 0xd8b82edcda1384, 0,
+  0xc4a5a3a4576389, 0xc6359f780d054, 0x2bd7b00ee033a, 0, 0x63ec4fe2aa2bd,
+  0x38c7a84d528efb, 0x6a59e5b47eded4, 1, 0xb28997fca79a34, 0x24dbb4381a8960, 0x2438aa6baaa7fe, 0,
+  0xbfde4cfc33dcce, 0x80fc777e4452d4, 0xb381ffa47bf4ff, 0, 0x684b233cfd3a03, 0x51cea4813a3112,
+  0xf420696e478bd0, 0, 0xffec8d85ef4987, 0x45290c0ec32e2b, 0x643ff339681bf9, 0, 0x3156f4e32d701d,
+  0x76b6de4d6ca816, 0x3378a78ce1e9aa, 0, 0x980f2ea48bb8f7, 0x6ec99f19af501b, 0xc8698f60e0366e, 0,
+  0x6f78ed47f04aae, 0xbffb7eb5a6106, 0xea361beacfa74, 0, 0x2371581129a96,
+  0x56bba0d8150dec, 0x27d5ca50300593, 1, 0x3d00034e2d017, 0x1ff02f2e83ae0a, 0x1839b10d40ffc0, 0,
+  0x9aae68b9381007, 0xc7ca037e337197, 0xfc940545b0dcfe, 0, 0x8a37303a78321, 0xaf81eb3097b1b2,
+  0x476dea20089871, 0, 0x8d4d6bb67bd0fa, 0x51077e75d9664a, 0xaa01ed7a1daad9, 0, 0x639e0c03367da1,
+  0x5315720a0d923b, 0x9ba59f3a0d9c6b, 0, 0xd2b3724d641238, 0xc19e3aa3a0fdea, 0xa05dbe75b4abd6, 0,
+  0xc7e2b9bda1f2b9, 0xc2221c7169998, 0xdf88d7816e4bd, 0, 0x875ca6cc704b5,
+  0x3acde0b1e71017, 0x6d7116c15b4e3d, 1, 0x291e8739b0b943, 0x6211780c33868b, 0xaad7342e0359ae, 0,
+  0xc95647f6bb96da, 0xa08ff08d8066b, 0x2edcb9784e070f, 0, 0x25bb835f4f9e88, 0xe910a95a89aabd,
+  0x9b8acb78c469dc, 0, 0x9525c33e7235, 0xc95aa107fa2de5, 0x67edafca7cb8b3, 0, 0x9674702304fbfa,
+  0x9adb93f7100615, 0xc2a10de2419a53, 0, 0x50c5722cb01d28, 0x7971852b7b8f2c, 0x664a5db23064bf, 0,
+  0x16326f21dadf9f, 0x33aa0862470ec, 0xea16af8edc362, 0, 0x48b9a4af21a55,
+  0xb8cc6b2f8b9cf5, 0x229c4d9a4f407b, 1, 0x180c42da611677, 0xc1505116374715, 0x78ac1f10107767, 0,
+  0x50aff0caa807a9, 0x2f9f3d3e3a99de, 0x562398ec176122, 0, 0x9ff724e8c7595b, 0xc40b6f34fab417,
+  0xedba18acafc433, 0, 0x7cb8d3432ec6ce, 0x26f00030736893, 0xe4db00c4cbd5e1, 0, 0x90b07978e53e70,
+  0x49d1db56e877c4, 0x1ee7be42ce2a30, 0, 0xccd7234f7ef5bb, 0xeb5120719689fa, 0xe3d69bcbe9d7dd, 0,
+  0x1677223180f0ce, 0xd00a2eec4bce1, 0xee08eb7379a40, 0, 0x5a7fb9fc8741,
+  0x925a9d36505031, 0xe2e4a87866c19e, 1, 0x43666dec9a9f42, 0x6b5bef2c879c9a, 0xa31e3dd7bd6bab, 0,
+  0xbb6bf15fde01ff, 0x590eccd11e3810, 0x7fcdf55e5b1b41, 0, 0x15df907702acfc, 0xe083a3f180cd4f,
+  0x8d3d02db3747ec, 0, 0xf7a1b1765299ef, 0xba259f8eb7a50d, 0xe5e4970a906ac3, 0, 0x94c0151fdd7e38,
+  0x45afd15a43f945, 0xdd582f333ceb8d, 0, 0x8166e36e4c8244, 0xfff9994becd3ec, 0x50b681eb7b0eb7, 0,
+  0x53ea03dbf06997, 0xe0b6f0a27b395, 0x36c0a3b1dcccc, 0, 0x9c17504d30fc8,
+  0xf0f87fb4a52f5f, 0x85c2c15c362875, 1, 0x8ef3b55cf117f3, 0xdfd3a43367d962, 0x8a8d1be1c3accf, 0,
+  0x37338a683f6736, 0xea5244b05e3357, 0x47736281628ea, 0, 0x3215f3835ef493, 0xf1d5dc3cb4976f,
+  0x665b41bbec3184, 0, 0xea2b0eec0018e0, 0x4470dec0e09946, 0x32dd5b3f9ad614, 0, 0x5044d91e4024c9,
+  0x8fbd041dc02f11, 0xe6c472cbf7d228, 0, 0xb3d07b44bc91b2, 0xc31373d8c3b9cc, 0xcb2d61f6539432, 0,
+  0x1277cafa474388, 0xdfff53f4c4b0a, 0xf167becb31cd2, 0, 0x15c5572938ab7,
+  0xda406c15336690, 0x232e694380db4e, 1, 0x1ed8dcaf2a1e52, 0xf72d685c5e404b, 0xd63789a4cffb66, 0,
+  0xda09271e0c4fe7, 0x74ba51032a27b9, 0x1f25bdec1931fa, 0, 0x5790171252953f, 0x6a6a297727e188,
+  0xc59cc2aa27ef3, 0, 0x95cf8e29a0af47, 0x479407b0ada837, 0x4ae48fbaf49f3c, 0, 0x4bb3e8a1a73b84,
+  0x5681c8ffe1a3c9, 0x8df6d149e0b7c4, 0, 0x5d6b4d113dfb3f, 0x573766061e0968, 0x65c00939b1b214, 0,
+  0x96c8f17ca79dd1, 0x50be17b6ec68b, 0x4aec7af3279f5, 0, 0x34f3ccd998d1b,
+  0x35ebbe1fe652e8, 0xc6a96962ef53c8, 1, 0xe7c5069181d1cf, 0x27446a193e249e, 0x3000a0901d1e87, 0,
+  0xe91dc113ceaf55, 0x671a5c7cab896b, 0x3ab2642b2fbea7, 0, 0xacb672c3d933f6, 0xf5a7aa53c1293e,
+  0x7fc03db2d5e9c6, 0, 0xf439fe85cb8587, 0x91950e498e77d2, 0x3a8383349bbe, 0, 0x3a8a89542e4f90,
+  0xa440e74324b335, 0xb62964af4911a8, 0, 0xf6c4600ac11f42, 0xd62efb73e1aac3, 0xfbeb098fe83b97, 0,
+  0xb545c7ad3ebe91, 0x85cb60fc07175, 0x124971a80e91f, 0, 0xd31273e9e551d,
+  0x36da684e62e1bf, 0x63365774400bab, 1, 0xf9f688edd93d0e, 0xe077dc701293bb, 0xdcaa534848dfa9, 0,
+  0x34cd4472422b18, 0xbb9e22a5ca9d3a, 0xc321468b8accb6, 0, 0xa41a147cc4c47e, 0x82b320939be769,
+  0x750d2d8c8392ef, 0, 0x39e0fedc4fab44, 0x34aa83d6d10d69, 0x233bb8c862cad3, 0, 0x5662b6e2d85e88,
+  0x9f8aaa49f0e9f8, 0x77f093768f9fab, 0, 0x2e4397ebe2f4ee, 0xffe2d72107845a, 0x93fc3024657451, 0,
+  0xef52a139898d51, 0x95e4de831350, 0xca5e4267b5ba0, 0, 0xb450e78957bb3,
+  0xb64a51d463cfa6, 0x84f3bc1b5daa69, 1, 0x24225c15296380, 0x237be2a77bbbb4, 0x18a42d94292de9, 0,
+  0x8bfc32f36c87eb, 0xff72618052e13b, 0x6fe3260657162c, 0, 0xecd9c2e8ddcb55, 0x99574ede079b61,
+  0xc5d1bd17812ca0, 0, 0x5a4268a73a82a, 0xa8efb88837944d, 0xfa9acae97145c4, 0, 0xf2b56c2eaa053b,
+  0xd722296810e20f, 0x64176fb9bcbc89, 0, 0xf15201be806b3b, 0x9478a8e27fc7c8, 0x3650103741e2a6, 0,
+  0x5becad9e77266b, 0xb462aed967460, 0x7142be5515fc4, 0, 0xe6d25037e77b5,
+  0xa0d5f9c4d58e6a, 0x4291ff602a2aeb, 1, 0xe6d5db381ece16, 0x40fc90489a53b4, 0xfd57f8c9d83b0b, 0,
+  0xec830222ba6e68, 0x7feb21f7a43287, 0xecb21befedd796, 0, 0xfc5d3339c7398d, 0x198f5a0ba120d8,
+  0xa22ebd175b5bb6, 0, 0x18e8b202e986e0, 0xa98b7c2c24a77a, 0xd65e4a7704d12e, 0, 0xa573f7f750b909,
+  0xa02f4fe50d6b0a, 0x1376fe42a6d43a, 0, 0xf0329a666be763, 0x2d67727a3b5c0e, 0xfcf6998c02964f, 0,
+  0x5398079ba6c679, 0x8fb09458c80d0, 0xd69a4c7a8033e, 0, 0x8b9f824725d2e,
+  0x15f474ff4112d2, 0xb301bac1c00fad, 1, 0x7448d43494399f, 0x7ac6a68b935ed0, 0x7ac2d103140ff, 0,
+  0x1a25caea20053d, 0xa4d16e73af13cd, 0xb5b12c0533f107, 0, 0xec4969a88b51d8, 0xbf68b5b1f2e695,
+  0xa6102e61728906, 0, 0xdff931fa02b1a8, 0x5eb255c82a15c9, 0xc6ef9379568b35, 0, 0xc8a69853801db1,
+  0x36bc1663674ac4, 0xda8dc4dac9117c, 0, 0x5b7ac69db71a19, 0x7d4390079a75ea, 0xd19629f1325706, 0,
+  0x3a6cf601fbaf94, 0x328433cb4add, 0x8de1fbe2bcaba, 0, 0xbd30123257f99,
+  0xd0948f530c8c72, 0x88f91012ffbfac, 1, 0xd2f1d1bb2b2be8, 0x7ad6cf3561a10f, 0x2d3eb1c2937e1a, 0,
+  0x268f17bc82d3d2, 0xae3df68a763e1b, 0xe59d51dd377237, 0, 0xa06930c906a0c7, 0x9efb230f8dd876,
+  0x1125359d622689, 0, 0x2abb1bfcd00243, 0x3bd6a196017e5e, 0xb6f8d7233eb06a, 0, 0xbf9b6f06424210,
+  0xe489285d42b248, 0x53207fd517803b, 0, 0x35ec448382a4aa, 0x5f08b58624ecf0, 0x6237513ad33925, 0,
+  0xbfb2d11262b7da, 0xd9ac7016adde7, 0x2d066cd5f8d2, 0, 0x7b7dfa896e522,
+  0x4831c669485e6d, 0x416e4c7180626a, 1, 0x4d0c7c270caa99, 0x944b9f9833b26d, 0xf9f579e97f5f5d, 0,
+  0x7f30b4f7cdbc9d, 0xe7cbc8af9b247a, 0x8e6ec22a6be402, 0, 0xd192ed9afbbf9e, 0xb89e5340ff5c4d,
+  0x16e9462015ef37, 0, 0x8e40924126b86b, 0xf67221acec1e70, 0xf3784bd59017f0, 0, 0x884312b78f66d2,
+  0x145c9929bce5ba, 0xa126db06ff8318, 0, 0x82c4f80f37e548, 0xc75cc172b3710e, 0x89908f3406b1a, 0,
+  0xc00099f813972c, 0xa3833d15a10fc, 0xbde1b5061fedb, 0, 0x9d18c429b0904,
+  0xb991cf2443766e, 0x316339478af0ca, 1, 0xfd26fef68cc25d, 0x95854f5ed47a5e, 0xd195f2c1f7814c, 0,
+  0xe4a82bee6c1920, 0x9e459a49038f9, 0xf3a585097aee74, 0, 0x829d119d957a47, 0x92a8c03890825d,
+  0xacf124d2fe580a, 0, 0x5763a6c4bd487b, 0x63ccfb905d60ef, 0x5785636ed996b7, 0, 0x4c5328189fa8e8,
+  0x66506f1cb63a75, 0x6c67c91b98fa3c, 0, 0xb82ee3b8dc513d, 0x1ca286c42d66d4, 0xccb7fd861df924, 0,
+  0xf473b8a796cd91, 0xb1b185ec98de7, 0x1c1ca91941beb, 0, 0x38d76a456cb1,
+  0xb324f8286ed8be, 0x3bded1b5ad9a04, 1, 0xf82388ec4cc042, 0x3a0d1f3ee4f7d1, 0x66be21c37c4e06, 0,
+  0xa4b7fbef8bae92, 0x63ede7ac8acf, 0xb5377a3128c1d, 0, 0xe746a73aac8357, 0xcfdd3cdaa018ff,
+  0xdb10cee8dab508, 0, 0x482e161647b3bd, 0xa13f51e335b044, 0x7a6773609858cc, 0, 0xae86b9142b26ed,
+  0x2e149b87e0177d, 0x335f80d6f2ff84, 0, 0x234e6c09a82e94, 0x48cc7a71a6fccd, 0x289ded08a9a9c, 0,
+  0x20ffc399940ab7, 0x82659f695d0af, 0x3d1590ea93197, 0, 0x1e98fe6e311ed,
+  0x480871c76e7025, 0x30aad4157569b9, 1, 0x6cb5d6f88bf8c6, 0xc764f4604deae2, 0x694bb5c416202b, 0,
+  0xa365a11c6863db, 0x6050744b99642e, 0x62c1e30869f8ea, 0, 0x1d68f81e53e599, 0x8bb19681bac694,
+  0x296d1fb26e310a, 0, 0xf39e645eae8025, 0xf8da9752a6d9c2, 0xb8d585a18b2724, 0, 0x3ba3f616c799b7,
+  0xa8869aa4b38642, 0x23778c1d52d719, 0, 0x55eaac0a00f87a, 0x6bca2d0500cb69, 0x8723a840e31e04, 0,
+  0x69da773f5920a6, 0x6737ad8f820cb, 0xa2ba350b587ba, 0, 0xbc576f212fe36,
+  0x80a8ed22819840, 0xd05f705f6a7809, 1, 0x89f2536ad5fed9, 0xeecb833fa4fa8c, 0xf40bb638b566ce, 0,
+  0x55582cff8e4914, 0xf8ecab2e939738, 0x7974865c65ec1e, 0, 0xe659953f80477e, 0xf8c911d80ed9f6,
+  0xe398e7f39520bc, 0, 0x540af547d1f246, 0x4c54cb34eb0be6, 0x49153ed6e4fdfd, 0, 0x55e543541bffd5,
+  0xed0acd77938792, 0x281fafeccebe98, 0, 0x60219749a0d8ff, 0x4032b946b62b34, 0x16d39acd34f5a7, 0,
+  0xf67dd0252a9c, 0xcdc6ed245f916, 0x39bd02b27d194, 0, 0x7850826977eb,
+  0xe8686ff7ff7ffd, 0x1f44460f4a4cc3, 1, 0xbf4032d229897a, 0xe590514d0abdf, 0x67068519aae4c9, 0,
+  0x772609165c223d, 0xdc65a9c6eb607d, 0xd382f2567fe8ca, 0, 0xea86bf9e6b407f, 0x31663ebaca53e1,
+  0x8cd4e9627a9d1a, 0, 0xc1979c70de2e72, 0x6062446abeb1b, 0xffad6c4a53715, 0, 0x78af6a9545de69,
+  0x7dc1a459807791, 0xedc1e464151db9, 0, 0x9e67e60881857b, 0x48d2ad56c8c4c6, 0x901f31a79225c4, 0,
+  0xd03520884f21c3, 0x8f472b45d2643, 0x937b166c0c9dd, 0, 0x742d8dabf72fc,
+  0xd23ee4f3d1f21c, 0x40a999942848a0, 1, 0xea5ea09ad9662b, 0xec52087994a31, 0xf782066dd44ab3, 0,
+  0x42d15f500cd217, 0xc7689766b358b2, 0xb3bbc5233c610f, 0, 0xcf79e9c9c42d13, 0x621a4243d6596,
+  0x2691bff586959b, 0, 0xa392e159051320, 0x979019e4b84243, 0xd02b62ab4dd410, 0, 0x83de00ba8e8439,
+  0x4e7ff251c43282, 0x15b657b446dfb4, 0, 0xe2e836e3618476, 0xd6d9fb2b7d6afb, 0x5930119c912013, 0,
+  0x428127602955f8, 0xe6d14388f5276, 0x22df5c1b91ba0, 0, 0x23371748b9204,
+  0x3525900d7d3cc0, 0x6e8436a2ca48d8, 1, 0x72c0eb5c42bf17, 0x8301db0b186968, 0xd390643a0f8179, 0,
+  0x2ef6f6269796c7, 0xea382e9622b5ce, 0xf78c3b0db8b661, 0, 0x4d4a05b5405f6e, 0xc60ffc87206a4e,
+  0xe8025f05b07e8b, 0, 0xc49b1135423c3, 0xa01eb88f926312, 0x2dfd4184c8c741, 0, 0x5bac0aaa7305a9,
+  0x11f007faca3a61, 0x7259818855dbe6, 0, 0x1c24e6112c6c4f, 0xe1e872e21565c5, 0xd641aa110ababb, 0,
+  0x778548b48cb4f0, 0x5acc7a3a89d0b, 0x30e44b4701603, 0, 0xa753814fde15b,
+  0x7597793500307, 0x4c8f39241bf307, 1, 0x8a1f9e8c0a8183, 0x830415f6306f53, 0x710c98ae885f4a, 0,
+  0xd3bec2d689b6b0, 0xbda61c721b7b42, 0xfe8e293dde03ea, 0, 0xb02ab6d682feb9, 0xe44316348ad4db,
+  0x89807bc4c67d65, 0, 0x4eb3412553f685, 0x72289c90df9270, 0x791d99facd436f, 0, 0xe67e6caaf3444c,
+  0x65b036262f5497, 0xeeed4570a4ace1, 0, 0x3d70cf129419bb, 0x9cd6ecadf3ad3e, 0x2053c6c1031edb, 0,
+  0x12609c3e1bf4e3, 0xa0537804919f3, 0x619d7a7b083d9, 0, 0x2dc47f47fa3de,
+  0x6ac0a1a400d98e, 0x676d34522b10c0, 1, 0xe1428f58859dff, 0xa82b3bcfb4ae75, 0x592c52cce07e68, 0,
+  0xaf0d6dd4fc0288, 0xacef3abb42811, 0xd6d8ab0c9a161c, 0, 0x603eb99a0a3c40, 0xd01f921dce3fb3,
+  0x5a9813937ebc1f, 0, 0x10502803abdd76, 0x6277b41b933556, 0x1ab8e050c8f732, 0, 0xf4d53d9b53e9cd,
+  0x27220dfa184d51, 0xc2a9ef4fdb012b, 0, 0x781010f17adc3c, 0x8a866f7bd7e523, 0x3cfaabf9a863e7, 0,
+  0xcf3dbb04562056, 0x6c08518a2ee26, 0x408c4abc0df1f, 0, 0x37b7cf7932e75,
+  0x3b8b59cd74bd59, 0xeeeb49831744f1, 1, 0x6c2dbcd17c838f, 0x9df189a0487481, 0x848187ca89c008, 0,
+  0x77031afbd224bd, 0x90e7a43769d465, 0xea6e772c963385, 0, 0xa5411480d795c6, 0xcaee7e544889d4,
+  0x316bd9fd195270, 0, 0x4339705a1406d, 0x8e6220fd2af091, 0x313b5a6e7c3adc, 0, 0x1eec2622500eec,
+  0x1b363031abf0bd, 0xf20e0fa4df6641, 0, 0xc5fbc9260d2b70, 0xf36ba0fb030937, 0xc4d7bfa9ee2292, 0,
+  0x33d994378887fa, 0x8683c0ed05785, 0xe031c83c508d2, 0, 0x84152cc5fc84f,
+  0xebc4e1df3ba9be, 0x50ff154fcea3bf, 1, 0xc6a515ba55256, 0x9f99917825f0bf, 0x3875b9548e8339, 0,
+  0xd7ccc506fe57c7, 0x423d824396c406, 0x481d85f243e282, 0, 0xa8168e792dc2bf, 0x2605de7839aa86,
+  0xad6262352636e4, 0, 0x981db7ea2ea280, 0xeb432af541eff, 0x94ad12caf05165, 0, 0xc3665f46cc951c,
+  0x4896fa7a3579cb, 0xc4816d22041d37, 0, 0x441cb3cfb8d4b2, 0xb6c9d2eb1722ce, 0xedde677654069f, 0,
+  0x7c385a22d50e69, 0xfa99c3325b4ee, 0xe22aa144a9b6b, 0, 0x5aaebe6f54184,
+  0x20ab8c3ea489d9, 0xad2eb648ed2feb, 1, 0xf6babbdc964636, 0xa3b0fb23c78d7b, 0x62dc1f1891bb3b, 0,
+  0xc94c89ba980c4e, 0x1303146f7707ce, 0x5a8c0dc76ce9d0, 0, 0x7cc192b45d283c, 0x4216056d16e258,
+  0x76e44113d9eae1, 0, 0x79b9cb3f884c4c, 0x971b595749704a, 0xfec77ab24cc9f, 0, 0xec6f8c739c055e,
+  0xf8e136a088a4fa, 0x18d2791c4d7e59, 0, 0x754e6070528a1a, 0x5265ae811bc31b, 0x26761064e61709, 0,
+  0x96d2ae1810e76a, 0x8d3c750514484, 0xeabc66cc43fb7, 0, 0xb4a6d49df21f3,
+  0x9a0f79a8d5b0e6, 0x76a8efa928e343, 1, 0x6f0a5b64fddfbc, 0xe6ea9923446da9, 0x63dad43d3627de, 0,
+  0xa5426780190d9c, 0x61831e09e79b68, 0xc88fcd3e6264c, 0, 0xeb71eb4a937fc0, 0x3c9e1a55b72ac7,
+  0x93ed3c81405a60, 0, 0x31cdb5c5ca1fb, 0x52ef2429b36405, 0x63575032590ea5, 0, 0x4ea278618883f1,
+  0x4a81e4791ac84a, 0x7ead172b4f302b, 0, 0x47b14d9e48930f, 0x74d9e1a6d422b7, 0xaed74735fea9d8, 0,
+  0x6c469d1796538a, 0xfd241ca5ed993, 0x68cc77fab46cd, 0, 0x4c853c1c441b5,
+  0xb729dff2e5c79c, 0xcc0cd0a7858638, 1, 0x789cdf1621a96c, 0xa65a6b64214740, 0xe254588fc9886d, 0,
+  0x4f78c604164fd2, 0x137d823007bdde, 0x5834969e5bb9c4, 0, 0x2a5a3e5932d54d, 0xf988af37909e0c,
+  0x116c9cd5b26a96, 0, 0xcaf697185ef48b, 0xe02d77f70d9203, 0xea1da545ff3791, 0, 0x92643c17423666,
+  0x625297004da831, 0xfd71877bced05, 0, 0x3b8e3684cb3921, 0xf1b0d479a289f8, 0x99080c6c657c7f, 0,
+  0x9a97b5cf19a439, 0xe0728328b34b0, 0xc0fe4b236c4b3, 0, 0x6c84b900ef4fe,
+  0xff11ed68f6f7ac, 0x85c831d8ba1281, 1, 0xe0be51017e78a1, 0x63e590014cc11e, 0x75d5d0421f2b62, 0,
+  0xedc982425554e, 0x66a7254b883113, 0x7ab613e6d9d16b, 0, 0xb80258f068c475, 0x3d9df90def79e0,
+  0x6fd7ce6b72e31d, 0, 0x950fda6db6d6a5, 0x54ddea502cb9b5, 0x2d4abe36a924ab, 0, 0xb238b54c0f019a,
+  0x13a83dc3749871, 0xa26848c750ee8b, 0, 0xbf9d03fbf15603, 0xab226837e3a578, 0x1b371f89f9a2af, 0,
+  0xc6aae125aa8a8b, 0x9877114eadaa1, 0xff3da4a2852cf, 0, 0xe56c3f9df5f66,
+  0x885f2a370b556b, 0x9fcdfe1802c899, 1, 0x3e408ba7914d1e, 0x8c04c998b84215, 0xbbaf184ffb28b, 0,
+  0xc59eb854e69351, 0xac8c5dbd54c14f, 0x48e0ecc207e1b9, 0, 0xb98130eb20c450, 0x33c9b6377439e2,
+  0x5024003c8082b1, 0, 0x5494a4381ebb5d, 0x8ac34b70535230, 0x7e550aef4c7d3d, 0, 0xd04a6854a4a7c1,
+  0x225f094ecd55aa, 0x4540aec629244, 0, 0xa871d8ecbe0389, 0x5108d23bcfec36, 0xb26c35952f33ec, 0,
+  0xbea79041e92fdb, 0x9f9c0683f44f5, 0xa0d17d698704d, 0, 0x12d7855e71765,
+  0x51829dcc3ec10d, 0xb1a68dcffbbf95, 1, 0x826ecdeb79ac14, 0xbffe835836bdd2, 0x33f1335bcdeca6, 0,
+  0xa2253efb227cd8, 0x9a28d7906e7213, 0x1b72a95f653e4a, 0, 0x924c298ce8d5b7, 0x18b67e528144ab,
+  0x7d09be9e831d63, 0, 0xa8897db0ccc198, 0xe3205bbe9b8ebd, 0xde3c7812e10056, 0, 0xfade32534b5546,
+  0x9dfba7c54b09a0, 0x2543d72dfd3aba, 0, 0x909a3d372e01ab, 0x3bdedeb8d3018f, 0x82e33262f66e88, 0,
+  0x5a41fdee6e4d11, 0x94acd25a11cea, 0xad5a44d42c476, 0, 0x2bb9840a40f37,
+  0x2bf091998fde12, 0x7bb90e994327ad, 1, 0xfdc9b7c300f05, 0x5cc99d79c5d0df, 0x74e345857e0b4a, 0,
+  0xecc256615f9de9, 0x869231ba6fb9f0, 0x5ee365cc15cb61, 0, 0x9341214ff444e2, 0xc3007b10438f04,
+  0x7aa9fbb9870c05, 0, 0xa76030d436e952, 0xebd550265c5a59, 0x371e51e93a9db2, 0, 0xa0f5466793a830,
+  0xd8de5458de1ffb, 0x814f4b7f5b4b29, 0, 0xd22e45d4aa538b, 0xa2d4235af78f3, 0x78424a5f34d883, 0,
+  0x22358a5e1f5e42, 0xc93c7de3d84b7, 0xc2ea1ad163656, 0, 0xbc75ad2ad52d1,
+  0x558b84f49e309, 0x8fcc6812bafb52, 1, 0xcf64c108907b44, 0xa3d309fcca1608, 0xf86aa7a246ec04, 0,
+  0xf551eb656fabf1, 0xe331b0ba1ea1d2, 0x4f13dd36ccb8da, 0, 0x69a7b222b523b8, 0xeffaf860cc6b1d,
+  0x5a96b0a03048d3, 0, 0x41e1a2fd7efc30, 0x7395c2f54af41, 0x3f583dee0750fd, 0, 0xfc664e6b9044ce,
+  0x31d51289533f1f, 0x7cd30b4aaef18, 0, 0x53a5c62f659fca, 0xc0a47a0cc0494b, 0x9dd36be7001a7d, 0,
+  0xef3565f92ec917, 0x6eb4c75d34ba5, 0xf463c424961fb, 0, 0x4a6d979b5b7c1,
+  0xaa884b30048174, 0xba00a000739d0, 1, 0xd5e8d9de455682, 0x21890d173e4cae, 0x6c0041285df160, 0,
+  0x3a41635b25fdbf, 0xf1da04fb3b8eaa, 0x79c9e241a06315, 0, 0xa5f352eb71706b, 0x881b4fa8db9a15,
+  0x9e60f60ecb1e9, 0, 0x693eec869f9bf7, 0x96bf8fe02eebb9, 0xe2cec18532cdac, 0, 0x8f6c13d263eaea,
+  0xe42086b3da9130, 0x8ab45b51fbb003, 0, 0x1217aec04f3e02, 0x2bc8c83d0040db, 0xf2c275b0b3149b, 0,
+  0x5f56a3c4f3e37c, 0x246cff85fa108, 0xcab9ed2a2e6f0, 0, 0x23d5496df69fc,
+  0x6989b0d9cae40b, 0x70f6f2cba00067, 1, 0x5c83c5711e7726, 0x436e52f7699fa, 0xcdfa2fc514b52c, 0,
+  0x7dc95d01d8e731, 0xab5874af518a09, 0x8e3daa7c4e8549, 0, 0xfe24ba2ad79764, 0x78613717aef541,
+  0xbfb319d11c24a3, 0, 0x178fb301379ac6, 0x2675b1da399ed8, 0x289dc99af3cfc0, 0, 0xa37c5105a2aa0,
+  0xe25970797b968d, 0xec85286b643ce2, 0, 0x6e5ae5ead639e8, 0xefdbcae1f5300, 0xf1d4e6d29524d6, 0,
+  0xb9541f7a25eb49, 0x5d62bb607b07, 0x8426cff2b09ab, 0, 0xe362ad88288e,
+  0xd4136f3e756e3d, 0x627d018f6450e5, 1, 0xe596f5e18e3062, 0xa3e203aeb47158, 0xc081ea3d9f3779, 0,
+  0xff6e47a1e106e3, 0xa67e5add0aa9c9, 0x810c4c620653a, 0, 0xba7e9aedccac75, 0xb8207307b64620,
+  0xb3fabcb0246ac1, 0, 0x20f676d6670239, 0x187e4d9619044c, 0x7a040b56407920, 0, 0x498430f32ec34d,
+  0x190c53086efd10, 0x2211ef0bdfc0f, 0, 0x585c6c03df627b, 0x5f7427c60aa689, 0xfcaf46c468b69a, 0,
+  0x706b389409812f, 0xd1158a656126b, 0x427c597e3052, 0, 0xdfaeb336f7aa,
+  0x24854ba0617951, 0xa231be621e2cfd, 1, 0x647176c90af12a, 0xe160f1ecdf33a4, 0x60b7dd03010776, 0,
+  0x6bf60ff8bf7d9e, 0xc4aaf511a93f73, 0xf0b8a07ba66952, 0, 0xb6edc771c3d1da, 0x447338591ed6ff,
+  0x41201d44730d35, 0, 0x9f72cff9f85436, 0xc439dc0aac3ff4, 0x530b1adad605c7, 0, 0x242892701c45a2,
+  0xe6b2a643041fe6, 0xb7621c2d58f590, 0, 0xef8da3df94603e, 0x1254abc614f87e, 0xc353a95960bf71, 0,
+  0xd9f945f0e1ed27, 0x4ce40a13182f0, 0x21aa3195b82a3, 0, 0x2ea57d4c61092,
+  0x38c4cf3d9341ab, 0xad98fc36800eef, 1, 0x6d5259dcd51328, 0xdb039f712a847b, 0xb4ddc8eb4a5b3, 0,
+  0xa4b0eda4a826e9, 0x284b2d87554bda, 0x808e32c958138a, 0, 0x7a9a1ed6efd329, 0x37df762480625,
+  0x3d459dc5f24a9, 0, 0x957bd5522b3564, 0x6e9264fad2c10f, 0xbdf971882c045b, 0, 0xf5ca78c27052ec,
+  0x181015580ed954, 0x29f98a2c6796d8, 0, 0xef159ef5ee11b0, 0xb1693005d5af80, 0x5d527968747141, 0,
+  0x358b0502f05f2c, 0xc695288f8803e, 0x1b1e5e9fba73, 0, 0x826a0b4f563b8,
+  0xc429cf950e5d0d, 0xf98ae7108d2ccc, 1, 0x9e5492703612c9, 0xcbb1b02f28a1a4, 0x1022f41c622c0c, 0,
+  0x5872827b462ac, 0x97fd5bee8a3940, 0xecd0a253d986de, 0, 0x16f1bdbe37e098, 0x56be5a1b4d9f5f,
+  0x10c0716a10d85a, 0, 0xa697b0179eea42, 0x7e8e7c61790319, 0x8c050c060a4264, 0, 0xd1a0ac86537d0e,
+  0x716ae1b15e767a, 0x52773a90056081, 0, 0xbb27dda7cf2c46, 0xedd214d6d56c9b, 0x488f44a69aa044, 0,
+  0xde27443a146512, 0xa3a9a1f2058b6, 0xc085e13c55088, 0, 0x903c931b23ad4,
+  0xa158cd271458ce, 0xa6b0660edb4fb3, 1, 0x849d3238abb6f7, 0x5f834f23bb03c, 0xb9f83ca31aaac1, 0,
+  0x1e9b01ee5810b2, 0xd35cd9fae38919, 0x72c7efd3f8cd70, 0, 0x30d83da480b47b, 0x37cee5b8511d04,
+  0x5eb721c8875b50, 0, 0x476c606d47c82b, 0xe3ab8827257bbb, 0x8ca9ccece6bbe7, 0, 0xca58d075ab24fb,
+  0x1f042f2c3e13b2, 0xc8466cd1b0469a, 0, 0xb9e7b2fb429ed9, 0x946bc7568c0c5c, 0xc6632f112e12cf, 0,
+  0x48c6b2edede397, 0x822f3fd6b0006, 0x6d55764f94f88, 0, 0x772b445ee1c27,
+  0xac5fa8389ded30, 0xf6b9fe8ea5269b, 1, 0x5d3e6cb8e330e0, 0xeabd4be0733519, 0xf0d84eb5917415, 0,
+  0x288b411eee290b, 0x2497de03c78d1e, 0x6145e502c44107, 0, 0x4a5afbef9c5113, 0x8df382cdbce824,
+  0x7ce68c2afd6bf3, 0, 0xa49247e0378c0d, 0xc4fb89392baeed, 0xe49c0d2a2e5405, 0, 0x9159e54e80b4bb,
+  0x82d9b35891f9fb, 0xcdc68e3867213d, 0, 0xa888813a4a6f4e, 0xef5993e02f828e, 0x8c9adabf70d7ac, 0,
+  0x83f3eeed776796, 0xb9bd2546db093, 0xf8bb384d27155, 0, 0x163e19637b15,
+  0xc964da1a3649af, 0xd0028500629341, 1, 0xb7bf90a5aa4cc, 0x7f04a7e57650bd, 0x29dfa5eb27d9a4, 0,
+  0x2f35903c2edd34, 0x9d6f91632e5eac, 0x634cadfa8ea628, 0, 0x4de1e02b3dbae3, 0x1fa9bc8f0e5c04,
+  0x82fb7b3b240e97, 0, 0xfb48a198694f22, 0x7b15d6d0bd2c1b, 0xc5e8064cb0f24f, 0, 0xc8559c7865783a,
+  0x903aa0287eb229, 0x8d339058dbb427, 0, 0xc1a8c2e3eacff1, 0xd26a1e3d724712, 0xf2354c9f272c75, 0,
+  0x2be5564ab5026e, 0x8506a22ec69f9, 0xa0557fc544e28, 0, 0xcad58fe44046b,
+  0x6c2b239e7e196c, 0x4da7fc2c3d1436, 1, 0x1e3971635bdeb8, 0x18b5187a273699, 0xaa1d504ed7a7cf, 0,
+  0x5e7ea1625ab851, 0xce0f55e9f7eda6, 0xad8fdc446774aa, 0, 0x6a62ea878e3d44, 0xb5260acfb24d58,
+  0x8b12ae725a14ee, 0, 0x1ca8170bfe560a, 0x4f2b76cce0069e, 0xeac97aace6436e, 0, 0xab0a9ba92c1785,
+  0x99e4ac6305490e, 0x7681e4fdac2017, 0, 0xfa5a70f124a83, 0xd7183021ac4320, 0xf78cb52f68c80a, 0,
+  0x21eface40565c6, 0xcf657f7d7c077, 0x9be5bbf23f42d, 0, 0xf24dc70c10c9c,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 56);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M4058_AVX2_ASM_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m4058_avx2_asm_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m4058_avx2_asm_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m4058_avx2_asm_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  static const uint8_t lanes[3] = { 1, 0, 2 };
+  M4058_AVX2_ASM_ALIGNED point_word all[7 * 4];
+  point_word words[7];
+  m4058_avx2_asm_kernel_point_to_words(all, p);
+  for (size_t c = 0; c < 3; c++) {
+    for (size_t i = 0; i < 7; i++) words[i] = all[4 * i + lanes[c]];
+    m4058_avx2_asm_kernel_from_words(xyz[c].limb, words);
+  }
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 7, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M4058_AVX2_ASM_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m4058_avx2_asm_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m4058_avx2_asm_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m4058_avx2_asm_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m4058_avx2_asm_kernel_sub(part.limb, xyz[1].limb, xyz[2].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -1459,11 +1137,9 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
-    for (; i + LANES <= count; i += LANES)
-      batch_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     status |= divide(out + first * BYTES, results, scratch, count);
   }
@@ -1485,25 +1161,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[10496 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12032 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[7936 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12288 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[36352 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[26368 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[2560 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[3328 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m4058_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -1540,3 +1215,5 @@ int m4058_avx2_asm_ladder_finish(uint8_t *out, const m4058_avx2_asm_state *state
   wipe_after_single();
   return status;
 }
+
+#endif

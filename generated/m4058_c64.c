@@ -9,6 +9,16 @@
 
 #include "m4058_c64.h"
 
+int m4058_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -183,1182 +193,2573 @@ static void m4058_c64_kernel_to_words(uint64_t *r, const uint64_t *a) {
  * a (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
  * b (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
 static void m4058_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b) {
-  /* ab: multiply, carry */
+  /* ab: low product */
+  lw_uint128 product = (lw_uint128)a[0] * b[0];
+  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
   uint64_t a1_x2 = a[1] + a[1];
-  lw_uint128 column6 = ((lw_uint128)a[0] * b[6]) + ((lw_uint128)a1_x2 * b[5]);
-  column6 += (lw_uint128)a[2] * b[4];
-  uint64_t a3_x2 = a[3] + a[3];
-  column6 += (lw_uint128)a3_x2 * b[3];
-  column6 += (lw_uint128)a[4] * b[2];
-  uint64_t a5_x2 = a[5] + a[5];
-  column6 += (lw_uint128)a5_x2 * b[1];
-  column6 += (lw_uint128)a[6] * b[0];
-  uint64_t a7_x2 = a[7] + a[7];
-  uint64_t b7_x17 = b[7] * 17u;
-  column6 += (lw_uint128)a7_x2 * b7_x17;
   lw_uint128 column2 = ((lw_uint128)a[0] * b[2]) + ((lw_uint128)a1_x2 * b[1]);
   column2 += (lw_uint128)a[2] * b[0];
-  column2 += (lw_uint128)a3_x2 * b7_x17;
-  uint64_t b6_x17 = b[6] * 17u;
-  column2 += (lw_uint128)a[4] * b6_x17;
-  uint64_t b5_x17 = b[5] * 17u;
-  column2 += (lw_uint128)a5_x2 * b5_x17;
-  uint64_t b4_x17 = b[4] * 17u;
-  column2 += (lw_uint128)a[6] * b4_x17;
-  uint64_t b3_x17 = b[3] * 17u;
-  column2 += (lw_uint128)a7_x2 * b3_x17;
-  lw_uint128 column7 = ((lw_uint128)a[0] * b[7]) + ((lw_uint128)a[1] * b[6]);
-  column7 += (lw_uint128)a[2] * b[5];
-  column7 += (lw_uint128)a[3] * b[4];
-  column7 += (lw_uint128)a[4] * b[3];
-  column7 += (lw_uint128)a[5] * b[2];
-  column7 += (lw_uint128)a[6] * b[1];
-  column7 += (lw_uint128)a[7] * b[0];
-  column7 += (lw_uint128)(uint64_t)(column6 >> 56);
   lw_uint128 column3 = ((lw_uint128)a[0] * b[3]) + ((lw_uint128)a[1] * b[2]);
   column3 += (lw_uint128)a[2] * b[1];
   column3 += (lw_uint128)a[3] * b[0];
-  column3 += (lw_uint128)a[4] * b7_x17;
-  column3 += (lw_uint128)a[5] * b6_x17;
-  column3 += (lw_uint128)a[6] * b5_x17;
-  column3 += (lw_uint128)a[7] * b4_x17;
+  lw_uint128 column4 = ((lw_uint128)a1_x2 * b[3]) + ((lw_uint128)a[2] * b[2]);
+  uint64_t a3_x2 = a[3] + a[3];
+  column4 += (lw_uint128)a3_x2 * b[1];
+  lw_uint128 column5 = ((lw_uint128)a[2] * b[3]) + ((lw_uint128)a[3] * b[2]);
+
+  /* ab: low product, high product */
+  lw_uint128 ab_column1 = ((lw_uint128)a[4] * b[5]) + ((lw_uint128)a[5] * b[4]);
+  uint64_t a5_x2 = a[5] + a[5];
+  lw_uint128 ab_column2 = ((lw_uint128)a[4] * b[6]) + ((lw_uint128)a5_x2 * b[5]);
+  ab_column2 += (lw_uint128)a[6] * b[4];
+  lw_uint128 ab_column3 = ((lw_uint128)a[4] * b[7]) + ((lw_uint128)a[5] * b[6]);
+  ab_column3 += (lw_uint128)a[6] * b[5];
+  ab_column3 += (lw_uint128)a[7] * b[4];
+  lw_uint128 ab_column4 = ((lw_uint128)a5_x2 * b[7]) + ((lw_uint128)a[6] * b[6]);
+  uint64_t a7_x2 = a[7] + a[7];
+  ab_column4 += (lw_uint128)a7_x2 * b[5];
+  lw_uint128 ab_column5 = ((lw_uint128)a[6] * b[7]) + ((lw_uint128)a[7] * b[6]);
+
+  /* ab: high product, multiply, mixed product */
+  uint64_t folded0 = a[0] + a[4];
+  uint64_t ab_folded0 = b[0] + b[4];
+  uint64_t folded1 = b[1] + b[5];
+  uint64_t ab_folded1 = a[1] + a[5];
+  lw_uint128 ab_column1_2 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)ab_folded1 * ab_folded0);
+  uint64_t folded2 = b[2] + b[6];
+  uint64_t folded1_x2 = ab_folded1 + ab_folded1;
+  lw_uint128 ab_column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t ab_folded2 = a[2] + a[6];
+  ab_column2_2 += (lw_uint128)ab_folded2 * ab_folded0;
+  uint64_t folded3 = b[3] + b[7];
+  lw_uint128 ab_column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)ab_folded1 * folded2);
+  ab_column3_2 += (lw_uint128)ab_folded2 * folded1;
+  uint64_t ab_folded3 = a[3] + a[7];
+  ab_column3_2 += (lw_uint128)ab_folded3 * ab_folded0;
+  lw_uint128 ab_column4_2 = ((lw_uint128)folded1_x2 * folded3) + ((lw_uint128)ab_folded2 * folded2);
+  uint64_t folded3_x2 = ab_folded3 + ab_folded3;
+  ab_column4_2 += (lw_uint128)folded3_x2 * folded1;
+  lw_uint128 ab_column5_2 = ((lw_uint128)ab_folded2 * folded3) + ((lw_uint128)ab_folded3 * folded2);
+
+  /* ab: mixed product, multiply, fold, carry */
+  lw_uint128 column6 = ((lw_uint128)a3_x2 * b[3]) - ab_column2;
+  lw_uint128 ab_column6 = column6 - column2;
+  ab_column6 += ab_column2_2;
+  lw_uint128 column10 = (lw_uint128)0u - ((lw_uint128)a7_x2 * b[7]);
+  lw_uint128 column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  ab_column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3_x2 * folded3;
+  column10 *= 17u;
+  column2 += column10;
+  lw_uint128 column7 = (lw_uint128)0u - ab_column3;
+  lw_uint128 ab_column7 = column7 - column3;
+  ab_column7 += ab_column3_2;
+  ab_column7 += (lw_uint128)(uint64_t)(ab_column6 >> 56);
+  lw_uint128 column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  column3 += column11;
   column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-  lw_uint128 column0 = ((lw_uint128)a[0] * b[0]) + ((lw_uint128)a1_x2 * b7_x17);
-  column0 += (lw_uint128)a[2] * b6_x17;
-  column0 += (lw_uint128)a3_x2 * b5_x17;
-  column0 += (lw_uint128)a[4] * b4_x17;
-  column0 += (lw_uint128)a5_x2 * b3_x17;
-  uint64_t b2_x17 = b[2] * 17u;
-  column0 += (lw_uint128)a[6] * b2_x17;
-  uint64_t b1_x34 = b[1] * 34u;
-  column0 += (lw_uint128)a[7] * b1_x34;
-  uint64_t overflow = (uint64_t)(column7 >> 55) * 17u;
+  lw_uint128 column8 = (lw_uint128)0u - ab_column4;
+  column4 -= (lw_uint128)a[4] * b[4];
+  lw_uint128 ab_column8 = column8 - column4;
+  ab_column8 += ab_column4_2;
+  ab_column8 *= 17u;
+  lw_uint128 column0 = product + ab_column8;
+  uint64_t overflow = (uint64_t)(ab_column7 >> 55) * 17u;
   column0 += (lw_uint128)overflow;
   uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[0] * b[4]) + ((lw_uint128)a1_x2 * b[3]);
-  column4 += (lw_uint128)a[2] * b[2];
-  column4 += (lw_uint128)a3_x2 * b[1];
-  column4 += (lw_uint128)a[4] * b[0];
-  column4 += (lw_uint128)a5_x2 * b7_x17;
-  column4 += (lw_uint128)a[6] * b6_x17;
-  column4 += (lw_uint128)a7_x2 * b5_x17;
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * ab_folded0;
+  lw_uint128 column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
   column4 += (lw_uint128)(uint64_t)(column3 >> 55);
   uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * b[1]) + ((lw_uint128)a[1] * b[0]);
-  column1 += (lw_uint128)a[2] * b7_x17;
-  column1 += (lw_uint128)a[3] * b6_x17;
-  column1 += (lw_uint128)a[4] * b5_x17;
-  column1 += (lw_uint128)a[5] * b4_x17;
-  column1 += (lw_uint128)a[6] * b3_x17;
-  column1 += (lw_uint128)a[7] * b2_x17;
-  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-  uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[0] * b[5]) + ((lw_uint128)a[1] * b[4]);
-  column5 += (lw_uint128)a[2] * b[3];
-  column5 += (lw_uint128)a[3] * b[2];
-  column5 += (lw_uint128)a[4] * b[1];
-  column5 += (lw_uint128)a[5] * b[0];
-  column5 += (lw_uint128)a[6] * b7_x17;
-  column5 += (lw_uint128)a[7] * b6_x17;
+  lw_uint128 column9 = (lw_uint128)0u - ab_column5;
+  column5 -= ab_column1;
+  lw_uint128 ab_column9 = column9 - column5;
+  ab_column9 += ab_column5_2;
+  ab_column9 *= 17u;
+  ab_column1 = column1 + ab_column9;
+  ab_column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t limb1 = (uint64_t)(ab_column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += ab_column1_2;
+  lw_uint128 column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
   column5 += (lw_uint128)(uint64_t)(column4 >> 56);
   uint64_t limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-  uint64_t ab_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-  uint64_t carry2 = ab_column2 >> 56;
-  uint64_t limb2 = ab_column2 & UINT64_C(0xffffffffffffff);
-  uint64_t ab_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-  uint64_t carry6 = ab_column6 >> 56;
-  uint64_t limb6 = ab_column6 & UINT64_C(0xffffffffffffff);
-  uint64_t ab_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
-  uint64_t ab_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t ab_column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(ab_column1 >> 55);
+  uint64_t carry2 = ab_column2_3 >> 56;
+  uint64_t limb2 = ab_column2_3 & UINT64_C(0xffffffffffffff);
+  uint64_t ab_column6_2 = (uint64_t)(ab_column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t carry6 = ab_column6_2 >> 56;
+  uint64_t limb6 = ab_column6_2 & UINT64_C(0xffffffffffffff);
+  uint64_t ab_column3_3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
+  uint64_t ab_column7_2 = (uint64_t)(ab_column7 & 0x7fffffffffffffu) + carry6;
 
   r[0] = limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = ab_column3;
+  r[3] = ab_column3_3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
-  r[7] = ab_column7;
+  r[7] = ab_column7_2;
 }
 
-/* r = a^2
+/* r = a + b
  * r (written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
  *     2^55.05
- * a (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
-static void m4058_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
-  uint64_t a3_x2 = a[3] + a[3];
-  uint64_t a7_x34 = a[7] * 34u;
-  lw_uint128 column6 = ((lw_uint128)a[3] * a3_x2) + ((lw_uint128)a[7] * a7_x34);
-  uint64_t a0_x2 = a[0] + a[0];
-  column6 += (lw_uint128)a0_x2 * a[6];
-  uint64_t a1_x2 = a[1] + a[1];
-  uint64_t a5_x2 = a[5] + a[5];
-  column6 += (lw_uint128)a1_x2 * a5_x2;
-  uint64_t a2_x2 = a[2] + a[2];
-  column6 += (lw_uint128)a2_x2 * a[4];
-  uint64_t a5_x34 = a[5] * 34u;
-  lw_uint128 column2 = ((lw_uint128)a[1] * a1_x2) + ((lw_uint128)a[5] * a5_x34);
-  column2 += (lw_uint128)a0_x2 * a[2];
-  column2 += (lw_uint128)a3_x2 * a7_x34;
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a6_x17 = a[6] * 17u;
-  column2 += (lw_uint128)a4_x2 * a6_x17;
-  lw_uint128 column7 = ((lw_uint128)a0_x2 * a[7]) + ((lw_uint128)a1_x2 * a[6]);
-  column7 += (lw_uint128)a2_x2 * a[5];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-  lw_uint128 column3 = ((lw_uint128)a0_x2 * a[3]) + ((lw_uint128)a1_x2 * a[2]);
-  column3 += (lw_uint128)a[4] * a7_x34;
-  column3 += (lw_uint128)a5_x2 * a6_x17;
+ * a (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
+ * b (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
+static void m4058_c64_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* sum */
+  uint64_t sum0 = a[0] + b[0];
+  uint64_t sum1 = a[1] + b[1];
+  uint64_t sum2 = a[2] + b[2];
+  uint64_t sum3 = a[3] + b[3];
+  uint64_t sum4 = a[4] + b[4];
+  uint64_t sum5 = a[5] + b[5];
+  uint64_t sum6 = a[6] + b[6];
+  uint64_t sum7 = a[7] + b[7];
+
+  /* r: carry */
+  uint64_t overflow = sum7 >> 55;
+  uint64_t limb7 = sum7 & UINT64_C(0x7fffffffffffff);
+  overflow *= 17u;
+  uint64_t column0 = sum0 + overflow;
+  uint64_t carry0 = column0 >> 56;
+  uint64_t limb0 = column0 & UINT64_C(0xffffffffffffff);
+  uint64_t carry1 = sum1 >> 55;
+  uint64_t limb1 = sum1 & UINT64_C(0x7fffffffffffff);
+  uint64_t carry2 = sum2 >> 56;
+  uint64_t limb2 = sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = sum3 >> 55;
+  uint64_t limb3 = sum3 & UINT64_C(0x7fffffffffffff);
+  uint64_t carry4 = sum4 >> 56;
+  uint64_t limb4 = sum4 & UINT64_C(0xffffffffffffff);
+  uint64_t carry5 = sum5 >> 55;
+  uint64_t limb5 = sum5 & UINT64_C(0x7fffffffffffff);
+  uint64_t carry6 = sum6 >> 56;
+  uint64_t limb6 = sum6 & UINT64_C(0xffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+}
+
+/* r = a - b
+ * r (written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05
+ * a (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
+ * b (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
+static void m4058_c64_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* difference */
+  uint64_t difference0 = a[0] + UINT64_C(0x1ffffffffffffde);
+  difference0 -= b[0];
+  uint64_t difference1 = a[1] + UINT64_C(0xfffffffffffffe);
+  difference1 -= b[1];
+  uint64_t difference2 = a[2] + UINT64_C(0x1fffffffffffffe);
+  difference2 -= b[2];
+  uint64_t difference3 = a[3] + UINT64_C(0xfffffffffffffe);
+  difference3 -= b[3];
+  uint64_t difference4 = a[4] + UINT64_C(0x1fffffffffffffe);
+  difference4 -= b[4];
+  uint64_t difference5 = a[5] + UINT64_C(0xfffffffffffffe);
+  difference5 -= b[5];
+  uint64_t difference6 = a[6] + UINT64_C(0x1fffffffffffffe);
+  difference6 -= b[6];
+  uint64_t difference7 = a[7] + UINT64_C(0xfffffffffffffe);
+  difference7 -= b[7];
+
+  /* r: carry */
+  uint64_t overflow = difference7 >> 55;
+  uint64_t limb7 = difference7 & UINT64_C(0x7fffffffffffff);
+  overflow *= 17u;
+  uint64_t column0 = difference0 + overflow;
+  uint64_t carry0 = column0 >> 56;
+  uint64_t limb0 = column0 & UINT64_C(0xffffffffffffff);
+  uint64_t carry1 = difference1 >> 55;
+  uint64_t limb1 = difference1 & UINT64_C(0x7fffffffffffff);
+  uint64_t carry2 = difference2 >> 56;
+  uint64_t limb2 = difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = difference3 >> 55;
+  uint64_t limb3 = difference3 & UINT64_C(0x7fffffffffffff);
+  uint64_t carry4 = difference4 >> 56;
+  uint64_t limb4 = difference4 & UINT64_C(0xffffffffffffff);
+  uint64_t carry5 = difference5 >> 55;
+  uint64_t limb5 = difference5 & UINT64_C(0x7fffffffffffff);
+  uint64_t carry6 = difference6 >> 56;
+  uint64_t limb6 = difference6 & UINT64_C(0xffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+}
+
+/* r = row[index], negated if asked
+ * r (written): words below (2^57.01, 2^56.01) x 12
+ * row (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
+ * bits (read): words below 2^1 x 5 */
+static void m4058_c64_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                             const uint64_t *bits) {
+  /* scan */
+  uint64_t index0_set = bits[0];
+  uint64_t index1_set = bits[1];
+  uint64_t index2_set = bits[2];
+  uint64_t index3_set = bits[3];
+  uint64_t chosen0 = lw_select64(index0_set, row[0], row[24]);
+  uint64_t scan_chosen0 = lw_select64(index0_set, row[48], row[72]);
+  uint64_t scan_chosen0_2 = lw_select64(index0_set, row[96], row[120]);
+  uint64_t scan_chosen0_3 = lw_select64(index0_set, row[144], row[168]);
+  uint64_t scan_chosen0_4 = lw_select64(index0_set, row[192], row[216]);
+  uint64_t scan_chosen0_5 = lw_select64(index0_set, row[240], row[264]);
+  uint64_t scan_chosen0_6 = lw_select64(index0_set, row[288], row[312]);
+  uint64_t scan_chosen0_7 = lw_select64(index0_set, row[336], row[360]);
+  chosen0 = lw_select64(index1_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  chosen0 = lw_select64(index2_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  chosen0 = lw_select64(index3_set, chosen0, scan_chosen0);
+  uint64_t chosen1 = lw_select64(index0_set, row[1], row[25]);
+  uint64_t scan_chosen1 = lw_select64(index0_set, row[49], row[73]);
+  uint64_t scan_chosen1_2 = lw_select64(index0_set, row[97], row[121]);
+  uint64_t scan_chosen1_3 = lw_select64(index0_set, row[145], row[169]);
+  uint64_t scan_chosen1_4 = lw_select64(index0_set, row[193], row[217]);
+  uint64_t scan_chosen1_5 = lw_select64(index0_set, row[241], row[265]);
+  uint64_t scan_chosen1_6 = lw_select64(index0_set, row[289], row[313]);
+  uint64_t scan_chosen1_7 = lw_select64(index0_set, row[337], row[361]);
+  chosen1 = lw_select64(index1_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  chosen1 = lw_select64(index2_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  chosen1 = lw_select64(index3_set, chosen1, scan_chosen1);
+  uint64_t chosen2 = lw_select64(index0_set, row[2], row[26]);
+  uint64_t scan_chosen2 = lw_select64(index0_set, row[50], row[74]);
+  uint64_t scan_chosen2_2 = lw_select64(index0_set, row[98], row[122]);
+  uint64_t scan_chosen2_3 = lw_select64(index0_set, row[146], row[170]);
+  uint64_t scan_chosen2_4 = lw_select64(index0_set, row[194], row[218]);
+  uint64_t scan_chosen2_5 = lw_select64(index0_set, row[242], row[266]);
+  uint64_t scan_chosen2_6 = lw_select64(index0_set, row[290], row[314]);
+  uint64_t scan_chosen2_7 = lw_select64(index0_set, row[338], row[362]);
+  chosen2 = lw_select64(index1_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  chosen2 = lw_select64(index2_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  chosen2 = lw_select64(index3_set, chosen2, scan_chosen2);
+  uint64_t chosen3 = lw_select64(index0_set, row[3], row[27]);
+  uint64_t scan_chosen3 = lw_select64(index0_set, row[51], row[75]);
+  uint64_t scan_chosen3_2 = lw_select64(index0_set, row[99], row[123]);
+  uint64_t scan_chosen3_3 = lw_select64(index0_set, row[147], row[171]);
+  uint64_t scan_chosen3_4 = lw_select64(index0_set, row[195], row[219]);
+  uint64_t scan_chosen3_5 = lw_select64(index0_set, row[243], row[267]);
+  uint64_t scan_chosen3_6 = lw_select64(index0_set, row[291], row[315]);
+  uint64_t scan_chosen3_7 = lw_select64(index0_set, row[339], row[363]);
+  chosen3 = lw_select64(index1_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  chosen3 = lw_select64(index2_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  chosen3 = lw_select64(index3_set, chosen3, scan_chosen3);
+  uint64_t chosen4 = lw_select64(index0_set, row[4], row[28]);
+  uint64_t scan_chosen4 = lw_select64(index0_set, row[52], row[76]);
+  uint64_t scan_chosen4_2 = lw_select64(index0_set, row[100], row[124]);
+  uint64_t scan_chosen4_3 = lw_select64(index0_set, row[148], row[172]);
+  uint64_t scan_chosen4_4 = lw_select64(index0_set, row[196], row[220]);
+  uint64_t scan_chosen4_5 = lw_select64(index0_set, row[244], row[268]);
+  uint64_t scan_chosen4_6 = lw_select64(index0_set, row[292], row[316]);
+  uint64_t scan_chosen4_7 = lw_select64(index0_set, row[340], row[364]);
+  chosen4 = lw_select64(index1_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  chosen4 = lw_select64(index2_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  chosen4 = lw_select64(index3_set, chosen4, scan_chosen4);
+  uint64_t chosen5 = lw_select64(index0_set, row[5], row[29]);
+  uint64_t scan_chosen5 = lw_select64(index0_set, row[53], row[77]);
+  uint64_t scan_chosen5_2 = lw_select64(index0_set, row[101], row[125]);
+  uint64_t scan_chosen5_3 = lw_select64(index0_set, row[149], row[173]);
+  uint64_t scan_chosen5_4 = lw_select64(index0_set, row[197], row[221]);
+  uint64_t scan_chosen5_5 = lw_select64(index0_set, row[245], row[269]);
+  uint64_t scan_chosen5_6 = lw_select64(index0_set, row[293], row[317]);
+  uint64_t scan_chosen5_7 = lw_select64(index0_set, row[341], row[365]);
+  chosen5 = lw_select64(index1_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  chosen5 = lw_select64(index2_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  chosen5 = lw_select64(index3_set, chosen5, scan_chosen5);
+  uint64_t chosen6 = lw_select64(index0_set, row[6], row[30]);
+  uint64_t scan_chosen6 = lw_select64(index0_set, row[54], row[78]);
+  uint64_t scan_chosen6_2 = lw_select64(index0_set, row[102], row[126]);
+  uint64_t scan_chosen6_3 = lw_select64(index0_set, row[150], row[174]);
+  uint64_t scan_chosen6_4 = lw_select64(index0_set, row[198], row[222]);
+  uint64_t scan_chosen6_5 = lw_select64(index0_set, row[246], row[270]);
+  uint64_t scan_chosen6_6 = lw_select64(index0_set, row[294], row[318]);
+  uint64_t scan_chosen6_7 = lw_select64(index0_set, row[342], row[366]);
+  chosen6 = lw_select64(index1_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  chosen6 = lw_select64(index2_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  chosen6 = lw_select64(index3_set, chosen6, scan_chosen6);
+  uint64_t chosen7 = lw_select64(index0_set, row[7], row[31]);
+  uint64_t scan_chosen7 = lw_select64(index0_set, row[55], row[79]);
+  uint64_t scan_chosen7_2 = lw_select64(index0_set, row[103], row[127]);
+  uint64_t scan_chosen7_3 = lw_select64(index0_set, row[151], row[175]);
+  uint64_t scan_chosen7_4 = lw_select64(index0_set, row[199], row[223]);
+  uint64_t scan_chosen7_5 = lw_select64(index0_set, row[247], row[271]);
+  uint64_t scan_chosen7_6 = lw_select64(index0_set, row[295], row[319]);
+  uint64_t scan_chosen7_7 = lw_select64(index0_set, row[343], row[367]);
+  chosen7 = lw_select64(index1_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  chosen7 = lw_select64(index2_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  chosen7 = lw_select64(index3_set, chosen7, scan_chosen7);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0 = lw_select64(index0_set, row[8], row[32]);
+  scan_chosen0_2 = lw_select64(index0_set, row[56], row[80]);
+  scan_chosen0_3 = lw_select64(index0_set, row[104], row[128]);
+  scan_chosen0_4 = lw_select64(index0_set, row[152], row[176]);
+  scan_chosen0_5 = lw_select64(index0_set, row[200], row[224]);
+  scan_chosen0_6 = lw_select64(index0_set, row[248], row[272]);
+  scan_chosen0_7 = lw_select64(index0_set, row[296], row[320]);
+  uint64_t scan_chosen0_8 = lw_select64(index0_set, row[344], row[368]);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_5, scan_chosen0_6);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_7, scan_chosen0_8);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0 = lw_select64(index3_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen1 = lw_select64(index0_set, row[9], row[33]);
+  scan_chosen1_2 = lw_select64(index0_set, row[57], row[81]);
+  scan_chosen1_3 = lw_select64(index0_set, row[105], row[129]);
+  scan_chosen1_4 = lw_select64(index0_set, row[153], row[177]);
+  scan_chosen1_5 = lw_select64(index0_set, row[201], row[225]);
+  scan_chosen1_6 = lw_select64(index0_set, row[249], row[273]);
+  scan_chosen1_7 = lw_select64(index0_set, row[297], row[321]);
+  uint64_t scan_chosen1_8 = lw_select64(index0_set, row[345], row[369]);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_5, scan_chosen1_6);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_7, scan_chosen1_8);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1 = lw_select64(index3_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen2 = lw_select64(index0_set, row[10], row[34]);
+  scan_chosen2_2 = lw_select64(index0_set, row[58], row[82]);
+  scan_chosen2_3 = lw_select64(index0_set, row[106], row[130]);
+  scan_chosen2_4 = lw_select64(index0_set, row[154], row[178]);
+  scan_chosen2_5 = lw_select64(index0_set, row[202], row[226]);
+  scan_chosen2_6 = lw_select64(index0_set, row[250], row[274]);
+  scan_chosen2_7 = lw_select64(index0_set, row[298], row[322]);
+  uint64_t scan_chosen2_8 = lw_select64(index0_set, row[346], row[370]);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_5, scan_chosen2_6);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_7, scan_chosen2_8);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2 = lw_select64(index3_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen3 = lw_select64(index0_set, row[11], row[35]);
+  scan_chosen3_2 = lw_select64(index0_set, row[59], row[83]);
+  scan_chosen3_3 = lw_select64(index0_set, row[107], row[131]);
+  scan_chosen3_4 = lw_select64(index0_set, row[155], row[179]);
+  scan_chosen3_5 = lw_select64(index0_set, row[203], row[227]);
+  scan_chosen3_6 = lw_select64(index0_set, row[251], row[275]);
+  scan_chosen3_7 = lw_select64(index0_set, row[299], row[323]);
+  uint64_t scan_chosen3_8 = lw_select64(index0_set, row[347], row[371]);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_5, scan_chosen3_6);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_7, scan_chosen3_8);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3 = lw_select64(index3_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen4 = lw_select64(index0_set, row[12], row[36]);
+  scan_chosen4_2 = lw_select64(index0_set, row[60], row[84]);
+  scan_chosen4_3 = lw_select64(index0_set, row[108], row[132]);
+  scan_chosen4_4 = lw_select64(index0_set, row[156], row[180]);
+  scan_chosen4_5 = lw_select64(index0_set, row[204], row[228]);
+  scan_chosen4_6 = lw_select64(index0_set, row[252], row[276]);
+  scan_chosen4_7 = lw_select64(index0_set, row[300], row[324]);
+  uint64_t scan_chosen4_8 = lw_select64(index0_set, row[348], row[372]);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_5, scan_chosen4_6);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_7, scan_chosen4_8);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4 = lw_select64(index3_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen5 = lw_select64(index0_set, row[13], row[37]);
+  scan_chosen5_2 = lw_select64(index0_set, row[61], row[85]);
+  scan_chosen5_3 = lw_select64(index0_set, row[109], row[133]);
+  scan_chosen5_4 = lw_select64(index0_set, row[157], row[181]);
+  scan_chosen5_5 = lw_select64(index0_set, row[205], row[229]);
+  scan_chosen5_6 = lw_select64(index0_set, row[253], row[277]);
+  scan_chosen5_7 = lw_select64(index0_set, row[301], row[325]);
+  uint64_t scan_chosen5_8 = lw_select64(index0_set, row[349], row[373]);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_5, scan_chosen5_6);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_7, scan_chosen5_8);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5 = lw_select64(index3_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen6 = lw_select64(index0_set, row[14], row[38]);
+  scan_chosen6_2 = lw_select64(index0_set, row[62], row[86]);
+  scan_chosen6_3 = lw_select64(index0_set, row[110], row[134]);
+  scan_chosen6_4 = lw_select64(index0_set, row[158], row[182]);
+  scan_chosen6_5 = lw_select64(index0_set, row[206], row[230]);
+  scan_chosen6_6 = lw_select64(index0_set, row[254], row[278]);
+  scan_chosen6_7 = lw_select64(index0_set, row[302], row[326]);
+  uint64_t scan_chosen6_8 = lw_select64(index0_set, row[350], row[374]);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_5, scan_chosen6_6);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_7, scan_chosen6_8);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6 = lw_select64(index3_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen7 = lw_select64(index0_set, row[15], row[39]);
+  scan_chosen7_2 = lw_select64(index0_set, row[63], row[87]);
+  scan_chosen7_3 = lw_select64(index0_set, row[111], row[135]);
+  scan_chosen7_4 = lw_select64(index0_set, row[159], row[183]);
+  scan_chosen7_5 = lw_select64(index0_set, row[207], row[231]);
+  scan_chosen7_6 = lw_select64(index0_set, row[255], row[279]);
+  scan_chosen7_7 = lw_select64(index0_set, row[303], row[327]);
+  uint64_t scan_chosen7_8 = lw_select64(index0_set, row[351], row[375]);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_5, scan_chosen7_6);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_7, scan_chosen7_8);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7 = lw_select64(index3_set, scan_chosen7, scan_chosen7_2);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0_2 = lw_select64(index0_set, row[16], row[40]);
+  scan_chosen0_3 = lw_select64(index0_set, row[64], row[88]);
+  scan_chosen0_4 = lw_select64(index0_set, row[112], row[136]);
+  scan_chosen0_5 = lw_select64(index0_set, row[160], row[184]);
+  scan_chosen0_6 = lw_select64(index0_set, row[208], row[232]);
+  scan_chosen0_7 = lw_select64(index0_set, row[256], row[280]);
+  scan_chosen0_8 = lw_select64(index0_set, row[304], row[328]);
+  uint64_t scan_chosen0_9 = lw_select64(index0_set, row[352], row[376]);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  scan_chosen0_5 = lw_select64(index1_set, scan_chosen0_8, scan_chosen0_9);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index2_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_2 = lw_select64(index3_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen1_2 = lw_select64(index0_set, row[17], row[41]);
+  scan_chosen1_3 = lw_select64(index0_set, row[65], row[89]);
+  scan_chosen1_4 = lw_select64(index0_set, row[113], row[137]);
+  scan_chosen1_5 = lw_select64(index0_set, row[161], row[185]);
+  scan_chosen1_6 = lw_select64(index0_set, row[209], row[233]);
+  scan_chosen1_7 = lw_select64(index0_set, row[257], row[281]);
+  scan_chosen1_8 = lw_select64(index0_set, row[305], row[329]);
+  uint64_t scan_chosen1_9 = lw_select64(index0_set, row[353], row[377]);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  scan_chosen1_5 = lw_select64(index1_set, scan_chosen1_8, scan_chosen1_9);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index2_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_2 = lw_select64(index3_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen2_2 = lw_select64(index0_set, row[18], row[42]);
+  scan_chosen2_3 = lw_select64(index0_set, row[66], row[90]);
+  scan_chosen2_4 = lw_select64(index0_set, row[114], row[138]);
+  scan_chosen2_5 = lw_select64(index0_set, row[162], row[186]);
+  scan_chosen2_6 = lw_select64(index0_set, row[210], row[234]);
+  scan_chosen2_7 = lw_select64(index0_set, row[258], row[282]);
+  scan_chosen2_8 = lw_select64(index0_set, row[306], row[330]);
+  uint64_t scan_chosen2_9 = lw_select64(index0_set, row[354], row[378]);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  scan_chosen2_5 = lw_select64(index1_set, scan_chosen2_8, scan_chosen2_9);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index2_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_2 = lw_select64(index3_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen3_2 = lw_select64(index0_set, row[19], row[43]);
+  scan_chosen3_3 = lw_select64(index0_set, row[67], row[91]);
+  scan_chosen3_4 = lw_select64(index0_set, row[115], row[139]);
+  scan_chosen3_5 = lw_select64(index0_set, row[163], row[187]);
+  scan_chosen3_6 = lw_select64(index0_set, row[211], row[235]);
+  scan_chosen3_7 = lw_select64(index0_set, row[259], row[283]);
+  scan_chosen3_8 = lw_select64(index0_set, row[307], row[331]);
+  uint64_t scan_chosen3_9 = lw_select64(index0_set, row[355], row[379]);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  scan_chosen3_5 = lw_select64(index1_set, scan_chosen3_8, scan_chosen3_9);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index2_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_2 = lw_select64(index3_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen4_2 = lw_select64(index0_set, row[20], row[44]);
+  scan_chosen4_3 = lw_select64(index0_set, row[68], row[92]);
+  scan_chosen4_4 = lw_select64(index0_set, row[116], row[140]);
+  scan_chosen4_5 = lw_select64(index0_set, row[164], row[188]);
+  scan_chosen4_6 = lw_select64(index0_set, row[212], row[236]);
+  scan_chosen4_7 = lw_select64(index0_set, row[260], row[284]);
+  scan_chosen4_8 = lw_select64(index0_set, row[308], row[332]);
+  uint64_t scan_chosen4_9 = lw_select64(index0_set, row[356], row[380]);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  scan_chosen4_5 = lw_select64(index1_set, scan_chosen4_8, scan_chosen4_9);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index2_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_2 = lw_select64(index3_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen5_2 = lw_select64(index0_set, row[21], row[45]);
+  scan_chosen5_3 = lw_select64(index0_set, row[69], row[93]);
+  scan_chosen5_4 = lw_select64(index0_set, row[117], row[141]);
+  scan_chosen5_5 = lw_select64(index0_set, row[165], row[189]);
+  scan_chosen5_6 = lw_select64(index0_set, row[213], row[237]);
+  scan_chosen5_7 = lw_select64(index0_set, row[261], row[285]);
+  scan_chosen5_8 = lw_select64(index0_set, row[309], row[333]);
+  uint64_t scan_chosen5_9 = lw_select64(index0_set, row[357], row[381]);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  scan_chosen5_5 = lw_select64(index1_set, scan_chosen5_8, scan_chosen5_9);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index2_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_2 = lw_select64(index3_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen6_2 = lw_select64(index0_set, row[22], row[46]);
+  scan_chosen6_3 = lw_select64(index0_set, row[70], row[94]);
+  scan_chosen6_4 = lw_select64(index0_set, row[118], row[142]);
+  scan_chosen6_5 = lw_select64(index0_set, row[166], row[190]);
+  scan_chosen6_6 = lw_select64(index0_set, row[214], row[238]);
+  scan_chosen6_7 = lw_select64(index0_set, row[262], row[286]);
+  scan_chosen6_8 = lw_select64(index0_set, row[310], row[334]);
+  uint64_t scan_chosen6_9 = lw_select64(index0_set, row[358], row[382]);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  scan_chosen6_5 = lw_select64(index1_set, scan_chosen6_8, scan_chosen6_9);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index2_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_2 = lw_select64(index3_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen7_2 = lw_select64(index0_set, row[23], row[47]);
+  scan_chosen7_3 = lw_select64(index0_set, row[71], row[95]);
+  scan_chosen7_4 = lw_select64(index0_set, row[119], row[143]);
+  scan_chosen7_5 = lw_select64(index0_set, row[167], row[191]);
+  scan_chosen7_6 = lw_select64(index0_set, row[215], row[239]);
+  scan_chosen7_7 = lw_select64(index0_set, row[263], row[287]);
+  scan_chosen7_8 = lw_select64(index0_set, row[311], row[335]);
+  uint64_t scan_chosen7_9 = lw_select64(index0_set, row[359], row[383]);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  scan_chosen7_5 = lw_select64(index1_set, scan_chosen7_8, scan_chosen7_9);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index2_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_2 = lw_select64(index3_set, scan_chosen7_2, scan_chosen7_3);
+
+  /* minus X */
+  uint64_t difference0 = UINT64_C(0x1ffffffffffffde) - chosen0;
+  uint64_t difference1 = UINT64_C(0xfffffffffffffe) - chosen1;
+  uint64_t difference2 = UINT64_C(0x1fffffffffffffe) - chosen2;
+  uint64_t difference3 = UINT64_C(0xfffffffffffffe) - chosen3;
+  uint64_t difference4 = UINT64_C(0x1fffffffffffffe) - chosen4;
+  uint64_t difference5 = UINT64_C(0xfffffffffffffe) - chosen5;
+  uint64_t difference6 = UINT64_C(0x1fffffffffffffe) - chosen6;
+  uint64_t difference7 = UINT64_C(0xfffffffffffffe) - chosen7;
+
+  /* minus K */
+  uint64_t minus_K_difference0 = UINT64_C(0x1ffffffffffffde) - scan_chosen0_2;
+  uint64_t minus_K_difference1 = UINT64_C(0xfffffffffffffe) - scan_chosen1_2;
+  uint64_t minus_K_difference2 = UINT64_C(0x1fffffffffffffe) - scan_chosen2_2;
+  uint64_t minus_K_difference3 = UINT64_C(0xfffffffffffffe) - scan_chosen3_2;
+  uint64_t minus_K_difference4 = UINT64_C(0x1fffffffffffffe) - scan_chosen4_2;
+  uint64_t minus_K_difference5 = UINT64_C(0xfffffffffffffe) - scan_chosen5_2;
+  uint64_t minus_K_difference6 = UINT64_C(0x1fffffffffffffe) - scan_chosen6_2;
+  uint64_t minus_K_difference7 = UINT64_C(0xfffffffffffffe) - scan_chosen7_2;
+
+  /* sign */
+  uint64_t negate_set = bits[4];
+  chosen0 = lw_select64(negate_set, chosen0, difference0);
+  chosen1 = lw_select64(negate_set, chosen1, difference1);
+  chosen2 = lw_select64(negate_set, chosen2, difference2);
+  chosen3 = lw_select64(negate_set, chosen3, difference3);
+  chosen4 = lw_select64(negate_set, chosen4, difference4);
+  chosen5 = lw_select64(negate_set, chosen5, difference5);
+  chosen6 = lw_select64(negate_set, chosen6, difference6);
+  chosen7 = lw_select64(negate_set, chosen7, difference7);
+  negate_set = bits[4];
+  uint64_t sign_chosen0 = lw_select64(negate_set, scan_chosen0_2, minus_K_difference0);
+  uint64_t sign_chosen1 = lw_select64(negate_set, scan_chosen1_2, minus_K_difference1);
+  uint64_t sign_chosen2 = lw_select64(negate_set, scan_chosen2_2, minus_K_difference2);
+  uint64_t sign_chosen3 = lw_select64(negate_set, scan_chosen3_2, minus_K_difference3);
+  uint64_t sign_chosen4 = lw_select64(negate_set, scan_chosen4_2, minus_K_difference4);
+  uint64_t sign_chosen5 = lw_select64(negate_set, scan_chosen5_2, minus_K_difference5);
+  uint64_t sign_chosen6 = lw_select64(negate_set, scan_chosen6_2, minus_K_difference6);
+  uint64_t sign_chosen7 = lw_select64(negate_set, scan_chosen7_2, minus_K_difference7);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+  r[8] = scan_chosen0;
+  r[9] = scan_chosen1;
+  r[10] = scan_chosen2;
+  r[11] = scan_chosen3;
+  r[12] = scan_chosen4;
+  r[13] = scan_chosen5;
+  r[14] = scan_chosen6;
+  r[15] = scan_chosen7;
+  r[16] = sign_chosen0;
+  r[17] = sign_chosen1;
+  r[18] = sign_chosen2;
+  r[19] = sign_chosen3;
+  r[20] = sign_chosen4;
+  r[21] = sign_chosen5;
+  r[22] = sign_chosen6;
+  r[23] = sign_chosen7;
+}
+
+/* r = p + q
+ * r (written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
+ * p (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05,
+ *     2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03,
+ *     2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03,
+ *     2^56.03, 2^55.03, 2^56.03, 2^55.05
+ * q (read): words below (2^57.01, 2^56.01) x 12 */
+static void m4058_c64_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q) {
+  /* A: low product */
+  lw_uint128 product = (lw_uint128)p[0] * q[0];
+  lw_uint128 column1 = ((lw_uint128)p[0] * q[1]) + ((lw_uint128)p[1] * q[0]);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  lw_uint128 column2 = ((lw_uint128)p[0] * q[2]) + ((lw_uint128)X1_1_x2 * q[1]);
+  column2 += (lw_uint128)p[2] * q[0];
+  lw_uint128 column3 = ((lw_uint128)p[0] * q[3]) + ((lw_uint128)p[1] * q[2]);
+  column3 += (lw_uint128)p[2] * q[1];
+  column3 += (lw_uint128)p[3] * q[0];
+  lw_uint128 column4 = ((lw_uint128)X1_1_x2 * q[3]) + ((lw_uint128)p[2] * q[2]);
+  uint64_t X1_3_x2 = p[3] + p[3];
+  column4 += (lw_uint128)X1_3_x2 * q[1];
+  lw_uint128 column5 = ((lw_uint128)p[2] * q[3]) + ((lw_uint128)p[3] * q[2]);
+
+  /* A: low product, high product */
+  lw_uint128 A_column1 = ((lw_uint128)p[4] * q[5]) + ((lw_uint128)p[5] * q[4]);
+  uint64_t X1_5_x2 = p[5] + p[5];
+  lw_uint128 A_column2 = ((lw_uint128)p[4] * q[6]) + ((lw_uint128)X1_5_x2 * q[5]);
+  A_column2 += (lw_uint128)p[6] * q[4];
+  lw_uint128 A_column3 = ((lw_uint128)p[4] * q[7]) + ((lw_uint128)p[5] * q[6]);
+  A_column3 += (lw_uint128)p[6] * q[5];
+  A_column3 += (lw_uint128)p[7] * q[4];
+  lw_uint128 A_column4 = ((lw_uint128)X1_5_x2 * q[7]) + ((lw_uint128)p[6] * q[6]);
+  uint64_t X1_7_x2 = p[7] + p[7];
+  A_column4 += (lw_uint128)X1_7_x2 * q[5];
+  lw_uint128 A_column5 = ((lw_uint128)p[6] * q[7]) + ((lw_uint128)p[7] * q[6]);
+
+  /* A: high product, multiply, mixed product */
+  uint64_t folded0 = p[0] + p[4];
+  uint64_t A_folded0 = q[0] + q[4];
+  uint64_t folded1 = q[1] + q[5];
+  uint64_t A_folded1 = p[1] + p[5];
+  lw_uint128 A_column1_2 = ((lw_uint128)folded0 * folded1) + ((lw_uint128)A_folded1 * A_folded0);
+  uint64_t folded2 = q[2] + q[6];
+  uint64_t folded1_x2 = A_folded1 + A_folded1;
+  lw_uint128 A_column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t A_folded2 = p[2] + p[6];
+  A_column2_2 += (lw_uint128)A_folded2 * A_folded0;
+  uint64_t folded3 = q[3] + q[7];
+  lw_uint128 A_column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)A_folded1 * folded2);
+  A_column3_2 += (lw_uint128)A_folded2 * folded1;
+  uint64_t A_folded3 = p[3] + p[7];
+  A_column3_2 += (lw_uint128)A_folded3 * A_folded0;
+  lw_uint128 A_column4_2 = ((lw_uint128)folded1_x2 * folded3) + ((lw_uint128)A_folded2 * folded2);
+  uint64_t folded3_x2 = A_folded3 + A_folded3;
+  A_column4_2 += (lw_uint128)folded3_x2 * folded1;
+  lw_uint128 A_column5_2 = ((lw_uint128)A_folded2 * folded3) + ((lw_uint128)A_folded3 * folded2);
+
+  /* B: low product */
+  lw_uint128 B_product = (lw_uint128)p[8] * q[8];
+  lw_uint128 B_column1 = ((lw_uint128)p[8] * q[9]) + ((lw_uint128)p[9] * q[8]);
+  uint64_t Y1_1_x2 = p[9] + p[9];
+  lw_uint128 B_column2 = ((lw_uint128)p[8] * q[10]) + ((lw_uint128)Y1_1_x2 * q[9]);
+  B_column2 += (lw_uint128)p[10] * q[8];
+  lw_uint128 B_column3 = ((lw_uint128)p[8] * q[11]) + ((lw_uint128)p[9] * q[10]);
+  B_column3 += (lw_uint128)p[10] * q[9];
+  B_column3 += (lw_uint128)p[11] * q[8];
+  lw_uint128 B_column4 = ((lw_uint128)Y1_1_x2 * q[11]) + ((lw_uint128)p[10] * q[10]);
+  uint64_t Y1_3_x2 = p[11] + p[11];
+  B_column4 += (lw_uint128)Y1_3_x2 * q[9];
+  lw_uint128 B_column5 = ((lw_uint128)p[10] * q[11]) + ((lw_uint128)p[11] * q[10]);
+
+  /* B: low product, high product */
+  lw_uint128 B_column1_2 = ((lw_uint128)p[12] * q[13]) + ((lw_uint128)p[13] * q[12]);
+  uint64_t Y1_5_x2 = p[13] + p[13];
+  lw_uint128 B_column2_2 = ((lw_uint128)p[12] * q[14]) + ((lw_uint128)Y1_5_x2 * q[13]);
+  B_column2_2 += (lw_uint128)p[14] * q[12];
+  lw_uint128 B_column3_2 = ((lw_uint128)p[12] * q[15]) + ((lw_uint128)p[13] * q[14]);
+  B_column3_2 += (lw_uint128)p[14] * q[13];
+  B_column3_2 += (lw_uint128)p[15] * q[12];
+  lw_uint128 B_column4_2 = ((lw_uint128)Y1_5_x2 * q[15]) + ((lw_uint128)p[14] * q[14]);
+  uint64_t Y1_7_x2 = p[15] + p[15];
+  B_column4_2 += (lw_uint128)Y1_7_x2 * q[13];
+  lw_uint128 B_column5_2 = ((lw_uint128)p[14] * q[15]) + ((lw_uint128)p[15] * q[14]);
+
+  /* B: high product, multiply, mixed product */
+  uint64_t B_folded0 = p[8] + p[12];
+  uint64_t B_folded0_2 = q[8] + q[12];
+  folded1 = q[9] + q[13];
+  uint64_t B_folded1 = p[9] + p[13];
+  lw_uint128 B_column1_3 = ((lw_uint128)B_folded0 * folded1) +
+      ((lw_uint128)B_folded1 * B_folded0_2);
+  folded2 = q[10] + q[14];
+  folded1_x2 = B_folded1 + B_folded1;
+  lw_uint128 B_column2_3 = ((lw_uint128)B_folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t B_folded2 = p[10] + p[14];
+  B_column2_3 += (lw_uint128)B_folded2 * B_folded0_2;
+  uint64_t B_folded3 = q[11] + q[15];
+  lw_uint128 B_column3_3 = ((lw_uint128)B_folded0 * B_folded3) + ((lw_uint128)B_folded1 * folded2);
+  B_column3_3 += (lw_uint128)B_folded2 * folded1;
+  uint64_t B_folded3_2 = p[11] + p[15];
+  B_column3_3 += (lw_uint128)B_folded3_2 * B_folded0_2;
+  lw_uint128 B_column4_3 = ((lw_uint128)folded1_x2 * B_folded3) + ((lw_uint128)B_folded2 * folded2);
+  uint64_t B_folded3_x2 = B_folded3_2 + B_folded3_2;
+  B_column4_3 += (lw_uint128)B_folded3_x2 * folded1;
+  lw_uint128 B_column5_3 = ((lw_uint128)B_folded2 * B_folded3) +
+      ((lw_uint128)B_folded3_2 * folded2);
+
+  /* C: low product */
+  lw_uint128 C_product = (lw_uint128)p[24] * q[16];
+  lw_uint128 C_column1 = ((lw_uint128)p[24] * q[17]) + ((lw_uint128)p[25] * q[16]);
+  uint64_t T1_1_x2 = p[25] + p[25];
+  lw_uint128 C_column2 = ((lw_uint128)p[24] * q[18]) + ((lw_uint128)T1_1_x2 * q[17]);
+  C_column2 += (lw_uint128)p[26] * q[16];
+  lw_uint128 C_column3 = ((lw_uint128)p[24] * q[19]) + ((lw_uint128)p[25] * q[18]);
+  C_column3 += (lw_uint128)p[26] * q[17];
+  C_column3 += (lw_uint128)p[27] * q[16];
+  lw_uint128 C_column4 = ((lw_uint128)T1_1_x2 * q[19]) + ((lw_uint128)p[26] * q[18]);
+  uint64_t T1_3_x2 = p[27] + p[27];
+  C_column4 += (lw_uint128)T1_3_x2 * q[17];
+  lw_uint128 C_column5 = ((lw_uint128)p[26] * q[19]) + ((lw_uint128)p[27] * q[18]);
+
+  /* C: low product, high product */
+  lw_uint128 C_column1_2 = ((lw_uint128)p[28] * q[21]) + ((lw_uint128)p[29] * q[20]);
+  uint64_t T1_5_x2 = p[29] + p[29];
+  lw_uint128 C_column2_2 = ((lw_uint128)p[28] * q[22]) + ((lw_uint128)T1_5_x2 * q[21]);
+  C_column2_2 += (lw_uint128)p[30] * q[20];
+  lw_uint128 C_column3_2 = ((lw_uint128)p[28] * q[23]) + ((lw_uint128)p[29] * q[22]);
+  C_column3_2 += (lw_uint128)p[30] * q[21];
+  C_column3_2 += (lw_uint128)p[31] * q[20];
+  lw_uint128 C_column4_2 = ((lw_uint128)T1_5_x2 * q[23]) + ((lw_uint128)p[30] * q[22]);
+  uint64_t T1_7_x2 = p[31] + p[31];
+  C_column4_2 += (lw_uint128)T1_7_x2 * q[21];
+  lw_uint128 C_column5_2 = ((lw_uint128)p[30] * q[23]) + ((lw_uint128)p[31] * q[22]);
+
+  /* C: high product, multiply, mixed product */
+  uint64_t C_folded0 = p[24] + p[28];
+  uint64_t C_folded0_2 = q[16] + q[20];
+  folded1 = q[17] + q[21];
+  uint64_t C_folded1 = p[25] + p[29];
+  lw_uint128 C_column1_3 = ((lw_uint128)C_folded0 * folded1) +
+      ((lw_uint128)C_folded1 * C_folded0_2);
+  folded2 = q[18] + q[22];
+  folded1_x2 = C_folded1 + C_folded1;
+  lw_uint128 C_column2_3 = ((lw_uint128)C_folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t C_folded2 = p[26] + p[30];
+  C_column2_3 += (lw_uint128)C_folded2 * C_folded0_2;
+  uint64_t C_folded3 = q[19] + q[23];
+  lw_uint128 C_column3_3 = ((lw_uint128)C_folded0 * C_folded3) + ((lw_uint128)C_folded1 * folded2);
+  C_column3_3 += (lw_uint128)C_folded2 * folded1;
+  uint64_t C_folded3_2 = p[27] + p[31];
+  C_column3_3 += (lw_uint128)C_folded3_2 * C_folded0_2;
+  lw_uint128 C_column4_3 = ((lw_uint128)folded1_x2 * C_folded3) + ((lw_uint128)C_folded2 * folded2);
+  uint64_t C_folded3_x2 = C_folded3_2 + C_folded3_2;
+  C_column4_3 += (lw_uint128)C_folded3_x2 * folded1;
+  lw_uint128 C_column5_3 = ((lw_uint128)C_folded2 * C_folded3) +
+      ((lw_uint128)C_folded3_2 * folded2);
+
+  /* C: mixed product, multiply, fold, carry */
+  lw_uint128 column6 = ((lw_uint128)T1_3_x2 * q[19]) - C_column2_2;
+  lw_uint128 C_column6 = column6 - C_column2;
+  C_column6 += C_column2_3;
+  lw_uint128 column10 = (lw_uint128)0u - ((lw_uint128)T1_7_x2 * q[23]);
+  lw_uint128 column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  C_column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)C_folded3_x2 * C_folded3;
+  column10 *= 17u;
+  C_column2 += column10;
+  lw_uint128 column7 = (lw_uint128)0u - C_column3_2;
+  lw_uint128 C_column7 = column7 - C_column3;
+  C_column7 += C_column3_3;
+  C_column7 += (lw_uint128)(uint64_t)(C_column6 >> 56);
+  lw_uint128 column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  C_column3 += column11;
+  C_column3 += (lw_uint128)(uint64_t)(C_column2 >> 56);
+  lw_uint128 column8 = (lw_uint128)0u - C_column4_2;
+  C_column4 -= (lw_uint128)p[28] * q[20];
+  lw_uint128 C_column8 = column8 - C_column4;
+  C_column8 += C_column4_3;
+  C_column8 *= 17u;
+  lw_uint128 column0 = C_product + C_column8;
+  column0 += ((lw_uint128)(uint64_t)(C_column7 >> 55) * 17u);
+  uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  C_column4 -= C_product;
+  C_column4 += (lw_uint128)C_folded0 * C_folded0_2;
+  lw_uint128 column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  C_column4 += column12;
+  C_column4 += (lw_uint128)(uint64_t)(C_column3 >> 55);
+  uint64_t limb4 = (uint64_t)(C_column4 & 0xffffffffffffffu);
+  lw_uint128 column9 = (lw_uint128)0u - C_column5_2;
+  C_column5 -= C_column1_2;
+  lw_uint128 C_column9 = column9 - C_column5;
+  C_column9 += C_column5_3;
+  C_column9 *= 17u;
+  C_column1_2 = C_column1 + C_column9;
+  C_column1_2 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t limb1 = (uint64_t)(C_column1_2 & 0x7fffffffffffffu);
+  C_column5 -= C_column1;
+  C_column5 += C_column1_3;
+  lw_uint128 column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  C_column5 += column13;
+  C_column5 += (lw_uint128)(uint64_t)(C_column4 >> 56);
+  uint64_t limb5 = (uint64_t)(C_column5 & 0x7fffffffffffffu);
+  uint64_t C_column2_4 = (uint64_t)(C_column2 & 0xffffffffffffffu) + (uint64_t)(C_column1_2 >> 55);
+  uint64_t carry2 = C_column2_4 >> 56;
+  uint64_t limb2 = C_column2_4 & UINT64_C(0xffffffffffffff);
+  uint64_t C_column6_2 = (uint64_t)(C_column6 & 0xffffffffffffffu) + (uint64_t)(C_column5 >> 55);
+  uint64_t carry6 = C_column6_2 >> 56;
+  uint64_t limb6 = C_column6_2 & UINT64_C(0xffffffffffffff);
+
+  /* E */
+  uint64_t sum0 = p[0] + p[8];
+  uint64_t sum1 = p[1] + p[9];
+  uint64_t sum2 = p[2] + p[10];
+  uint64_t sum3 = p[3] + p[11];
+  uint64_t sum4 = p[4] + p[12];
+  uint64_t sum5 = p[5] + p[13];
+  uint64_t sum6 = p[6] + p[14];
+  uint64_t sum7 = p[7] + p[15];
+
+  /* E part 2 */
+  uint64_t E_part_2_sum0 = q[0] + q[8];
+  uint64_t E_part_2_sum1 = q[1] + q[9];
+  uint64_t E_part_2_sum2 = q[2] + q[10];
+  uint64_t E_part_2_sum3 = q[3] + q[11];
+  uint64_t E_part_2_sum4 = q[4] + q[12];
+  uint64_t E_part_2_sum5 = q[5] + q[13];
+  uint64_t E_part_2_sum6 = q[6] + q[14];
+  uint64_t E_part_2_sum7 = q[7] + q[15];
+
+  /* E part 3: low product */
+  lw_uint128 E_part_3_product = (lw_uint128)sum0 * E_part_2_sum0;
+  lw_uint128 E_part_3_column1 = ((lw_uint128)sum0 * E_part_2_sum1) +
+      ((lw_uint128)sum1 * E_part_2_sum0);
+  uint64_t sum1_x2 = sum1 + sum1;
+  lw_uint128 E_part_3_column2 = ((lw_uint128)sum0 * E_part_2_sum2) +
+      ((lw_uint128)sum1_x2 * E_part_2_sum1);
+  E_part_3_column2 += (lw_uint128)sum2 * E_part_2_sum0;
+  lw_uint128 E_part_3_column3 = ((lw_uint128)sum0 * E_part_2_sum3) +
+      ((lw_uint128)sum1 * E_part_2_sum2);
+  E_part_3_column3 += (lw_uint128)sum2 * E_part_2_sum1;
+  E_part_3_column3 += (lw_uint128)sum3 * E_part_2_sum0;
+  lw_uint128 E_part_3_column4 = ((lw_uint128)sum1_x2 * E_part_2_sum3) +
+      ((lw_uint128)sum2 * E_part_2_sum2);
+  uint64_t sum3_x2 = sum3 + sum3;
+  E_part_3_column4 += (lw_uint128)sum3_x2 * E_part_2_sum1;
+  lw_uint128 E_part_3_column5 = ((lw_uint128)sum2 * E_part_2_sum3) +
+      ((lw_uint128)sum3 * E_part_2_sum2);
+
+  /* E part 3: low product, high product */
+  lw_uint128 E_part_3_column1_2 = ((lw_uint128)sum4 * E_part_2_sum5) +
+      ((lw_uint128)sum5 * E_part_2_sum4);
+  uint64_t sum5_x2 = sum5 + sum5;
+  lw_uint128 E_part_3_column2_2 = ((lw_uint128)sum4 * E_part_2_sum6) +
+      ((lw_uint128)sum5_x2 * E_part_2_sum5);
+  E_part_3_column2_2 += (lw_uint128)sum6 * E_part_2_sum4;
+  lw_uint128 E_part_3_column3_2 = ((lw_uint128)sum4 * E_part_2_sum7) +
+      ((lw_uint128)sum5 * E_part_2_sum6);
+  E_part_3_column3_2 += (lw_uint128)sum6 * E_part_2_sum5;
+  E_part_3_column3_2 += (lw_uint128)sum7 * E_part_2_sum4;
+  lw_uint128 E_part_3_column4_2 = ((lw_uint128)sum5_x2 * E_part_2_sum7) +
+      ((lw_uint128)sum6 * E_part_2_sum6);
+  uint64_t sum7_x2 = sum7 + sum7;
+  E_part_3_column4_2 += (lw_uint128)sum7_x2 * E_part_2_sum5;
+  lw_uint128 E_part_3_column5_2 = ((lw_uint128)sum6 * E_part_2_sum7) +
+      ((lw_uint128)sum7 * E_part_2_sum6);
+
+  /* E part 3: high product, multiply, mixed product */
+  uint64_t E_part_3_folded0 = sum0 + sum4;
+  uint64_t E_part_3_folded0_2 = E_part_2_sum0 + E_part_2_sum4;
+  folded1 = E_part_2_sum1 + E_part_2_sum5;
+  uint64_t E_part_3_folded1 = sum1 + sum5;
+  lw_uint128 E_part_3_column1_3 = ((lw_uint128)E_part_3_folded0 * folded1) +
+      ((lw_uint128)E_part_3_folded1 * E_part_3_folded0_2);
+  folded2 = E_part_2_sum2 + E_part_2_sum6;
+  folded1_x2 = E_part_3_folded1 + E_part_3_folded1;
+  lw_uint128 E_part_3_column2_3 = ((lw_uint128)E_part_3_folded0 * folded2) +
+      ((lw_uint128)folded1_x2 * folded1);
+  uint64_t E_part_3_folded2 = sum2 + sum6;
+  E_part_3_column2_3 += (lw_uint128)E_part_3_folded2 * E_part_3_folded0_2;
+  uint64_t E_part_3_folded3 = E_part_2_sum3 + E_part_2_sum7;
+  lw_uint128 E_part_3_column3_3 = ((lw_uint128)E_part_3_folded0 * E_part_3_folded3) +
+      ((lw_uint128)E_part_3_folded1 * folded2);
+  E_part_3_column3_3 += (lw_uint128)E_part_3_folded2 * folded1;
+  uint64_t E_part_3_folded3_2 = sum3 + sum7;
+  E_part_3_column3_3 += (lw_uint128)E_part_3_folded3_2 * E_part_3_folded0_2;
+  lw_uint128 E_part_3_column4_3 = ((lw_uint128)folded1_x2 * E_part_3_folded3) +
+      ((lw_uint128)E_part_3_folded2 * folded2);
+  uint64_t E_part_3_folded3_x2 = E_part_3_folded3_2 + E_part_3_folded3_2;
+  E_part_3_column4_3 += (lw_uint128)E_part_3_folded3_x2 * folded1;
+  lw_uint128 E_part_3_column5_3 = ((lw_uint128)E_part_3_folded2 * E_part_3_folded3) +
+      ((lw_uint128)E_part_3_folded3_2 * folded2);
+
+  /* E part 5: carry */
+  column6 = ((lw_uint128)sum3_x2 * E_part_2_sum3) - E_part_3_column2_2;
+  lw_uint128 E_part_3_column6 = column6 - E_part_3_column2;
+  E_part_3_column6 += E_part_3_column2_3;
+  column10 = (lw_uint128)0u - ((lw_uint128)sum7_x2 * E_part_2_sum7);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  E_part_3_column6 += column14;
+  lw_uint128 difference6 = E_part_3_column6 +
+      ((lw_uint128)0x3967ffffffffffu << 64 | 0x5c70000000000000u);
+  lw_uint128 A_column6 = ((lw_uint128)X1_3_x2 * q[3]) - A_column2;
+  lw_uint128 A_column6_2 = A_column6 - column2;
+  A_column6_2 += A_column2_2;
+  lw_uint128 A_column10 = (lw_uint128)0u - ((lw_uint128)X1_7_x2 * q[7]);
+  column14 = (lw_uint128)0u - A_column10;
+  column14 *= 17u;
+  A_column6_2 += column14;
+  lw_uint128 B_column6 = ((lw_uint128)Y1_3_x2 * q[11]) - B_column2_2;
+  lw_uint128 B_column6_2 = B_column6 - B_column2;
+  B_column6_2 += B_column2_3;
+  lw_uint128 B_column10 = (lw_uint128)0u - ((lw_uint128)Y1_7_x2 * q[15]);
+  column14 = (lw_uint128)0u - B_column10;
+  column14 *= 17u;
+  B_column6_2 += column14;
+  lw_uint128 E_part_4_sum6 = A_column6_2 + B_column6_2;
+  difference6 -= E_part_4_sum6;
+  column10 -= column6;
+  column10 += (lw_uint128)E_part_3_folded3_x2 * E_part_3_folded3;
+  column10 *= 17u;
+  E_part_3_column2 += column10;
+  lw_uint128 difference2 = E_part_3_column2 +
+      ((lw_uint128)0xfc67fffffffffeu << 64 | 0x5870000000000000u);
+  column10 = A_column10 - A_column6;
+  column10 += (lw_uint128)folded3_x2 * folded3;
+  column10 *= 17u;
+  column2 += column10;
+  column10 = B_column10 - B_column6;
+  column10 += (lw_uint128)B_folded3_x2 * B_folded3;
+  column10 *= 17u;
+  B_column2 += column10;
+  lw_uint128 E_part_4_sum2 = column2 + B_column2;
+  difference2 -= E_part_4_sum2;
+  lw_uint128 E_part_5_carry2 = difference2 >> 56;
+  column7 = (lw_uint128)0u - E_part_3_column3_2;
+  lw_uint128 E_part_3_column7 = column7 - E_part_3_column3;
+  E_part_3_column7 += E_part_3_column3_3;
+  lw_uint128 difference7 = E_part_3_column7 +
+      ((lw_uint128)0x1047ffffffffffu << 64 | 0xc698000000000000u);
+  lw_uint128 A_column7 = (lw_uint128)0u - A_column3;
+  lw_uint128 A_column7_2 = A_column7 - column3;
+  A_column7_2 += A_column3_2;
+  lw_uint128 B_column7 = (lw_uint128)0u - B_column3_2;
+  lw_uint128 B_column7_2 = B_column7 - B_column3;
+  B_column7_2 += B_column3_3;
+  lw_uint128 E_part_4_sum7 = A_column7_2 + B_column7_2;
+  difference7 -= E_part_4_sum7;
+  lw_uint128 E_part_5_column7 = difference7 + (lw_uint128)(uint64_t)(difference6 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  E_part_3_column3 += column11;
+  lw_uint128 difference3 = E_part_3_column3 +
+      ((lw_uint128)0x92c7ffffffffffu << 64 | 0x398000000000000u);
+  column11 = (lw_uint128)0u - A_column7;
+  column11 *= 17u;
+  column3 += column11;
+  column11 = (lw_uint128)0u - B_column7;
+  column11 *= 17u;
+  B_column3 += column11;
+  lw_uint128 E_part_4_sum3 = column3 + B_column3;
+  difference3 -= E_part_4_sum3;
+  lw_uint128 E_part_5_column3 = difference3 + E_part_5_carry2;
+  lw_uint128 carry3 = E_part_5_column3 >> 55;
+  column8 = (lw_uint128)0u - E_part_3_column4_2;
+  E_part_3_column4 -= (lw_uint128)sum4 * E_part_2_sum4;
+  lw_uint128 E_part_3_column8 = column8 - E_part_3_column4;
+  E_part_3_column8 += E_part_3_column4_3;
+  E_part_3_column8 *= 17u;
+  column0 = E_part_3_product + E_part_3_column8;
+  lw_uint128 difference0 = column0 + ((lw_uint128)0x15de7fffffffffdu << 64 | 0xd670000000000000u);
+  lw_uint128 A_column8 = (lw_uint128)0u - A_column4;
+  column4 -= (lw_uint128)p[4] * q[4];
+  lw_uint128 A_column8_2 = A_column8 - column4;
+  A_column8_2 += A_column4_2;
+  A_column8_2 *= 17u;
+  column0 = product + A_column8_2;
+  lw_uint128 B_column8 = (lw_uint128)0u - B_column4_2;
+  B_column4 -= (lw_uint128)p[12] * q[12];
+  lw_uint128 B_column8_2 = B_column8 - B_column4;
+  B_column8_2 += B_column4_3;
+  B_column8_2 *= 17u;
+  lw_uint128 B_column0 = B_product + B_column8_2;
+  lw_uint128 E_part_4_sum0 = column0 + B_column0;
+  difference0 -= E_part_4_sum0;
+  lw_uint128 E_part_5_column0 = difference0 +
+      ((lw_uint128)(uint64_t)(E_part_5_column7 >> 55) * 17u);
+  lw_uint128 carry0 = E_part_5_column0 >> 56;
+  uint64_t E_part_5_limb0 = (uint64_t)(E_part_5_column0 & 0xffffffffffffffu);
+  E_part_3_column4 -= E_part_3_product;
+  E_part_3_column4 += (lw_uint128)E_part_3_folded0 * E_part_3_folded0_2;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  E_part_3_column4 += column12;
+  lw_uint128 difference4 = E_part_3_column4 +
+      ((lw_uint128)0x9ae7fffffffffeu << 64 | 0xda70000000000000u);
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * A_folded0;
+  column12 = (lw_uint128)0u - A_column8;
+  column12 *= 17u;
+  column4 += column12;
+  B_column4 -= B_product;
+  B_column4 += (lw_uint128)B_folded0 * B_folded0_2;
+  column12 = (lw_uint128)0u - B_column8;
+  column12 *= 17u;
+  B_column4 += column12;
+  lw_uint128 E_part_4_sum4 = column4 + B_column4;
+  difference4 -= E_part_4_sum4;
+  lw_uint128 E_part_5_column4 = difference4 + carry3;
+  lw_uint128 carry4 = E_part_5_column4 >> 56;
+  uint64_t E_part_5_limb4 = (uint64_t)(E_part_5_column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - E_part_3_column5_2;
+  E_part_3_column5 -= E_part_3_column1_2;
+  lw_uint128 E_part_3_column9 = column9 - E_part_3_column5;
+  E_part_3_column9 += E_part_3_column5_3;
+  E_part_3_column9 *= 17u;
+  E_part_3_column1_2 = E_part_3_column1 + E_part_3_column9;
+  lw_uint128 difference1 = E_part_3_column1_2 +
+      ((lw_uint128)0xd3c7fffffffffeu << 64 | 0xa218000000000000u);
+  lw_uint128 A_column9 = (lw_uint128)0u - A_column5;
+  column5 -= A_column1;
+  lw_uint128 A_column9_2 = A_column9 - column5;
+  A_column9_2 += A_column5_2;
+  A_column9_2 *= 17u;
+  A_column1 = column1 + A_column9_2;
+  lw_uint128 B_column9 = (lw_uint128)0u - B_column5_2;
+  B_column5 -= B_column1_2;
+  lw_uint128 B_column9_2 = B_column9 - B_column5;
+  B_column9_2 += B_column5_3;
+  B_column9_2 *= 17u;
+  B_column1_2 = B_column1 + B_column9_2;
+  lw_uint128 E_part_4_sum1 = A_column1 + B_column1_2;
+  difference1 -= E_part_4_sum1;
+  lw_uint128 E_part_5_column1 = difference1 + carry0;
+  lw_uint128 carry1 = E_part_5_column1 >> 55;
+  uint64_t E_part_5_limb1 = (uint64_t)(E_part_5_column1 & 0x7fffffffffffffu);
+  E_part_3_column5 -= E_part_3_column1;
+  E_part_3_column5 += E_part_3_column1_3;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  E_part_3_column5 += column13;
+  lw_uint128 difference5 = E_part_3_column5 +
+      ((lw_uint128)0x51c7ffffffffffu << 64 | 0x6518000000000000u);
+  column5 -= column1;
+  column5 += A_column1_2;
+  column13 = (lw_uint128)0u - A_column9;
+  column13 *= 17u;
+  column5 += column13;
+  B_column5 -= B_column1;
+  B_column5 += B_column1_3;
+  column13 = (lw_uint128)0u - B_column9;
+  column13 *= 17u;
+  B_column5 += column13;
+  lw_uint128 E_part_4_sum5 = column5 + B_column5;
+  difference5 -= E_part_4_sum5;
+  lw_uint128 E_part_5_column5 = difference5 + carry4;
+  lw_uint128 carry5 = E_part_5_column5 >> 55;
+  uint64_t E_part_5_limb5 = (uint64_t)(E_part_5_column5 & 0x7fffffffffffffu);
+  lw_uint128 E_part_5_column2 = (lw_uint128)(uint64_t)(difference2 & 0xffffffffffffffu) + carry1;
+  uint64_t E_part_5_limb2 = (uint64_t)(E_part_5_column2 & 0xffffffffffffffu);
+  column6 = (lw_uint128)(uint64_t)(difference6 & 0xffffffffffffffu) + carry5;
+  uint64_t E_part_5_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+
+  /* F */
+  uint64_t F_difference0 = p[16] + UINT64_C(0x1ffffffffffffde);
+  F_difference0 -= limb0;
+  uint64_t F_difference1 = p[17] + UINT64_C(0xfffffffffffffe);
+  F_difference1 -= limb1;
+  uint64_t F_difference2 = p[18] + UINT64_C(0x1fffffffffffffe);
+  F_difference2 -= limb2;
+  uint64_t F_difference3 = p[19] + UINT64_C(0xfffffffffffffe);
+  uint64_t C_column3_4 = (uint64_t)(C_column3 & 0x7fffffffffffffu) + carry2;
+  F_difference3 -= C_column3_4;
+  uint64_t F_difference4 = p[20] + UINT64_C(0x1fffffffffffffe);
+  F_difference4 -= limb4;
+  uint64_t F_difference5 = p[21] + UINT64_C(0xfffffffffffffe);
+  F_difference5 -= limb5;
+  uint64_t F_difference6 = p[22] + UINT64_C(0x1fffffffffffffe);
+  F_difference6 -= limb6;
+  uint64_t F_difference7 = p[23] + UINT64_C(0xfffffffffffffe);
+  uint64_t C_column7_2 = (uint64_t)(C_column7 & 0x7fffffffffffffu) + carry6;
+  F_difference7 -= C_column7_2;
+
+  /* G */
+  sum0 = p[16] + limb0;
+  sum1 = p[17] + limb1;
+  sum2 = p[18] + limb2;
+  sum3 = p[19] + C_column3_4;
+  sum4 = p[20] + limb4;
+  sum5 = p[21] + limb5;
+  sum6 = p[22] + limb6;
+  sum7 = p[23] + C_column7_2;
+
+  /* H: carry */
+  difference6 = B_column6_2 + ((lw_uint128)0x1cb3ffffffffffu << 64 | 0xae38000000000000u);
+  difference6 -= A_column6_2;
+  difference2 = B_column2 + ((lw_uint128)0x7e33ffffffffffu << 64 | 0x2c38000000000000u);
+  difference2 -= column2;
+  difference7 = B_column7_2 + ((lw_uint128)0x823ffffffffffu << 64 | 0xe34c000000000000u);
+  difference7 -= A_column7_2;
+  column7 = difference7 + (lw_uint128)(uint64_t)(difference6 >> 56);
+  difference3 = B_column3 + ((lw_uint128)0x4963ffffffffffu << 64 | 0x81cc000000000000u);
+  difference3 -= column3;
+  column3 = difference3 + (lw_uint128)(uint64_t)(difference2 >> 56);
+  carry3 = column3 >> 55;
+  difference0 = B_column0 + ((lw_uint128)0xaef3fffffffffeu << 64 | 0xeb38000000000000u);
+  difference0 -= column0;
+  column0 = difference0 + ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  difference4 = B_column4 + ((lw_uint128)0x4d73ffffffffffu << 64 | 0x6d38000000000000u);
+  difference4 -= column4;
+  column4 = difference4 + carry3;
+  limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  difference1 = B_column1_2 + ((lw_uint128)0x69e3ffffffffffu << 64 | 0x510c000000000000u);
+  difference1 -= A_column1;
+  column1 = difference1 + carry0;
+  carry1 = column1 >> 55;
+  limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
+  difference5 = B_column5 + ((lw_uint128)0x28e3ffffffffffu << 64 | 0xb28c000000000000u);
+  difference5 -= column5;
+  column5 = difference5 + (lw_uint128)(uint64_t)(column4 >> 56);
+  limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(difference2 & 0xffffffffffffffu) + carry1;
+  limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  uint64_t H_column6 = (uint64_t)(difference6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  carry6 = H_column6 >> 56;
+  limb6 = H_column6 & UINT64_C(0xffffffffffffff);
+
+  /* X3': low product */
+  product = (lw_uint128)E_part_5_limb0 * F_difference0;
+  column1 = ((lw_uint128)E_part_5_limb0 * F_difference1) +
+      ((lw_uint128)E_part_5_limb1 * F_difference0);
+  uint64_t limb1_x2 = E_part_5_limb1 + E_part_5_limb1;
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_5_limb0 * F_difference2) +
+      ((lw_uint128)limb1_x2 * F_difference1);
+  X3__column2 += (lw_uint128)E_part_5_limb2 * F_difference0;
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_5_limb0 * F_difference3) +
+      ((lw_uint128)E_part_5_limb1 * F_difference2);
+  X3__column3 += (lw_uint128)E_part_5_limb2 * F_difference1;
+  uint64_t E_part_5_column3_2 = (uint64_t)(E_part_5_column3 & 0x7fffffffffffffu) +
+      (uint64_t)(E_part_5_column2 >> 56);
+  X3__column3 += (lw_uint128)E_part_5_column3_2 * F_difference0;
+  column4 = ((lw_uint128)limb1_x2 * F_difference3) + ((lw_uint128)E_part_5_limb2 * F_difference2);
+  uint64_t column3_x2 = E_part_5_column3_2 + E_part_5_column3_2;
+  column4 += (lw_uint128)column3_x2 * F_difference1;
+  column5 = ((lw_uint128)E_part_5_limb2 * F_difference3) +
+      ((lw_uint128)E_part_5_column3_2 * F_difference2);
+
+  /* X3': low product, high product */
+  lw_uint128 X3__column1 = ((lw_uint128)E_part_5_limb4 * F_difference5) +
+      ((lw_uint128)E_part_5_limb5 * F_difference4);
+  uint64_t limb5_x2 = E_part_5_limb5 + E_part_5_limb5;
+  lw_uint128 X3__column2_2 = ((lw_uint128)E_part_5_limb4 * F_difference6) +
+      ((lw_uint128)limb5_x2 * F_difference5);
+  X3__column2_2 += (lw_uint128)E_part_5_limb6 * F_difference4;
+  lw_uint128 X3__column3_2 = ((lw_uint128)E_part_5_limb4 * F_difference7) +
+      ((lw_uint128)E_part_5_limb5 * F_difference6);
+  X3__column3_2 += (lw_uint128)E_part_5_limb6 * F_difference5;
+  uint64_t E_part_5_column7_2 = (uint64_t)(E_part_5_column7 & 0x7fffffffffffffu) +
+      (uint64_t)(column6 >> 56);
+  X3__column3_2 += (lw_uint128)E_part_5_column7_2 * F_difference4;
+  lw_uint128 X3__column4 = ((lw_uint128)limb5_x2 * F_difference7) +
+      ((lw_uint128)E_part_5_limb6 * F_difference6);
+  uint64_t column7_x2 = E_part_5_column7_2 + E_part_5_column7_2;
+  X3__column4 += (lw_uint128)column7_x2 * F_difference5;
+  lw_uint128 X3__column5 = ((lw_uint128)E_part_5_limb6 * F_difference7) +
+      ((lw_uint128)E_part_5_column7_2 * F_difference6);
+
+  /* X3': high product, multiply, mixed product */
+  folded0 = E_part_5_limb0 + E_part_5_limb4;
+  uint64_t X3__folded0 = F_difference0 + F_difference4;
+  folded1 = F_difference1 + F_difference5;
+  uint64_t X3__folded1 = E_part_5_limb1 + E_part_5_limb5;
+  lw_uint128 X3__column1_2 = ((lw_uint128)folded0 * folded1) +
+      ((lw_uint128)X3__folded1 * X3__folded0);
+  folded2 = F_difference2 + F_difference6;
+  folded1_x2 = X3__folded1 + X3__folded1;
+  lw_uint128 X3__column2_3 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t X3__folded2 = E_part_5_limb2 + E_part_5_limb6;
+  X3__column2_3 += (lw_uint128)X3__folded2 * X3__folded0;
+  folded3 = F_difference3 + F_difference7;
+  lw_uint128 X3__column3_3 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)X3__folded1 * folded2);
+  X3__column3_3 += (lw_uint128)X3__folded2 * folded1;
+  uint64_t X3__folded3 = E_part_5_column3_2 + E_part_5_column7_2;
+  X3__column3_3 += (lw_uint128)X3__folded3 * X3__folded0;
+  lw_uint128 X3__column4_2 = ((lw_uint128)folded1_x2 * folded3) +
+      ((lw_uint128)X3__folded2 * folded2);
+  folded3_x2 = X3__folded3 + X3__folded3;
+  X3__column4_2 += (lw_uint128)folded3_x2 * folded1;
+  lw_uint128 X3__column5_2 = ((lw_uint128)X3__folded2 * folded3) +
+      ((lw_uint128)X3__folded3 * folded2);
+
+  /* X3': mixed product, multiply, fold, carry */
+  column6 = ((lw_uint128)column3_x2 * F_difference3) - X3__column2_2;
+  lw_uint128 X3__column6 = column6 - X3__column2;
+  X3__column6 += X3__column2_3;
+  column10 = (lw_uint128)0u - ((lw_uint128)column7_x2 * F_difference7);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  X3__column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3_x2 * folded3;
+  column10 *= 17u;
+  X3__column2 += column10;
+  lw_uint128 X3__column7 = (lw_uint128)0u - X3__column3_2;
+  lw_uint128 X3__column7_2 = X3__column7 - X3__column3;
+  X3__column7_2 += X3__column3_3;
+  X3__column7_2 += (lw_uint128)(uint64_t)(X3__column6 >> 56);
+  column11 = (lw_uint128)0u - X3__column7;
+  column11 *= 17u;
+  X3__column3 += column11;
+  X3__column3 += (lw_uint128)(uint64_t)(X3__column2 >> 56);
+  column8 = (lw_uint128)0u - X3__column4;
+  column4 -= (lw_uint128)E_part_5_limb4 * F_difference4;
+  lw_uint128 X3__column8 = column8 - column4;
+  X3__column8 += X3__column4_2;
+  X3__column8 *= 17u;
+  column0 = product + X3__column8;
+  column0 += ((lw_uint128)(uint64_t)(X3__column7_2 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  uint64_t X3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * X3__folded0;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += (lw_uint128)(uint64_t)(X3__column3 >> 55);
+  uint64_t X3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - X3__column5;
+  column5 -= X3__column1;
+  lw_uint128 X3__column9 = column9 - column5;
+  X3__column9 += X3__column5_2;
+  X3__column9 *= 17u;
+  X3__column1 = column1 + X3__column9;
+  X3__column1 += carry0;
+  carry1 = X3__column1 >> 55;
+  uint64_t X3__limb1 = (uint64_t)(X3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += X3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t X3__limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  X3__column2 = (lw_uint128)(uint64_t)(X3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t X3__limb2 = (uint64_t)(X3__column2 & 0xffffffffffffffu);
+  uint64_t X3__column6_2 = (uint64_t)(X3__column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t X3__carry6 = X3__column6_2 >> 56;
+  uint64_t X3__limb6 = X3__column6_2 & UINT64_C(0xffffffffffffff);
+
+  /* Y3': low product */
+  product = (lw_uint128)sum0 * limb0;
+  column1 = ((lw_uint128)sum0 * limb1) + ((lw_uint128)sum1 * limb0);
+  sum1_x2 = sum1 + sum1;
+  lw_uint128 Y3__column2 = ((lw_uint128)sum0 * limb2) + ((lw_uint128)sum1_x2 * limb1);
+  Y3__column2 += (lw_uint128)sum2 * limb0;
+  uint64_t H_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
+  column3 = ((lw_uint128)sum0 * H_column3) + ((lw_uint128)sum1 * limb2);
+  column3 += (lw_uint128)sum2 * limb1;
+  column3 += (lw_uint128)sum3 * limb0;
+  column4 = ((lw_uint128)sum1_x2 * H_column3) + ((lw_uint128)sum2 * limb2);
+  sum3_x2 = sum3 + sum3;
+  column4 += (lw_uint128)sum3_x2 * limb1;
+  column5 = ((lw_uint128)sum2 * H_column3) + ((lw_uint128)sum3 * limb2);
+
+  /* Y3': low product, high product */
+  lw_uint128 Y3__column1 = ((lw_uint128)sum4 * limb5) + ((lw_uint128)sum5 * limb4);
+  sum5_x2 = sum5 + sum5;
+  column2 = ((lw_uint128)sum4 * limb6) + ((lw_uint128)sum5_x2 * limb5);
+  column2 += (lw_uint128)sum6 * limb4;
+  uint64_t H_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+  lw_uint128 Y3__column3 = ((lw_uint128)sum4 * H_column7) + ((lw_uint128)sum5 * limb6);
+  Y3__column3 += (lw_uint128)sum6 * limb5;
+  Y3__column3 += (lw_uint128)sum7 * limb4;
+  lw_uint128 Y3__column4 = ((lw_uint128)sum5_x2 * H_column7) + ((lw_uint128)sum6 * limb6);
+  sum7_x2 = sum7 + sum7;
+  Y3__column4 += (lw_uint128)sum7_x2 * limb5;
+  lw_uint128 Y3__column5 = ((lw_uint128)sum6 * H_column7) + ((lw_uint128)sum7 * limb6);
+
+  /* Y3': high product, multiply, mixed product */
+  uint64_t Y3__folded0 = sum0 + sum4;
+  uint64_t Y3__folded0_2 = limb0 + limb4;
+  uint64_t Y3__folded1 = limb1 + limb5;
+  uint64_t Y3__folded1_2 = sum1 + sum5;
+  lw_uint128 Y3__column1_2 = ((lw_uint128)Y3__folded0 * Y3__folded1) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded0_2);
+  uint64_t Y3__folded2 = limb2 + limb6;
+  uint64_t Y3__folded1_x2 = Y3__folded1_2 + Y3__folded1_2;
+  lw_uint128 Y3__column2_2 = ((lw_uint128)Y3__folded0 * Y3__folded2) +
+      ((lw_uint128)Y3__folded1_x2 * Y3__folded1);
+  uint64_t Y3__folded2_2 = sum2 + sum6;
+  Y3__column2_2 += (lw_uint128)Y3__folded2_2 * Y3__folded0_2;
+  uint64_t Y3__folded3 = H_column3 + H_column7;
+  lw_uint128 Y3__column3_2 = ((lw_uint128)Y3__folded0 * Y3__folded3) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded2);
+  Y3__column3_2 += (lw_uint128)Y3__folded2_2 * Y3__folded1;
+  uint64_t Y3__folded3_2 = sum3 + sum7;
+  Y3__column3_2 += (lw_uint128)Y3__folded3_2 * Y3__folded0_2;
+  lw_uint128 Y3__column4_2 = ((lw_uint128)Y3__folded1_x2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded2_2 * Y3__folded2);
+  uint64_t Y3__folded3_x2 = Y3__folded3_2 + Y3__folded3_2;
+  Y3__column4_2 += (lw_uint128)Y3__folded3_x2 * Y3__folded1;
+  lw_uint128 Y3__column5_2 = ((lw_uint128)Y3__folded2_2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded3_2 * Y3__folded2);
+
+  /* Y3': mixed product, multiply, fold, carry */
+  column6 = ((lw_uint128)sum3_x2 * H_column3) - column2;
+  lw_uint128 Y3__column6 = column6 - Y3__column2;
+  Y3__column6 += Y3__column2_2;
+  column10 = (lw_uint128)0u - ((lw_uint128)sum7_x2 * H_column7);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  Y3__column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)Y3__folded3_x2 * Y3__folded3;
+  column10 *= 17u;
+  column2 = Y3__column2 + column10;
+  column7 = (lw_uint128)0u - Y3__column3;
+  lw_uint128 Y3__column7 = column7 - column3;
+  Y3__column7 += Y3__column3_2;
+  Y3__column7 += (lw_uint128)(uint64_t)(Y3__column6 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  column3 += column11;
   column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-  uint64_t a4_x17 = a[4] * 17u;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a[4] * a4_x17);
-  column0 += (lw_uint128)a1_x2 * a7_x34;
-  column0 += (lw_uint128)a2_x2 * a6_x17;
-  column0 += (lw_uint128)a3_x2 * a5_x34;
+  column8 = (lw_uint128)0u - Y3__column4;
+  column4 -= (lw_uint128)sum4 * limb4;
+  lw_uint128 Y3__column8 = column8 - column4;
+  Y3__column8 += Y3__column4_2;
+  Y3__column8 *= 17u;
+  column0 = product + Y3__column8;
+  column0 += ((lw_uint128)(uint64_t)(Y3__column7 >> 55) * 17u);
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)Y3__folded0 * Y3__folded0_2;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += (lw_uint128)(uint64_t)(column3 >> 55);
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - Y3__column5;
+  column5 -= Y3__column1;
+  lw_uint128 Y3__column9 = column9 - column5;
+  Y3__column9 += Y3__column5_2;
+  Y3__column9 *= 17u;
+  Y3__column1 = column1 + Y3__column9;
+  Y3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t Y3__limb1 = (uint64_t)(Y3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += Y3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  uint64_t Y3__column2_3 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(Y3__column1 >> 55);
+  carry2 = Y3__column2_3 >> 56;
+  uint64_t Y3__limb2 = Y3__column2_3 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3__column6_2 = (uint64_t)(Y3__column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  carry6 = Y3__column6_2 >> 56;
+  uint64_t Y3__limb6 = Y3__column6_2 & UINT64_C(0xffffffffffffff);
+
+  /* Z3': low product */
+  product = (lw_uint128)F_difference0 * sum0;
+  column1 = ((lw_uint128)F_difference0 * sum1) + ((lw_uint128)F_difference1 * sum0);
+  column2 = ((lw_uint128)F_difference0 * sum2) + ((lw_uint128)F_difference1 * sum1_x2);
+  column2 += (lw_uint128)F_difference2 * sum0;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * sum3) + ((lw_uint128)F_difference1 * sum2);
+  Z3__column3 += (lw_uint128)F_difference2 * sum1;
+  Z3__column3 += (lw_uint128)F_difference3 * sum0;
+  column4 = ((lw_uint128)F_difference1 * sum3_x2) + ((lw_uint128)F_difference2 * sum2);
+  column4 += (lw_uint128)F_difference3 * sum1_x2;
+  column5 = ((lw_uint128)F_difference2 * sum3) + ((lw_uint128)F_difference3 * sum2);
+
+  /* Z3': low product, high product */
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference4 * sum5) + ((lw_uint128)F_difference5 * sum4);
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference4 * sum6) +
+      ((lw_uint128)F_difference5 * sum5_x2);
+  Z3__column2 += (lw_uint128)F_difference6 * sum4;
+  lw_uint128 Z3__column3_2 = ((lw_uint128)F_difference4 * sum7) +
+      ((lw_uint128)F_difference5 * sum6);
+  Z3__column3_2 += (lw_uint128)F_difference6 * sum5;
+  Z3__column3_2 += (lw_uint128)F_difference7 * sum4;
+  lw_uint128 Z3__column4 = ((lw_uint128)F_difference5 * sum7_x2) +
+      ((lw_uint128)F_difference6 * sum6);
+  Z3__column4 += (lw_uint128)F_difference7 * sum5_x2;
+  lw_uint128 Z3__column5 = ((lw_uint128)F_difference6 * sum7) + ((lw_uint128)F_difference7 * sum6);
+
+  /* Z3': high product, mixed product */
+  lw_uint128 Z3__column1_2 = ((lw_uint128)X3__folded0 * Y3__folded1_2) +
+      ((lw_uint128)folded1 * Y3__folded0);
+  lw_uint128 Z3__column2_2 = ((lw_uint128)X3__folded0 * Y3__folded2_2) +
+      ((lw_uint128)folded1 * Y3__folded1_x2);
+  Z3__column2_2 += (lw_uint128)folded2 * Y3__folded0;
+  lw_uint128 Z3__column3_3 = ((lw_uint128)X3__folded0 * Y3__folded3_2) +
+      ((lw_uint128)folded1 * Y3__folded2_2);
+  Z3__column3_3 += (lw_uint128)folded2 * Y3__folded1_2;
+  Z3__column3_3 += (lw_uint128)folded3 * Y3__folded0;
+  lw_uint128 Z3__column4_2 = ((lw_uint128)folded1 * Y3__folded3_x2) +
+      ((lw_uint128)folded2 * Y3__folded2_2);
+  Z3__column4_2 += (lw_uint128)folded3 * Y3__folded1_x2;
+  lw_uint128 Z3__column5_2 = ((lw_uint128)folded2 * Y3__folded3_2) +
+      ((lw_uint128)folded3 * Y3__folded2_2);
+
+  /* Z3': mixed product, multiply, fold, carry */
+  column6 = ((lw_uint128)F_difference3 * sum3_x2) - Z3__column2;
+  lw_uint128 Z3__column6 = column6 - column2;
+  Z3__column6 += Z3__column2_2;
+  column10 = (lw_uint128)0u - ((lw_uint128)F_difference7 * sum7_x2);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  Z3__column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3 * Y3__folded3_x2;
+  column10 *= 17u;
+  column2 += column10;
+  lw_uint128 Z3__carry2 = column2 >> 56;
+  column7 = (lw_uint128)0u - Z3__column3_2;
+  lw_uint128 Z3__column7 = column7 - Z3__column3;
+  Z3__column7 += Z3__column3_3;
+  Z3__column7 += (lw_uint128)(uint64_t)(Z3__column6 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  Z3__column3 += column11;
+  Z3__column3 += Z3__carry2;
+  carry3 = Z3__column3 >> 55;
+  column8 = (lw_uint128)0u - Z3__column4;
+  column4 -= (lw_uint128)F_difference4 * sum4;
+  lw_uint128 Z3__column8 = column8 - column4;
+  Z3__column8 += Z3__column4_2;
+  Z3__column8 *= 17u;
+  column0 = product + Z3__column8;
+  column0 += ((lw_uint128)(uint64_t)(Z3__column7 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)X3__folded0 * Y3__folded0;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += carry3;
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - Z3__column5;
+  column5 -= Z3__column1;
+  lw_uint128 Z3__column9 = column9 - column5;
+  Z3__column9 += Z3__column5_2;
+  Z3__column9 *= 17u;
+  Z3__column1 = column1 + Z3__column9;
+  Z3__column1 += carry0;
+  carry1 = Z3__column1 >> 55;
+  uint64_t Z3__limb1 = (uint64_t)(Z3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += Z3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Z3__limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  uint64_t Z3__column6_2 = (uint64_t)(Z3__column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t Z3__carry6 = Z3__column6_2 >> 56;
+  uint64_t Z3__limb6 = Z3__column6_2 & UINT64_C(0xffffffffffffff);
+
+  /* T3': low product */
+  product = (lw_uint128)E_part_5_limb0 * limb0;
+  column1 = ((lw_uint128)E_part_5_limb0 * limb1) + ((lw_uint128)E_part_5_limb1 * limb0);
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_5_limb0 * limb2) + ((lw_uint128)limb1_x2 * limb1);
+  T3__column2 += (lw_uint128)E_part_5_limb2 * limb0;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_5_limb0 * H_column3) +
+      ((lw_uint128)E_part_5_limb1 * limb2);
+  T3__column3 += (lw_uint128)E_part_5_limb2 * limb1;
+  T3__column3 += (lw_uint128)E_part_5_column3_2 * limb0;
+  column4 = ((lw_uint128)limb1_x2 * H_column3) + ((lw_uint128)E_part_5_limb2 * limb2);
+  column4 += (lw_uint128)column3_x2 * limb1;
+  column5 = ((lw_uint128)E_part_5_limb2 * H_column3) + ((lw_uint128)E_part_5_column3_2 * limb2);
+
+  /* T3': low product, high product */
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_5_limb4 * limb5) +
+      ((lw_uint128)E_part_5_limb5 * limb4);
+  lw_uint128 T3__column2_2 = ((lw_uint128)E_part_5_limb4 * limb6) + ((lw_uint128)limb5_x2 * limb5);
+  T3__column2_2 += (lw_uint128)E_part_5_limb6 * limb4;
+  lw_uint128 T3__column3_2 = ((lw_uint128)E_part_5_limb4 * H_column7) +
+      ((lw_uint128)E_part_5_limb5 * limb6);
+  T3__column3_2 += (lw_uint128)E_part_5_limb6 * limb5;
+  T3__column3_2 += (lw_uint128)E_part_5_column7_2 * limb4;
+  lw_uint128 T3__column4 = ((lw_uint128)limb5_x2 * H_column7) +
+      ((lw_uint128)E_part_5_limb6 * limb6);
+  T3__column4 += (lw_uint128)column7_x2 * limb5;
+  lw_uint128 T3__column5 = ((lw_uint128)E_part_5_limb6 * H_column7) +
+      ((lw_uint128)E_part_5_column7_2 * limb6);
+
+  /* T3': high product, mixed product */
+  lw_uint128 T3__column1_2 = ((lw_uint128)folded0 * Y3__folded1) +
+      ((lw_uint128)X3__folded1 * Y3__folded0_2);
+  lw_uint128 T3__column2_3 = ((lw_uint128)folded0 * Y3__folded2) +
+      ((lw_uint128)folded1_x2 * Y3__folded1);
+  T3__column2_3 += (lw_uint128)X3__folded2 * Y3__folded0_2;
+  lw_uint128 T3__column3_3 = ((lw_uint128)folded0 * Y3__folded3) +
+      ((lw_uint128)X3__folded1 * Y3__folded2);
+  T3__column3_3 += (lw_uint128)X3__folded2 * Y3__folded1;
+  T3__column3_3 += (lw_uint128)X3__folded3 * Y3__folded0_2;
+  lw_uint128 T3__column4_2 = ((lw_uint128)folded1_x2 * Y3__folded3) +
+      ((lw_uint128)X3__folded2 * Y3__folded2);
+  T3__column4_2 += (lw_uint128)folded3_x2 * Y3__folded1;
+  lw_uint128 T3__column5_2 = ((lw_uint128)X3__folded2 * Y3__folded3) +
+      ((lw_uint128)X3__folded3 * Y3__folded2);
+
+  /* T3': mixed product, multiply, fold, carry */
+  column6 = ((lw_uint128)column3_x2 * H_column3) - T3__column2_2;
+  lw_uint128 T3__column6 = column6 - T3__column2;
+  T3__column6 += T3__column2_3;
+  column10 = (lw_uint128)0u - ((lw_uint128)column7_x2 * H_column7);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  T3__column6 += column14;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3_x2 * Y3__folded3;
+  column10 *= 17u;
+  T3__column2 += column10;
+  column7 = (lw_uint128)0u - T3__column3_2;
+  lw_uint128 T3__column7 = column7 - T3__column3;
+  T3__column7 += T3__column3_3;
+  T3__column7 += (lw_uint128)(uint64_t)(T3__column6 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  T3__column3 += column11;
+  T3__column3 += (lw_uint128)(uint64_t)(T3__column2 >> 56);
+  column8 = (lw_uint128)0u - T3__column4;
+  column4 -= (lw_uint128)E_part_5_limb4 * limb4;
+  lw_uint128 T3__column8 = column8 - column4;
+  T3__column8 += T3__column4_2;
+  T3__column8 *= 17u;
+  column0 = product + T3__column8;
+  uint64_t overflow = (uint64_t)(T3__column7 >> 55) * 17u;
+  column0 += (lw_uint128)overflow;
+  limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * Y3__folded0_2;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += (lw_uint128)(uint64_t)(T3__column3 >> 55);
+  limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - T3__column5;
+  column5 -= T3__column1;
+  lw_uint128 T3__column9 = column9 - column5;
+  T3__column9 += T3__column5_2;
+  T3__column9 *= 17u;
+  T3__column1 = column1 + T3__column9;
+  T3__column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  limb1 = (uint64_t)(T3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += T3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  uint64_t T3__column2_4 = (uint64_t)(T3__column2 & 0xffffffffffffffu) +
+      (uint64_t)(T3__column1 >> 55);
+  uint64_t T3__carry2 = T3__column2_4 >> 56;
+  limb2 = T3__column2_4 & UINT64_C(0xffffffffffffff);
+  uint64_t T3__column6_2 = (uint64_t)(T3__column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t T3__carry6 = T3__column6_2 >> 56;
+  limb6 = T3__column6_2 & UINT64_C(0xffffffffffffff);
+  uint64_t X3__column3_4 = (uint64_t)(X3__column3 & 0x7fffffffffffffu) +
+      (uint64_t)(X3__column2 >> 56);
+  uint64_t X3__column7_3 = (uint64_t)(X3__column7_2 & 0x7fffffffffffffu) + X3__carry6;
+  uint64_t Y3__column3_3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
+  uint64_t Y3__column7_2 = (uint64_t)(Y3__column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t Z3__column3_4 = (uint64_t)(Z3__column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t Z3__column7_2 = (uint64_t)(Z3__column7 & 0x7fffffffffffffu) + Z3__carry6;
+  uint64_t T3__column3_4 = (uint64_t)(T3__column3 & 0x7fffffffffffffu) + T3__carry2;
+  uint64_t T3__column7_2 = (uint64_t)(T3__column7 & 0x7fffffffffffffu) + T3__carry6;
+
+  r[0] = X3__limb0;
+  r[1] = X3__limb1;
+  r[2] = X3__limb2;
+  r[3] = X3__column3_4;
+  r[4] = X3__limb4;
+  r[5] = X3__limb5;
+  r[6] = X3__limb6;
+  r[7] = X3__column7_3;
+  r[8] = Y3__limb0;
+  r[9] = Y3__limb1;
+  r[10] = Y3__limb2;
+  r[11] = Y3__column3_3;
+  r[12] = Y3__limb4;
+  r[13] = Y3__limb5;
+  r[14] = Y3__limb6;
+  r[15] = Y3__column7_2;
+  r[16] = Z3__limb0;
+  r[17] = Z3__limb1;
+  r[18] = Z3__limb2;
+  r[19] = Z3__column3_4;
+  r[20] = Z3__limb4;
+  r[21] = Z3__limb5;
+  r[22] = Z3__limb6;
+  r[23] = Z3__column7_2;
+  r[24] = limb0;
+  r[25] = limb1;
+  r[26] = limb2;
+  r[27] = T3__column3_4;
+  r[28] = limb4;
+  r[29] = limb5;
+  r[30] = limb6;
+  r[31] = T3__column7_2;
+}
+
+/* r = 2 p
+ * r (written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03,
+ *     2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
+ * p (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05,
+ *     2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03,
+ *     2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03,
+ *     2^56.03, 2^55.03, 2^56.03, 2^55.05 */
+static void m4058_c64_kernel_point_double(uint64_t *r, const uint64_t *p) {
+  /* A: square, carry */
+  uint64_t X1_3_x2 = p[3] + p[3];
+  uint64_t X1_7_x34 = p[7] * 34u;
+  lw_uint128 column6 = ((lw_uint128)p[3] * X1_3_x2) + ((lw_uint128)p[7] * X1_7_x34);
+  uint64_t X1_0_x2 = p[0] + p[0];
+  column6 += (lw_uint128)X1_0_x2 * p[6];
+  uint64_t X1_1_x2 = p[1] + p[1];
+  uint64_t X1_5_x2 = p[5] + p[5];
+  column6 += (lw_uint128)X1_1_x2 * X1_5_x2;
+  uint64_t X1_2_x2 = p[2] + p[2];
+  column6 += (lw_uint128)X1_2_x2 * p[4];
+  uint64_t X1_5_x34 = p[5] * 34u;
+  lw_uint128 column2 = ((lw_uint128)p[1] * X1_1_x2) + ((lw_uint128)p[5] * X1_5_x34);
+  column2 += (lw_uint128)X1_0_x2 * p[2];
+  column2 += (lw_uint128)X1_3_x2 * X1_7_x34;
+  uint64_t X1_4_x2 = p[4] + p[4];
+  uint64_t X1_6_x17 = p[6] * 17u;
+  column2 += (lw_uint128)X1_4_x2 * X1_6_x17;
+  lw_uint128 column7 = ((lw_uint128)X1_0_x2 * p[7]) + ((lw_uint128)X1_1_x2 * p[6]);
+  column7 += (lw_uint128)X1_2_x2 * p[5];
+  column7 += (lw_uint128)X1_3_x2 * p[4];
+  column7 += (lw_uint128)(uint64_t)(column6 >> 56);
+  lw_uint128 column3 = ((lw_uint128)X1_0_x2 * p[3]) + ((lw_uint128)X1_1_x2 * p[2]);
+  column3 += (lw_uint128)p[4] * X1_7_x34;
+  column3 += (lw_uint128)X1_5_x2 * X1_6_x17;
+  column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  uint64_t X1_4_x17 = p[4] * 17u;
+  lw_uint128 column0 = ((lw_uint128)p[0] * p[0]) + ((lw_uint128)p[4] * X1_4_x17);
+  column0 += (lw_uint128)X1_1_x2 * X1_7_x34;
+  column0 += (lw_uint128)X1_2_x2 * X1_6_x17;
+  column0 += (lw_uint128)X1_3_x2 * X1_5_x34;
   uint64_t overflow = (uint64_t)(column7 >> 55) * 17u;
   column0 += (lw_uint128)overflow;
   uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a[2]) + ((lw_uint128)a[6] * a6_x17);
-  column4 += (lw_uint128)a0_x2 * a[4];
-  column4 += (lw_uint128)a1_x2 * a3_x2;
-  column4 += (lw_uint128)a5_x2 * a7_x34;
+  lw_uint128 column4 = ((lw_uint128)p[2] * p[2]) + ((lw_uint128)p[6] * X1_6_x17);
+  column4 += (lw_uint128)X1_0_x2 * p[4];
+  column4 += (lw_uint128)X1_1_x2 * X1_3_x2;
+  column4 += (lw_uint128)X1_5_x2 * X1_7_x34;
   column4 += (lw_uint128)(uint64_t)(column3 >> 55);
   uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[0] * a1_x2) + ((lw_uint128)a[2] * a7_x34);
-  column1 += (lw_uint128)a3_x2 * a6_x17;
-  column1 += (lw_uint128)a[4] * a5_x34;
+  lw_uint128 column1 = ((lw_uint128)p[0] * X1_1_x2) + ((lw_uint128)p[2] * X1_7_x34);
+  column1 += (lw_uint128)X1_3_x2 * X1_6_x17;
+  column1 += (lw_uint128)p[4] * X1_5_x34;
   column1 += (lw_uint128)(uint64_t)(column0 >> 56);
   uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a0_x2 * a[5]) + ((lw_uint128)a1_x2 * a[4]);
-  column5 += (lw_uint128)a[2] * a3_x2;
-  column5 += (lw_uint128)a[6] * a7_x34;
+  lw_uint128 column5 = ((lw_uint128)X1_0_x2 * p[5]) + ((lw_uint128)X1_1_x2 * p[4]);
+  column5 += (lw_uint128)p[2] * X1_3_x2;
+  column5 += (lw_uint128)p[6] * X1_7_x34;
   column5 += (lw_uint128)(uint64_t)(column4 >> 56);
   uint64_t limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-  uint64_t aa_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-  uint64_t carry2 = aa_column2 >> 56;
-  uint64_t limb2 = aa_column2 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-  uint64_t carry6 = aa_column6 >> 56;
-  uint64_t limb6 = aa_column6 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
-  uint64_t aa_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t A_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
+  uint64_t carry2 = A_column2 >> 56;
+  uint64_t limb2 = A_column2 & UINT64_C(0xffffffffffffff);
+  uint64_t A_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t carry6 = A_column6 >> 56;
+  uint64_t limb6 = A_column6 & UINT64_C(0xffffffffffffff);
+
+  /* B: square, carry */
+  uint64_t Y1_3_x2 = p[11] + p[11];
+  uint64_t Y1_7_x34 = p[15] * 34u;
+  column6 = ((lw_uint128)p[11] * Y1_3_x2) + ((lw_uint128)p[15] * Y1_7_x34);
+  uint64_t Y1_0_x2 = p[8] + p[8];
+  column6 += (lw_uint128)Y1_0_x2 * p[14];
+  uint64_t Y1_1_x2 = p[9] + p[9];
+  uint64_t Y1_5_x2 = p[13] + p[13];
+  column6 += (lw_uint128)Y1_1_x2 * Y1_5_x2;
+  uint64_t Y1_2_x2 = p[10] + p[10];
+  column6 += (lw_uint128)Y1_2_x2 * p[12];
+  uint64_t Y1_5_x34 = p[13] * 34u;
+  column2 = ((lw_uint128)p[9] * Y1_1_x2) + ((lw_uint128)p[13] * Y1_5_x34);
+  column2 += (lw_uint128)Y1_0_x2 * p[10];
+  column2 += (lw_uint128)Y1_3_x2 * Y1_7_x34;
+  uint64_t Y1_4_x2 = p[12] + p[12];
+  uint64_t Y1_6_x17 = p[14] * 17u;
+  column2 += (lw_uint128)Y1_4_x2 * Y1_6_x17;
+  lw_uint128 B_column7 = ((lw_uint128)Y1_0_x2 * p[15]) + ((lw_uint128)Y1_1_x2 * p[14]);
+  B_column7 += (lw_uint128)Y1_2_x2 * p[13];
+  B_column7 += (lw_uint128)Y1_3_x2 * p[12];
+  B_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
+  lw_uint128 B_column3 = ((lw_uint128)Y1_0_x2 * p[11]) + ((lw_uint128)Y1_1_x2 * p[10]);
+  B_column3 += (lw_uint128)p[12] * Y1_7_x34;
+  B_column3 += (lw_uint128)Y1_5_x2 * Y1_6_x17;
+  B_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  uint64_t Y1_4_x17 = p[12] * 17u;
+  column0 = ((lw_uint128)p[8] * p[8]) + ((lw_uint128)p[12] * Y1_4_x17);
+  column0 += (lw_uint128)Y1_1_x2 * Y1_7_x34;
+  column0 += (lw_uint128)Y1_2_x2 * Y1_6_x17;
+  column0 += (lw_uint128)Y1_3_x2 * Y1_5_x34;
+  overflow = (uint64_t)(B_column7 >> 55) * 17u;
+  column0 += (lw_uint128)overflow;
+  uint64_t B_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 = ((lw_uint128)p[10] * p[10]) + ((lw_uint128)p[14] * Y1_6_x17);
+  column4 += (lw_uint128)Y1_0_x2 * p[12];
+  column4 += (lw_uint128)Y1_1_x2 * Y1_3_x2;
+  column4 += (lw_uint128)Y1_5_x2 * Y1_7_x34;
+  column4 += (lw_uint128)(uint64_t)(B_column3 >> 55);
+  uint64_t B_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column1 = ((lw_uint128)p[8] * Y1_1_x2) + ((lw_uint128)p[10] * Y1_7_x34);
+  column1 += (lw_uint128)Y1_3_x2 * Y1_6_x17;
+  column1 += (lw_uint128)p[12] * Y1_5_x34;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t B_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
+  column5 = ((lw_uint128)Y1_0_x2 * p[13]) + ((lw_uint128)Y1_1_x2 * p[12]);
+  column5 += (lw_uint128)p[10] * Y1_3_x2;
+  column5 += (lw_uint128)p[14] * Y1_7_x34;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t B_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  uint64_t B_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
+  uint64_t B_carry2 = B_column2 >> 56;
+  uint64_t B_limb2 = B_column2 & UINT64_C(0xffffffffffffff);
+  uint64_t B_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t B_carry6 = B_column6 >> 56;
+  uint64_t B_limb6 = B_column6 & UINT64_C(0xffffffffffffff);
+
+  /* C: square, carry */
+  uint64_t Z1_3_x2 = p[19] + p[19];
+  uint64_t Z1_7_x34 = p[23] * 34u;
+  column6 = ((lw_uint128)p[19] * Z1_3_x2) + ((lw_uint128)p[23] * Z1_7_x34);
+  uint64_t Z1_0_x2 = p[16] + p[16];
+  column6 += (lw_uint128)Z1_0_x2 * p[22];
+  uint64_t Z1_1_x2 = p[17] + p[17];
+  uint64_t Z1_5_x2 = p[21] + p[21];
+  column6 += (lw_uint128)Z1_1_x2 * Z1_5_x2;
+  uint64_t Z1_2_x2 = p[18] + p[18];
+  column6 += (lw_uint128)Z1_2_x2 * p[20];
+  uint64_t Z1_5_x34 = p[21] * 34u;
+  column2 = ((lw_uint128)p[17] * Z1_1_x2) + ((lw_uint128)p[21] * Z1_5_x34);
+  column2 += (lw_uint128)Z1_0_x2 * p[18];
+  column2 += (lw_uint128)Z1_3_x2 * Z1_7_x34;
+  uint64_t Z1_4_x2 = p[20] + p[20];
+  uint64_t Z1_6_x17 = p[22] * 17u;
+  column2 += (lw_uint128)Z1_4_x2 * Z1_6_x17;
+  lw_uint128 C_column7 = ((lw_uint128)Z1_0_x2 * p[23]) + ((lw_uint128)Z1_1_x2 * p[22]);
+  C_column7 += (lw_uint128)Z1_2_x2 * p[21];
+  C_column7 += (lw_uint128)Z1_3_x2 * p[20];
+  C_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
+  lw_uint128 C_column3 = ((lw_uint128)Z1_0_x2 * p[19]) + ((lw_uint128)Z1_1_x2 * p[18]);
+  C_column3 += (lw_uint128)p[20] * Z1_7_x34;
+  C_column3 += (lw_uint128)Z1_5_x2 * Z1_6_x17;
+  C_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
+  uint64_t Z1_4_x17 = p[20] * 17u;
+  column0 = ((lw_uint128)p[16] * p[16]) + ((lw_uint128)p[20] * Z1_4_x17);
+  column0 += (lw_uint128)Z1_1_x2 * Z1_7_x34;
+  column0 += (lw_uint128)Z1_2_x2 * Z1_6_x17;
+  column0 += (lw_uint128)Z1_3_x2 * Z1_5_x34;
+  overflow = (uint64_t)(C_column7 >> 55) * 17u;
+  column0 += (lw_uint128)overflow;
+  uint64_t C_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 = ((lw_uint128)p[18] * p[18]) + ((lw_uint128)p[22] * Z1_6_x17);
+  column4 += (lw_uint128)Z1_0_x2 * p[20];
+  column4 += (lw_uint128)Z1_1_x2 * Z1_3_x2;
+  column4 += (lw_uint128)Z1_5_x2 * Z1_7_x34;
+  column4 += (lw_uint128)(uint64_t)(C_column3 >> 55);
+  uint64_t C_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column1 = ((lw_uint128)p[16] * Z1_1_x2) + ((lw_uint128)p[18] * Z1_7_x34);
+  column1 += (lw_uint128)Z1_3_x2 * Z1_6_x17;
+  column1 += (lw_uint128)p[20] * Z1_5_x34;
+  column1 += (lw_uint128)(uint64_t)(column0 >> 56);
+  uint64_t C_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
+  column5 = ((lw_uint128)Z1_0_x2 * p[21]) + ((lw_uint128)Z1_1_x2 * p[20]);
+  column5 += (lw_uint128)p[18] * Z1_3_x2;
+  column5 += (lw_uint128)p[22] * Z1_7_x34;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t C_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  uint64_t C_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
+  uint64_t C_carry2 = C_column2 >> 56;
+  uint64_t C_limb2 = C_column2 & UINT64_C(0xffffffffffffff);
+  uint64_t C_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  uint64_t C_carry6 = C_column6 >> 56;
+  uint64_t C_limb6 = C_column6 & UINT64_C(0xffffffffffffff);
+
+  /* C part 2 */
+  uint64_t sum0 = C_limb0 + C_limb0;
+  uint64_t sum1 = C_limb1 + C_limb1;
+  uint64_t sum2 = C_limb2 + C_limb2;
+  uint64_t C_column3_2 = (uint64_t)(C_column3 & 0x7fffffffffffffu) + C_carry2;
+  uint64_t sum3 = C_column3_2 + C_column3_2;
+  uint64_t sum4 = C_limb4 + C_limb4;
+  uint64_t sum5 = C_limb5 + C_limb5;
+  uint64_t sum6 = C_limb6 + C_limb6;
+  uint64_t C_column7_2 = (uint64_t)(C_column7 & 0x7fffffffffffffu) + C_carry6;
+  uint64_t sum7 = C_column7_2 + C_column7_2;
+
+  /* G */
+  uint64_t G_sum0 = limb0 + B_limb0;
+  uint64_t G_sum1 = limb1 + B_limb1;
+  uint64_t G_sum2 = limb2 + B_limb2;
+  uint64_t A_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + carry2;
+  uint64_t B_column3_2 = (uint64_t)(B_column3 & 0x7fffffffffffffu) + B_carry2;
+  uint64_t G_sum3 = A_column3 + B_column3_2;
+  uint64_t G_sum4 = limb4 + B_limb4;
+  uint64_t G_sum5 = limb5 + B_limb5;
+  uint64_t G_sum6 = limb6 + B_limb6;
+  uint64_t A_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t B_column7_2 = (uint64_t)(B_column7 & 0x7fffffffffffffu) + B_carry6;
+  uint64_t G_sum7 = A_column7 + B_column7_2;
+
+  /* H */
+  uint64_t difference0 = limb0 + UINT64_C(0x1ffffffffffffde);
+  difference0 -= B_limb0;
+  uint64_t difference1 = limb1 + UINT64_C(0xfffffffffffffe);
+  difference1 -= B_limb1;
+  uint64_t difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
+  difference2 -= B_limb2;
+  uint64_t difference3 = A_column3 + UINT64_C(0xfffffffffffffe);
+  difference3 -= B_column3_2;
+  uint64_t difference4 = limb4 + UINT64_C(0x1fffffffffffffe);
+  difference4 -= B_limb4;
+  uint64_t difference5 = limb5 + UINT64_C(0xfffffffffffffe);
+  difference5 -= B_limb5;
+  uint64_t difference6 = limb6 + UINT64_C(0x1fffffffffffffe);
+  difference6 -= B_limb6;
+  uint64_t difference7 = A_column7 + UINT64_C(0xfffffffffffffe);
+  difference7 -= B_column7_2;
+
+  /* E */
+  uint64_t E_sum0 = p[0] + p[8];
+  uint64_t E_sum1 = p[1] + p[9];
+  uint64_t E_sum2 = p[2] + p[10];
+  uint64_t E_sum3 = p[3] + p[11];
+  uint64_t E_sum4 = p[4] + p[12];
+  uint64_t E_sum5 = p[5] + p[13];
+  uint64_t E_sum6 = p[6] + p[14];
+  uint64_t E_sum7 = p[7] + p[15];
+
+  /* E part 2: square, carry */
+  uint64_t sum3_x2 = E_sum3 + E_sum3;
+  uint64_t sum7_x34 = E_sum7 * 34u;
+  column6 = ((lw_uint128)E_sum3 * sum3_x2) + ((lw_uint128)E_sum7 * sum7_x34);
+  uint64_t sum0_x2 = E_sum0 + E_sum0;
+  column6 += (lw_uint128)sum0_x2 * E_sum6;
+  uint64_t sum1_x2 = E_sum1 + E_sum1;
+  uint64_t sum5_x2 = E_sum5 + E_sum5;
+  column6 += (lw_uint128)sum1_x2 * sum5_x2;
+  uint64_t sum2_x2 = E_sum2 + E_sum2;
+  column6 += (lw_uint128)sum2_x2 * E_sum4;
+  uint64_t sum5_x34 = E_sum5 * 34u;
+  column2 = ((lw_uint128)E_sum1 * sum1_x2) + ((lw_uint128)E_sum5 * sum5_x34);
+  column2 += (lw_uint128)sum0_x2 * E_sum2;
+  column2 += (lw_uint128)sum3_x2 * sum7_x34;
+  uint64_t sum4_x2 = E_sum4 + E_sum4;
+  uint64_t sum6_x17 = E_sum6 * 17u;
+  column2 += (lw_uint128)sum4_x2 * sum6_x17;
+  lw_uint128 E_part_2_carry2 = column2 >> 56;
+  column7 = ((lw_uint128)sum0_x2 * E_sum7) + ((lw_uint128)sum1_x2 * E_sum6);
+  column7 += (lw_uint128)sum2_x2 * E_sum5;
+  column7 += (lw_uint128)sum3_x2 * E_sum4;
+  column7 += (lw_uint128)(uint64_t)(column6 >> 56);
+  column3 = ((lw_uint128)sum0_x2 * E_sum3) + ((lw_uint128)sum1_x2 * E_sum2);
+  column3 += (lw_uint128)E_sum4 * sum7_x34;
+  column3 += (lw_uint128)sum5_x2 * sum6_x17;
+  column3 += E_part_2_carry2;
+  lw_uint128 carry3 = column3 >> 55;
+  uint64_t sum4_x17 = E_sum4 * 17u;
+  column0 = ((lw_uint128)E_sum0 * E_sum0) + ((lw_uint128)E_sum4 * sum4_x17);
+  column0 += (lw_uint128)sum1_x2 * sum7_x34;
+  column0 += (lw_uint128)sum2_x2 * sum6_x17;
+  column0 += (lw_uint128)sum3_x2 * sum5_x34;
+  column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
+  lw_uint128 carry0 = column0 >> 56;
+  column4 = ((lw_uint128)E_sum2 * E_sum2) + ((lw_uint128)E_sum6 * sum6_x17);
+  column4 += (lw_uint128)sum0_x2 * E_sum4;
+  column4 += (lw_uint128)sum1_x2 * sum3_x2;
+  column4 += (lw_uint128)sum5_x2 * sum7_x34;
+  column4 += carry3;
+  column1 = ((lw_uint128)E_sum0 * sum1_x2) + ((lw_uint128)E_sum2 * sum7_x34);
+  column1 += (lw_uint128)sum3_x2 * sum6_x17;
+  column1 += (lw_uint128)E_sum4 * sum5_x34;
+  column1 += carry0;
+  lw_uint128 carry1 = column1 >> 55;
+  column5 = ((lw_uint128)sum0_x2 * E_sum5) + ((lw_uint128)sum1_x2 * E_sum4);
+  column5 += (lw_uint128)E_sum2 * sum3_x2;
+  column5 += (lw_uint128)E_sum6 * sum7_x34;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  uint64_t E_part_2_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
+  carry6 = E_part_2_column6 >> 56;
+  limb6 = E_part_2_column6 & UINT64_C(0xffffffffffffff);
+
+  /* E part 3 */
+  uint64_t E_part_3_difference0 = (uint64_t)(column0 & 0xffffffffffffffu) +
+      UINT64_C(0x2ffffffffffffcd);
+  E_part_3_difference0 -= G_sum0;
+  uint64_t E_part_3_difference1 = (uint64_t)(column1 & 0x7fffffffffffffu) +
+      UINT64_C(0x17ffffffffffffd);
+  E_part_3_difference1 -= G_sum1;
+  uint64_t E_part_3_difference2 = (uint64_t)(column2 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference2 -= G_sum2;
+  uint64_t E_part_2_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t E_part_3_difference3 = E_part_2_column3 + UINT64_C(0x17ffffffffffffd);
+  E_part_3_difference3 -= G_sum3;
+  uint64_t E_part_3_difference4 = (uint64_t)(column4 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference4 -= G_sum4;
+  uint64_t E_part_3_difference5 = (uint64_t)(column5 & 0x7fffffffffffffu) +
+      UINT64_C(0x17ffffffffffffd);
+  E_part_3_difference5 -= G_sum5;
+  uint64_t E_part_3_difference6 = limb6 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference6 -= G_sum6;
+  uint64_t E_part_2_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t E_part_3_difference7 = E_part_2_column7 + UINT64_C(0x17ffffffffffffd);
+  E_part_3_difference7 -= G_sum7;
+
+  /* F */
+  uint64_t F_difference0 = G_sum0 + UINT64_C(0x2ffffffffffffcd);
+  F_difference0 -= sum0;
+  uint64_t F_difference1 = G_sum1 + UINT64_C(0x17ffffffffffffd);
+  F_difference1 -= sum1;
+  uint64_t F_difference2 = G_sum2 + UINT64_C(0x2fffffffffffffd);
+  F_difference2 -= sum2;
+  uint64_t F_difference3 = G_sum3 + UINT64_C(0x17ffffffffffffd);
+  F_difference3 -= sum3;
+  uint64_t F_difference4 = G_sum4 + UINT64_C(0x2fffffffffffffd);
+  F_difference4 -= sum4;
+  uint64_t F_difference5 = G_sum5 + UINT64_C(0x17ffffffffffffd);
+  F_difference5 -= sum5;
+  uint64_t F_difference6 = G_sum6 + UINT64_C(0x2fffffffffffffd);
+  F_difference6 -= sum6;
+  uint64_t F_difference7 = G_sum7 + UINT64_C(0x17ffffffffffffd);
+  F_difference7 -= sum7;
+
+  /* X3': low product */
+  lw_uint128 product = (lw_uint128)E_part_3_difference0 * F_difference0;
+  column1 = ((lw_uint128)E_part_3_difference0 * F_difference1) +
+      ((lw_uint128)E_part_3_difference1 * F_difference0);
+  uint64_t difference1_x2 = E_part_3_difference1 + E_part_3_difference1;
+  column2 = ((lw_uint128)E_part_3_difference0 * F_difference2) +
+      ((lw_uint128)difference1_x2 * F_difference1);
+  column2 += (lw_uint128)E_part_3_difference2 * F_difference0;
+  column3 = ((lw_uint128)E_part_3_difference0 * F_difference3) +
+      ((lw_uint128)E_part_3_difference1 * F_difference2);
+  column3 += (lw_uint128)E_part_3_difference2 * F_difference1;
+  column3 += (lw_uint128)E_part_3_difference3 * F_difference0;
+  column4 = ((lw_uint128)difference1_x2 * F_difference3) +
+      ((lw_uint128)E_part_3_difference2 * F_difference2);
+  uint64_t difference3_x2 = E_part_3_difference3 + E_part_3_difference3;
+  column4 += (lw_uint128)difference3_x2 * F_difference1;
+  column5 = ((lw_uint128)E_part_3_difference2 * F_difference3) +
+      ((lw_uint128)E_part_3_difference3 * F_difference2);
+
+  /* X3': low product, high product */
+  lw_uint128 X3__column1 = ((lw_uint128)E_part_3_difference4 * F_difference5) +
+      ((lw_uint128)E_part_3_difference5 * F_difference4);
+  uint64_t difference5_x2 = E_part_3_difference5 + E_part_3_difference5;
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_3_difference4 * F_difference6) +
+      ((lw_uint128)difference5_x2 * F_difference5);
+  X3__column2 += (lw_uint128)E_part_3_difference6 * F_difference4;
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_3_difference4 * F_difference7) +
+      ((lw_uint128)E_part_3_difference5 * F_difference6);
+  X3__column3 += (lw_uint128)E_part_3_difference6 * F_difference5;
+  X3__column3 += (lw_uint128)E_part_3_difference7 * F_difference4;
+  lw_uint128 X3__column4 = ((lw_uint128)difference5_x2 * F_difference7) +
+      ((lw_uint128)E_part_3_difference6 * F_difference6);
+  uint64_t difference7_x2 = E_part_3_difference7 + E_part_3_difference7;
+  X3__column4 += (lw_uint128)difference7_x2 * F_difference5;
+  lw_uint128 X3__column5 = ((lw_uint128)E_part_3_difference6 * F_difference7) +
+      ((lw_uint128)E_part_3_difference7 * F_difference6);
+
+  /* X3': high product, multiply, mixed product */
+  uint64_t folded0 = E_part_3_difference0 + E_part_3_difference4;
+  uint64_t X3__folded0 = F_difference0 + F_difference4;
+  uint64_t folded1 = F_difference1 + F_difference5;
+  uint64_t X3__folded1 = E_part_3_difference1 + E_part_3_difference5;
+  lw_uint128 X3__column1_2 = ((lw_uint128)folded0 * folded1) +
+      ((lw_uint128)X3__folded1 * X3__folded0);
+  uint64_t folded2 = F_difference2 + F_difference6;
+  uint64_t folded1_x2 = X3__folded1 + X3__folded1;
+  lw_uint128 X3__column2_2 = ((lw_uint128)folded0 * folded2) + ((lw_uint128)folded1_x2 * folded1);
+  uint64_t X3__folded2 = E_part_3_difference2 + E_part_3_difference6;
+  X3__column2_2 += (lw_uint128)X3__folded2 * X3__folded0;
+  uint64_t folded3 = F_difference3 + F_difference7;
+  lw_uint128 X3__column3_2 = ((lw_uint128)folded0 * folded3) + ((lw_uint128)X3__folded1 * folded2);
+  X3__column3_2 += (lw_uint128)X3__folded2 * folded1;
+  uint64_t X3__folded3 = E_part_3_difference3 + E_part_3_difference7;
+  X3__column3_2 += (lw_uint128)X3__folded3 * X3__folded0;
+  lw_uint128 X3__column4_2 = ((lw_uint128)folded1_x2 * folded3) +
+      ((lw_uint128)X3__folded2 * folded2);
+  uint64_t folded3_x2 = X3__folded3 + X3__folded3;
+  X3__column4_2 += (lw_uint128)folded3_x2 * folded1;
+  lw_uint128 X3__column5_2 = ((lw_uint128)X3__folded2 * folded3) +
+      ((lw_uint128)X3__folded3 * folded2);
+
+  /* X3': mixed product, multiply, fold, carry */
+  column6 = ((lw_uint128)difference3_x2 * F_difference3) - X3__column2;
+  lw_uint128 X3__column6 = column6 - column2;
+  X3__column6 += X3__column2_2;
+  lw_uint128 column10 = (lw_uint128)0u - ((lw_uint128)difference7_x2 * F_difference7);
+  lw_uint128 column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  X3__column6 += column14;
+  lw_uint128 X3__carry6 = X3__column6 >> 56;
+  column10 -= column6;
+  column10 += (lw_uint128)folded3_x2 * folded3;
+  column10 *= 17u;
+  column2 += column10;
+  lw_uint128 X3__carry2 = column2 >> 56;
+  column7 = (lw_uint128)0u - X3__column3;
+  lw_uint128 X3__column7 = column7 - column3;
+  X3__column7 += X3__column3_2;
+  X3__column7 += X3__carry6;
+  lw_uint128 column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  column3 += column11;
+  column3 += X3__carry2;
+  carry3 = column3 >> 55;
+  lw_uint128 column8 = (lw_uint128)0u - X3__column4;
+  column4 -= (lw_uint128)E_part_3_difference4 * F_difference4;
+  lw_uint128 X3__column8 = column8 - column4;
+  X3__column8 += X3__column4_2;
+  X3__column8 *= 17u;
+  column0 = product + X3__column8;
+  column0 += ((lw_uint128)(uint64_t)(X3__column7 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * X3__folded0;
+  lw_uint128 column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += carry3;
+  lw_uint128 carry4 = column4 >> 56;
+  limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  lw_uint128 column9 = (lw_uint128)0u - X3__column5;
+  column5 -= X3__column1;
+  lw_uint128 X3__column9 = column9 - column5;
+  X3__column9 += X3__column5_2;
+  X3__column9 *= 17u;
+  X3__column1 = column1 + X3__column9;
+  X3__column1 += carry0;
+  carry1 = X3__column1 >> 55;
+  limb1 = (uint64_t)(X3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += X3__column1_2;
+  lw_uint128 column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += carry4;
+  lw_uint128 carry5 = column5 >> 55;
+  limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  column6 = (lw_uint128)(uint64_t)(X3__column6 & 0xffffffffffffffu) + carry5;
+  limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+
+  /* Y3': low product */
+  product = (lw_uint128)G_sum0 * difference0;
+  column1 = ((lw_uint128)G_sum0 * difference1) + ((lw_uint128)G_sum1 * difference0);
+  sum1_x2 = G_sum1 + G_sum1;
+  lw_uint128 Y3__column2 = ((lw_uint128)G_sum0 * difference2) + ((lw_uint128)sum1_x2 * difference1);
+  Y3__column2 += (lw_uint128)G_sum2 * difference0;
+  lw_uint128 Y3__column3 = ((lw_uint128)G_sum0 * difference3) + ((lw_uint128)G_sum1 * difference2);
+  Y3__column3 += (lw_uint128)G_sum2 * difference1;
+  Y3__column3 += (lw_uint128)G_sum3 * difference0;
+  column4 = ((lw_uint128)sum1_x2 * difference3) + ((lw_uint128)G_sum2 * difference2);
+  sum3_x2 = G_sum3 + G_sum3;
+  column4 += (lw_uint128)sum3_x2 * difference1;
+  column5 = ((lw_uint128)G_sum2 * difference3) + ((lw_uint128)G_sum3 * difference2);
+
+  /* Y3': low product, high product */
+  lw_uint128 Y3__column1 = ((lw_uint128)G_sum4 * difference5) + ((lw_uint128)G_sum5 * difference4);
+  sum5_x2 = G_sum5 + G_sum5;
+  lw_uint128 Y3__column2_2 = ((lw_uint128)G_sum4 * difference6) +
+      ((lw_uint128)sum5_x2 * difference5);
+  Y3__column2_2 += (lw_uint128)G_sum6 * difference4;
+  lw_uint128 Y3__column3_2 = ((lw_uint128)G_sum4 * difference7) +
+      ((lw_uint128)G_sum5 * difference6);
+  Y3__column3_2 += (lw_uint128)G_sum6 * difference5;
+  Y3__column3_2 += (lw_uint128)G_sum7 * difference4;
+  lw_uint128 Y3__column4 = ((lw_uint128)sum5_x2 * difference7) + ((lw_uint128)G_sum6 * difference6);
+  uint64_t sum7_x2 = G_sum7 + G_sum7;
+  Y3__column4 += (lw_uint128)sum7_x2 * difference5;
+  lw_uint128 Y3__column5 = ((lw_uint128)G_sum6 * difference7) + ((lw_uint128)G_sum7 * difference6);
+
+  /* Y3': high product, multiply, mixed product */
+  uint64_t Y3__folded0 = G_sum0 + G_sum4;
+  uint64_t Y3__folded0_2 = difference0 + difference4;
+  uint64_t Y3__folded1 = difference1 + difference5;
+  uint64_t Y3__folded1_2 = G_sum1 + G_sum5;
+  lw_uint128 Y3__column1_2 = ((lw_uint128)Y3__folded0 * Y3__folded1) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded0_2);
+  uint64_t Y3__folded2 = difference2 + difference6;
+  uint64_t Y3__folded1_x2 = Y3__folded1_2 + Y3__folded1_2;
+  lw_uint128 Y3__column2_3 = ((lw_uint128)Y3__folded0 * Y3__folded2) +
+      ((lw_uint128)Y3__folded1_x2 * Y3__folded1);
+  uint64_t Y3__folded2_2 = G_sum2 + G_sum6;
+  Y3__column2_3 += (lw_uint128)Y3__folded2_2 * Y3__folded0_2;
+  uint64_t Y3__folded3 = difference3 + difference7;
+  lw_uint128 Y3__column3_3 = ((lw_uint128)Y3__folded0 * Y3__folded3) +
+      ((lw_uint128)Y3__folded1_2 * Y3__folded2);
+  Y3__column3_3 += (lw_uint128)Y3__folded2_2 * Y3__folded1;
+  uint64_t Y3__folded3_2 = G_sum3 + G_sum7;
+  Y3__column3_3 += (lw_uint128)Y3__folded3_2 * Y3__folded0_2;
+  lw_uint128 Y3__column4_2 = ((lw_uint128)Y3__folded1_x2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded2_2 * Y3__folded2);
+  uint64_t Y3__folded3_x2 = Y3__folded3_2 + Y3__folded3_2;
+  Y3__column4_2 += (lw_uint128)Y3__folded3_x2 * Y3__folded1;
+  lw_uint128 Y3__column5_2 = ((lw_uint128)Y3__folded2_2 * Y3__folded3) +
+      ((lw_uint128)Y3__folded3_2 * Y3__folded2);
+
+  /* Y3': mixed product, multiply, fold, carry */
+  lw_uint128 Y3__column6 = ((lw_uint128)sum3_x2 * difference3) - Y3__column2_2;
+  lw_uint128 Y3__column6_2 = Y3__column6 - Y3__column2;
+  Y3__column6_2 += Y3__column2_3;
+  column10 = (lw_uint128)0u - ((lw_uint128)sum7_x2 * difference7);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  Y3__column6_2 += column14;
+  column10 -= Y3__column6;
+  column10 += (lw_uint128)Y3__folded3_x2 * Y3__folded3;
+  column10 *= 17u;
+  Y3__column2 += column10;
+  lw_uint128 Y3__carry2 = Y3__column2 >> 56;
+  column7 = (lw_uint128)0u - Y3__column3_2;
+  lw_uint128 Y3__column7 = column7 - Y3__column3;
+  Y3__column7 += Y3__column3_3;
+  Y3__column7 += (lw_uint128)(uint64_t)(Y3__column6_2 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  Y3__column3 += column11;
+  Y3__column3 += Y3__carry2;
+  carry3 = Y3__column3 >> 55;
+  column8 = (lw_uint128)0u - Y3__column4;
+  column4 -= (lw_uint128)G_sum4 * difference4;
+  lw_uint128 Y3__column8 = column8 - column4;
+  Y3__column8 += Y3__column4_2;
+  Y3__column8 *= 17u;
+  column0 = product + Y3__column8;
+  column0 += ((lw_uint128)(uint64_t)(Y3__column7 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)Y3__folded0 * Y3__folded0_2;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += carry3;
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - Y3__column5;
+  column5 -= Y3__column1;
+  lw_uint128 Y3__column9 = column9 - column5;
+  Y3__column9 += Y3__column5_2;
+  Y3__column9 *= 17u;
+  Y3__column1 = column1 + Y3__column9;
+  Y3__column1 += carry0;
+  carry1 = Y3__column1 >> 55;
+  uint64_t Y3__limb1 = (uint64_t)(Y3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += Y3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 56);
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  Y3__column2 = (lw_uint128)(uint64_t)(Y3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Y3__limb2 = (uint64_t)(Y3__column2 & 0xffffffffffffffu);
+  uint64_t Y3__column6_3 = (uint64_t)(Y3__column6_2 & 0xffffffffffffffu) +
+      (uint64_t)(column5 >> 55);
+  carry6 = Y3__column6_3 >> 56;
+  uint64_t Y3__limb6 = Y3__column6_3 & UINT64_C(0xffffffffffffff);
+
+  /* Z3': low product */
+  product = (lw_uint128)F_difference0 * G_sum0;
+  column1 = ((lw_uint128)F_difference0 * G_sum1) + ((lw_uint128)F_difference1 * G_sum0);
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference0 * G_sum2) +
+      ((lw_uint128)F_difference1 * sum1_x2);
+  Z3__column2 += (lw_uint128)F_difference2 * G_sum0;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * G_sum3) +
+      ((lw_uint128)F_difference1 * G_sum2);
+  Z3__column3 += (lw_uint128)F_difference2 * G_sum1;
+  Z3__column3 += (lw_uint128)F_difference3 * G_sum0;
+  column4 = ((lw_uint128)F_difference1 * sum3_x2) + ((lw_uint128)F_difference2 * G_sum2);
+  column4 += (lw_uint128)F_difference3 * sum1_x2;
+  column5 = ((lw_uint128)F_difference2 * G_sum3) + ((lw_uint128)F_difference3 * G_sum2);
+
+  /* Z3': low product, high product */
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference4 * G_sum5) +
+      ((lw_uint128)F_difference5 * G_sum4);
+  lw_uint128 Z3__column2_2 = ((lw_uint128)F_difference4 * G_sum6) +
+      ((lw_uint128)F_difference5 * sum5_x2);
+  Z3__column2_2 += (lw_uint128)F_difference6 * G_sum4;
+  lw_uint128 Z3__column3_2 = ((lw_uint128)F_difference4 * G_sum7) +
+      ((lw_uint128)F_difference5 * G_sum6);
+  Z3__column3_2 += (lw_uint128)F_difference6 * G_sum5;
+  Z3__column3_2 += (lw_uint128)F_difference7 * G_sum4;
+  lw_uint128 Z3__column4 = ((lw_uint128)F_difference5 * sum7_x2) +
+      ((lw_uint128)F_difference6 * G_sum6);
+  Z3__column4 += (lw_uint128)F_difference7 * sum5_x2;
+  lw_uint128 Z3__column5 = ((lw_uint128)F_difference6 * G_sum7) +
+      ((lw_uint128)F_difference7 * G_sum6);
+
+  /* Z3': high product, mixed product */
+  lw_uint128 Z3__column1_2 = ((lw_uint128)X3__folded0 * Y3__folded1_2) +
+      ((lw_uint128)folded1 * Y3__folded0);
+  lw_uint128 Z3__column2_3 = ((lw_uint128)X3__folded0 * Y3__folded2_2) +
+      ((lw_uint128)folded1 * Y3__folded1_x2);
+  Z3__column2_3 += (lw_uint128)folded2 * Y3__folded0;
+  lw_uint128 Z3__column3_3 = ((lw_uint128)X3__folded0 * Y3__folded3_2) +
+      ((lw_uint128)folded1 * Y3__folded2_2);
+  Z3__column3_3 += (lw_uint128)folded2 * Y3__folded1_2;
+  Z3__column3_3 += (lw_uint128)folded3 * Y3__folded0;
+  lw_uint128 Z3__column4_2 = ((lw_uint128)folded1 * Y3__folded3_x2) +
+      ((lw_uint128)folded2 * Y3__folded2_2);
+  Z3__column4_2 += (lw_uint128)folded3 * Y3__folded1_x2;
+  lw_uint128 Z3__column5_2 = ((lw_uint128)folded2 * Y3__folded3_2) +
+      ((lw_uint128)folded3 * Y3__folded2_2);
+
+  /* Z3': mixed product, multiply, fold, carry */
+  lw_uint128 Z3__column6 = ((lw_uint128)F_difference3 * sum3_x2) - Z3__column2_2;
+  lw_uint128 Z3__column6_2 = Z3__column6 - Z3__column2;
+  Z3__column6_2 += Z3__column2_3;
+  column10 = (lw_uint128)0u - ((lw_uint128)F_difference7 * sum7_x2);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  Z3__column6_2 += column14;
+  column10 -= Z3__column6;
+  column10 += (lw_uint128)folded3 * Y3__folded3_x2;
+  column10 *= 17u;
+  Z3__column2 += column10;
+  lw_uint128 Z3__carry2 = Z3__column2 >> 56;
+  column7 = (lw_uint128)0u - Z3__column3_2;
+  lw_uint128 Z3__column7 = column7 - Z3__column3;
+  Z3__column7 += Z3__column3_3;
+  Z3__column7 += (lw_uint128)(uint64_t)(Z3__column6_2 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  Z3__column3 += column11;
+  Z3__column3 += Z3__carry2;
+  carry3 = Z3__column3 >> 55;
+  column8 = (lw_uint128)0u - Z3__column4;
+  column4 -= (lw_uint128)F_difference4 * G_sum4;
+  lw_uint128 Z3__column8 = column8 - column4;
+  Z3__column8 += Z3__column4_2;
+  Z3__column8 *= 17u;
+  column0 = product + Z3__column8;
+  column0 += ((lw_uint128)(uint64_t)(Z3__column7 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)X3__folded0 * Y3__folded0;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += carry3;
+  carry4 = column4 >> 56;
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - Z3__column5;
+  column5 -= Z3__column1;
+  lw_uint128 Z3__column9 = column9 - column5;
+  Z3__column9 += Z3__column5_2;
+  Z3__column9 *= 17u;
+  Z3__column1 = column1 + Z3__column9;
+  Z3__column1 += carry0;
+  carry1 = Z3__column1 >> 55;
+  uint64_t Z3__limb1 = (uint64_t)(Z3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += Z3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += carry4;
+  carry5 = column5 >> 55;
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  Z3__column2 = (lw_uint128)(uint64_t)(Z3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Z3__limb2 = (uint64_t)(Z3__column2 & 0xffffffffffffffu);
+  Z3__column6 = (lw_uint128)(uint64_t)(Z3__column6_2 & 0xffffffffffffffu) + carry5;
+  uint64_t Z3__limb6 = (uint64_t)(Z3__column6 & 0xffffffffffffffu);
+
+  /* T3': low product */
+  product = (lw_uint128)E_part_3_difference0 * difference0;
+  column1 = ((lw_uint128)E_part_3_difference0 * difference1) +
+      ((lw_uint128)E_part_3_difference1 * difference0);
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_3_difference0 * difference2) +
+      ((lw_uint128)difference1_x2 * difference1);
+  T3__column2 += (lw_uint128)E_part_3_difference2 * difference0;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_3_difference0 * difference3) +
+      ((lw_uint128)E_part_3_difference1 * difference2);
+  T3__column3 += (lw_uint128)E_part_3_difference2 * difference1;
+  T3__column3 += (lw_uint128)E_part_3_difference3 * difference0;
+  column4 = ((lw_uint128)difference1_x2 * difference3) +
+      ((lw_uint128)E_part_3_difference2 * difference2);
+  column4 += (lw_uint128)difference3_x2 * difference1;
+  column5 = ((lw_uint128)E_part_3_difference2 * difference3) +
+      ((lw_uint128)E_part_3_difference3 * difference2);
+
+  /* T3': low product, high product */
+  lw_uint128 T3__column1 = ((lw_uint128)E_part_3_difference4 * difference5) +
+      ((lw_uint128)E_part_3_difference5 * difference4);
+  lw_uint128 T3__column2_2 = ((lw_uint128)E_part_3_difference4 * difference6) +
+      ((lw_uint128)difference5_x2 * difference5);
+  T3__column2_2 += (lw_uint128)E_part_3_difference6 * difference4;
+  lw_uint128 T3__column3_2 = ((lw_uint128)E_part_3_difference4 * difference7) +
+      ((lw_uint128)E_part_3_difference5 * difference6);
+  T3__column3_2 += (lw_uint128)E_part_3_difference6 * difference5;
+  T3__column3_2 += (lw_uint128)E_part_3_difference7 * difference4;
+  lw_uint128 T3__column4 = ((lw_uint128)difference5_x2 * difference7) +
+      ((lw_uint128)E_part_3_difference6 * difference6);
+  T3__column4 += (lw_uint128)difference7_x2 * difference5;
+  lw_uint128 T3__column5 = ((lw_uint128)E_part_3_difference6 * difference7) +
+      ((lw_uint128)E_part_3_difference7 * difference6);
+
+  /* T3': high product, mixed product */
+  lw_uint128 T3__column1_2 = ((lw_uint128)folded0 * Y3__folded1) +
+      ((lw_uint128)X3__folded1 * Y3__folded0_2);
+  lw_uint128 T3__column2_3 = ((lw_uint128)folded0 * Y3__folded2) +
+      ((lw_uint128)folded1_x2 * Y3__folded1);
+  T3__column2_3 += (lw_uint128)X3__folded2 * Y3__folded0_2;
+  lw_uint128 T3__column3_3 = ((lw_uint128)folded0 * Y3__folded3) +
+      ((lw_uint128)X3__folded1 * Y3__folded2);
+  T3__column3_3 += (lw_uint128)X3__folded2 * Y3__folded1;
+  T3__column3_3 += (lw_uint128)X3__folded3 * Y3__folded0_2;
+  lw_uint128 T3__column4_2 = ((lw_uint128)folded1_x2 * Y3__folded3) +
+      ((lw_uint128)X3__folded2 * Y3__folded2);
+  T3__column4_2 += (lw_uint128)folded3_x2 * Y3__folded1;
+  lw_uint128 T3__column5_2 = ((lw_uint128)X3__folded2 * Y3__folded3) +
+      ((lw_uint128)X3__folded3 * Y3__folded2);
+
+  /* T3': mixed product, multiply, fold, carry */
+  lw_uint128 T3__column6 = ((lw_uint128)difference3_x2 * difference3) - T3__column2_2;
+  lw_uint128 T3__column6_2 = T3__column6 - T3__column2;
+  T3__column6_2 += T3__column2_3;
+  column10 = (lw_uint128)0u - ((lw_uint128)difference7_x2 * difference7);
+  column14 = (lw_uint128)0u - column10;
+  column14 *= 17u;
+  T3__column6_2 += column14;
+  column10 -= T3__column6;
+  column10 += (lw_uint128)folded3_x2 * Y3__folded3;
+  column10 *= 17u;
+  T3__column2 += column10;
+  lw_uint128 T3__carry2 = T3__column2 >> 56;
+  column7 = (lw_uint128)0u - T3__column3_2;
+  lw_uint128 T3__column7 = column7 - T3__column3;
+  T3__column7 += T3__column3_3;
+  T3__column7 += (lw_uint128)(uint64_t)(T3__column6_2 >> 56);
+  column11 = (lw_uint128)0u - column7;
+  column11 *= 17u;
+  T3__column3 += column11;
+  T3__column3 += T3__carry2;
+  carry3 = T3__column3 >> 55;
+  column8 = (lw_uint128)0u - T3__column4;
+  column4 -= (lw_uint128)E_part_3_difference4 * difference4;
+  lw_uint128 T3__column8 = column8 - column4;
+  T3__column8 += T3__column4_2;
+  T3__column8 *= 17u;
+  column0 = product + T3__column8;
+  column0 += ((lw_uint128)(uint64_t)(T3__column7 >> 55) * 17u);
+  carry0 = column0 >> 56;
+  uint64_t T3__limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
+  column4 -= product;
+  column4 += (lw_uint128)folded0 * Y3__folded0_2;
+  column12 = (lw_uint128)0u - column8;
+  column12 *= 17u;
+  column4 += column12;
+  column4 += carry3;
+  carry4 = column4 >> 56;
+  uint64_t T3__limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
+  column9 = (lw_uint128)0u - T3__column5;
+  column5 -= T3__column1;
+  lw_uint128 T3__column9 = column9 - column5;
+  T3__column9 += T3__column5_2;
+  T3__column9 *= 17u;
+  T3__column1 = column1 + T3__column9;
+  T3__column1 += carry0;
+  carry1 = T3__column1 >> 55;
+  uint64_t T3__limb1 = (uint64_t)(T3__column1 & 0x7fffffffffffffu);
+  column5 -= column1;
+  column5 += T3__column1_2;
+  column13 = (lw_uint128)0u - column9;
+  column13 *= 17u;
+  column5 += column13;
+  column5 += carry4;
+  carry5 = column5 >> 55;
+  uint64_t T3__limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
+  T3__column2 = (lw_uint128)(uint64_t)(T3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t T3__limb2 = (uint64_t)(T3__column2 & 0xffffffffffffffu);
+  T3__column6 = (lw_uint128)(uint64_t)(T3__column6_2 & 0xffffffffffffffu) + carry5;
+  uint64_t T3__limb6 = (uint64_t)(T3__column6 & 0xffffffffffffffu);
+  uint64_t X3__column3_3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t X3__column7_2 = (uint64_t)(X3__column7 & 0x7fffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t Y3__column3_4 = (uint64_t)(Y3__column3 & 0x7fffffffffffffu) +
+      (uint64_t)(Y3__column2 >> 56);
+  uint64_t Y3__column7_2 = (uint64_t)(Y3__column7 & 0x7fffffffffffffu) + carry6;
+  uint64_t Z3__column3_4 = (uint64_t)(Z3__column3 & 0x7fffffffffffffu) +
+      (uint64_t)(Z3__column2 >> 56);
+  uint64_t Z3__column7_2 = (uint64_t)(Z3__column7 & 0x7fffffffffffffu) +
+      (uint64_t)(Z3__column6 >> 56);
+  uint64_t T3__column3_4 = (uint64_t)(T3__column3 & 0x7fffffffffffffu) +
+      (uint64_t)(T3__column2 >> 56);
+  uint64_t T3__column7_2 = (uint64_t)(T3__column7 & 0x7fffffffffffffu) +
+      (uint64_t)(T3__column6 >> 56);
 
   r[0] = limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = aa_column3;
+  r[3] = X3__column3_3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
-  r[7] = aa_column7;
-}
-
-/* one right-to-left ladder step, `count` times
- * state (read and written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03,
- *     2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05,
- *     2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05, 2^56.03, 2^55.03,
- *     2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
- * mu (read): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05
- * swap (read): words below 2^1 */
-static void m4058_c64_kernel_table_ladder(uint64_t *state, const uint64_t *mu, const uint64_t *swap,
-                                          size_t count) {
-  for (; count; count--, mu += 8, swap += 1) {
-    /* X */
-    uint64_t swap_2 = swap[0];
-    uint64_t swap_set = swap_2;
-    uint64_t X2_0 = state[0];
-    uint64_t X3_0 = state[16];
-    uint64_t chosen0 = lw_select64(swap_set, X2_0, X3_0);
-    uint64_t X2_1 = state[1];
-    uint64_t X3_1 = state[17];
-    uint64_t chosen1 = lw_select64(swap_set, X2_1, X3_1);
-    uint64_t X2_2 = state[2];
-    uint64_t X3_2 = state[18];
-    uint64_t chosen2 = lw_select64(swap_set, X2_2, X3_2);
-    uint64_t X2_3 = state[3];
-    uint64_t X3_3 = state[19];
-    uint64_t chosen3 = lw_select64(swap_set, X2_3, X3_3);
-    uint64_t X2_4 = state[4];
-    uint64_t X3_4 = state[20];
-    uint64_t chosen4 = lw_select64(swap_set, X2_4, X3_4);
-    uint64_t X2_5 = state[5];
-    uint64_t X3_5 = state[21];
-    uint64_t chosen5 = lw_select64(swap_set, X2_5, X3_5);
-    uint64_t X2_6 = state[6];
-    uint64_t X3_6 = state[22];
-    uint64_t chosen6 = lw_select64(swap_set, X2_6, X3_6);
-    uint64_t X2_7 = state[7];
-    uint64_t X3_7 = state[23];
-    uint64_t chosen7 = lw_select64(swap_set, X2_7, X3_7);
-
-    /* Z */
-    swap_set = swap_2;
-    uint64_t Z2_0 = state[8];
-    uint64_t Z3_0 = state[24];
-    uint64_t Z_chosen0 = lw_select64(swap_set, Z2_0, Z3_0);
-    uint64_t Z2_1 = state[9];
-    uint64_t Z3_1 = state[25];
-    uint64_t Z_chosen1 = lw_select64(swap_set, Z2_1, Z3_1);
-    uint64_t Z2_2 = state[10];
-    uint64_t Z3_2 = state[26];
-    uint64_t Z_chosen2 = lw_select64(swap_set, Z2_2, Z3_2);
-    uint64_t Z2_3 = state[11];
-    uint64_t Z3_3 = state[27];
-    uint64_t Z_chosen3 = lw_select64(swap_set, Z2_3, Z3_3);
-    uint64_t Z2_4 = state[12];
-    uint64_t Z3_4 = state[28];
-    uint64_t Z_chosen4 = lw_select64(swap_set, Z2_4, Z3_4);
-    uint64_t Z2_5 = state[13];
-    uint64_t Z3_5 = state[29];
-    uint64_t Z_chosen5 = lw_select64(swap_set, Z2_5, Z3_5);
-    uint64_t Z2_6 = state[14];
-    uint64_t Z3_6 = state[30];
-    uint64_t Z_chosen6 = lw_select64(swap_set, Z2_6, Z3_6);
-    uint64_t Z2_7 = state[15];
-    uint64_t Z3_7 = state[31];
-    uint64_t Z_chosen7 = lw_select64(swap_set, Z2_7, Z3_7);
-
-    /* other_X */
-    swap_set = swap_2;
-    uint64_t other_X_chosen0 = lw_select64(swap_set, X3_0, X2_0);
-    uint64_t other_X_chosen1 = lw_select64(swap_set, X3_1, X2_1);
-    uint64_t other_X_chosen2 = lw_select64(swap_set, X3_2, X2_2);
-    uint64_t other_X_chosen3 = lw_select64(swap_set, X3_3, X2_3);
-    uint64_t other_X_chosen4 = lw_select64(swap_set, X3_4, X2_4);
-    uint64_t other_X_chosen5 = lw_select64(swap_set, X3_5, X2_5);
-    uint64_t other_X_chosen6 = lw_select64(swap_set, X3_6, X2_6);
-    uint64_t other_X_chosen7 = lw_select64(swap_set, X3_7, X2_7);
-
-    /* other_Z */
-    swap_set = swap_2;
-    uint64_t other_Z_chosen0 = lw_select64(swap_set, Z3_0, Z2_0);
-    uint64_t other_Z_chosen1 = lw_select64(swap_set, Z3_1, Z2_1);
-    uint64_t other_Z_chosen2 = lw_select64(swap_set, Z3_2, Z2_2);
-    uint64_t other_Z_chosen3 = lw_select64(swap_set, Z3_3, Z2_3);
-    uint64_t other_Z_chosen4 = lw_select64(swap_set, Z3_4, Z2_4);
-    uint64_t other_Z_chosen5 = lw_select64(swap_set, Z3_5, Z2_5);
-    uint64_t other_Z_chosen6 = lw_select64(swap_set, Z3_6, Z2_6);
-    uint64_t other_Z_chosen7 = lw_select64(swap_set, Z3_7, Z2_7);
-
-    /* B */
-    uint64_t difference0 = chosen0 + UINT64_C(0x1ffffffffffffde);
-    difference0 -= Z_chosen0;
-    uint64_t difference1 = chosen1 + UINT64_C(0xfffffffffffffe);
-    difference1 -= Z_chosen1;
-    uint64_t difference2 = chosen2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z_chosen2;
-    uint64_t difference3 = chosen3 + UINT64_C(0xfffffffffffffe);
-    difference3 -= Z_chosen3;
-    uint64_t difference4 = chosen4 + UINT64_C(0x1fffffffffffffe);
-    difference4 -= Z_chosen4;
-    uint64_t difference5 = chosen5 + UINT64_C(0xfffffffffffffe);
-    difference5 -= Z_chosen5;
-    uint64_t difference6 = chosen6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= Z_chosen6;
-    uint64_t difference7 = chosen7 + UINT64_C(0xfffffffffffffe);
-    difference7 -= Z_chosen7;
-
-    /* C: multiply, carry */
-    uint64_t mu6 = mu[6];
-    uint64_t difference1_x2 = difference1 + difference1;
-    uint64_t mu5 = mu[5];
-    lw_uint128 column6 = ((lw_uint128)difference0 * mu6) + ((lw_uint128)difference1_x2 * mu5);
-    uint64_t mu4 = mu[4];
-    column6 += (lw_uint128)difference2 * mu4;
-    uint64_t difference3_x2 = difference3 + difference3;
-    uint64_t mu3 = mu[3];
-    column6 += (lw_uint128)difference3_x2 * mu3;
-    uint64_t mu2 = mu[2];
-    column6 += (lw_uint128)difference4 * mu2;
-    uint64_t difference5_x2 = difference5 + difference5;
-    uint64_t mu1 = mu[1];
-    column6 += (lw_uint128)difference5_x2 * mu1;
-    uint64_t mu0 = mu[0];
-    column6 += (lw_uint128)difference6 * mu0;
-    uint64_t difference7_x2 = difference7 + difference7;
-    uint64_t mu7 = mu[7];
-    uint64_t mu7_x17 = mu7 * 17u;
-    column6 += (lw_uint128)difference7_x2 * mu7_x17;
-    lw_uint128 column2 = ((lw_uint128)difference0 * mu2) + ((lw_uint128)difference1_x2 * mu1);
-    column2 += (lw_uint128)difference2 * mu0;
-    column2 += (lw_uint128)difference3_x2 * mu7_x17;
-    uint64_t mu6_x17 = mu6 * 17u;
-    column2 += (lw_uint128)difference4 * mu6_x17;
-    uint64_t mu5_x17 = mu5 * 17u;
-    column2 += (lw_uint128)difference5_x2 * mu5_x17;
-    uint64_t mu4_x17 = mu4 * 17u;
-    column2 += (lw_uint128)difference6 * mu4_x17;
-    uint64_t mu3_x17 = mu3 * 17u;
-    column2 += (lw_uint128)difference7_x2 * mu3_x17;
-    lw_uint128 column7 = ((lw_uint128)difference0 * mu7) + ((lw_uint128)difference1 * mu6);
-    column7 += (lw_uint128)difference2 * mu5;
-    column7 += (lw_uint128)difference3 * mu4;
-    column7 += (lw_uint128)difference4 * mu3;
-    column7 += (lw_uint128)difference5 * mu2;
-    column7 += (lw_uint128)difference6 * mu1;
-    column7 += (lw_uint128)difference7 * mu0;
-    column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 column3 = ((lw_uint128)difference0 * mu3) + ((lw_uint128)difference1 * mu2);
-    column3 += (lw_uint128)difference2 * mu1;
-    column3 += (lw_uint128)difference3 * mu0;
-    column3 += (lw_uint128)difference4 * mu7_x17;
-    column3 += (lw_uint128)difference5 * mu6_x17;
-    column3 += (lw_uint128)difference6 * mu5_x17;
-    column3 += (lw_uint128)difference7 * mu4_x17;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    lw_uint128 column0 = ((lw_uint128)difference0 * mu0) + ((lw_uint128)difference1_x2 * mu7_x17);
-    column0 += (lw_uint128)difference2 * mu6_x17;
-    column0 += (lw_uint128)difference3_x2 * mu5_x17;
-    column0 += (lw_uint128)difference4 * mu4_x17;
-    column0 += (lw_uint128)difference5_x2 * mu3_x17;
-    uint64_t mu2_x17 = mu2 * 17u;
-    column0 += (lw_uint128)difference6 * mu2_x17;
-    uint64_t mu1_x34 = mu1 * 34u;
-    column0 += (lw_uint128)difference7 * mu1_x34;
-    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
-    lw_uint128 carry0 = column0 >> 56;
-    uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)difference0 * mu4) + ((lw_uint128)difference1_x2 * mu3);
-    column4 += (lw_uint128)difference2 * mu2;
-    column4 += (lw_uint128)difference3_x2 * mu1;
-    column4 += (lw_uint128)difference4 * mu0;
-    column4 += (lw_uint128)difference5_x2 * mu7_x17;
-    column4 += (lw_uint128)difference6 * mu6_x17;
-    column4 += (lw_uint128)difference7_x2 * mu5_x17;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 55);
-    uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    lw_uint128 column1 = ((lw_uint128)difference0 * mu1) + ((lw_uint128)difference1 * mu0);
-    column1 += (lw_uint128)difference2 * mu7_x17;
-    column1 += (lw_uint128)difference3 * mu6_x17;
-    column1 += (lw_uint128)difference4 * mu5_x17;
-    column1 += (lw_uint128)difference5 * mu4_x17;
-    column1 += (lw_uint128)difference6 * mu3_x17;
-    column1 += (lw_uint128)difference7 * mu2_x17;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 55;
-    uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)difference0 * mu5) + ((lw_uint128)difference1 * mu4);
-    column5 += (lw_uint128)difference2 * mu3;
-    column5 += (lw_uint128)difference3 * mu2;
-    column5 += (lw_uint128)difference4 * mu1;
-    column5 += (lw_uint128)difference5 * mu0;
-    column5 += (lw_uint128)difference6 * mu7_x17;
-    column5 += (lw_uint128)difference7 * mu6_x17;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    uint64_t C_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-    uint64_t carry6 = C_column6 >> 56;
-    uint64_t limb6 = C_column6 & UINT64_C(0xffffffffffffff);
-
-    /* A */
-    uint64_t sum0 = chosen0 + Z_chosen0;
-    uint64_t sum1 = chosen1 + Z_chosen1;
-    uint64_t sum2 = chosen2 + Z_chosen2;
-    uint64_t sum3 = chosen3 + Z_chosen3;
-    uint64_t sum4 = chosen4 + Z_chosen4;
-    uint64_t sum5 = chosen5 + Z_chosen5;
-    uint64_t sum6 = chosen6 + Z_chosen6;
-    uint64_t sum7 = chosen7 + Z_chosen7;
-
-    /* U */
-    uint64_t U_sum0 = sum0 + limb0;
-    uint64_t U_sum1 = sum1 + limb1;
-    uint64_t U_sum2 = sum2 + limb2;
-    uint64_t C_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
-    uint64_t U_sum3 = sum3 + C_column3;
-    uint64_t U_sum4 = sum4 + limb4;
-    uint64_t U_sum5 = sum5 + limb5;
-    uint64_t U_sum6 = sum6 + limb6;
-    uint64_t C_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
-    uint64_t U_sum7 = sum7 + C_column7;
-
-    /* D: square, carry */
-    uint64_t sum3_x2 = U_sum3 + U_sum3;
-    uint64_t sum7_x34 = U_sum7 * 34u;
-    column6 = ((lw_uint128)U_sum3 * sum3_x2) + ((lw_uint128)U_sum7 * sum7_x34);
-    uint64_t sum0_x2 = U_sum0 + U_sum0;
-    column6 += (lw_uint128)sum0_x2 * U_sum6;
-    uint64_t sum1_x2 = U_sum1 + U_sum1;
-    uint64_t sum5_x2 = U_sum5 + U_sum5;
-    column6 += (lw_uint128)sum1_x2 * sum5_x2;
-    uint64_t sum2_x2 = U_sum2 + U_sum2;
-    column6 += (lw_uint128)sum2_x2 * U_sum4;
-    uint64_t sum5_x34 = U_sum5 * 34u;
-    column2 = ((lw_uint128)U_sum1 * sum1_x2) + ((lw_uint128)U_sum5 * sum5_x34);
-    column2 += (lw_uint128)sum0_x2 * U_sum2;
-    column2 += (lw_uint128)sum3_x2 * sum7_x34;
-    uint64_t sum4_x2 = U_sum4 + U_sum4;
-    uint64_t sum6_x17 = U_sum6 * 17u;
-    column2 += (lw_uint128)sum4_x2 * sum6_x17;
-    lw_uint128 carry2 = column2 >> 56;
-    column7 = ((lw_uint128)sum0_x2 * U_sum7) + ((lw_uint128)sum1_x2 * U_sum6);
-    column7 += (lw_uint128)sum2_x2 * U_sum5;
-    column7 += (lw_uint128)sum3_x2 * U_sum4;
-    column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    column3 = ((lw_uint128)sum0_x2 * U_sum3) + ((lw_uint128)sum1_x2 * U_sum2);
-    column3 += (lw_uint128)U_sum4 * sum7_x34;
-    column3 += (lw_uint128)sum5_x2 * sum6_x17;
-    column3 += carry2;
-    lw_uint128 carry3 = column3 >> 55;
-    uint64_t sum4_x17 = U_sum4 * 17u;
-    column0 = ((lw_uint128)U_sum0 * U_sum0) + ((lw_uint128)U_sum4 * sum4_x17);
-    column0 += (lw_uint128)sum1_x2 * sum7_x34;
-    column0 += (lw_uint128)sum2_x2 * sum6_x17;
-    column0 += (lw_uint128)sum3_x2 * sum5_x34;
-    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
-    carry0 = column0 >> 56;
-    uint64_t D_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)U_sum2 * U_sum2) + ((lw_uint128)U_sum6 * sum6_x17);
-    column4 += (lw_uint128)sum0_x2 * U_sum4;
-    column4 += (lw_uint128)sum1_x2 * sum3_x2;
-    column4 += (lw_uint128)sum5_x2 * sum7_x34;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 56;
-    uint64_t D_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)U_sum0 * sum1_x2) + ((lw_uint128)U_sum2 * sum7_x34);
-    column1 += (lw_uint128)sum3_x2 * sum6_x17;
-    column1 += (lw_uint128)U_sum4 * sum5_x34;
-    column1 += carry0;
-    carry1 = column1 >> 55;
-    uint64_t D_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)sum0_x2 * U_sum5) + ((lw_uint128)sum1_x2 * U_sum4);
-    column5 += (lw_uint128)U_sum2 * sum3_x2;
-    column5 += (lw_uint128)U_sum6 * sum7_x34;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 55;
-    uint64_t D_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t D_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column6 = (lw_uint128)(uint64_t)(column6 & 0xffffffffffffffu) + carry5;
-    uint64_t D_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-
-    /* V */
-    difference0 = sum0 + UINT64_C(0x1ffffffffffffde);
-    difference0 -= limb0;
-    difference1 = sum1 + UINT64_C(0xfffffffffffffe);
-    difference1 -= limb1;
-    difference2 = sum2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= limb2;
-    difference3 = sum3 + UINT64_C(0xfffffffffffffe);
-    difference3 -= C_column3;
-    difference4 = sum4 + UINT64_C(0x1fffffffffffffe);
-    difference4 -= limb4;
-    difference5 = sum5 + UINT64_C(0xfffffffffffffe);
-    difference5 -= limb5;
-    difference6 = sum6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= limb6;
-    difference7 = sum7 + UINT64_C(0xfffffffffffffe);
-    difference7 -= C_column7;
-
-    /* E: square, carry */
-    difference3_x2 = difference3 + difference3;
-    uint64_t difference7_x34 = difference7 * 34u;
-    lw_uint128 E_column6 = ((lw_uint128)difference3 * difference3_x2) +
-        ((lw_uint128)difference7 * difference7_x34);
-    uint64_t difference0_x2 = difference0 + difference0;
-    E_column6 += (lw_uint128)difference0_x2 * difference6;
-    difference1_x2 = difference1 + difference1;
-    difference5_x2 = difference5 + difference5;
-    E_column6 += (lw_uint128)difference1_x2 * difference5_x2;
-    uint64_t difference2_x2 = difference2 + difference2;
-    E_column6 += (lw_uint128)difference2_x2 * difference4;
-    uint64_t difference5_x34 = difference5 * 34u;
-    lw_uint128 E_column2 = ((lw_uint128)difference1 * difference1_x2) +
-        ((lw_uint128)difference5 * difference5_x34);
-    E_column2 += (lw_uint128)difference0_x2 * difference2;
-    E_column2 += (lw_uint128)difference3_x2 * difference7_x34;
-    uint64_t difference4_x2 = difference4 + difference4;
-    uint64_t difference6_x17 = difference6 * 17u;
-    E_column2 += (lw_uint128)difference4_x2 * difference6_x17;
-    carry2 = E_column2 >> 56;
-    lw_uint128 E_column7 = ((lw_uint128)difference0_x2 * difference7) +
-        ((lw_uint128)difference1_x2 * difference6);
-    E_column7 += (lw_uint128)difference2_x2 * difference5;
-    E_column7 += (lw_uint128)difference3_x2 * difference4;
-    E_column7 += (lw_uint128)(uint64_t)(E_column6 >> 56);
-    lw_uint128 E_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    E_column3 += (lw_uint128)difference4 * difference7_x34;
-    E_column3 += (lw_uint128)difference5_x2 * difference6_x17;
-    E_column3 += carry2;
-    carry3 = E_column3 >> 55;
-    uint64_t difference4_x17 = difference4 * 17u;
-    column0 = ((lw_uint128)difference0 * difference0) + ((lw_uint128)difference4 * difference4_x17);
-    column0 += (lw_uint128)difference1_x2 * difference7_x34;
-    column0 += (lw_uint128)difference2_x2 * difference6_x17;
-    column0 += (lw_uint128)difference3_x2 * difference5_x34;
-    column0 += ((lw_uint128)(uint64_t)(E_column7 >> 55) * 17u);
-    carry0 = column0 >> 56;
-    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference6 * difference6_x17);
-    column4 += (lw_uint128)difference0_x2 * difference4;
-    column4 += (lw_uint128)difference1_x2 * difference3_x2;
-    column4 += (lw_uint128)difference5_x2 * difference7_x34;
-    column4 += carry3;
-    carry4 = column4 >> 56;
-    limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)difference0 * difference1_x2) +
-        ((lw_uint128)difference2 * difference7_x34);
-    column1 += (lw_uint128)difference3_x2 * difference6_x17;
-    column1 += (lw_uint128)difference4 * difference5_x34;
-    column1 += carry0;
-    carry1 = column1 >> 55;
-    limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)difference0_x2 * difference5) +
-        ((lw_uint128)difference1_x2 * difference4);
-    column5 += (lw_uint128)difference2 * difference3_x2;
-    column5 += (lw_uint128)difference6 * difference7_x34;
-    column5 += carry4;
-    carry5 = column5 >> 55;
-    limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    E_column2 = (lw_uint128)(uint64_t)(E_column2 & 0xffffffffffffffu) + carry1;
-    limb2 = (uint64_t)(E_column2 & 0xffffffffffffffu);
-    E_column6 = (lw_uint128)(uint64_t)(E_column6 & 0xffffffffffffffu) + carry5;
-    limb6 = (uint64_t)(E_column6 & 0xffffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    uint64_t chosen1_x2 = other_Z_chosen1 + other_Z_chosen1;
-    lw_uint128 new_X2_column6 = ((lw_uint128)other_Z_chosen0 * D_limb6) +
-        ((lw_uint128)chosen1_x2 * D_limb5);
-    new_X2_column6 += (lw_uint128)other_Z_chosen2 * D_limb4;
-    uint64_t chosen3_x2 = other_Z_chosen3 + other_Z_chosen3;
-    uint64_t D_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
-    new_X2_column6 += (lw_uint128)chosen3_x2 * D_column3;
-    new_X2_column6 += (lw_uint128)other_Z_chosen4 * D_limb2;
-    uint64_t chosen5_x2 = other_Z_chosen5 + other_Z_chosen5;
-    new_X2_column6 += (lw_uint128)chosen5_x2 * D_limb1;
-    new_X2_column6 += (lw_uint128)other_Z_chosen6 * D_limb0;
-    uint64_t chosen7_x2 = other_Z_chosen7 + other_Z_chosen7;
-    uint64_t D_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + (uint64_t)(column6 >> 56);
-    uint64_t column7_x17 = D_column7 * 17u;
-    column6 = new_X2_column6 + ((lw_uint128)chosen7_x2 * column7_x17);
-    column2 = ((lw_uint128)other_Z_chosen0 * D_limb2) + ((lw_uint128)chosen1_x2 * D_limb1);
-    column2 += (lw_uint128)other_Z_chosen2 * D_limb0;
-    column2 += (lw_uint128)chosen3_x2 * column7_x17;
-    uint64_t limb6_x17 = D_limb6 * 17u;
-    column2 += (lw_uint128)other_Z_chosen4 * limb6_x17;
-    uint64_t limb5_x17 = D_limb5 * 17u;
-    column2 += (lw_uint128)chosen5_x2 * limb5_x17;
-    uint64_t limb4_x17 = D_limb4 * 17u;
-    column2 += (lw_uint128)other_Z_chosen6 * limb4_x17;
-    uint64_t column3_x17 = D_column3 * 17u;
-    column2 += (lw_uint128)chosen7_x2 * column3_x17;
-    column7 = ((lw_uint128)other_Z_chosen0 * D_column7) + ((lw_uint128)other_Z_chosen1 * D_limb6);
-    column7 += (lw_uint128)other_Z_chosen2 * D_limb5;
-    column7 += (lw_uint128)other_Z_chosen3 * D_limb4;
-    column7 += (lw_uint128)other_Z_chosen4 * D_column3;
-    column7 += (lw_uint128)other_Z_chosen5 * D_limb2;
-    column7 += (lw_uint128)other_Z_chosen6 * D_limb1;
-    column7 += (lw_uint128)other_Z_chosen7 * D_limb0;
-    column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    column3 = ((lw_uint128)other_Z_chosen0 * D_column3) + ((lw_uint128)other_Z_chosen1 * D_limb2);
-    column3 += (lw_uint128)other_Z_chosen2 * D_limb1;
-    column3 += (lw_uint128)other_Z_chosen3 * D_limb0;
-    column3 += (lw_uint128)other_Z_chosen4 * column7_x17;
-    column3 += (lw_uint128)other_Z_chosen5 * limb6_x17;
-    column3 += (lw_uint128)other_Z_chosen6 * limb5_x17;
-    column3 += (lw_uint128)other_Z_chosen7 * limb4_x17;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = ((lw_uint128)other_Z_chosen0 * D_limb0) + ((lw_uint128)chosen1_x2 * column7_x17);
-    column0 += (lw_uint128)other_Z_chosen2 * limb6_x17;
-    column0 += (lw_uint128)chosen3_x2 * limb5_x17;
-    column0 += (lw_uint128)other_Z_chosen4 * limb4_x17;
-    column0 += (lw_uint128)chosen5_x2 * column3_x17;
-    uint64_t limb2_x17 = D_limb2 * 17u;
-    column0 += (lw_uint128)other_Z_chosen6 * limb2_x17;
-    uint64_t limb1_x34 = D_limb1 * 34u;
-    column0 += (lw_uint128)other_Z_chosen7 * limb1_x34;
-    uint64_t overflow = (uint64_t)(column7 >> 55) * 17u;
-    column0 += (lw_uint128)overflow;
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)other_Z_chosen0 * D_limb4) + ((lw_uint128)chosen1_x2 * D_column3);
-    column4 += (lw_uint128)other_Z_chosen2 * D_limb2;
-    column4 += (lw_uint128)chosen3_x2 * D_limb1;
-    column4 += (lw_uint128)other_Z_chosen4 * D_limb0;
-    column4 += (lw_uint128)chosen5_x2 * column7_x17;
-    column4 += (lw_uint128)other_Z_chosen6 * limb6_x17;
-    column4 += (lw_uint128)chosen7_x2 * limb5_x17;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 55);
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)other_Z_chosen0 * D_limb1) + ((lw_uint128)other_Z_chosen1 * D_limb0);
-    column1 += (lw_uint128)other_Z_chosen2 * column7_x17;
-    column1 += (lw_uint128)other_Z_chosen3 * limb6_x17;
-    column1 += (lw_uint128)other_Z_chosen4 * limb5_x17;
-    column1 += (lw_uint128)other_Z_chosen5 * limb4_x17;
-    column1 += (lw_uint128)other_Z_chosen6 * column3_x17;
-    column1 += (lw_uint128)other_Z_chosen7 * limb2_x17;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_X2_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)other_Z_chosen0 * D_limb5) + ((lw_uint128)other_Z_chosen1 * D_limb4);
-    column5 += (lw_uint128)other_Z_chosen2 * D_column3;
-    column5 += (lw_uint128)other_Z_chosen3 * D_limb2;
-    column5 += (lw_uint128)other_Z_chosen4 * D_limb1;
-    column5 += (lw_uint128)other_Z_chosen5 * D_limb0;
-    column5 += (lw_uint128)other_Z_chosen6 * column7_x17;
-    column5 += (lw_uint128)other_Z_chosen7 * limb6_x17;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t new_X2_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    uint64_t new_X2_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-    uint64_t new_X2_carry2 = new_X2_column2 >> 56;
-    uint64_t new_X2_limb2 = new_X2_column2 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column6_2 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-    carry6 = new_X2_column6_2 >> 56;
-    uint64_t new_X2_limb6 = new_X2_column6_2 & UINT64_C(0xffffffffffffff);
-
-    /* new_Z2: multiply, carry */
-    chosen1_x2 = other_X_chosen1 + other_X_chosen1;
-    column6 = ((lw_uint128)other_X_chosen0 * limb6) + ((lw_uint128)chosen1_x2 * limb5);
-    column6 += (lw_uint128)other_X_chosen2 * limb4;
-    chosen3_x2 = other_X_chosen3 + other_X_chosen3;
-    uint64_t E_column3_2 = (uint64_t)(E_column3 & 0x7fffffffffffffu) + (uint64_t)(E_column2 >> 56);
-    column6 += (lw_uint128)chosen3_x2 * E_column3_2;
-    column6 += (lw_uint128)other_X_chosen4 * limb2;
-    chosen5_x2 = other_X_chosen5 + other_X_chosen5;
-    column6 += (lw_uint128)chosen5_x2 * limb1;
-    column6 += (lw_uint128)other_X_chosen6 * limb0;
-    chosen7_x2 = other_X_chosen7 + other_X_chosen7;
-    uint64_t E_column7_2 = (uint64_t)(E_column7 & 0x7fffffffffffffu) + (uint64_t)(E_column6 >> 56);
-    column7_x17 = E_column7_2 * 17u;
-    column6 += (lw_uint128)chosen7_x2 * column7_x17;
-    column2 = ((lw_uint128)other_X_chosen0 * limb2) + ((lw_uint128)chosen1_x2 * limb1);
-    column2 += (lw_uint128)other_X_chosen2 * limb0;
-    column2 += (lw_uint128)chosen3_x2 * column7_x17;
-    limb6_x17 = limb6 * 17u;
-    column2 += (lw_uint128)other_X_chosen4 * limb6_x17;
-    limb5_x17 = limb5 * 17u;
-    column2 += (lw_uint128)chosen5_x2 * limb5_x17;
-    limb4_x17 = limb4 * 17u;
-    column2 += (lw_uint128)other_X_chosen6 * limb4_x17;
-    column3_x17 = E_column3_2 * 17u;
-    column2 += (lw_uint128)chosen7_x2 * column3_x17;
-    lw_uint128 new_Z2_column7 = ((lw_uint128)other_X_chosen0 * E_column7_2) +
-        ((lw_uint128)other_X_chosen1 * limb6);
-    new_Z2_column7 += (lw_uint128)other_X_chosen2 * limb5;
-    new_Z2_column7 += (lw_uint128)other_X_chosen3 * limb4;
-    new_Z2_column7 += (lw_uint128)other_X_chosen4 * E_column3_2;
-    new_Z2_column7 += (lw_uint128)other_X_chosen5 * limb2;
-    new_Z2_column7 += (lw_uint128)other_X_chosen6 * limb1;
-    new_Z2_column7 += (lw_uint128)other_X_chosen7 * limb0;
-    new_Z2_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)other_X_chosen0 * E_column3_2) +
-        ((lw_uint128)other_X_chosen1 * limb2);
-    new_Z2_column3 += (lw_uint128)other_X_chosen2 * limb1;
-    new_Z2_column3 += (lw_uint128)other_X_chosen3 * limb0;
-    new_Z2_column3 += (lw_uint128)other_X_chosen4 * column7_x17;
-    new_Z2_column3 += (lw_uint128)other_X_chosen5 * limb6_x17;
-    new_Z2_column3 += (lw_uint128)other_X_chosen6 * limb5_x17;
-    new_Z2_column3 += (lw_uint128)other_X_chosen7 * limb4_x17;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = ((lw_uint128)other_X_chosen0 * limb0) + ((lw_uint128)chosen1_x2 * column7_x17);
-    column0 += (lw_uint128)other_X_chosen2 * limb6_x17;
-    column0 += (lw_uint128)chosen3_x2 * limb5_x17;
-    column0 += (lw_uint128)other_X_chosen4 * limb4_x17;
-    column0 += (lw_uint128)chosen5_x2 * column3_x17;
-    limb2_x17 = limb2 * 17u;
-    column0 += (lw_uint128)other_X_chosen6 * limb2_x17;
-    limb1_x34 = limb1 * 34u;
-    column0 += (lw_uint128)other_X_chosen7 * limb1_x34;
-    overflow = (uint64_t)(new_Z2_column7 >> 55) * 17u;
-    column0 += (lw_uint128)overflow;
-    uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)other_X_chosen0 * limb4) + ((lw_uint128)chosen1_x2 * E_column3_2);
-    column4 += (lw_uint128)other_X_chosen2 * limb2;
-    column4 += (lw_uint128)chosen3_x2 * limb1;
-    column4 += (lw_uint128)other_X_chosen4 * limb0;
-    column4 += (lw_uint128)chosen5_x2 * column7_x17;
-    column4 += (lw_uint128)other_X_chosen6 * limb6_x17;
-    column4 += (lw_uint128)chosen7_x2 * limb5_x17;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 55);
-    uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)other_X_chosen0 * limb1) + ((lw_uint128)other_X_chosen1 * limb0);
-    column1 += (lw_uint128)other_X_chosen2 * column7_x17;
-    column1 += (lw_uint128)other_X_chosen3 * limb6_x17;
-    column1 += (lw_uint128)other_X_chosen4 * limb5_x17;
-    column1 += (lw_uint128)other_X_chosen5 * limb4_x17;
-    column1 += (lw_uint128)other_X_chosen6 * column3_x17;
-    column1 += (lw_uint128)other_X_chosen7 * limb2_x17;
-    column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)other_X_chosen0 * limb5) + ((lw_uint128)other_X_chosen1 * limb4);
-    column5 += (lw_uint128)other_X_chosen2 * E_column3_2;
-    column5 += (lw_uint128)other_X_chosen3 * limb2;
-    column5 += (lw_uint128)other_X_chosen4 * limb1;
-    column5 += (lw_uint128)other_X_chosen5 * limb0;
-    column5 += (lw_uint128)other_X_chosen6 * column7_x17;
-    column5 += (lw_uint128)other_X_chosen7 * limb6_x17;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-    limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    uint64_t new_Z2_column2 = (uint64_t)(column2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-    uint64_t new_Z2_carry2 = new_Z2_column2 >> 56;
-    limb2 = new_Z2_column2 & UINT64_C(0xffffffffffffff);
-    uint64_t new_Z2_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-    uint64_t new_Z2_carry6 = new_Z2_column6 >> 56;
-    limb6 = new_Z2_column6 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + new_X2_carry2;
-    uint64_t new_X2_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x7fffffffffffffu) + new_Z2_carry2;
-    uint64_t new_Z2_column7_2 = (uint64_t)(new_Z2_column7 & 0x7fffffffffffffu) + new_Z2_carry6;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = new_X2_limb5;
-    state[6] = new_X2_limb6;
-    state[7] = new_X2_column7;
-    state[8] = new_Z2_limb0;
-    state[9] = new_Z2_limb1;
-    state[10] = limb2;
-    state[11] = new_Z2_column3_2;
-    state[12] = new_Z2_limb4;
-    state[13] = limb5;
-    state[14] = limb6;
-    state[15] = new_Z2_column7_2;
-    state[16] = other_X_chosen0;
-    state[17] = other_X_chosen1;
-    state[18] = other_X_chosen2;
-    state[19] = other_X_chosen3;
-    state[20] = other_X_chosen4;
-    state[21] = other_X_chosen5;
-    state[22] = other_X_chosen6;
-    state[23] = other_X_chosen7;
-    state[24] = other_Z_chosen0;
-    state[25] = other_Z_chosen1;
-    state[26] = other_Z_chosen2;
-    state[27] = other_Z_chosen3;
-    state[28] = other_Z_chosen4;
-    state[29] = other_Z_chosen5;
-    state[30] = other_Z_chosen6;
-    state[31] = other_Z_chosen7;
-  }
-}
-
-/* one doubling, `count` times
- * state (read and written): words below 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03,
- *     2^56.03, 2^55.05, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.03, 2^56.03, 2^55.05 */
-static void m4058_c64_kernel_double(uint64_t *state, size_t count) {
-  for (; count; count--) {
-    /* A */
-    uint64_t X2_0 = state[0];
-    uint64_t Z2_0 = state[8];
-    uint64_t sum0 = X2_0 + Z2_0;
-    uint64_t X2_1 = state[1];
-    uint64_t Z2_1 = state[9];
-    uint64_t sum1 = X2_1 + Z2_1;
-    uint64_t X2_2 = state[2];
-    uint64_t Z2_2 = state[10];
-    uint64_t sum2 = X2_2 + Z2_2;
-    uint64_t X2_3 = state[3];
-    uint64_t Z2_3 = state[11];
-    uint64_t sum3 = X2_3 + Z2_3;
-    uint64_t X2_4 = state[4];
-    uint64_t Z2_4 = state[12];
-    uint64_t sum4 = X2_4 + Z2_4;
-    uint64_t X2_5 = state[5];
-    uint64_t Z2_5 = state[13];
-    uint64_t sum5 = X2_5 + Z2_5;
-    uint64_t X2_6 = state[6];
-    uint64_t Z2_6 = state[14];
-    uint64_t sum6 = X2_6 + Z2_6;
-    uint64_t X2_7 = state[7];
-    uint64_t Z2_7 = state[15];
-    uint64_t sum7 = X2_7 + Z2_7;
-
-    /* B */
-    uint64_t difference0 = X2_0 + UINT64_C(0x1ffffffffffffde);
-    difference0 -= Z2_0;
-    uint64_t difference1 = X2_1 + UINT64_C(0xfffffffffffffe);
-    difference1 -= Z2_1;
-    uint64_t difference2 = X2_2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z2_2;
-    uint64_t difference3 = X2_3 + UINT64_C(0xfffffffffffffe);
-    difference3 -= Z2_3;
-    uint64_t difference4 = X2_4 + UINT64_C(0x1fffffffffffffe);
-    difference4 -= Z2_4;
-    uint64_t difference5 = X2_5 + UINT64_C(0xfffffffffffffe);
-    difference5 -= Z2_5;
-    uint64_t difference6 = X2_6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= Z2_6;
-    uint64_t difference7 = X2_7 + UINT64_C(0xfffffffffffffe);
-    difference7 -= Z2_7;
-
-    /* AA: square, carry */
-    uint64_t sum3_x2 = sum3 + sum3;
-    uint64_t sum7_x34 = sum7 * 34u;
-    lw_uint128 column6 = ((lw_uint128)sum3 * sum3_x2) + ((lw_uint128)sum7 * sum7_x34);
-    uint64_t sum0_x2 = sum0 + sum0;
-    column6 += (lw_uint128)sum0_x2 * sum6;
-    uint64_t sum1_x2 = sum1 + sum1;
-    uint64_t sum5_x2 = sum5 + sum5;
-    column6 += (lw_uint128)sum1_x2 * sum5_x2;
-    uint64_t sum2_x2 = sum2 + sum2;
-    column6 += (lw_uint128)sum2_x2 * sum4;
-    uint64_t sum5_x34 = sum5 * 34u;
-    lw_uint128 column2 = ((lw_uint128)sum1 * sum1_x2) + ((lw_uint128)sum5 * sum5_x34);
-    column2 += (lw_uint128)sum0_x2 * sum2;
-    column2 += (lw_uint128)sum3_x2 * sum7_x34;
-    uint64_t sum4_x2 = sum4 + sum4;
-    uint64_t sum6_x17 = sum6 * 17u;
-    column2 += (lw_uint128)sum4_x2 * sum6_x17;
-    lw_uint128 carry2 = column2 >> 56;
-    lw_uint128 column7 = ((lw_uint128)sum0_x2 * sum7) + ((lw_uint128)sum1_x2 * sum6);
-    column7 += (lw_uint128)sum2_x2 * sum5;
-    column7 += (lw_uint128)sum3_x2 * sum4;
-    column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 column3 = ((lw_uint128)sum0_x2 * sum3) + ((lw_uint128)sum1_x2 * sum2);
-    column3 += (lw_uint128)sum4 * sum7_x34;
-    column3 += (lw_uint128)sum5_x2 * sum6_x17;
-    column3 += carry2;
-    lw_uint128 carry3 = column3 >> 55;
-    uint64_t sum4_x17 = sum4 * 17u;
-    lw_uint128 column0 = ((lw_uint128)sum0 * sum0) + ((lw_uint128)sum4 * sum4_x17);
-    column0 += (lw_uint128)sum1_x2 * sum7_x34;
-    column0 += (lw_uint128)sum2_x2 * sum6_x17;
-    column0 += (lw_uint128)sum3_x2 * sum5_x34;
-    column0 += ((lw_uint128)(uint64_t)(column7 >> 55) * 17u);
-    lw_uint128 carry0 = column0 >> 56;
-    uint64_t limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)sum2 * sum2) + ((lw_uint128)sum6 * sum6_x17);
-    column4 += (lw_uint128)sum0_x2 * sum4;
-    column4 += (lw_uint128)sum1_x2 * sum3_x2;
-    column4 += (lw_uint128)sum5_x2 * sum7_x34;
-    column4 += carry3;
-    uint64_t limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    lw_uint128 column1 = ((lw_uint128)sum0 * sum1_x2) + ((lw_uint128)sum2 * sum7_x34);
-    column1 += (lw_uint128)sum3_x2 * sum6_x17;
-    column1 += (lw_uint128)sum4 * sum5_x34;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 55;
-    uint64_t limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)sum0_x2 * sum5) + ((lw_uint128)sum1_x2 * sum4);
-    column5 += (lw_uint128)sum2 * sum3_x2;
-    column5 += (lw_uint128)sum6 * sum7_x34;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    uint64_t AA_column6 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-    uint64_t carry6 = AA_column6 >> 56;
-    uint64_t limb6 = AA_column6 & UINT64_C(0xffffffffffffff);
-
-    /* BB: square, carry */
-    uint64_t difference3_x2 = difference3 + difference3;
-    uint64_t difference7_x34 = difference7 * 34u;
-    column6 = ((lw_uint128)difference3 * difference3_x2) +
-        ((lw_uint128)difference7 * difference7_x34);
-    uint64_t difference0_x2 = difference0 + difference0;
-    column6 += (lw_uint128)difference0_x2 * difference6;
-    uint64_t difference1_x2 = difference1 + difference1;
-    uint64_t difference5_x2 = difference5 + difference5;
-    column6 += (lw_uint128)difference1_x2 * difference5_x2;
-    uint64_t difference2_x2 = difference2 + difference2;
-    column6 += (lw_uint128)difference2_x2 * difference4;
-    uint64_t difference5_x34 = difference5 * 34u;
-    lw_uint128 BB_column2 = ((lw_uint128)difference1 * difference1_x2) +
-        ((lw_uint128)difference5 * difference5_x34);
-    BB_column2 += (lw_uint128)difference0_x2 * difference2;
-    BB_column2 += (lw_uint128)difference3_x2 * difference7_x34;
-    uint64_t difference4_x2 = difference4 + difference4;
-    uint64_t difference6_x17 = difference6 * 17u;
-    BB_column2 += (lw_uint128)difference4_x2 * difference6_x17;
-    carry2 = BB_column2 >> 56;
-    lw_uint128 BB_column7 = ((lw_uint128)difference0_x2 * difference7) +
-        ((lw_uint128)difference1_x2 * difference6);
-    BB_column7 += (lw_uint128)difference2_x2 * difference5;
-    BB_column7 += (lw_uint128)difference3_x2 * difference4;
-    BB_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 BB_column3 = ((lw_uint128)difference0_x2 * difference3) +
-        ((lw_uint128)difference1_x2 * difference2);
-    BB_column3 += (lw_uint128)difference4 * difference7_x34;
-    BB_column3 += (lw_uint128)difference5_x2 * difference6_x17;
-    BB_column3 += carry2;
-    carry3 = BB_column3 >> 55;
-    uint64_t difference4_x17 = difference4 * 17u;
-    column0 = ((lw_uint128)difference0 * difference0) + ((lw_uint128)difference4 * difference4_x17);
-    column0 += (lw_uint128)difference1_x2 * difference7_x34;
-    column0 += (lw_uint128)difference2_x2 * difference6_x17;
-    column0 += (lw_uint128)difference3_x2 * difference5_x34;
-    column0 += ((lw_uint128)(uint64_t)(BB_column7 >> 55) * 17u);
-    carry0 = column0 >> 56;
-    uint64_t BB_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2) + ((lw_uint128)difference6 * difference6_x17);
-    column4 += (lw_uint128)difference0_x2 * difference4;
-    column4 += (lw_uint128)difference1_x2 * difference3_x2;
-    column4 += (lw_uint128)difference5_x2 * difference7_x34;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 56;
-    uint64_t BB_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)difference0 * difference1_x2) +
-        ((lw_uint128)difference2 * difference7_x34);
-    column1 += (lw_uint128)difference3_x2 * difference6_x17;
-    column1 += (lw_uint128)difference4 * difference5_x34;
-    column1 += carry0;
-    carry1 = column1 >> 55;
-    uint64_t BB_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)difference0_x2 * difference5) +
-        ((lw_uint128)difference1_x2 * difference4);
-    column5 += (lw_uint128)difference2 * difference3_x2;
-    column5 += (lw_uint128)difference6 * difference7_x34;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 55;
-    uint64_t BB_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0xffffffffffffffu) + carry1;
-    uint64_t BB_limb2 = (uint64_t)(BB_column2 & 0xffffffffffffffu);
-    column6 = (lw_uint128)(uint64_t)(column6 & 0xffffffffffffffu) + carry5;
-    uint64_t BB_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-
-    /* E */
-    difference0 = limb0 + UINT64_C(0x1ffffffffffffde);
-    difference0 -= BB_limb0;
-    difference1 = limb1 + UINT64_C(0xfffffffffffffe);
-    difference1 -= BB_limb1;
-    difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= BB_limb2;
-    uint64_t AA_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + (uint64_t)(column2 >> 56);
-    difference3 = AA_column3 + UINT64_C(0xfffffffffffffe);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0x7fffffffffffffu) +
-        (uint64_t)(BB_column2 >> 56);
-    difference3 -= BB_column3_2;
-    difference4 = limb4 + UINT64_C(0x1fffffffffffffe);
-    difference4 -= BB_limb4;
-    difference5 = limb5 + UINT64_C(0xfffffffffffffe);
-    difference5 -= BB_limb5;
-    difference6 = limb6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= BB_limb6;
-    uint64_t AA_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
-    difference7 = AA_column7 + UINT64_C(0xfffffffffffffe);
-    uint64_t BB_column7_2 = (uint64_t)(BB_column7 & 0x7fffffffffffffu) + (uint64_t)(column6 >> 56);
-    difference7 -= BB_column7_2;
-
-    /* F: carry */
-    lw_uint128 F_sum7 = ((lw_uint128)difference7 * 1015u) + (lw_uint128)BB_column7_2;
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * 1015u) + (lw_uint128)BB_limb2;
-    lw_uint128 F_sum0 = ((lw_uint128)difference0 * 1015u) + (lw_uint128)BB_limb0;
-    uint64_t overflow = (uint64_t)(F_sum7 >> 55) * 17u;
-    column0 = F_sum0 + (lw_uint128)overflow;
-    uint64_t F_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * 1015u) + (lw_uint128)BB_column3_2;
-    column3 = F_sum3 + (lw_uint128)(uint64_t)(F_sum2 >> 56);
-    uint64_t limb3 = (uint64_t)(column3 & 0x7fffffffffffffu);
-    lw_uint128 F_sum1 = ((lw_uint128)difference1 * 1015u) + (lw_uint128)BB_limb1;
-    column1 = F_sum1 + (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t F_limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    lw_uint128 F_sum4 = ((lw_uint128)difference4 * 1015u) + (lw_uint128)BB_limb4;
-    column4 = F_sum4 + (lw_uint128)(uint64_t)(column3 >> 55);
-    uint64_t F_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    lw_uint128 F_sum5 = ((lw_uint128)difference5 * 1015u) + (lw_uint128)BB_limb5;
-    column5 = F_sum5 + (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t F_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    lw_uint128 F_sum6 = ((lw_uint128)difference6 * 1015u) + (lw_uint128)BB_limb6;
-    column6 = F_sum6 + (lw_uint128)(uint64_t)(column5 >> 55);
-    uint64_t F_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    uint64_t limb1_x2 = limb1 + limb1;
-    lw_uint128 new_X2_column6 = ((lw_uint128)limb0 * BB_limb6) + ((lw_uint128)limb1_x2 * BB_limb5);
-    new_X2_column6 += (lw_uint128)limb2 * BB_limb4;
-    uint64_t column3_x2 = AA_column3 + AA_column3;
-    new_X2_column6 += (lw_uint128)column3_x2 * BB_column3_2;
-    new_X2_column6 += (lw_uint128)limb4 * BB_limb2;
-    uint64_t limb5_x2 = limb5 + limb5;
-    new_X2_column6 += (lw_uint128)limb5_x2 * BB_limb1;
-    new_X2_column6 += (lw_uint128)limb6 * BB_limb0;
-    uint64_t column7_x2 = AA_column7 + AA_column7;
-    uint64_t column7_x17 = BB_column7_2 * 17u;
-    new_X2_column6 += (lw_uint128)column7_x2 * column7_x17;
-    column2 = ((lw_uint128)limb0 * BB_limb2) + ((lw_uint128)limb1_x2 * BB_limb1);
-    column2 += (lw_uint128)limb2 * BB_limb0;
-    column2 += (lw_uint128)column3_x2 * column7_x17;
-    uint64_t limb6_x17 = BB_limb6 * 17u;
-    column2 += (lw_uint128)limb4 * limb6_x17;
-    uint64_t limb5_x17 = BB_limb5 * 17u;
-    column2 += (lw_uint128)limb5_x2 * limb5_x17;
-    uint64_t limb4_x17 = BB_limb4 * 17u;
-    column2 += (lw_uint128)limb6 * limb4_x17;
-    uint64_t column3_x17 = BB_column3_2 * 17u;
-    column2 += (lw_uint128)column7_x2 * column3_x17;
-    column7 = ((lw_uint128)limb0 * BB_column7_2) + ((lw_uint128)limb1 * BB_limb6);
-    column7 += (lw_uint128)limb2 * BB_limb5;
-    column7 += (lw_uint128)AA_column3 * BB_limb4;
-    column7 += (lw_uint128)limb4 * BB_column3_2;
-    column7 += (lw_uint128)limb5 * BB_limb2;
-    column7 += (lw_uint128)limb6 * BB_limb1;
-    column7 += (lw_uint128)AA_column7 * BB_limb0;
-    column7 += (lw_uint128)(uint64_t)(new_X2_column6 >> 56);
-    column3 = ((lw_uint128)limb0 * BB_column3_2) + ((lw_uint128)limb1 * BB_limb2);
-    column3 += (lw_uint128)limb2 * BB_limb1;
-    column3 += (lw_uint128)AA_column3 * BB_limb0;
-    column3 += (lw_uint128)limb4 * column7_x17;
-    column3 += (lw_uint128)limb5 * limb6_x17;
-    column3 += (lw_uint128)limb6 * limb5_x17;
-    column3 += (lw_uint128)AA_column7 * limb4_x17;
-    column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = ((lw_uint128)limb0 * BB_limb0) + ((lw_uint128)limb1_x2 * column7_x17);
-    column0 += (lw_uint128)limb2 * limb6_x17;
-    column0 += (lw_uint128)column3_x2 * limb5_x17;
-    column0 += (lw_uint128)limb4 * limb4_x17;
-    column0 += (lw_uint128)limb5_x2 * column3_x17;
-    uint64_t limb2_x17 = BB_limb2 * 17u;
-    column0 += (lw_uint128)limb6 * limb2_x17;
-    uint64_t limb1_x34 = BB_limb1 * 34u;
-    column0 += (lw_uint128)AA_column7 * limb1_x34;
-    overflow = (uint64_t)(column7 >> 55) * 17u;
-    column0 += (lw_uint128)overflow;
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)limb0 * BB_limb4) + ((lw_uint128)limb1_x2 * BB_column3_2);
-    column4 += (lw_uint128)limb2 * BB_limb2;
-    column4 += (lw_uint128)column3_x2 * BB_limb1;
-    column4 += (lw_uint128)limb4 * BB_limb0;
-    column4 += (lw_uint128)limb5_x2 * column7_x17;
-    column4 += (lw_uint128)limb6 * limb6_x17;
-    column4 += (lw_uint128)column7_x2 * limb5_x17;
-    column4 += (lw_uint128)(uint64_t)(column3 >> 55);
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    lw_uint128 new_X2_column1 = ((lw_uint128)limb0 * BB_limb1) + ((lw_uint128)limb1 * BB_limb0);
-    new_X2_column1 += (lw_uint128)limb2 * column7_x17;
-    new_X2_column1 += (lw_uint128)AA_column3 * limb6_x17;
-    new_X2_column1 += (lw_uint128)limb4 * limb5_x17;
-    new_X2_column1 += (lw_uint128)limb5 * limb4_x17;
-    new_X2_column1 += (lw_uint128)limb6 * column3_x17;
-    new_X2_column1 += (lw_uint128)AA_column7 * limb2_x17;
-    new_X2_column1 += (lw_uint128)(uint64_t)(column0 >> 56);
-    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)limb0 * BB_limb5) + ((lw_uint128)limb1 * BB_limb4);
-    column5 += (lw_uint128)limb2 * BB_column3_2;
-    column5 += (lw_uint128)AA_column3 * BB_limb2;
-    column5 += (lw_uint128)limb4 * BB_limb1;
-    column5 += (lw_uint128)limb5 * BB_limb0;
-    column5 += (lw_uint128)limb6 * column7_x17;
-    column5 += (lw_uint128)AA_column7 * limb6_x17;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-    limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    uint64_t new_X2_column2 = (uint64_t)(column2 & 0xffffffffffffffu) +
-        (uint64_t)(new_X2_column1 >> 55);
-    uint64_t new_X2_carry2 = new_X2_column2 >> 56;
-    limb2 = new_X2_column2 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column6_2 = (uint64_t)(new_X2_column6 & 0xffffffffffffffu) +
-        (uint64_t)(column5 >> 55);
-    carry6 = new_X2_column6_2 >> 56;
-    limb6 = new_X2_column6_2 & UINT64_C(0xffffffffffffff);
-
-    /* new_Z2: multiply, carry */
-    difference1_x2 = difference1 + difference1;
-    lw_uint128 new_Z2_column6 = ((lw_uint128)difference0 * F_limb6) +
-        ((lw_uint128)difference1_x2 * F_limb5);
-    new_Z2_column6 += (lw_uint128)difference2 * F_limb4;
-    difference3_x2 = difference3 + difference3;
-    new_Z2_column6 += (lw_uint128)difference3_x2 * limb3;
-    uint64_t F_column2 = (uint64_t)(F_sum2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 55);
-    new_Z2_column6 += (lw_uint128)difference4 * F_column2;
-    difference5_x2 = difference5 + difference5;
-    new_Z2_column6 += (lw_uint128)difference5_x2 * F_limb1;
-    new_Z2_column6 += (lw_uint128)difference6 * F_limb0;
-    uint64_t difference7_x2 = difference7 + difference7;
-    uint64_t F_column7 = (uint64_t)(F_sum7 & 0x7fffffffffffffu) + (uint64_t)(column6 >> 56);
-    column7_x17 = F_column7 * 17u;
-    column6 = new_Z2_column6 + ((lw_uint128)difference7_x2 * column7_x17);
-    column2 = ((lw_uint128)difference0 * F_column2) + ((lw_uint128)difference1_x2 * F_limb1);
-    column2 += (lw_uint128)difference2 * F_limb0;
-    column2 += (lw_uint128)difference3_x2 * column7_x17;
-    limb6_x17 = F_limb6 * 17u;
-    column2 += (lw_uint128)difference4 * limb6_x17;
-    limb5_x17 = F_limb5 * 17u;
-    column2 += (lw_uint128)difference5_x2 * limb5_x17;
-    limb4_x17 = F_limb4 * 17u;
-    column2 += (lw_uint128)difference6 * limb4_x17;
-    uint64_t limb3_x17 = limb3 * 17u;
-    column2 += (lw_uint128)difference7_x2 * limb3_x17;
-    lw_uint128 new_Z2_column7 = ((lw_uint128)difference0 * F_column7) +
-        ((lw_uint128)difference1 * F_limb6);
-    new_Z2_column7 += (lw_uint128)difference2 * F_limb5;
-    new_Z2_column7 += (lw_uint128)difference3 * F_limb4;
-    new_Z2_column7 += (lw_uint128)difference4 * limb3;
-    new_Z2_column7 += (lw_uint128)difference5 * F_column2;
-    new_Z2_column7 += (lw_uint128)difference6 * F_limb1;
-    new_Z2_column7 += (lw_uint128)difference7 * F_limb0;
-    new_Z2_column7 += (lw_uint128)(uint64_t)(column6 >> 56);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * limb3) +
-        ((lw_uint128)difference1 * F_column2);
-    new_Z2_column3 += (lw_uint128)difference2 * F_limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    new_Z2_column3 += (lw_uint128)difference4 * column7_x17;
-    new_Z2_column3 += (lw_uint128)difference5 * limb6_x17;
-    new_Z2_column3 += (lw_uint128)difference6 * limb5_x17;
-    new_Z2_column3 += (lw_uint128)difference7 * limb4_x17;
-    new_Z2_column3 += (lw_uint128)(uint64_t)(column2 >> 56);
-    column0 = ((lw_uint128)difference0 * F_limb0) + ((lw_uint128)difference1_x2 * column7_x17);
-    column0 += (lw_uint128)difference2 * limb6_x17;
-    column0 += (lw_uint128)difference3_x2 * limb5_x17;
-    column0 += (lw_uint128)difference4 * limb4_x17;
-    column0 += (lw_uint128)difference5_x2 * limb3_x17;
-    uint64_t column2_x17 = F_column2 * 17u;
-    column0 += (lw_uint128)difference6 * column2_x17;
-    limb1_x34 = F_limb1 * 34u;
-    column0 += (lw_uint128)difference7 * limb1_x34;
-    column0 += ((lw_uint128)(uint64_t)(new_Z2_column7 >> 55) * 17u);
-    carry0 = column0 >> 56;
-    limb0 = (uint64_t)(column0 & 0xffffffffffffffu);
-    column4 = ((lw_uint128)difference0 * F_limb4) + ((lw_uint128)difference1_x2 * limb3);
-    column4 += (lw_uint128)difference2 * F_column2;
-    column4 += (lw_uint128)difference3_x2 * F_limb1;
-    column4 += (lw_uint128)difference4 * F_limb0;
-    column4 += (lw_uint128)difference5_x2 * column7_x17;
-    column4 += (lw_uint128)difference6 * limb6_x17;
-    column4 += (lw_uint128)difference7_x2 * limb5_x17;
-    column4 += (lw_uint128)(uint64_t)(new_Z2_column3 >> 55);
-    limb4 = (uint64_t)(column4 & 0xffffffffffffffu);
-    column1 = ((lw_uint128)difference0 * F_limb1) + ((lw_uint128)difference1 * F_limb0);
-    column1 += (lw_uint128)difference2 * column7_x17;
-    column1 += (lw_uint128)difference3 * limb6_x17;
-    column1 += (lw_uint128)difference4 * limb5_x17;
-    column1 += (lw_uint128)difference5 * limb4_x17;
-    column1 += (lw_uint128)difference6 * limb3_x17;
-    column1 += (lw_uint128)difference7 * column2_x17;
-    column1 += carry0;
-    carry1 = column1 >> 55;
-    limb1 = (uint64_t)(column1 & 0x7fffffffffffffu);
-    column5 = ((lw_uint128)difference0 * F_limb5) + ((lw_uint128)difference1 * F_limb4);
-    column5 += (lw_uint128)difference2 * limb3;
-    column5 += (lw_uint128)difference3 * F_column2;
-    column5 += (lw_uint128)difference4 * F_limb1;
-    column5 += (lw_uint128)difference5 * F_limb0;
-    column5 += (lw_uint128)difference6 * column7_x17;
-    column5 += (lw_uint128)difference7 * limb6_x17;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 56);
-    uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0x7fffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t new_Z2_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    uint64_t new_Z2_column6_2 = (uint64_t)(column6 & 0xffffffffffffffu) + (uint64_t)(column5 >> 55);
-    uint64_t new_Z2_carry6 = new_Z2_column6_2 >> 56;
-    uint64_t new_Z2_limb6 = new_Z2_column6_2 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0x7fffffffffffffu) + new_X2_carry2;
-    uint64_t new_X2_column7 = (uint64_t)(column7 & 0x7fffffffffffffu) + carry6;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x7fffffffffffffu) +
-        (uint64_t)(column2 >> 56);
-    uint64_t new_Z2_column7_2 = (uint64_t)(new_Z2_column7 & 0x7fffffffffffffu) + new_Z2_carry6;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = limb5;
-    state[6] = limb6;
-    state[7] = new_X2_column7;
-    state[8] = limb0;
-    state[9] = limb1;
-    state[10] = new_Z2_limb2;
-    state[11] = new_Z2_column3_2;
-    state[12] = limb4;
-    state[13] = new_Z2_limb5;
-    state[14] = new_Z2_limb6;
-    state[15] = new_Z2_column7_2;
-  }
+  r[7] = X3__column7_2;
+  r[8] = Y3__limb0;
+  r[9] = Y3__limb1;
+  r[10] = Y3__limb2;
+  r[11] = Y3__column3_4;
+  r[12] = Y3__limb4;
+  r[13] = Y3__limb5;
+  r[14] = Y3__limb6;
+  r[15] = Y3__column7_2;
+  r[16] = Z3__limb0;
+  r[17] = Z3__limb1;
+  r[18] = Z3__limb2;
+  r[19] = Z3__column3_4;
+  r[20] = Z3__limb4;
+  r[21] = Z3__limb5;
+  r[22] = Z3__limb6;
+  r[23] = Z3__column7_2;
+  r[24] = T3__limb0;
+  r[25] = T3__limb1;
+  r[26] = T3__limb2;
+  r[27] = T3__column3_4;
+  r[28] = T3__limb4;
+  r[29] = T3__limb5;
+  r[30] = T3__limb6;
+  r[31] = T3__column7_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -2452,6 +3853,1311 @@ static void m4058_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a) {
   r[6] = word6;
 }
 
+/* f = p + 2^444, g = a + 2^444, d = 0, e = a constant
+ * f (written): words below 2^64 x 6, 2^61
+ * g (written): words below 2^64 x 6, 2^61
+ * d (written): words below 2^64.01 x 2, 2^64 x 4, 2^60
+ * e (written): words below 2^64.01 x 2, 2^64 x 4, 2^60
+ * a (read): words below 2^64 x 7; value below p */
+static void m4058_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                       const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[6] + UINT64_C(0x1000000000000000);
+  uint64_t t6 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+
+  f[0] = UINT64_C(0xffffffffffffffef);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0x1fffffffffffffff);
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffef);
+  e[1] = UINT64_C(0xfffffffffffffeff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xfffffffffffffff);
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = t6;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void m4058_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^444), plus 7 * 2^504
+ * new_f (written): words below 2^60, 2^64 x 6, 2^61, 2^4
+ * new_g (written): words below 2^60, 2^64 x 6, 2^61, 2^4
+ * f (read): words below 2^64 x 6, 2^61
+ * g (read): words below 2^64 x 6, 2^61
+ * matrix (read): words below 2^61 x 4 */
+static void m4058_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                            const uint64_t *g, const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted6 = rest << 60;
+  uint64_t shifted7 = rest >> 4;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_f_t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)new_f_t6 + shifted6;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + shifted7 + carry;
+  t7 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = t7 << 4 | new_f_t6 >> 60;
+  t7 >>= 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)t7 - 0u - borrow;
+  t7 = (uint64_t)both;
+  uint64_t high = t7 << 3 | new_f_t6 >> 61;
+  new_f_t6 &= UINT64_C(0x1fffffffffffffff);
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted6 = rest << 60;
+  shifted7 = rest >> 4;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_g_t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)new_g_t6 + shifted6;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + shifted7 + carry;
+  t7 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = t7 << 4 | new_g_t6 >> 60;
+  t7 >>= 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)t7 - 0u - borrow;
+  t7 = (uint64_t)both;
+  uint64_t new_g_high = t7 << 3 | t6 >> 61;
+  t6 &= UINT64_C(0x1fffffffffffffff);
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 6, 2^61; value below 2p
+ * new_e (written): words below 2^64 x 6, 2^61; value below 2p
+ * de (read): words below 2^64 x 6, 2^61, 2^64 x 6, 2^61; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void m4058_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                           const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[7];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[8] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[9] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[10] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[11] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[12] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[13] + carry;
+  uint64_t t6 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffbc) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x3fffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t6 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[7];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[8];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0xf0f0f0f0f0f0f0f1);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffef);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xfffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  new_d_t7 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[7];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[8];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  m = t0 * UINT64_C(0xf0f0f0f0f0f0f0f1);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffef);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xfffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + 0u + carry;
+  new_e_t7_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 6, 2^60; value below 2p
+ * d (read): words below 2^64 x 6, 2^61; value below 2p
+ * negative (read): words below 2^1 */
+static void m4058_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffef);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xfffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffef) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -2500,7 +5206,27 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xffffffee, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xfffffff, 0, 0};
+static const uint64_t addend_most[] = {0x1ffffffffffffde, 0xfffffffffffffe, 0x1fffffffffffffe,
+  0xfffffffffffffe, 0x1fffffffffffffe, 0xfffffffffffffe, 0x1fffffffffffffe, 0xfffffffffffffe};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x1fffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffef, 0xfffffffffffffeff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xfffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x1fffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffdd, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0x1fffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xfffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffef, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xfffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 8);
@@ -2517,16 +5243,66 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 8);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 24) lw_check_words(x, sizeof *x, 24, 1, addend_most, 8);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 384) lw_check_words(x, sizeof *x, 384, 1, fe_most, 8);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 16) lw_check_words(x, sizeof *x, 16, 1, fe_most, 8);
+  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 8);
+}
+
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, remainder_most, 7);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) lw_check_words(x, sizeof *x, 7, 1, cofactor_most, 7);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, quotient_most, 9);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, remainder_most, 7);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, cofactor2_limit, 16);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 14) {
+    lw_check_words(x, sizeof *x, 14, 1, remainder_most, 7);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, cofactor2_limit, 16);
+    lw_check_value(x + 7, sizeof *x, 1, words2_places, 7, cofactor2_limit, 16);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 7) {
+    lw_check_words(x, sizeof *x, 7, 1, residue_or_p_most, 7);
+    lw_check_value(x, sizeof *x, 1, words2_places, 7, residue_or_p_limit, 16);
+  }
 }
 
 #define m4058_c64_kernel_from_words(r, a) \
@@ -2535,20 +5311,41 @@ static void check_point(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m4058_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define m4058_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m4058_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define m4058_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), m4058_c64_kernel_sqr(r, a), check_fe(r, 1))
-#define m4058_c64_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m4058_c64_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m4058_c64_kernel_double(state, count) \
-  (check_point(state, 1), m4058_c64_kernel_double(state, count), check_point(state, 1))
+#define m4058_c64_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m4058_c64_kernel_add(r, a, b), check_fe(r, 1))
+#define m4058_c64_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m4058_c64_kernel_sub(r, a, b), check_fe(r, 1))
+#define m4058_c64_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m4058_c64_kernel_point_scan_base(r, row, bits), \
+   check_addend(r, 1))
+#define m4058_c64_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m4058_c64_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m4058_c64_kernel_point_double(r, p) \
+  (check_point(p, 1), m4058_c64_kernel_point_double(r, p), check_point(r, 1))
 #define m4058_c64_kernel_ladder(state, base, swap, count) \
-  (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
-   m4058_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+  (check_point(state, 1), check_fe(base, 1), check_word2(swap, count), \
+   m4058_c64_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define m4058_c64_kernel_ladder_from_words(r, a) \
   (check_words(a, 1), m4058_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
 #define m4058_c64_kernel_ladder_to_words(r, a) \
   (check_fe(a, 1), m4058_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m4058_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), m4058_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m4058_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m4058_c64_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define m4058_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m4058_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m4058_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m4058_c64_kernel_gcd_cofactors(new_d, new_e, \
+   de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m4058_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m4058_c64_kernel_gcd_finish(r, d, negative), \
+   check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -2641,7 +5438,7 @@ static void clamp(clamped *k, const uint8_t *scalar) {
 }
 
 /* Scalar code divides X by Z: pseudo-Mersenne prime, layout 8x55.5, reduction=fold
- *     multiply=schoolbook fold=before carry=interleaved. */
+ *     multiply=karatsuba split=4 depth=1 fold=after carry=interleaved square=schoolbook. */
 typedef struct {
   uint64_t limb[8];
 } element;
@@ -2662,41 +5459,45 @@ static void mul(element *r, const element *a, const element *b) {
   m4058_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m4058_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1040 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffff0000000000, 0x1000000000000000, 0x1000000000000000, 0xfffff0000000000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][9], g[2][9], de[2][2 * 7], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m4058_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 7, x);
+  for (size_t done = 0; done < 18; done++, other = now, now ^= 1) {
+    size_t batches = 1, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m4058_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m4058_c64_kernel_gcd_cofactors(de[now], de[now] + 7, de[other], matrix[other]);
+    for (; batches > 1; batches--) m4058_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 17) m4058_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m4058_c64_kernel_gcd_cofactors(de[now], de[now] + 7, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m4058_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 442 squarings and 14 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  sqr_n(&t[2], &t[1], 1);
-  mul(&t[2], &t[2], &t[1]);
-  mul(&t[3], &t[2], &t[0]);
-  mul(&t[0], &t[3], &t[2]);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 3);
-  mul(&t[1], &t[1], &t[3]);
-  sqr_n(&t[3], &t[1], 7);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 4);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 18);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[3], &t[2], 36);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[2], &t[3], 72);
-  mul(&t[2], &t[2], &t[3]);
-  sqr_n(&t[3], &t[2], 144);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 144);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 7);
-  mul(&t[3], &t[3], &t[1]);
-  sqr_n(&t[3], &t[3], 5);
-  mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[7];
+  m4058_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m4058_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -2797,7 +5598,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -2843,919 +5644,651 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 8] = {
-  0xcce5821865c912, 0x18601b59f45eaf, 0x50df9403d32f36, 0x67a0091a78df24, 0xeb8a65813f2fce,
-  0x7da0953680f05c, 0x90b483c42730db, 0x239896525fae11,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  0xffffffffffffee, 0x7fffffffffffff, 0xffffffffffffff, 0x7fffffffffffff, 0xffffffffffffff,
-  0x7fffffffffffff, 0xffffffffffffff, 0x7fffffffffffff,
-  1, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A + 2) / (A - 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Y - Z). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 32, /* X, Y, Z, T */
+  ADDEND_WORDS = 24,
+  ENTRY_WORDS = 24,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 7,
+  SPACING = 13,
+  PADDED_BYTES = 57
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[442 * 8] = {
-  2, 0, 0, 0, 0, 0, 0, 0,
-  0xdca136510df4c, 0x96ac88ff28c06, 0xb572a18c6a80d0, 0x11c4eb342fc21d, 0x88a90f4d85e9ea,
-  0x4db8236d234216, 0xce0e3cdffe34cd, 0x25b24f095c6efc,
-  0x723e574ea0191d, 0x3a29f4ea9ea5f1, 0xa51ad3f0e33ef9, 0x422b9fa3138e7a, 0x73e4f22c74584,
-  0x1356e9929cc818, 0x7d4f18de004bd1, 0x6b10506da56c1a,
-  0xb9b1899629a8cf, 0x18bdda9c285bd2, 0xb05a0ad868e4ee, 0x5fb51fc2ef30ce, 0x95be3882f985f2,
-  0x1c632ccbd21493, 0xd841e22fa13620, 0x198b6580d2aca0,
-  0xd8ea79aee9ed5e, 0x65ffb65e77d40, 0xb4da693cfb3bea, 0xb05f2004c0931, 0xec0ed4b5036070,
-  0x7cd69d569011d8, 0x3763f5c212f034, 0x409bb95861d435,
-  0xcafe0cbd0f860f, 0x60bf0b4d2c51f8, 0x508a4d2aa37f77, 0x616ce95a8b63ad, 0x298acedee6c26b,
-  0x608c2b2e6847b3, 0x588000de3ea05c, 0x2bf640e95c109f,
-  0xe60a97e5ea298e, 0x5e9042fccf39be, 0xaef50e4b9fc494, 0x6508aec65229ad, 0x40cc1f634c4fdc,
-  0x5de44a020a2253, 0xa6d3dbe306545f, 0x799d2a0e4bb34a,
-  0x8dc22eb0644460, 0x4fe96d22dc9873, 0x62ebb9e0ebcc42, 0x276b55a1e702fd, 0xf1a1c8cf95b861,
-  0x440b40656f5eb0, 0xe26e9e8332dfb9, 0x44c957740af266,
-  0x1a7f8f0634599d, 0x4ba3f75af5afbd, 0x8d21e7d206dcd4, 0x5e1ef8e2756972, 0x3a548866e277c9,
-  0x5ad47cfc1be3b1, 0x259f0b4a6e18f8, 0x7cdfe67a7cfc67,
-  0xc4733e69ce1da, 0x1a2190ba05d99f, 0x4bc96880cc3bab, 0x5fdd056f668116, 0x24f5d1be48317d,
-  0x5e6ca915ff037d, 0x99d1cce9d8c5f5, 0x5b3cc94f54ff2d,
-  0xbacfc542550bcc, 0x6354d60ec571b1, 0xcf648b2c6dd5f1, 0x1301de4b605b7d, 0xd0cd6a53c9c694,
-  0x616ec6654189e4, 0xffb31deae29c99, 0x654011cfd26dcf,
-  0x7375c5290ad79c, 0x2a275d0cff8ad3, 0xf4a2b3334d8ce7, 0x2f3ff837f692b1, 0x3aa2f3c9ee83b7,
-  0x3ccf3a7e50de7, 0xb79b888824b0c7, 0x6ec0b8a0ba36d7,
-  0xdf07f75ac68506, 0x2324ae7c77d305, 0x11d9fdb716d21, 0x30bd4940f2f98e, 0x8a2614530d90a6,
-  0x2f53510d0d6484, 0x514935d6a29ac, 0x613d6eaca733de,
-  0x3935463bc2e4ec, 0x7ba3ec0b533a91, 0xc36d5965b2375a, 0xa20a5abc85556, 0x4988fd006841c4,
-  0x283b02387f674, 0xb32b06ceed4cc6, 0x7d42e52e108c81,
-  0xec75ff6548e968, 0x58d073ee4bf073, 0x67311c7632de4e, 0x4cb10ae51579b4, 0x4484fac53101c4,
-  0x7485268ad1bd0c, 0x68801a5c2b7b93, 0x220a745b567db7,
-  0x2c26663735b159, 0xd203128f796fe, 0x42eea12a0d8219, 0x7a1a60a5c8c48e, 0x61e5aa17a68e8a,
-  0x1afafae97b31c4, 0x747ce8b7ad45cf, 0x1726f8b62038fd,
-  0x81ac1062ab56cd, 0x31a92bd2282618, 0x71a4188b4786b, 0x4cf5d130052854, 0xd38206a4a1883a,
-  0x307290e3c14b10, 0xcf21c1ec10cfe0, 0x36d6697a3e477d,
-  0x5cb174b0d47b27, 0x3e1164d96f2c1b, 0xdcc7bf1a19359e, 0x369882fc99cc2e, 0x311d6447931c04,
-  0x7cd60c86054149, 0xf7de63eb6b32ad, 0x8a4f5c28ae114,
-  0x1c8133ce75bd8b, 0x49168fa76cec09, 0x7b901e3e4aa2ed, 0x7f06e1830d511c, 0x9d4e1fd9ea68f5,
-  0x34ccac1132fae5, 0xcaf9255a5882ac, 0x4f62a9a4496819,
-  0xdf05a20bbd9e7f, 0x1defd55993cbab, 0x3e509f7f599a37, 0x661eb937e22a7d, 0x4c6e10dca77622,
-  0xe56cf9dc1c34, 0xe80c51e4ee6196, 0x64b3df582df55e,
-  0xc79a69cfebc59, 0x37f32678805da0, 0x2fc6bab4865107, 0xca5c7fa2518e3, 0x314c43b241ff90,
-  0x1128e21f4ae498, 0x59e2b10e58744, 0x3732a33013103b,
-  0x9d2435b4267ba9, 0x6be0da636716d8, 0x84f7177182e78, 0x3f5627704ebe26, 0x63c26e9fb7deef,
-  0x22a0ef3bdef208, 0xe4518d22600efa, 0x6b6c825691d7ae,
-  0xfd64a262239309, 0x6de2989244e7f0, 0x6a6396ec77215c, 0x13e04c21c55ac6, 0x378fa1456d2572,
-  0x27351d0f8ad944, 0xc0cec002b01d53, 0x370d1cac91d428,
-  0x7136a55fb76b6c, 0x7068fdda6de623, 0x12af8b1d980fb, 0x2ef43ecbad4998, 0x43c5308dbf32dc,
-  0x56a0fd6c1ffd2b, 0x33e45da584171, 0x393d533f00a931,
-  0xfb8787d058db8b, 0x5b722a13043181, 0x5cd6174232179b, 0xa549714c217ae, 0x306ebf68bd3e69,
-  0x70c7cd0bd0eb80, 0xd4fa95daea0e2d, 0x62d53b57020d6e,
-  0xc729549fe56232, 0x1982abcf51359c, 0xcd0416ad542973, 0x72fb4740a168c4, 0xce079b28335a21,
-  0x239a254b37d956, 0xd4b6fb6f96d804, 0x6970ecec282757,
-  0x98403bcf9be63, 0x4d133c6c6a9c8b, 0x9701988e5f9e45, 0x5fd874d977790d, 0x51ad48f4698e68,
-  0x48a3e923cdf1ae, 0xa187ed2fc968e1, 0x2e5d3024500898,
-  0xd612252b9631a4, 0x284b3524888ab3, 0x53279be52e8a6b, 0x6a9a6382028a29, 0x30f5b320fc6e16,
-  0x6cbec460f44638, 0x52b6a458f77ec2, 0x4b349c265e2d0c,
-  0xf3fef247295cc7, 0x78e9cc47a276bf, 0x7428da633eac05, 0x5f3041503e42eb, 0xf5962a11d6c6fb,
-  0x88c6db01949aa, 0xcc6e1752c2a2ce, 0x475b8a870e2fd9,
-  0x321941f2402c07, 0x110296624e1c01, 0x28ae674f807ee7, 0x58d3da0bdb0d03, 0x1d88ba70386def,
-  0x57bc8b196044c9, 0xa39d5e46399b75, 0x1c6b62f0471298,
-  0x2e214af3242e17, 0x471ba8f114e8fa, 0x96c5ff1e27a6ec, 0x55779bf80ebe00, 0xc0793cb49b9993,
-  0x3f2740aeadca5b, 0xa8d80fb93807a7, 0x5924eed226f3b2,
-  0x5667cf7fc713c5, 0x7b71d006a95bc7, 0x337efdfedc4a68, 0x37d7ec5039f804, 0x2f8583826b9a1b,
-  0x7bc91babf6b0d0, 0x2eb1a0997e4061, 0x1b485e6b7619d9,
-  0x959d87eee0d1a3, 0x5ba69e1cda8904, 0xd3174b15990fc5, 0x1e61b251dd40ae, 0x6f41079fcd141,
-  0x7cc30f7d2d1c1a, 0x93edf48cc4be2c, 0x62871814734153,
-  0xc63bb210f2bbc7, 0x3262c50cf01f11, 0x116a0a89dbbd51, 0x12eb5e8a2da2a6, 0xe1f1725ca4fb5c,
-  0x34403313cee53c, 0xc243da0703ce21, 0x30d0df68010a7a,
-  0xacbc1b6d2e1ab9, 0x218d077d5263b7, 0x71489c09f55731, 0xe357ef29800dc, 0x94fa0bd2dc2899,
-  0x77a3d3a2bd241b, 0x82ad591f2e00a, 0x5b0f5b449a3e1b,
-  0x16e6ab038a0741, 0x4912012064d23, 0x821289016872e9, 0x1b8da3aca9cbc5, 0xdc4af5257ccacb,
-  0x49d52ddc3efd01, 0x1eeca8f69f5226, 0x4cedf2c8b5106a,
-  0x93a2f857e17924, 0x4b6ec1947c2c53, 0x2cdfd67db469a1, 0x6f055c8ff9e466, 0xa4bced844838cc,
-  0x7e0a46508c7cba, 0x9809ecbc5e9fe2, 0x3f646ea1d51958,
-  0x9c7597ec62ed33, 0x1b417055cc60de, 0xf471293252458a, 0x2f96154b909fb2, 0xbcb31e9b4d0df8,
-  0x6ae563bcf79434, 0xa9ab52dd08db4f, 0x478b1a1ff6d12f,
-  0xa42f6f12d8db3, 0x25b4c83887ec3a, 0xbc698d2a2b4004, 0x63bb794e67dc80, 0x463b2400ce73ec,
-  0x5613e332febb35, 0x77b9581c43b1f8, 0x4c147caf9f33fc,
-  0x775ae4d488ea02, 0x4e02fae48a2f1, 0x9d832b618d1a07, 0x4801b6dc31e53f, 0xc3008a81a90653,
-  0x757fb264098cc8, 0x6c824aea7359dd, 0x2e734700ae07c1,
-  0xb628119b172ff1, 0x255659aec4c9ab, 0x4f1fa6ab995222, 0x24a6f2a38fa509, 0x84578c9cd522f2,
-  0x206a780b44c6bd, 0xead39b77d4ef7a, 0x3510e8b2d83f42,
-  0x83a0fcde141e31, 0x716afba6ec98dd, 0x542b6b691e6343, 0x7feaaec4129841, 0x78106ffb196301,
-  0xc9876c419af23, 0x5f214d4e26f3af, 0x68b675e8ed4bdd,
-  0x9d17d3d46ef6e7, 0x476cd2b4e621d1, 0x7f3c3f5ea88a27, 0x689dd0ebeefe08, 0x62c4e60b0ca1,
-  0x5c34e92682fc39, 0xd6b8187626bef7, 0x471b8c8d06eda3,
-  0xdd826376c96ed3, 0x3f4a49b8f98938, 0xd4b708cab6556c, 0x4512ee29fba5d8, 0x93cb5463596e0a,
-  0x40a98242c4d68a, 0x8a5aef945b6d98, 0x61104f9243c075,
-  0x5373eb6296f617, 0x74c31d9b42ba34, 0x35b2d52a43f54d, 0x5c9a985adcad93, 0x583f2fd3878f1b,
-  0x6cc001e6cb0dcc, 0x4908268c490c2e, 0x39380f5bd29d65,
-  0x1503d0843e9434, 0x75533176762212, 0xe1929fe0de6ba4, 0xfd2d71d861312, 0xd3ae7827266052,
-  0x4a952f00980de3, 0xae6db7378f8525, 0x1e65c383bb5ae8,
-  0x40af274a909b4d, 0x64ed1214717897, 0x6238306335da9a, 0x2fdce12c7243b, 0xa8a93ff4d56af5,
-  0x66461154ff47d9, 0xa4c0071e9023b6, 0x2a30943fa02c4a,
-  0x70f2e8a0849abd, 0x65b5a70125dbf5, 0xe8c11768248df6, 0x11077e528bf2f, 0x22ca41bb49a227,
-  0x72529c97401389, 0x71b17a3b219485, 0x46a3da54e86f52,
-  0x565ce71b253e8e, 0x647c549fda8d8d, 0x23284e15d860e3, 0x9fcfff52ba4, 0x33986a71a1f9fe,
-  0x508c960d47b859, 0x519b90bf1cabdb, 0x42faa503e26e18,
-  0xfff513206fb0d1, 0x675c84aedfa8, 0xc238ef9e0b0589, 0x217fdf64bedfea, 0xdb9bd10983c4f8,
-  0x1627fbe3efd3db, 0x796a15aaf00964, 0x1c026d3b0b4cc9,
-  0x9b21f6ec33ad32, 0x550617d21f4ad2, 0x78731427364541, 0x4f5d586444494c, 0x6b4a6c1c8c4cd3,
-  0x6449deb3241511, 0x57122451337158, 0x584a6606152845,
-  0x6ee55f6f73297c, 0x69291aaed2527, 0x618cb5960b02d5, 0x5560f8b41d47a5, 0x5a056863245416,
-  0x1dc2adb231f9f8, 0xb22bdbf8b6bcd2, 0x3f3711d9e88fee,
-  0xad81113414c048, 0xfa31b1e26fcf6, 0x7b61cb74f4af6a, 0x4942b39ca88d48, 0x67491293671b51,
-  0x3d4ea9671c7ee1, 0x3056b3dee7c501, 0x659726d4dcfe98,
-  0xa1a19569c0b6bc, 0x13778d1daf84ff, 0x4a95d8e100c0c7, 0x18f4cb10c15a7f, 0x7964e72cc8e81b,
-  0x32ca7935eb3b48, 0xaccf1a36f00015, 0x7611b2e79aaac2,
-  0xc2b68607fb3cb7, 0x57d260ed17ba3f, 0x84c23ee5ced83f, 0x2165eae7331eb1, 0x198564876caab9,
-  0x23fa1d78e65876, 0x56762a68b2ddc2, 0x301d1cabf4e4c0,
-  0x8b5fecc0b589ff, 0x1c3b44514905db, 0x91fdd6a29a33fa, 0x741b0dabd23556, 0x180d1317b36960,
-  0x5b862175646e85, 0xbf5c495ee3340c, 0xed362b5705b7c,
-  0xf640cd1dd3ecc, 0x2706625a668cf0, 0xe98bcfbce8b306, 0x53c76efb9d00dd, 0xcc649e42280995,
-  0x4d982af1e87e68, 0xb4a8171dab1b15, 0x29bc3b04bac5f4,
-  0x59727a576a9bb4, 0xa0b795e0ce840, 0xc312a66316013d, 0x3e0d6a9c6b4f9d, 0x8bb00fc95799eb,
-  0x2cc7192ba6ce6, 0x5226c665772d39, 0x1b2a8e86edc7f6,
-  0xd34eff1d94b994, 0x5a8f76481b64d0, 0x8493d078a6f44e, 0x2180e872dc0ea2, 0x2c5d896d48672f,
-  0x6cbc7fe1d7067f, 0xf2409383fab4e4, 0x177148302bdbbd,
-  0x2b8b3c2894573a, 0xc2cb4b00b09a6, 0x1dc7591a74d879, 0x13c598a7c12f90, 0x6b1f0266ba2d42,
-  0x3a9bb6e0d3499c, 0x2f5dc97541bcc8, 0x52a19634f80995,
-  0xe2f5c2564f26a4, 0x4195b511e992d5, 0x5fd6028077c8e2, 0x162ff4d3389114, 0x17c030c8f5131b,
-  0x68c06f9b056191, 0xfd8f0d04a73ea2, 0x1aa233e4b22062,
-  0xb074217623b3b8, 0x55f48dfdedf8ad, 0x3f8fe12daa21c6, 0xa37ff6272bb6f, 0xf3596f39b2c969,
-  0x7f99ea88d78ddb, 0xd18f384a9c15da, 0x3d21c746c574c8,
-  0x16342afeaa8827, 0x7ae2d2a345e7aa, 0xb1c5b5ddd98cc, 0x18d9794f6f398d, 0xb60cacec38e83d,
-  0x3c8277dcec22a, 0x75c49f671a74db, 0x189b3de5b1a4cd,
-  0x9d29cb1a2e72e, 0x7890d00a4c9a94, 0x4fb8f5e2eba13d, 0x78ba367afad4e, 0x14fd0926b6e9cf,
-  0x4beba1b9d9c2fa, 0x78d511d2739cc, 0x2873f699006642,
-  0xdaa2be7b747f60, 0x2cbe38089d131b, 0x81a2766c74ae2, 0x73586f0ee9234f, 0x846a283cd3062e,
-  0x5cab43589c5d00, 0x157f40b80b9ae3, 0x5d3ea1cb0035b1,
-  0xfcc201ee133cf4, 0x6085647cabe29b, 0xf3a9a790d68ecb, 0x671114828cb58b, 0xe6dbd0587494f2,
-  0xc03af8075f7cc, 0x88e625e26ccaf4, 0x7436eb0fb0105,
-  0x5f0e43520ef3ee, 0x5f8621d1ab6268, 0x4898bfc072ba50, 0x21ed1818694de, 0x6a93ffb0712079,
-  0x55021d117a1ba8, 0xaa501cfadc10f8, 0x123db67850d94e,
-  0x49bac7352cb028, 0x4c61d24dd94598, 0x9d7fd31211b478, 0x72bfe972aeace2, 0x72c7a166bcadc,
-  0x213239c8ed32c6, 0x238beef84ebc65, 0x361ffd6bf5d03b,
-  0x18691d5d9569cb, 0x58170cb28c6350, 0xcce1c8c68f5399, 0x50e61119c5a9a5, 0x1cb317ef6b8efd,
-  0x70e8b453f0c33a, 0x6ce21ae6ba042d, 0x170b601b7c0ce,
-  0x3a9077e1ec7f24, 0xce764a5cff369, 0x1c3f45a35bdfe5, 0x23760a8dc20e1, 0x3d3429595cca54,
-  0x11ccf0e9f7b43f, 0x7b614e00a68c9, 0x42ac05b78e5132,
-  0x3bd1ba5b1829ec, 0x4fc775720bf69, 0x43b8f1eb10cb8e, 0x6a0632bb53166, 0x75fcf2f8d678a4,
-  0x56bf877876e80f, 0x25554c77b9ea52, 0x22c724461571e7,
-  0xac6f9953f4d64c, 0x88961032cd099, 0x5592ef685e6cd9, 0x442359bbb55e5c, 0xdd32bbbaf5a89a,
-  0x2faa8f5c954736, 0x59256491954150, 0x2754e1550ae6ed,
-  0xc5f33358daf12b, 0x4e81ef06e5ca92, 0xbc22f1b7e1c6e4, 0x62c6b46607ec1b, 0xd708e32a218bd3,
-  0x75f2008baeb7a8, 0x4e53a898292226, 0x7670a2fedd35dd,
-  0xef1aa15465493a, 0x51f08b880278a, 0x600c89505e599a, 0x2ff362e291592, 0xc36f6657819220,
-  0x780d0c46486da0, 0x1fc78d51583037, 0x4502cda4e38af6,
-  0x2770b69796f743, 0x65357595af04c2, 0xe862ccf4af6e54, 0x1c7acb473ffd4f, 0x186ec9f95c1e12,
-  0x626297d0973b37, 0xf2b26f8da5a355, 0x6ff8a173ef01fe,
-  0xd6a7f288510d1b, 0xd71204649c3e5, 0xabcb41271f26e5, 0x631fc13749e394, 0xccc2079c3d620b,
-  0x133bcb59370b84, 0x691731cc652879, 0x458fb86dda2ae5,
-  0x9a776f2d285e7c, 0x37bc7115312ca4, 0x5c04d1b4f151b0, 0x50cd0598004c63, 0x56b7f9f0b3cf0,
-  0x17ed098af658b6, 0xccfd13da3eac8d, 0x389d7cdd9a93c6,
-  0x33f337cd1704a6, 0x55160d08e765a0, 0x7485180ebeb2b5, 0x1efc54d4a16664, 0x67ab1410f7e215,
-  0x2df4af49afcf7d, 0x7387b4e2e70e1b, 0x2cbf3dd7c4d0f0,
-  0xfa42db0829aa69, 0x2d93d54769bfc5, 0xf6d0c0052b346, 0x6b4c6aedb43a7f, 0x4a1f8dee4ce91f,
-  0x19558609189c8, 0xaae70422f8cb30, 0x6481cee86d9355,
-  0x882e2a11a9b18a, 0x72ce551ae62649, 0x961c90de00c215, 0x7c38ee72d783f, 0x4dcc1fe788fdb5,
-  0x6f51d37eb02c58, 0xf0be69d3d94bc6, 0xcc4de9e3b3d8e,
-  0x412e0376fe7803, 0x5a86639787b16b, 0xb74edd391fac06, 0x1968d93ae9299, 0x93bd96963ace,
-  0x2bfa8d11193f7f, 0x805fe56b6e5f54, 0x2dd8ec083335cc,
-  0xee27356c74bc50, 0x659611267fa78e, 0xb599e434c2640a, 0xf58f75cbb840a, 0x8e44c5b66d9c9a,
-  0x325a308f432308, 0x65d15a01fb7af4, 0x5c75e8b7ed2a6,
-  0xf9b02eabb08ee8, 0x74a8d6df61cc1a, 0x197a4aece51215, 0x254f665b48c487, 0x620771ba1edad5,
-  0x236e66f069eade, 0xa756204194faae, 0x34976ed4d8ff4,
-  0x195c2a74509988, 0x451962e293f92b, 0xf0b94efed204f3, 0x121294d4a669ea, 0x3f5534dd6a52a,
-  0x4b02ac61daf43, 0x510787e13801eb, 0x397edec177efb2,
-  0x4421f29f5d36b1, 0x1838dd76517857, 0x84747c60baf9f9, 0x1a0cf1b513e793, 0x3ce1126daa7dbb,
-  0x64c03e87b8ddec, 0x5e1d1cba729a87, 0x706657c1ecb227,
-  0xa6653c0bf05fb2, 0x7fda49441a9cb0, 0x20685b4e5d8d68, 0x6b28e381851bfa, 0x5a580268cb2f79,
-  0x678d3e9af7eda1, 0xe8ab38e2a5cc79, 0x1575eb4aba1f56,
-  0xc7ed12ddf378bc, 0x677e1d27dad6db, 0x56f31faf8473c6, 0x2fd72554b2bd2b, 0x401ac6adf88481,
-  0xf343ea2297712, 0xa39293f9e557e7, 0x723acecd36d466,
-  0xd72dbc883580b1, 0x4c629534d4ae67, 0xdcccb081faa31a, 0x5a3faa68593dc3, 0x33623d0259987c,
-  0x59bfb639b1fe71, 0xf93e9c85cf87bc, 0x351ad7854fddbe,
-  0x8aa2bd0f87b4a7, 0x75ac9d36e31b78, 0xc3e65b26afc9, 0x78c7be95a25c82, 0x95754b43b64a18,
-  0x74a65c0266f543, 0x38f50db2ec64f1, 0x516a8d753f3898,
-  0x12c80661912da2, 0x2d543e5c9f77d2, 0x9c8a7feb03e896, 0x44ac1164764f04, 0x95534a8a459ea9,
-  0x7fddc8b8157d02, 0x73be6f99fdb7fd, 0x74aeffbee9960e,
-  0x54da87abcc7fb, 0x56e5b52f72d380, 0x650e65d75a3743, 0x5789e7058d9554, 0x8a49966659701f,
-  0x15104728060370, 0xcc36ae0b0cc1a9, 0x73471272f714c1,
-  0x62567e51c71c9e, 0x6813482f7727bc, 0x1ec88440f2c5a8, 0x1cbe210efee928, 0x2ee4f8ddbb844,
-  0x4d32ac4514e94e, 0xec3b7c219b7f79, 0x4358b51259dad6,
-  0x9f26c889ed7e73, 0x298e8116f6b89b, 0xbb582dc0d91fbb, 0x6e09ab791ee2a, 0xec36a31ab7cbc,
-  0x6095827ab581c2, 0x2169ce9831f388, 0x7f5f9d27f2a19e,
-  0xef20ec5b19eff0, 0x477a554927459f, 0x3b0f3102be99d6, 0x7361f63a3aee86, 0x1f67111cf63d36,
-  0x5995908a0b911f, 0xb7fae45e965e9e, 0x7e50427a646375,
-  0x21cc4ca272bde3, 0xfe5137a5eef8f, 0x72f7cc94c46712, 0x4175c841e66b8d, 0x8d4464e5a0f4a6,
-  0x55331587952240, 0xa1b0e3cbd209fc, 0x14e716cf9e1c43,
-  0x1a01b9717408d7, 0x7c6f21b05c3afa, 0xf206822d60fe0c, 0x2337e9ba1cd69f, 0xb2f9b9fade5add,
-  0x612e14fda8d237, 0x2cadc435bfdccb, 0x74ac9f4cdc164d,
-  0x602ca7759141f8, 0x525ffaffa9cc07, 0x92563ff94c605a, 0x7d6b54dd00d3f5, 0xdda4e727b69b12,
-  0x5ecc0f9b4491b2, 0x3486a5989c4227, 0x51893d8415d774,
-  0x5b28f61f96e257, 0x583f97a942c245, 0x473d374f38bc5c, 0xb2aa32e843091, 0xf8926af92f8752,
-  0x6a50ce6d5e45e5, 0xc55d0f356378c7, 0x46281718eeef68,
-  0xbb480c2a3990c, 0x44186170bc6e4c, 0x90e653e01826d5, 0x20a0aea0fe51da, 0xddcfa8a3d59b3f,
-  0x7a070dcaa1f2ca, 0xa4fe543c9bab25, 0xf11995633a830,
-  0x6dfe14ee27defe, 0x7dc0eaf9b29ab1, 0xfa9bbd68806842, 0x6042339b19cebc, 0x329c36bdbf2138,
-  0x5a0f70e2298610, 0xfd1fb1a145863b, 0x230913045b2dc5,
-  0x8ed1aa532f6d17, 0x29dc2dd4ea10df, 0xa86ef279f70e06, 0x6bde52838baaf0, 0x9f3df456ce47db,
-  0x1631b1448c4c8b, 0x270a8c3482fe96, 0x2729c72fb3877d,
-  0x6468e86730096e, 0x18f9d9edcfb934, 0x1e4ed480e82b5b, 0x6463cd0582f595, 0xd5478a6b421fdf,
-  0x216666f04e97ad, 0xeb3f155e557061, 0x7087d594aa60f0,
-  0x17773767654642, 0x17af510a070e12, 0x16f768f71c2281, 0x35b88a73404a4d, 0x741c686830dcf1,
-  0xf5169198ae70, 0xa93a8e9effccc0, 0x5ecc0649f6d01a,
-  0x9a9a7dc7f27418, 0x4e4e3019460baf, 0x3f2853d5d48ca1, 0x5b9f189ff0c5bc, 0x743f44dc31b8e6,
-  0x1e60ca01f380f5, 0x2be6e4affaa244, 0x6bd6dbb83a759d,
-  0xb291707f37a745, 0x74881ed17af4f4, 0x85af2fed0125ee, 0x795f4e83b5ee2f, 0xfaa5277bf8661b,
-  0x6ef8eebb40f38f, 0xa04330a2de8f9f, 0x52a42704b8fe22,
-  0x42a80f0853511b, 0x53f1b5b0913e86, 0xee5325cdc18eaf, 0x72137ee6ee6f5e, 0xccdea546f831c5,
-  0x4f90da2716314c, 0x8de96d38bb89fa, 0x34c4e22d27c80d,
-  0x573a614988de81, 0x73e8f9ffe970b1, 0x44301df42ffea4, 0x213e2d5ad4272a, 0xf23d707b23b8,
-  0x4e6fdd1342e1f5, 0xdfd09f3e497793, 0x26907c4967cf9a,
-  0x8c337d05341835, 0x4408587b12d70a, 0xc4f19b881b5660, 0x78eed17a3bfd55, 0x4070261584e29b,
-  0x71f678297b27e, 0x68f3dd6eea3bdc, 0x4131a403e20a61,
-  0xe462574a10bf13, 0x229be43b7f843b, 0x552e4cb68cb9af, 0x531845270d44a4, 0x59521e8a49f4a8,
-  0xa6209b17b1e3e, 0xf8887263dc1543, 0x3ba1164cfb89c0,
-  0xb014a57459f66f, 0x440f50c820a818, 0x16e5c6d5a269a, 0x4fb0739e23a3b, 0x41b71ccb37f47,
-  0x2a4943f4a689a3, 0x8cb61506a0c3af, 0x15e1c9d51b0e85,
-  0xb487c699500c22, 0x738b6fc4f16fab, 0x3da6427914ff3f, 0x27ff58d2524d56, 0xf9f2e2a2f67bdb,
-  0x334f6c5f3b7e20, 0x7a8327d266723, 0x5ee40dd58652b0,
-  0xe83fa314957a8b, 0x444dc4926584d1, 0x2fdfe7a14c3738, 0x55b3a34df5b9bc, 0x4e646185f799c2,
-  0x6429569a9d95a4, 0xd26386bf52b342, 0x7c1f91f1f09135,
-  0x3500a8643cd400, 0x63309ba606df17, 0xe663e4620efaa1, 0x26b9451a6fc304, 0x4932bf6c6c6c31,
-  0x2de85ea4aeec97, 0x4f215a4ab10dde, 0xb1271e4910298,
-  0x19e74122d36003, 0x33d289653f871e, 0x56355141440d1e, 0x6fbe98cc0c6aed, 0x7dbca141aa8bf2,
-  0x20efcad43ac212, 0xb3f161dab1e58c, 0x2dd7bd272ccaf6,
-  0x88c347f25080bc, 0xf32d332a42069, 0xba0436d6d5a04e, 0x5ae6922b4717ba, 0xc17d67974d4ba8,
-  0x126289d29d1e13, 0xf8dd1405b8b0d9, 0x5ba08d37894450,
-  0x7253e49f723c0a, 0x4a5fb49318cde2, 0x28ad80b4aece0e, 0x9206243632c5b, 0x1e759ebd56f494,
-  0x625651e545b02b, 0xd1a46c142a0be4, 0x57a3d8f46a710b,
-  0xa1e103a37d4498, 0x52446b7e80bf34, 0x576237def939d1, 0x621976cea31619, 0xf4f64d3ee69c16,
-  0x35f8bf6594c3b, 0x7a72fbbc873a01, 0x65a47c959f9894,
-  0x9606c49543e5d0, 0x70d399904edd6d, 0x297cc6972ed3bb, 0x46d5d33d671814, 0x3167a440899913,
-  0x326d501f1444f8, 0x7d9131f9037230, 0x2f41548922db57,
-  0x37a8c61e6f5192, 0x735f406e02b6ce, 0x4ded97412d3367, 0x3215978c881c82, 0xe6ff9f296f1d0c,
-  0x7cf844c133c230, 0x9a70fbc04cf691, 0x104f877175c4,
-  0xe0c071e2c661d2, 0x4741bb37eb9438, 0x36a60cbf778b43, 0x7def60329abc67, 0x2d7c58814ff017,
-  0x44a80855aa9d8e, 0x36e752e3f422e3, 0x401bf710ec8208,
-  0xeb7db8caa87d9, 0x4f56f9bd78d41a, 0x69d8ca6bcd6bc4, 0x6c1f37fb80f656, 0x6a3601200215a9,
-  0x31d420623c19e6, 0x166b866ae22348, 0x29cd77d66ef6ad,
-  0x840c7660d12f0a, 0xcd914b93bc3fd, 0x95cad06e3c83b4, 0x2b31dc41fa057e, 0xfbf9d83b946986,
-  0x31c04aa914fb00, 0x90776159b3a12, 0x1d74b04526f7ea,
-  0x2843a8f065c5a0, 0x33588bda0ef8b, 0x950dac25451e99, 0x34c48e2946d7e0, 0x93b0ed43edc2a1,
-  0x104b95b0d1a76a, 0x9fb95598aa6045, 0xc6e266273da2e,
-  0x8244ea614936a9, 0x32e39b9f6c54e8, 0xed1330fc0e23be, 0x1c5937769c070c, 0xa12d3a43f93cf6,
-  0x50e9dc8f3a1dd0, 0x9cfb76e84cc4e2, 0x56799c8b4d8e3c,
-  0x2a556806af4f5c, 0x2fb98b31cf6a5, 0xb681f6fc1b6be3, 0x2c8d16ba865014, 0x7145e56a9e3719,
-  0x593065b990dc84, 0x595a028db5417f, 0x1fda7e0c914928,
-  0xb78b34cf70ab3c, 0xc6e5fce6632ff, 0xd7f09d59b9d317, 0x79f397473b5144, 0xc696dd981a4342,
-  0x7a7e72995ceedf, 0x60081ffac181a2, 0x28d24935294699,
-  0xf4a1a6cde0bf61, 0x10671d48523fb4, 0x23714972ad0335, 0x1fba1a0dd72470, 0xb998a4b3e177f4,
-  0x18716bddaedf50, 0xfa6a37a7cc126, 0x78a5674e5fea92,
-  0xea583806b58d92, 0x7594e844e742c4, 0x835c84add8efe3, 0x18a181edac037f, 0xbccd83c0d3418d,
-  0x4e42d07bf26ff9, 0x998301628842a3, 0x45079063298c1f,
-  0x83b8103a6a3222, 0x55825a3c2c6ba7, 0x795f3b318dca98, 0x7d1649da7f4029, 0x47696c39e241c4,
-  0x7a51d6daa75861, 0x90e29e5a9ca5c7, 0x745bafd1abcd99,
-  0x82bf309de76b42, 0x164d71b27441f1, 0x8fa2097bc581f1, 0x1eea011c608580, 0x9d791d8f1e3490,
-  0x6435c088909f15, 0x69d786c927568a, 0x5c7fee7297fb5e,
-  0x9eecda23385bde, 0x4d910dc172ea1f, 0xa7be47a60a65d5, 0xdf7af77d4e7c4, 0x6b6e1bd15e5270,
-  0x7c013d0b590490, 0x13cb5d73052deb, 0x67cad561b4cc12,
-  0x34bc7cb8f823de, 0x44abc39a067e7f, 0x81760f95aea621, 0x76f58fc2a6ec33, 0xde60cc1efae11e,
-  0x649af90e3307ec, 0xf323626cdb9ae7, 0x5f7e2c998293da,
-  0x97d9706d24ab88, 0x3066e04918d6ff, 0xf5f15726775711, 0xdb066d62d6eb8, 0x3da56c20ec618,
-  0x68b5d17ef20915, 0x72fd03b2f1dedf, 0x3883aedc7f2f50,
-  0x6c67b5e2ec9154, 0x583d9331e87470, 0xf256f34d0c5bce, 0x2a643857a4728f, 0x21a1a33b786d05,
-  0x7cdf01f7327b7f, 0xec358b319db848, 0xc81ad31eaf9b7,
-  0xaec70ea4b7034d, 0x4cf91b53dd5271, 0x6ae5a52d5e7787, 0x698cecf1bff7a2, 0xb58487f0d03c07,
-  0x4e6709a0d471d1, 0x5a5b6b61535365, 0x51a7a71a251266,
-  0x290118db7673d3, 0x280cc74103e121, 0x9f3afee4da75a3, 0x54e3e83f151994, 0xd2c77f60390d39,
-  0xe5676cecc702d, 0x2ad22fde8ec2a1, 0x65b9b35496b424,
-  0x15121e80dd580a, 0x421beb9e26079c, 0xb0c1264f66c37f, 0x6ef1040baddc2b, 0x135979533587f8,
-  0x12dce630939450, 0x7714c9862ce767, 0x36559d075a7633,
-  0x394bef68ce1ddc, 0x6d2a80990eaacf, 0x2418a2016a5ab8, 0x12afb9d2737593, 0xf435586d848256,
-  0x3c070192b5af99, 0xd4c417bd0b4f05, 0x73fd67ca6101df,
-  0xffe08627dec078, 0x7a886d847ac4f1, 0xcbfe98e03f9104, 0x556f69d806e52b, 0x2efa532a2a5a59,
-  0x189a6d1b03932f, 0xd1702027b9c3d3, 0x597c221f0da531,
-  0x664c0ba4dc4a59, 0x25c23c79ef94c7, 0xce7197e7ff1dde, 0x234fa9881b464d, 0xaa07ad59196457,
-  0x57197ac0b9c5d8, 0xba6d9e170f6ddd, 0x630e6ad205fac4,
-  0x2561382d15d29, 0x16e8158350f128, 0xc648e5b50f8bf7, 0x87318ef1d851a, 0x759901651a776d,
-  0x2e8a52a1db2962, 0x6868d437eaad14, 0x5a4c3919f7fe93,
-  0x658f3e8fcae01a, 0x5248dea8fd01f3, 0x6347396862caff, 0x290ac3f4bc71e5, 0x1bd31176694b90,
-  0x6607a9ba1822ec, 0xbc167f8d1e02aa, 0x2de4a19a9273d,
-  0xa5792646754fe1, 0x7e376d6fbf2a5b, 0x8a41e6a99c6e04, 0x59885518e564c4, 0x4b791164f63944,
-  0x6197cf9234b743, 0xd12b1a827ff313, 0x1b311051010046,
-  0xb828d8bc234138, 0x2f0f36f92049b4, 0xd533fb95cc86ed, 0x5263905b4a429c, 0xfddc44541b13d6,
-  0x1223ac00be8800, 0xcf96001508fa85, 0x3e648469602299,
-  0xad3988affc243f, 0x7ec22790f8a204, 0xa4fde090efd0a9, 0x28a95fb6b52fe1, 0x48ab3b7d0510ea,
-  0x45af8189e2982a, 0xd105e16c6a16c5, 0x4a656f3547fef0,
-  0x90d00c48308c0, 0xdaa628b60f004, 0x2f2861c81c437d, 0x66c7b3e223e634, 0x1f39818c43c379,
-  0x18e5dc227f433d, 0x8a78efd3de8b1d, 0x57034dead129f8,
-  0x32c29fcc54d90c, 0x2de806c6f2e2f, 0x2d86f5aa82e517, 0x611efb95a82973, 0x37ac1d8b06d207,
-  0x39987bbf41699e, 0xfa3bffcdb0ffa5, 0x76a953175ac04b,
-  0xb8b28daa094529, 0x5a24c1f68e19fc, 0x5ff81567619d3e, 0x7d36a1adc7f185, 0xb15625593996ea,
-  0x69bfd63b85645f, 0xadfa68c1284119, 0x584ebca8565c5c,
-  0x63411754a8f1d5, 0x7fc1decacc4389, 0x682676362c1827, 0x669b77237433bf, 0xe03b0704727e3f,
-  0x44e4e5c1d76e58, 0x1c2f3bb4709a6b, 0x3f40e173143fba,
-  0x8f4a14359a0590, 0x54307a68632aa7, 0x1b60c5da39ae27, 0x7da3d7e30d7e38, 0xd7683c067210c1,
-  0x5cbc80210e8ce5, 0xf3733821bdd69c, 0x5de26e57cd611b,
-  0x3fd4c4f0a2b630, 0x7fa0bdc82e4890, 0x84f74cd1c25a73, 0x43a415520c706a, 0x82bc72176e9591,
-  0x2e2f0cb33f42b7, 0x52d0bfcdc4f2e5, 0x44a5e5d96111eb,
-  0x5add5b53d129fc, 0x3d9c455918f6da, 0xbe1b859b1b37b7, 0x594baa7c084628, 0x93d29618d8284e,
-  0x1cf8ce742c021e, 0x4402612c0600b6, 0x118ac4884d9ec2,
-  0xd8cc561d0bbcc4, 0x7b799d9ef2200d, 0x6efccf83577dbb, 0x23865ce93cd679, 0xc225d6b01ac840,
-  0x3ae619c8f50507, 0xcd94b9229b653c, 0x44377632ca4601,
-  0x9f652ad1d4a3de, 0x62b127f01a72ee, 0x8e3bebd2b0387e, 0x52d72b31768472, 0x4525ed18672e94,
-  0x405098eb1a9dfc, 0xf0b2dbf34457ee, 0x6f0e8ff6eee938,
-  0xc9cda6d6e90745, 0x20c8d0cfa28b5e, 0xddd0988dfb375, 0x7b7a7bb11c75fa, 0xcd285256fcb74a,
-  0xe30c1c1586d43, 0xeb15b3f08e6fcc, 0x3c26c4cc30acfb,
-  0x361ff3d73cfd85, 0x21c316b9d957fb, 0x9b919c6d41d2cc, 0xdb54f847772e7, 0x155213530fb52a,
-  0x1fd1fa06b5b7dd, 0xa0ac6753158d94, 0x4d2e6dde74573b,
-  0xac3c6f82329f39, 0x2fe63b9b476045, 0x544a14a2827434, 0x920e68d4b669b, 0x74a37bd6b2551b,
-  0x1349462e61c0da, 0x3e5c5262018259, 0x1346bc6f96295b,
-  0xf92ed665c22a9f, 0x5f80d9437c722, 0xea0d5817f89e98, 0x79e59b0d19bb59, 0x8b9c6f7bb41d1a,
-  0x7abc5e21882f85, 0xa01e029fbc233c, 0x69f2a88dc16c60,
-  0xee871272f7ba5b, 0x7998f4ca991399, 0x77483acb721390, 0x1a0f648ec3b1be, 0x693195e4318bb0,
-  0x5cc744754a2fa, 0x7b392f70f0ce30, 0x4e5f64565cd74c,
-  0x60d0a9f34ebffa, 0x40ac260e502be8, 0x1d7683c966bdde, 0x77324e7996e5c9, 0x89a405e87e9342,
-  0x414ddc6e6f47d3, 0x5f94e29e60bd04, 0x27b7baebc3dbee,
-  0xdd391c3dd2b3de, 0x4f31b5aacd9d96, 0x7b9fef10f9e53f, 0x75a5ec78cc2625, 0x8fe3bd9a184286,
-  0x7d0a15197012a, 0x1aa2dff0c893be, 0x1e027b99e50382,
-  0x6e5c462e35198c, 0x66f6839b15e90b, 0x9cbee972631249, 0x153432b04a1749, 0x333c6c58e40b70,
-  0x4619434448762c, 0x7c0b6d4d073496, 0xa180d51c1321d,
-  0xdc972a73277a8c, 0x10b8f31b6b4f10, 0x27c2bdca8102b3, 0x459f7777ecaf76, 0x6c906add6ffcca,
-  0x283fc222091556, 0xd6bb5c0a219299, 0x5e1df5835860df,
-  0x931c51ef371fa2, 0x2ef176a6d6ec04, 0xd4b0117bda4c84, 0x2c417764de7e46, 0xc3b947e75f2370,
-  0x4e93400a1cd00d, 0x66c3af313ab687, 0x67d1242029119e,
-  0x51c9d480720a0f, 0x5b2bbf241caae4, 0xd58e6534d4038e, 0x6975ed915881ba, 0x98fefec894b9b7,
-  0x7db0c18b512a94, 0x30e5562598073, 0x7127f2770daead,
-  0xc703ebf54fbb6e, 0x7ceab17ab10960, 0xd98faa85ed532a, 0x3c65f76108581f, 0xc52e2a3dff8392,
-  0x2a4235a552f6fa, 0x4355d49b22eac7, 0x24e58ffe5487a3,
-  0x84559f71f7889a, 0x2cc86fc4e6de92, 0x764b37227a393f, 0x4d70a90f42eeb0, 0x717790addc386b,
-  0x52b03022a9189c, 0x9aa3b411f99dea, 0x750a3742746ad4,
-  0x378776b9d01594, 0x2b9128f54c3d08, 0x88fa505e064aa6, 0x30facfe1ed0ab9, 0x3a89a0029130c6,
-  0x71a61a477e0119, 0x3247862c2cae13, 0xcd6f5820fbc8,
-  0xf3ad56bba449f4, 0x688d625d476e43, 0x1f325487eaa257, 0x20210a99eff75e, 0xea84fa130280ec,
-  0x6bbb53cf7751a5, 0xa5e34127a900bd, 0xc84f687a96376,
-  0xd7a8808d90846, 0x69fc88ed8cf99a, 0x5494a82ad946c2, 0x46719e932aade4, 0x4a643f2831e739,
-  0x5210b8aebb7cc4, 0xec0031254d893, 0x27fd06d6922482,
-  0xfaf2791901268e, 0x19dbb745a31527, 0x705e01324c59e3, 0x68682762469a3b, 0x902f4f3b1ac5b3,
-  0xe3775819ba491, 0x7644c5a994b9dc, 0x10dbe80ba8a5ce,
-  0x2b5173dccc25b2, 0x4f2e659a4899ae, 0x336a3c4afa62b5, 0x5ed0e1c9a0c33e, 0x1dfafd5c875668,
-  0x79138e4bde65be, 0x416c02c0758d2a, 0x69f5bd8428a51c,
-  0x2a0a14aaea7af6, 0x576311d71fef59, 0x8aeeeec3b26624, 0x48f12d13582273, 0xe78a3c77423a8c,
-  0x2ef235c513353c, 0x5398fb70219b53, 0x6ce8a1965edf34,
-  0x7785ac8f253487, 0xf82ed484dc2c8, 0x1565e0b593a158, 0x348011cecb2311, 0xbbe502c62814ad,
-  0x63414b9f7a017a, 0x1bbb17c927a4f0, 0x6d13fd23e072c1,
-  0x8e16b90a662e04, 0x363f17ce945285, 0x61acf36b715756, 0x38dbda49072b9e, 0xf1dc2dedb69016,
-  0x492fe65d291419, 0x60c9bd62ab7476, 0x6a89ddac29b761,
-  0xe55eadd5dd1de8, 0x46858b805bdd1f, 0xdb132b3e70d075, 0x3b7022907d649, 0xf7541779c3b1f3,
-  0x6695a6d4f0f481, 0x25e4d93ac30978, 0x9d95f530a0eac,
-  0x48abd4e98b5dfc, 0x5c2f0bf8f44bb4, 0xcf974199937800, 0x34945c8337c8b9, 0x3620a353d9e9b7,
-  0x41c23a004fd29, 0xaf90c8dfd69373, 0xdb47c99508884,
-  0x7b7b156730e3f5, 0x776c63fe6c934c, 0x7942a7c45a828e, 0x3e448651aeda23, 0x55343bde3e8462,
-  0x6bd1a1b2fe4f78, 0x2e2b95c1614669, 0x3105e3af49553,
-  0xbc11d485df8c02, 0x3ad2ba5675aed7, 0x5a07063fe38fdb, 0x390a9b84df8ec4, 0x29a4ed6e90f9d4,
-  0x475cb901526b33, 0x90459640cb5cd8, 0x49db50b84fd8f,
-  0x6ac7eb72b79d29, 0x1fe768d4672b30, 0xc5d325920e3c5, 0x160563bc4265df, 0x2bef409244e3f7,
-  0xec4045ad1fb47, 0x1486fa34a44862, 0x5b3e661d067129,
-  0xa8003051141c59, 0x6ea6c929abb952, 0x308da4fd43b9c2, 0x6473008645c931, 0x8ee78c77353e5d,
-  0x463f352975e336, 0x623bdedc2e4152, 0x23a54671846526,
-  0x70670cd9abe658, 0x60b38514f88415, 0x181234ab71b760, 0x7eb55f82ed4b59, 0x110ea5954cc3bf,
-  0x4f9033bc3b6f2f, 0x979315f6c1d8cd, 0x1d5ac7e83ae976,
-  0xa77a727622c28d, 0x3bc9491d7aaa1, 0x446274a5d5097b, 0x504453ac6f636e, 0xc461426c3c1a78,
-  0x6bc76b973b3c92, 0x9f8dd23edea957, 0x1bc388b1cde486,
-  0xe99ea7a48c31a6, 0x653bfd2199fa21, 0x9a69f782fd78bc, 0x277b80e90ef068, 0x41edc8a60bf253,
-  0x408f1c2dee2c13, 0x75f65046285216, 0x67638e8efe89cc,
-  0x1a7462bf48542a, 0x1816235cc7d1fc, 0x9c9d942035bed9, 0x3678a1190260ce, 0x500d25d481a2ee,
-  0x5f7a5f41ec80c4, 0xa1eb3123ac9b83, 0x71d357dd5a919c,
-  0xafe4e9bc08311e, 0x2ba513091d449e, 0xd4d93faac6b31d, 0x286b3b62ccd94, 0xd9ab9626c494f1,
-  0x5d8953cbd290a0, 0xbe1e00d2e6e70a, 0x763fe2edfc9238,
-  0xa0cb146a2013f7, 0x5119c97382c1f6, 0xbe04b2ccafd166, 0x66da663b48f97c, 0x5303f33f73e73d,
-  0x3f6f3ec5a8497e, 0xc707c5d7c7382a, 0x6ada16fd3c44fe,
-  0x37f06f03aaefca, 0x4b5a01cdcdc3b7, 0x707be5ffba989, 0x27eea7b90b0fcd, 0xccf70a87368882,
-  0x82aed2ba2b68a, 0x3363dd71fd810a, 0xab8eeda50f435,
-  0x69d22f6f0aea3f, 0x5803dce2e4ccda, 0x2e484dfdd6f7c0, 0x300c1fee6ab3f6, 0xc66efc6f9f7097,
-  0x468d595eef7bc6, 0x912ee25dbabf44, 0x30de6c9079ffe3,
-  0xddfaf9f705cc7b, 0x1b8da4e6e0911d, 0x9cb8469b576b49, 0x4d2344562859d0, 0x4754f020654a88,
-  0x5469a2617919ae, 0xc7950357a2c95d, 0xc37754c0f59dc,
-  0xa39f39deaa9d5f, 0x4dcef65e08e87b, 0x60f6560794ce1a, 0x464f99e6842205, 0x95f0a1a27c8b84,
-  0x13900b5b096bea, 0x1e1773e0222bd5, 0x225ee79fd91d73,
-  0x3a64c1ce0298b1, 0x2690ea6e700d89, 0x3314537c316676, 0x178c01c0c2be6f, 0xc5f943544bf41d,
-  0x5999dccd6185e2, 0x20ede1f53f5d59, 0x5edddb87eceb83,
-  0x573a0c341d87b5, 0x7a322679ec207e, 0x7dec8bcd2ba30b, 0x523cd2ff6848c5, 0x706b9871eb9f51,
-  0x7cd2f13b4eb0f, 0x3fd774f63b5cfe, 0x78d6845735f0dd,
-  0xb7ac0d0ee09b2f, 0x616be2e362f797, 0xb4bb48b263dfbf, 0x2407e625aa878f, 0x333e2c58c14067,
-  0x134a725a0e3685, 0x221712913f5434, 0x7046eaa04e2278,
-  0x477165ab7ec7cb, 0x65559a1cfcc6eb, 0x6fd5e575593b6a, 0x509894406cae98, 0x1b3e7b0a66b86,
-  0x6eb214ee068716, 0x1878f0d30c47c5, 0x19f8f7019fdb27,
-  0xe4a642a463c5e4, 0x2afc3a14462f3b, 0x956a9b0bde56fc, 0x59b9b83242318d, 0x3a9a70bfc9d4bf,
-  0x1ac71d69867a73, 0x432f54bca28c52, 0x6879ce872e8f1e,
-  0x198f3bbc9763a3, 0x4c4b0bdc4f6340, 0x2b78f67f838ba0, 0x31eca6c1967502, 0xee2d7dfb723270,
-  0xd8b5f6ad720c6, 0xcaed63690f07af, 0x3db0ec0831d37,
-  0x638ae57a4082a6, 0x2b0ead48a02fea, 0xa9848f9534bd17, 0x7a088f98a9bfb5, 0x8ab5e9f35963e8,
-  0x28b7a381bde90b, 0x4a00d914d08329, 0x39a0025d507bb5,
-  0x51d73108912d56, 0x134a9608c319ff, 0x7fbda11988b0d5, 0x296cc0966a8093, 0x90837a2b9b8c97,
-  0x2be6ef6b512622, 0x7f5b527e1f0e11, 0x52950bb7313cf0,
-  0xcdc55d89623c8e, 0x24ebd4e541f816, 0x6ffa5afcb3f8a9, 0x7cf4c3f4dd824c, 0x2e809f2b5bb670,
-  0x60945ae744c3c, 0x2e04472d37ce4e, 0x2a666a81ccf697,
-  0x9ca4f0ba855777, 0x4e92819b6068d3, 0xd8343147c66a74, 0x452dfb3a91ec89, 0xfb14a457edbd08,
-  0x67fda2926605ba, 0x4239c4f57e4907, 0x7a43dfc1fdca6c,
-  0xcd04c0456a1aa1, 0x2be7efec8ca835, 0xbe035fbfc32490, 0xbd136c9291a6b, 0x485696b4921a11,
-  0x5d8fcc60173c07, 0x17c726f6e69c5d, 0x420b0d7602629b,
-  0x2e32f69df9faf2, 0x6eee94c2a70234, 0x92b5ce8bc4ff82, 0x7e22da32c616aa, 0x15fe75b9e8564d,
-  0x3683d852f5c63e, 0x7091eb523a34cc, 0x1389f23e746a2c,
-  0x4dc15ea0dc100b, 0x1262bd0edd8e12, 0x425a3f1703efb4, 0xa7d1a0ae21a8c, 0x3dfb9a84080121,
-  0x568b5e01063a1b, 0x494846290a737f, 0x1e87d0fe75d96b,
-  0x976c0663843886, 0x59908d8b5501bc, 0x7cc45dbe0c3054, 0x6b15e903c3d4b9, 0x6006bce9b48c5c,
-  0x7455841bf10de4, 0x5cf8a0406383a2, 0x749451b1f5301f,
-  0x57ea96cd99901a, 0x4c84d4dc3f0fa1, 0xa4c8dfab087123, 0x464c60c84fd83, 0xc441eba6934b19,
-  0x9b5112d89cc2f, 0x16438f37b04707, 0x68bf338a5c1438,
-  0xe9172efae75907, 0x50453b11d7074a, 0x5816267cfef42c, 0x4bd34b018ee2a2, 0x1650b56458944,
-  0x33b3540adecce7, 0xd9d0f0411b22c1, 0x6969f3483d4cf6,
-  0x3eb9076704ce93, 0x51821affb6788e, 0xd9f6f0afecb06f, 0x17aaf3f8d064b3, 0x66dbc5633bb763,
-  0x1d7e09e0212807, 0xc6dda067e6f3f, 0x7fe87f974992f0,
-  0x15796bd202501a, 0x263182d4cbec42, 0x4cbfdba311e387, 0x590042a5e9a428, 0x93f5090a7e9c13,
-  0x7452da734c2f41, 0x3153ff4ea565db, 0x1d21a35b0224b6,
-  0xe28a7276bc3e2f, 0x49c1759e80ac51, 0x9563a2a9ceaea2, 0x3077b525f44c98, 0xced36d28e77ca8,
-  0x14f835e7ce6e2c, 0xfd4392f7355508, 0x6efa70dbe66de9,
-  0xf5bf49d8ebdbea, 0x60b7147448bee4, 0x2a066cd76ac173, 0x455b95d2a2bb2, 0x23671310e6cd5e,
-  0x1ae29f00814e75, 0xabe083dd86e94e, 0x63ea08f06bca96,
-  0x903ba9aeb9ab10, 0x467ae2ddd48444, 0x8f80a2f8c55dcc, 0x5ca5ff46e141d2, 0x55d7c6866d8dfc,
-  0x78c8619468755f, 0xd64863387d9d7e, 0x4350c2a9e5887f,
-  0xb8acc18914129a, 0x3a283be1a32942, 0x38905441258677, 0x97f7607a16366, 0xb9b5e4f9f8d93f,
-  0x43b02274152344, 0xf3ba7ec954ba07, 0x10cec27ce372ea,
-  0x5edb19758a66, 0x568bebb41d5492, 0x93e3c9c9b2a344, 0x4d45c27c7e4f08, 0xa0a66c9c7bd52c,
-  0x33d01d6fd22061, 0xc9c22ee137e4d0, 0x62c30c540c9f7c,
-  0x20fc2678f04205, 0x63733ca401109e, 0x4535bcabdf8aef, 0x7ab7e989b3eef9, 0x4bd8322d41d3de,
-  0x72bc43b3f7fdfa, 0x53cc73261f2fbf, 0x117f0088b965cd,
-  0xf42de40075ab29, 0x5f910d72c57a2e, 0x744794b1d75c4, 0x7aa3e4c5e79723, 0xfcf671b707961f,
-  0x1641c999866625, 0x5236e92af83e1a, 0x3cbe29e9dd4a6c,
-  0x221c1eb662f1f5, 0x7236893f7dce94, 0xa048abc9d1d014, 0x5e17007e14a853, 0xf888bf40fd1639,
-  0x38feb5a9c559d7, 0xb37d428f6a9fa8, 0x5c6af831612429,
-  0x241037c07f5978, 0x7ce091a7efb601, 0x3cef17f3d721e7, 0x7b67819504f2fd, 0xa3904b05865b9c,
-  0xe097aa642db59, 0xc4b79cafb6371c, 0x3bc7faea753c55,
-  0x42ed74aaa084f, 0xa628d04e74ac5, 0xcf1b774e62c4bc, 0x24378062ffbb83, 0x1e913ac4f81eeb,
-  0x6979e02637d67a, 0xb57fe8608c4806, 0x258aaadd2faddd,
-  0x576d8dcbab75bc, 0x1060651318160, 0x3e303811384691, 0x615a00708664b6, 0xb92f281f5cc7e,
-  0xedb08b63e6294, 0x6c29beeeb4934d, 0x4a682c0d37ae18,
-  0x72e9b752b3373c, 0x38ddd5ee7948e6, 0x49cead4d0e12fd, 0x5e798ccc7f3c28, 0x1d5dadcfd26c20,
-  0x14901911296632, 0x36e3a46785675, 0xc959b20a226d6,
-  0x5abc0a474f68c, 0x4506898014a1a9, 0xc857eaf2e39aab, 0x5ac1f853717b6f, 0x65001b99c58fa6,
-  0x304b2cbbbec7da, 0x25a9700cce24ef, 0xc4022ead67e55,
-  0xb328588d6648f6, 0x2b19e3ebc46a4c, 0x884a62ce4ea7e, 0x5409b9a2043a4a, 0xcab73cfefcb04e,
-  0x13b85c0f8d911b, 0x3352d137de652f, 0x56f4290afba31b,
-  0xc6356519758a37, 0x54516956cfde88, 0x8d1ea620ca7caf, 0x2ecaf51816399b, 0x609c9c5195f8c2,
-  0x1d800ff1276e5e, 0x7964b867890e21, 0x3b6078761dfc94,
-  0xc10af374095c30, 0x5356269fc1cca8, 0x440666ec2a96e2, 0x4299d57e7a0a18, 0xb06452242eec3,
-  0x4de161fcee49af, 0x644a7a2295513b, 0x394c9de57903cf,
-  0xda407d740f95, 0x234d40baf57565, 0xfb761d0a334d33, 0x72308364d2e5bd, 0x2b18d19c97706f,
-  0x7ff6834b6c5bdd, 0x3941f5be37030f, 0x778321b795cb3f,
-  0x3f99a0cc77099a, 0x5163c839426187, 0x301443445a723e, 0x32e2300cbbc6d2, 0xf1091ef2133dea,
-  0x2f7a546debf66f, 0xf0b1fc0a90abad, 0x7a4b6a94c8e7bb,
-  0x39ae9ff907cf, 0x7ce2d5b2c1d823, 0xeda52e4e8bfe57, 0x6f898142f962c7, 0xdea640c40dd8c7,
-  0xb7da2abb40885, 0x67a89db4af08da, 0x454cb9778afd58,
-  0x3c2cd3c81463b2, 0x175c87d4d61d94, 0x7489e138d1f739, 0x50314ff9372fd, 0xe642e1b754ea77,
-  0x2e3b041001cd0a, 0x333dd82a0c1bf0, 0x7738a11c4fa314,
-  0xbfe3884d359395, 0x3be424546afd8f, 0xe7477c1d130866, 0x580f1398721331, 0xc89b17a5a3aa3d,
-  0x3f185c3828a682, 0xc7e068247ca744, 0x200b99e682f2c3,
-  0x2321b3771213cf, 0x4eb5b0a6bd2b60, 0x35b004560c58a7, 0x145e978e0dd3b4, 0x757abdf6810e98,
-  0x714699d503be55, 0x30ed8235b8a663, 0x5e2168c1c6be25,
-  0x4607ceb3958d48, 0x3a455db2ceb03f, 0x673907f4ac212a, 0x2416683e5355be, 0xf44aab7d30ef37,
-  0x254e55cdf332b7, 0x226a35e1e0f704, 0x1290f7e39648b0,
-  0x60fd0745d5bbcf, 0x593881e26e460c, 0xfa9947ac0ac560, 0x74eaeee51b7d66, 0xddafccc6cf2842,
-  0x27085b04c15b4d, 0xcdfc93e3753d49, 0x4168caf9010b63,
-  0x45654b97b26216, 0x1de42098340900, 0x6832c8d21ba84a, 0x20037df752c035, 0x783186ea8f09d6,
-  0x772ca3ce826b9b, 0xc6fd69b51aea90, 0xd6f2d906a7a28,
-  0x58218c068b1626, 0x1d7eaf19ee37af, 0x67cbaed32ac0a0, 0x689c0b66f3bb68, 0x6cd50262242a6a,
-  0x4350d0b2c896df, 0x4f4df4b9fe8540, 0x72a6d24b3bc855,
-  0x73bdff2f2409e6, 0x76cebbca8fe02b, 0xe735e77939f5fe, 0x5af43ca061c638, 0x880139f5e25d21,
-  0x29c9627eb904a, 0x3c0f444cb2ddea, 0x5da6aef104fbeb,
-  0xad14d997e85f8c, 0x4f9b9ab2d608e3, 0xcc97986974632b, 0x68ab17f4fd71bd, 0x12d355a9fa775,
-  0x198de4a905711f, 0xba550454ca57a8, 0x5132b4c32264f4,
-  0x3c6ff9512ef936, 0x38cbcc343c5d76, 0x23efbe92633ae2, 0x65f407259bade0, 0x27178373b56d64,
-  0x46b6a9a155ea5f, 0x4a9b1d7de09386, 0x70a9decba59e80,
-  0x9f84aa88c58437, 0x76edbaa9315419, 0x7b50579f637efa, 0x778c585ee9c713, 0x4460311331cb18,
-  0x4ea8d3f65875d, 0xda251e6fdaec9a, 0x7ea8e01a1035e8,
-  0x2c7a48c4e8465, 0x3a034a9f97831b, 0x7a58e8541a48e, 0x3c22890540f612, 0x2b5cae1ebbd722,
-  0x579465226e7d9e, 0xbb01c0b822371d, 0x26809eee586383,
-  0x24f61549dd4257, 0x24e886325fd210, 0x9c5dbb02b5b1fc, 0x2b716bb0e154d4, 0x944963e32784eb,
-  0x1fdbc6fb21e83, 0xff9b6d79a38c37, 0x33e1aa473d29a4,
-  0x8f40c2a8269852, 0x42b1e94d7bd66a, 0x54ac7e6752a0c7, 0x2a6c5a0bbd7604, 0x79fa06a502c4d5,
-  0x1f2225eb7db732, 0xca2f4a9b748e30, 0x6e382ee61a667e,
-  0xc8aa17794689f5, 0x135a30e7202fc3, 0xd075713ee0c3b, 0x191fb796acc188, 0xecaf940e41f449,
-  0x70b88845a86e8d, 0xb63324e6cd169c, 0x45508fd8f8635f,
-  0xc3d712757e1102, 0x287c52e5a3080d, 0x7479cc0bddd56b, 0xa60b72c3771e, 0x71880066c9c8b0,
-  0x3a7b7ea044bfb7, 0xb5e1f5b8ce37b0, 0x775dcb570de8bb,
-  0x929cc30a766c32, 0x268cd4fa362792, 0xcc334d6ca9b095, 0x3e8a29c74c78aa, 0x93d06e11e11004,
-  0x39fdcc7b9b3c06, 0xe6e1f45a812ad8, 0x5f40af0bbae722,
-  0x66c952e2c38873, 0x7b806eec0a67b6, 0x272b27a05e19e7, 0x28bb5ff0796eb9, 0xc98f7f03f0a813,
-  0x39236c97ca6877, 0x6526f6e21f5539, 0x7e2a485804705a,
-  0xff6f7c04a6df02, 0x7daf4cf1f07da9, 0x533898535ed8df, 0x6c815646379238, 0x6138a2167b2258,
-  0x19ddc9f9e7de8a, 0xf53b432065d9a3, 0x12f83561560975,
-  0x92d4703717d4ef, 0x62dee242444097, 0x99e9f0aaec2ddf, 0x3c57c6d37c88d9, 0xd9cd437ae1ebf8,
-  0x1bea2bdab4d138, 0xa01415efa05dad, 0xe852ee3305987,
-  0x624122ef51ad9f, 0x55bbcec82ea048, 0xb39e2e5db4c59b, 0x4f4c6cc5c6f00c, 0x3c63a7b7e8f381,
-  0x1943e8254ec17b, 0xd738108715091f, 0x3090ba0c1e022f,
-  0xc2f118b127fc15, 0x566916a9da26c9, 0xe608e4ae216588, 0xec1a9ab76ab08, 0xbb81b30aca0c64,
-  0x2a0ebf6b734be, 0xaf90f18870b876, 0x747ef69e042676,
-  0x81c6cbdc62a287, 0x2a0c92cd304f00, 0xc0a528eb24f111, 0x6c505f687c9321, 0xe5225db7aef0a6,
-  0x50bd62eda2ac27, 0xc26ffe9d0968c, 0x214dd2bbe1c5d6,
-  0x36b1d3a738ca95, 0x7e4454f764902a, 0x21ece3e650553, 0x14ef63d8c1ef63, 0xd3a6f138ae0b66,
-  0x7909b055db391e, 0x7175a2cfa5b68c, 0x64529d9680c417,
-  0x806c231d46859e, 0x5de1123dd89152, 0x89d49a5d04b727, 0x1a922ca25b1763, 0xed8511308db569,
-  0xba2c856795d1b, 0x9bf6084c452e83, 0x34853ec5121323,
-  0xf73f7f5418105f, 0x42608e1d90a905, 0x7f722b9a39bbcf, 0x7ee930722cc4ee, 0x9660974b53f6ee,
-  0x3418a1078318a6, 0x33492a9bf59fb4, 0x24e66b2b336ebb,
-  0xf9a5f9a7debd1c, 0x6f0c4c03dcf675, 0xfadf3e569c3cfb, 0x17b75d1362d7fd, 0xc0a1e9d53e92e,
-  0x2f61271546b431, 0xadb319ea002d22, 0x2eb98280dabe2,
-  0xf2ca25e0af5906, 0x39dee5ed0cac14, 0xe7b0f374442838, 0x154b8e5a63d972, 0xe2218dcae77e86,
-  0x38ad906d9fae0b, 0xc3e9c9772fc9bf, 0x5dfd05eb8ee4f7,
-  0x748a8edcf37a3, 0x10eb1b659af6cf, 0xc85e32ffc497e, 0x2bd7038ee7958e, 0x8306a381975cf1,
-  0x49c2b89936a683, 0xbdec1c775867be, 0x3cd3e0b0f30e4a,
-  0xbcfa9e9566c4b8, 0x77e4e251bc941c, 0xf0b69884ab60ec, 0x75a553d4666ac9, 0xa8887deaecbfb3,
-  0x1e8cd9388f44f9, 0xda1cdc3d257cb9, 0x11b692f1768f7f,
-  0x660da0ec1b6bf8, 0x7797c3f20abb9b, 0xdee88c3e0e879a, 0x78c39d185271e1, 0x22c51f1f34690,
-  0x6bebc2683d8350, 0xfd1ae00b566a1f, 0x73941b35686a32,
-  0xb0cc428d10938, 0x4d28593946dbbe, 0x739e5493a6c39e, 0x76fdeba3498fed, 0xd05ddbeb089f2e,
-  0x15df0e850e9a40, 0x340d0e25044a17, 0x471302f8ae14cf,
-  0x4a99535e0264cc, 0x67d788046ed6b0, 0xc6ad81af78512e, 0x1db833cdc65aa0, 0xc70eb2e3c50413,
-  0x73904bd493f868, 0x43b9f72e73e4a, 0x32b6d5561d8baf,
-  0xe63ceb36c2d503, 0xde27710daf0c2, 0xfbd6455987e565, 0x3e50d96d877304, 0x96af136fab391d,
-  0x38d30810e70ee, 0xcdad7a2ca3cb0a, 0x28e3ca79c7fa9b,
-  0x8c324f8c916ce6, 0x536fbe00044908, 0x692a4fca510b26, 0x60850b8136ecc1, 0xf1d0dd83b2ac5e,
-  0x6f443efc512543, 0x66b70e1efafd4b, 0x4f56b7935e73f3,
-  0x880066ca3ea13, 0x13af77eea3844a, 0xca10ac8d6d2f4e, 0x7ff56c5c047a3a, 0x82061a4122359f,
-  0x1f50a02025ec9f, 0x6206a1943aa3e7, 0x2d309a3505e38d,
-  0x27c21b9ddb4261, 0x497469316e6ab1, 0xdeae7d67c5a0ef, 0x12d026c0f31e96, 0xefdb29c0abf1c9,
-  0x5896f4834b1255, 0x68daccd709ffd2, 0x12b5cdf7f6cc43,
-  0xfdd041b78c7ce0, 0x4b2ed22cbaa9a5, 0x8574a3a8bacb6a, 0x28f2f400473d77, 0x3130ac74bc1b42,
-  0x4841c059916f8a, 0x46419a57a623b2, 0x38b93443881c3b,
-  0xc9407221759d22, 0xf40d9d858fc1f, 0x867372712bf509, 0x1ff858d36d9390, 0x2566c88582d34d,
-  0x4c02090cc33007, 0xa86b0fdd86ac17, 0x6d3fa3e1eb8691,
-  0x8807ac9fd408b5, 0xeee2c21cd6f59, 0x84ffa07f1be0e5, 0x15bede0c0f8913, 0x506a2e3e7b2f59,
-  0x20408b4c4795c6, 0x7f06e9384f66c0, 0x207e2372d91c94,
-  0xf0934e2c121cca, 0x6a478b942a8369, 0xf07e14bff2b1e3, 0x470d08f097e69a, 0x2f4db9043a5da6,
-  0x70738d8358c2c7, 0xee4ef58cf02e5f, 0x4b4a6403d6ded3,
-  0x98b17d3c305e21, 0x3f4a4d443bff50, 0xc93a58ad5c6d16, 0x5a5ee57a29a5a9, 0x9a03943e4f8c11,
-  0x768e6a4c3b0584, 0xf5f79702bcf08f, 0x41c7ee398cd02b,
-  0x4f2d04dfd8757f, 0x3ac9b05c1ad0f2, 0xf4947e8eff5c11, 0x129e6c5299a627, 0x3062ab1b7ae8e2,
-  0x2aec117dd23a27, 0xe2c9917b137362, 0x5fee275c79d6e1,
-  0xfc9d03efe0612c, 0x396349e43ea2d4, 0x11dcddb9932911, 0x382fe5c1bf27b4, 0x296390b4a4bde2,
-  0x1461b522e81fa8, 0x9bdcf7c4a2b836, 0x7d996d9f50b244,
-  0x76cd111f6b45c, 0x2c402065aa532c, 0x128de3397c296c, 0x736e4394097bb5, 0x13c5d2f8349bb3,
-  0x18288540aafe31, 0x75fc8a839b2140, 0x74b2ca16a07085,
-  0xaad6dbe015103b, 0x3763ef4199af37, 0x17b6cdf91c98c5, 0x1e69c63b518e0, 0xbf53a54c78c41b,
-  0x337137748962f4, 0x3546429acf510a, 0x659e01464c0e64,
-  0xd3cb982802f041, 0x38abd4cf1b2eff, 0xf148124c3dfa4e, 0x6fb4c08abb9b75, 0x289b801b1a4e69,
-  0x25b5854dbf6989, 0x6766bbb6e5e1ef, 0x7006705dd4e4c3,
-  0xf8a163c1d6d0fe, 0x6492faa46ccea9, 0xd3ee8769588da6, 0x15ea23643d62e, 0x2c47804e259b43,
-  0x458d4961d33d96, 0x5fa2ce1c9ca00d, 0x34ae917bb3861f,
-  0x9e1d57834372f2, 0x66eb7556298001, 0xe6fdda7a063947, 0x453a4da24416c0, 0xf4e5fc6bcaa3c7,
-  0x5da447da740bfe, 0x149e48d2ee2e29, 0x4c08bbdc17f72e,
-  0x95918cbde12c78, 0xb1677114442e0, 0xd0c2d12c35b3d6, 0xb5668ea31d598, 0x6dc64c6ba1ba60,
-  0x600a7212b532c4, 0xb833fa729fc2ce, 0xa9ee4439bb892,
-  0x24657f1ff5d2c1, 0x7c028226d4102f, 0xf0ba45042bff3e, 0x45461b15388902, 0x47582cc3cd1586,
-  0x569c10861b0330, 0x1d485d4b4353d2, 0x303a60dd57f4a7,
-  0x64d6d510c53e4f, 0x234345e417a276, 0xbd1ed67e7e4733, 0x1d083d84d54b9a, 0x8a21d72325debc,
-  0x62d22501532c2c, 0x670377f7ce6f4f, 0x13e879f9ab4347,
-  0x8061d334a40aa0, 0x1b847e66052965, 0x7679f714865799, 0x3bc9931a3ce002, 0xfff0de2584f509,
-  0x67fa8860585950, 0x573b6799ba4e39, 0x4956d583897b98,
-  0x2421251908a7c8, 0x405111eff207ff, 0xccc3745e2f5f5d, 0x63e8634e10eb90, 0x201565c6b222a7,
-  0x7f6929a6a3e90a, 0x8a3b3a942c2fe2, 0x34d6872b756d3b,
-  0xc7e00e3b95e8d0, 0x506caeb4c813a2, 0x3b6d5f4b76c221, 0x200618642107b5, 0x4984dff6fb08da,
-  0x48a8ce36fade6d, 0xd2ce76ef4d5636, 0x6ab59df260bd79,
-  0x449b86997f2d1f, 0x6c85504539b36f, 0x48cefaea2651e8, 0x550c7cb4d0ae43, 0x4cfa0b6affe6bf,
-  0xd2b0dd0dd9b62, 0x7727257579d997, 0x5918c9d4d0bbf0,
-  0x45d1db91c145e7, 0x174715d069d63b, 0xd9e3b304dcc70, 0x3935dc6c053b3e, 0x85d6ee9fb40bf4,
-  0x6d95d6c82e3f3d, 0x7fc3c2c449bae5, 0xe8e078aac071b,
-  0x6d1fb368ac1b1e, 0x17ba96e146c386, 0x7bf3888ab80b10, 0x1e4d16c916d900, 0x125b42a171b118,
-  0x59419324240c1, 0x75c3d557494932, 0x5ca50593122dea,
-  0x848547e7f3be17, 0x70d4f0b4118717, 0x421a063aab1088, 0x286110823bbc23, 0x766d43b3e5e144,
-  0x1777d71aba3bd9, 0x54aa4e7c38124c, 0x100f503873e867,
-  0x7c65eb25231db9, 0x740b336a6c3a85, 0xbb999e796edd25, 0x5d5faf64253e5c, 0xc6b25b7799ec79,
-  0x19e621888f8c64, 0xca07ba1d47b4e0, 0x552770375a2c6e,
-  0x139307332e4dfa, 0x19c9011e1c5a97, 0x6535613383131f, 0x5aa2bcdd474cf9, 0x4306c5a7aa9c4d,
-  0x19e2120aad8d4a, 0xbddd6281ff5f3e, 0x60889b5ea882ad,
-  0x1cf90c01bd35e0, 0x710308c353ac72, 0xdcb6e7a0dd974a, 0x675939b57b501e, 0x8c2d7ced9af8b7,
-  0x11f8a4ee18d149, 0x59e5f1da4a82fd, 0xa34ae9104ab9b,
-  0x514d4d7167716a, 0x25f1727fc952c5, 0x7ac5fdb07edc1b, 0x447a2a37a0c37a, 0x11dc1ae687384d,
-  0x2de508b91cd46d, 0x5d306898136cbf, 0x3f5549f3dca3cd,
-  0x682d4de55fe59f, 0x2e6149de935935, 0x8d4093ea3f2ded, 0x53b11d58647872, 0x6288941d2aa833,
-  0x61426484bc8f45, 0x2aadf9984ff9b5, 0x9f84b2728c87f,
-  0xbbc12013515b95, 0x4561eaf9ac5a56, 0xe0002183e028b7, 0x66755beaba5fa6, 0x2382d30067463a,
-  0x44c91e30fee88, 0xa8585a4ce49892, 0x550525ee8158c1,
-  0xb686eecef8af2d, 0x3aaf92f850f233, 0xc012f8a876472e, 0x10ee4c64c2097d, 0x336521a76019ca,
-  0x18b968d342d395, 0xc84f636f73dbec, 0x4e6ac23bdc4aa1,
-  0x8a6c3dc435ae4b, 0x4bd18c04c1d97c, 0x99d4729e1c7299, 0x676afbfebafd28, 0xd5a1d2574c4368,
-  0x1753a6a926fa4f, 0x83e8327d132b85, 0xeaaf085c3f877,
-  0x1a557e6fcd9785, 0x2b4e723cf58a4b, 0x9622cb9048bee0, 0x15c7b9739144fe, 0xf5c7f0743fd8fc,
-  0x7afc08f6f6a27b, 0x9c0fb24c925ce9, 0x260a51a3708561,
-  0xe94f935fbfacb, 0x3af956079d6e0f, 0x6ed886bd35e506, 0x770275fe0c6a12, 0x560f96666cc6a8,
-  0x4c8400b8706878, 0x90ae9ba7cc28a, 0x64b976145dcb36,
-  0xc4d7e1c9eb566, 0x66e4f20596067, 0x3215bdedf9c5e1, 0x7bf11ee79bcd5e, 0x1a6679c3cce275,
-  0x24b11f98fe6dd7, 0xc1d9eb4124e135, 0x7a034973b54718,
-  0xbbd44337acb3fe, 0x7765aef76bb7e2, 0x5536f1b28bb465, 0x27e5c68e450867, 0xa5b77146e42d97,
-  0x4a6b15d87de9f4, 0x99964599a2597, 0x76c16c91c5b8d,
-  0x51a66cc64102da, 0x7b966d7189b9b5, 0xe94e02a68e1674, 0x5c54b4220a721f, 0x21c1940d50718b,
-  0x2ff56a00576fef, 0x50c4131a1f41e6, 0x13d8f1be9b550c,
-  0x3685d454083ca3, 0x4ceb9f24bce91e, 0x45de502e251cd6, 0x531cb68229e128, 0xb441d8fce0c90d,
-  0x7be6a6b898a25a, 0xe5ae158505501a, 0x5b698aa48fccf6,
-  0x54af487de90608, 0xe1da64c95b4a9, 0x2cea4f7ddf8514, 0x3f7c71a711ad00, 0xe4e8f294eb3e55,
-  0x5a8ad395cab8b4, 0x312d55160b9266, 0x3f28b88e54bcd3,
-  0x31d4831fe57120, 0x678496e310af83, 0xfb265d0ad0696, 0x5504f0bcea78, 0x3daca387975973,
-  0x3ec42f448719ef, 0xace15318a76d20, 0x3f0c13905c0c58,
-  0xf1ce52cdc55d06, 0x5b40d106e6cb6c, 0x751e9ae473fbad, 0x26550c9e790189, 0xac63ac4dbf27e7,
-  0x676cbe9a149bbc, 0x328e4b3623e4e5, 0x64b91086ba3719,
-  0x3d5a909de39664, 0x69c6faa810665f, 0x1731a99e9626f8, 0x363cacac2dceb8, 0xe15089f0f508d1,
-  0x4d6bc1c4f3ae4d, 0xdc80d0b87c008, 0x4544a6447d2e0f,
-  0xd92ffca9b7a8cb, 0x2ff85d1b6190c, 0x9b3ec4dcf33e26, 0x1e2838ca61bb4f, 0x65d63b417eb7bc,
-  0x3f82abf2bcede0, 0xda73c54de3352d, 0x2ff5bae37d122d,
-  0x314dc482e4c8d5, 0x430396678db8fe, 0xfc0f1c83ee5e8a, 0x1813c235c82da1, 0xa58f6272630776,
-  0x78fec028a12765, 0xe9f7d206bb3e8a, 0x5be7580bc3e8b1,
-  0xa44be93149f944, 0x36fa88a0dec53f, 0xdeae4a7de35e2d, 0x7c88af7dbcd5ff, 0x3d9ad5a3e1164a,
-  0x6a15dab7343767, 0xc01856212037fd, 0x7bea8b3822f6db,
-  0x6c6b42f3da6807, 0x78db26f072ae32, 0x356035fd65bd6e, 0x161284fba6a98, 0x4f90f337f35872,
-  0x5fd4c074c771e4, 0x4eb7e320138c3e, 0xcfa8c86fb387e,
-  0x4632e15e5c4ece, 0x7079a4e0e210a3, 0xa72d970ac2a98f, 0x2a97c7c86bcb38, 0xf78be17b9361a7,
-  0x3babc2e45811b, 0x571a3ca541fa76, 0x793ad9a890f962,
-  0x809b4c44e4f525, 0x1e911daaf9b99f, 0x43adbc4506be95, 0x54c275ef4829bc, 0x9dec5470d72be2,
-  0x219f7432cda36b, 0x44b892204bd1dc, 0x4a0ed0d4ab27e3,
-  0x80d5728552d333, 0x7a50f7a065d33e, 0xfd576e375412e9, 0x3134b2f5e92668, 0x4a8cd0a9ba835a,
-  0x608ff810573cac, 0xb28bc9be5c6925, 0x79c4e46681c752,
-  0x5f2f9c047ca377, 0x5d62fc3668c23, 0xd8a4d83050b9c, 0x477f1c11866e8, 0x8a16b3229ca055,
-  0x56ae05a33e1170, 0x1175f6814a537c, 0x45e648626489cf,
-  0x7cb254d32c39c4, 0x4e3724c06ef783, 0xdad3c59693bb7a, 0x384fe64b673aea, 0x33c53351cb2c9b,
-  0x16044c732ee7c5, 0xc86809f5929c72, 0x2ec725648d6687,
-  0x6ff3db53adce78, 0x798085066d66db, 0x9b5caa6ac912c1, 0x82a5ae721649b, 0xddabd2ed0d1726,
-  0x7aa8152711f425, 0xec91f3016aee46, 0x2fcf396ec989cf,
-  0xe0d9cb829ec423, 0xa52f61751715, 0x51c0075e1acc43, 0x37a70a96ab9bdb, 0x815422467d5ea8,
-  0x5c573d96470f7c, 0xc70268375310d0, 0x3e9cf0aa756e1a,
-  0xfd7dc2891d5525, 0x42a15639fdb16c, 0x7f06f7d3604ffe, 0x7489658afa6fb6, 0xb74c4e2ac0376c,
-  0x3ad449472da11, 0xafd3477748cfea, 0xc7ce64098e0af,
-  0x7e03c62b0a6e1f, 0x28fa58998de06, 0xac9806522b3dd8, 0x1f7b6970baff9a, 0x4ca9f1e6762bc8,
-  0x24be27f8ac173, 0xea497ec11458e8, 0x1548312f471521,
-  0xba509b06029592, 0x5299becfdd809, 0x5e5c27b93b83a, 0x1767dd80b80a4d, 0xdb03a8f2c96f3f,
-  0x3ec4ac10b3d49b, 0xf064a95ad71b6b, 0x3d3da5773ef358,
-  0x567cd273a231ac, 0x35c862d53524d1, 0x3ce55908418035, 0x619400806f5ed7, 0xd4111c6caee268,
-  0x31840525830b52, 0x8b1aa6d7c63e8a, 0x7baf9994756773,
-  0x993ea42c9b1d79, 0x3b65d6252935a3, 0x7bac23be695545, 0x4119769c30828c, 0xe250c1caf7e639,
-  0x74830b44dc02cc, 0xc34c7a95091fb7, 0x71465ba1b93caa,
-  0xf03b1edc32891f, 0x622c75b55bb816, 0xddffc6e42fdaa0, 0x442007755ee020, 0x87a583064d9238,
-  0x2ec1ed892ff0ca, 0xd71e8b381989d8, 0x664b44485c8ece,
-  0x10503631199430, 0x288851a0e236a6, 0xf1b9df2c4778df, 0x27f31979acc6fb, 0xe80f8b1b25ad91,
-  0x23b2446727fae4, 0x35fd2b7f206c90, 0x306d5ce9244bc3,
-  0x34273ddf96c3d, 0x419311b3f87723, 0x523eeb57f4fa5c, 0x43ec13c8ebe69e, 0xc5fbe969e8661,
-  0x51e93e49ffcd50, 0xacda866db1f8bf, 0x4e0a5629e748f4,
-  0x5fd3fd4e336399, 0x304413318b6d32, 0x177474330d3626, 0x770c5eed922c0e, 0xaaf50df8bf55e4,
-  0x51bb48e98d21fc, 0xb759bb6aa72a1c, 0x45e169063359b0,
-  0x28ce28b932709d, 0x57ef67f9e761f1, 0x8932daff810b41, 0x18690dbd262b89, 0xf586b1ab79cb02,
-  0x5a309474e9143b, 0x1d2d62049bbcf8, 0x5304e3f2c5b0ac,
-  0xf1fe6ee2b596e1, 0x7e803cd7177053, 0x54d128708696df, 0x79be8557cd60d0, 0xab41ac643d04bc,
-  0x7ca32d19dba2d1, 0x408fddd483b98c, 0x5d48ed21c020db,
-  0xb6f54e0dd233ec, 0x5b1db3773299e6, 0x8638cd9eb0d98c, 0x1d31bd5d604db0, 0x98801e9f4ee120,
-  0x5c47d7dffddd6, 0x9bd1658073a2ca, 0x2300d6abc41559,
-  0x1479c0b361d89, 0x74551677408ce6, 0xccbcae3a7982b, 0x3f883e31e76a2e, 0x1fe872a41745bb,
-  0x1e0aef05e9218b, 0xbadae34b07900d, 0x4f1f5063e780bd,
-  0x358bbe69df5eeb, 0x450917fef7e3cc, 0x72926f55f704f7, 0x26b4f050a2a17a, 0x8225f9038c764c,
-  0x16a047587c55ff, 0x544718a8b1d2f2, 0x76fef5e37fd958,
-  0xdba216828a16b6, 0x5c92e5475b544f, 0x304435dc84d270, 0x37b297429b7e73, 0x48f2adc83270cf,
-  0x6f4c7010cf88b1, 0xbc83375d047525, 0x3f4e326ed46f3b,
-  0x6c98ec8b6bb196, 0x60e466b2158674, 0x14e8e8dfae4ed6, 0x72d6714ff171c4, 0x26b09349bfd7b4,
-  0x3cd6281c8a3c6d, 0x6c4f0750f53a62, 0x29d26ae173616,
-  0x71b7b005437f, 0x125282dfc52938, 0x9dde96bf29cbdc, 0x422a13a72354e, 0x3c768698a618b2,
-  0x2a96a5b70f06b4, 0x2c6b5a5482b943, 0x2268f2c7f2451,
-  0xc892dde83bdb03, 0x6a36816e38c6bf, 0xb1de99a9a34690, 0x3a68df563cfa70, 0x56de3a927ec05f,
-  0x326e1041fc3193, 0xe9a04ee41246ad, 0x4a07e1917507c5,
-  0x563fc419fe199c, 0x41ca3de2b7a605, 0xa043a729df2f57, 0x148439cf15402d, 0x97489c8292ba88,
-  0x4d3636c2acf6e3, 0xc84ae325d0083, 0x59add2b9dd3987,
-  0x3086af7749c66, 0x4c84d2330e781e, 0x634060ab3835cc, 0x1469e95b3d494b, 0xf1d4bf08ab8293,
-  0x37f20d1de769f6, 0x1d4657d6f7401b, 0x10ab24bc46e947,
-  0x23ad5417e88cbc, 0x1c64c42dbc3c1d, 0xdacc496442b1a5, 0x64711559419de5, 0x6ab342fa21be90,
-  0x699129440ee4d7, 0xab7ed0289934fc, 0x28e1453aa87d0c,
-  0x9cef4ebe28701c, 0x1a95e919aa7a1a, 0xfb268d6a92527a, 0x28ffbe9cc7c25, 0x97195c9a8df3b1,
-  0x6ec5bb71a4cc1d, 0x946104a164f0a7, 0x30dcd9a2f879ac,
-  0x80a28bcab5c75, 0x56df98ce53cc52, 0x180036275add4f, 0x2f9af7604cff3b, 0x8924599c614299,
-  0x344389a75249da, 0x31e1a6b2b679f8, 0x34c0fb837402f2,
-  0x4166aec90210e3, 0x5f747f4fe6ea21, 0xd89071e902eeca, 0x57614cbec49ab9, 0x5b11606b44f73c,
-  0x222881ec871bf9, 0x3df78437fbdc7f, 0x45a2a47dec6133,
-  0xc30427b839b8f3, 0x3c3c9773507e22, 0xd39bf1e5ef6c20, 0xed23fca8c24c1, 0x471bdf59625179,
-  0x39e2b4f9841524, 0x215243c17190c, 0xe1ef9d405f3bc,
-  0xe9ea4aef6c4dc6, 0x4aa89780fefe62, 0xb784f529e45b0c, 0x47866c4be2b715, 0xbcb117f148d154,
-  0x3da84f45d1ab90, 0xff8fc550e4bff1, 0x67c3a75117cb04,
-  0x58d9d2b1d4503a, 0x46eafb427878ff, 0x1e3093b9b6a66f, 0x7613e79bfe04f4, 0xed4c1fbeddf150,
-  0x695bfed88f5b4f, 0xe2c1875f46fd96, 0x887956ea16956,
-  0xdbcd272d0ce134, 0x3dfe5d4008fbd4, 0x25cd45566aea1e, 0x4bebcc6a03916f, 0x6d5511942e9c48,
-  0xba45a59d3d2a7, 0x10ff2076e0dc0d, 0x48dcc4fabe6518,
-  0x4a7d6396471423, 0xa47fe32ad6588, 0x206f284a7f8b8, 0x16bb78ee237b1b, 0xe01df081b56a6c,
-  0x747bdf09cd1171, 0x6c318cfcfc2dad, 0x67b6303ecec608,
-  0x7cb1e13982cdba, 0x2eb415c2fcfac2, 0x1a565a5ddc6ea9, 0x37ccad569280bd, 0x499c151a9fb6e9,
-  0x344ca5e3415f0, 0x580922d4ac78b, 0x26039ea2573a15,
-  0x8dc10142622ac3, 0x16460d3ade706e, 0x3d9c32b847fe53, 0x4a0eb524e83dfd, 0xfc0d1191fc1930,
-  0x4b19eb7b6c6104, 0x54430bbe1f5c6e, 0x3f38f1bbd1099d,
-  0x4620adc7d825fe, 0xc289e3d18f197, 0xa8dcb9899eec3b, 0xb882caeb6c654, 0xf2a83d371d8be9,
-  0x3513e87eb881f, 0x5962ee051a63e6, 0x5f25b88ac66395,
-  0x9856ada57fe973, 0x7068008ad1535d, 0xea783d59c5c259, 0x1e054d786160e2, 0x6daf8834211805,
-  0x6234ba336204bc, 0x7d45e448c3c3c4, 0x7461dbfb89fbde,
-  0x511be468916d3e, 0x64bb22cf391102, 0xf251c43f0e1797, 0xc5def362fd50e, 0x6e8d7ea3cb8cec,
-  0x3cabfc00377d5c, 0x999a33433ec7dc, 0x64b9f7d222e5cc,
-  0x3954075297fca0, 0x18dca0769bf3ac, 0x7c55d8ed2cbf0a, 0x5821ae35872c59, 0xb20ffcd541106e,
-  0x72d63b51217b1a, 0xec3e28e200f7dd, 0x70b97d915f1a65,
-  0x578b8514d7fa24, 0x2b4c6014e1f96b, 0x4cbc41ef7de49e, 0x754d0f4dc24437, 0x20b03f5de04be1,
-  0x103879ba5b0251, 0x2a9f0625c733d3, 0x2d693d70779d87,
-  0x2d851f17034af6, 0x1be9e12d85cd6f, 0x1c818771d3a38, 0x2497843e2144a4, 0x868c484cd7bef2,
-  0x15becc5a030ec7, 0x6940dabb41d693, 0x72361a15e09da8,
-  0xb04dd12b455abb, 0x43e1e44941ea19, 0x613534263303e3, 0x334e641e37f645, 0xe8729bbe6f6e02,
-  0x7fad96a707cb04, 0x9db53515d6fa6e, 0x4dd519862c9d54,
-  0xd913708b2dbf0d, 0x73682fd0ce0d3d, 0x7fe849c9107233, 0x20e75bce74f52, 0xc111b0fa4181c0,
-  0xea48240ba65b, 0xe6fe8be3a46f80, 0x69a52ed2c17d2a,
-  0xda974aabe9e248, 0x526470f0888594, 0x58eb5d1b94e724, 0x307360b2d1ad82, 0xeb164c3618a621,
-  0x73b45fcc9e1d22, 0x3ad5103de41c38, 0x39d05ea14bc05,
-  0x3a00bc258fbe5f, 0x4a51ea1ca9e9f4, 0x397376465eecb1, 0xff21c7c8e2ec9, 0xaaeb4a3d35c9a7,
-  0x26ade1d208f962, 0x7aada04985d2d7, 0x1ec60a11270407,
-  0x135780015a4abe, 0x46450734a75a81, 0x8bbf30b02647df, 0x64aee282d8a557, 0xd7f0aa2e3ef291,
-  0x394b95e3ad8a52, 0x8cadf997f3e5cd, 0x223de0b64a9f67,
-  0x3b4b15b08da768, 0x77a8ab2540ecda, 0x67ac9612adaa5f, 0x15369a4388f49b, 0x77f28b858cee9c,
-  0x73c772165ba29a, 0xdb4e9cbd17a505, 0x3e4b2504b5d956,
-  0x66a44a0c2818d3, 0x1968879901ddce, 0xaefdb5cb211aba, 0xb77d4840abf64, 0x2686b14de21421,
-  0x1b35aebf979dd, 0xa3cd575d9cfb26, 0x696d2cd6bc9a8f,
-  0x8d8468e80d1fa2, 0x35bdb401647a86, 0xa7d422648b2a88, 0x23b8fdf4fa7a8a, 0x5c67cc2fcfead1,
-  0x3c4e9256d8c294, 0x584d72c6a6192d, 0x222c0a2445951,
-  0xa76b61a63b573, 0x4b18f5a3782a5e, 0x7f5db6abe25bc6, 0x602c78298e95ab, 0x2dc3df9475c69a,
-  0xe45f8ac854e09, 0x9d3963059a3e42, 0x218dd1b20f280f,
-  0xb9e736ff6ce76a, 0x5b6cd929e6d7bf, 0xf3b03cdf45dd1a, 0x58a788b41f51d4, 0xdb2773dd29d0f1,
-  0x6e968e9acf231d, 0x29840d2e3ed74e, 0x3420cb1b9b00c2,
-  0x225e05b2fe1292, 0x42374fec4eaaac, 0xe6c84ce938487a, 0x6450a93784d9bf, 0xcc308798f87924,
-  0xb26dbebea66b3, 0xde3ada9da6aede, 0x75cafc167940a0,
-  0x2d2ac1e9c675a9, 0x607dc6258089d6, 0xc5ff383a7d9acc, 0x81b6c317d51be, 0xab739cce57705b,
-  0x3e36f3b2440c7e, 0x1a521438e6cf35, 0xdff8493687982,
-  0x45004dffd9deca, 0x74677cdff2a15f, 0x66d41316a51363, 0x601ea4e005e35c, 0xbfb5af2f51e10,
-  0x44fbca63d25afa, 0xc9c514a3e55b93, 0x776abd9dc58416,
-  0xa39f861d3fc10e, 0x3415337702372d, 0xfc2488f7a77d84, 0xd0e6cab40a928, 0xa06332420eaf67,
-  0x4945b07a126827, 0x3d1808e0a8470a, 0x612c98780f51d2,
-  0x92051ab99b03bd, 0x6ea3adea93b9f3, 0xe861d7a1beb435, 0x237efe1f15f59e, 0xea8fa71d26999,
-  0x1609b33ce8de69, 0x5e36d0f64f2fa0, 0x52705de90f0ad5,
-  0xa4202321a67a8d, 0x13b30064679399, 0xac8b1f7e158f45, 0x71b18b3c661d0b, 0x1f11b8f9b86725,
-  0x75e6863c7e3533, 0x20fa0d0a52b4c4, 0x532ba92246f100,
-  0xfd239a81f479f1, 0x6ae43347d45a78, 0x2c301761b56e2, 0x44aba78efd40b0, 0xf6f470c2bdf2fb,
-  0x44824ffd90a2d4, 0xb4dc7f940e9e1f, 0x7a351679777654,
-  0xb8120a80dc2376, 0x30b4f4ba03af8b, 0x31ba91e24b6228, 0x7d363a39d3f6a5, 0x73dabd054a307d,
-  0x75886003b68a3c, 0xf5ea9a291b7448, 0x77de7c4ca1e950,
-  0xfbfc88ad359257, 0x3c6e8112fcb914, 0xfd09677dfb3649, 0x70e6867a9adabe, 0xc8960e5f543785,
-  0x224e412514f0b1, 0xc4f2796b29a6d0, 0x544fe6f4f998f5,
-  0xd82bd1ef4a8a4e, 0x50a33d93178f34, 0x40cb002a7e24b9, 0x6a71b7adf6eabf, 0xf96b785a9634cf,
-  0x21af7813fb429b, 0xf58871982586ce, 0x572b45dba2b001,
-  0x1f4f7fd01af163, 0x136c1cd8a4ae71, 0x7d073619be2ad, 0x6ef53346e8b26a, 0xc3b5d35afa21ee,
-  0x69806948d3f75b, 0x524d1e557a3400, 0x4d8ed525909e9,
-  0xab138607c1b569, 0x289f12137b5242, 0x256f6a2a38f5b2, 0x2c343f5b60d583, 0xe38356e62e7e67,
-  0x694fbdf0b44d5b, 0xf7023dafbd3df2, 0x4e1b85939baf84,
-  0xc8290d056b769f, 0x30cf024c2d32de, 0x264d0fd64d57b7, 0x77e8e6fbfca000, 0xc4f2747c429407,
-  0x2f77b90392641e, 0xd8af9a80859822, 0x2cfa3501a3a235,
-  0x5e7ea1766ed53f, 0x4d71b82c3694cd, 0xdd3392537abcec, 0x52f9f12ec3d6ea, 0xbfe1c8f4e07c27,
-  0x3969442d082cde, 0x677125a23cccdb, 0x1d4c095be36497,
-  0xa5ad4144165c29, 0x3480d432f71a4e, 0x13109bc941a131, 0x18d17dfeedfbef, 0x9d92d07adedca3,
-  0x44c3b69920359f, 0xf6bf9d3ad185c0, 0x3768fd2d094aea,
-  0x497ea6dce29a01, 0x525a5567c63d85, 0xab3dd476e7cf22, 0x9f64aad3f4b2, 0x55eecbb2be46a9,
-  0x7f4daba9b05ccc, 0x39a4a57ac1dec8, 0x4413ed32ddb88c,
-  0xf1565cf2f70a67, 0x7babfa80480e4b, 0x3aad0db67787ec, 0x6963139143121, 0xfbcfdc66ff8cfc,
-  0x3405804a7fe10c, 0xb7db10370cb48f, 0x6a2e0bc44d8ca0,
-  0x5a1d900fd0a723, 0x1f906f1581c45b, 0x6e4b551759edea, 0x66d63c00e838e0, 0xc4ff8cb27b1b6e,
-  0x6a99e85180271b, 0xe12cb453c69781, 0x15807aecb9e5aa,
-  0x41c7a9df61215a, 0x34184163e01713, 0x12d862d9e63bc1, 0x478cc903b150c8, 0x89137fba8d80eb,
-  0x5dd4f2b5812294, 0x615cb49629946f, 0x45c6261e6c8d1a,
-  0xdffb1fd8d9362d, 0x4e44401c8ade34, 0x7f114101667d99, 0x6150a6dbf378b3, 0xa48d4a2b9d3f08,
-  0x22b0b3d66b745b, 0x5158ea25cf0ede, 0x3ca121de62652c,
-  0x2e496b998e4277, 0x46cf78f7ec10d7, 0x429b8752da275c, 0x279ecebd614cfd, 0x94ca6599cf3680,
-  0x5f2ef4b3d78c70, 0xfa22a693175b45, 0x19e331b675ff56,
-  0x368b703f3fb699, 0x762ea9ed7ac8c3, 0xe0463f029a2d66, 0x434bdb50ca6009, 0xf5f150996fa91b,
-  0x334e23e87b44ab, 0x611553e3320546, 0x6d2b4eb59074f0,
-  0xd65445c0c0acad, 0x74adfeb65cee4, 0x35e719d55e9d61, 0x3961adc5079438, 0x2700ac8d1f49ad,
-  0x585e58a9eba113, 0x3cccc125faef56, 0x55e9f2f07f0196,
-  0x1c0b26cbb786e2, 0xc114df602e4ce, 0x37109c1be0bf85, 0xe0818c474d121, 0x5a74025a47bd0b,
-  0x6582ca4cf5e15a, 0x66e82e75fdd3f9, 0x7e6ead65423ee3,
-  0x4bf722d20ce78f, 0x5f83a8ce0bd43, 0xcc7fd3e64304af, 0x3f48f35fd86b4, 0xee80e09fb87a30,
-  0x6a9d3737d6714d, 0x6f8346adc85863, 0x15b256e3f74179,
-  0xe621cb5f1c8f0a, 0x5eda55b68f8cf, 0xfedd16e12edb8b, 0x6d05504a204080, 0x8ca2ea8420910e,
-  0x3181b2b42b9397, 0x43403817a0ae17, 0x48b63118508f17,
-  0xe946fbf919fc93, 0x44699e566afbd2, 0x2471681df934c9, 0x1b17955e933221, 0x9104ff23af9a02,
-  0x4c0ad85a58adb5, 0x3bc9ecfe18def4, 0x5f8739f80c020e,
-  0x1d27d35ac9f408, 0xda7b099079ed, 0x19101b6ff4cdb6, 0x7723a7c4d28800, 0x1e549da0c0a363,
-  0x5085d67a411796, 0x38af0c093fcf9, 0x16bb550a3d201e,
-  0xa1aa0bb4f74fbb, 0x3c44d2137805eb, 0xe5ca4710c764e8, 0x196bce939081c9, 0xfb0d008af86521,
-  0x32ee8c1996a8a4, 0xf4366cc2bfbf82, 0x26135b97bea2bd,
-  0x30d2868593f94a, 0x7c1efdafa602d1, 0x1532d82dd5f53c, 0x291b2c78ad5758, 0x1cdd83e5ad09ae,
-  0x40fecf859e5ff6, 0x676734edddc07, 0x790430807f13ec,
-  0xdfb9075c7bef7a, 0x262869173ad7fc, 0x4e2bc2331c6275, 0x75c35103159afb, 0x1324577a1bcc25,
-  0x16b7b23d02e924, 0xb4f03641d59349, 0x3cf19017ca72c5,
-  0x875856990b4adb, 0x8ee5716eca9a1, 0x54a80a387e276a, 0xb9fa7aef6cee5, 0xc80963efdaf70f,
-  0x35b7beb2a26a30, 0xc4499b7ba2dff8, 0x435aaed2b71620,
-  0xd756a33b6b057b, 0x164fef1b348c99, 0xdef68b3a703dfc, 0x5a2e79d25324c3, 0xb8758bcf47b3cb,
-  0x5b75bb33541927, 0xbe9d936bae1aa5, 0x4cfceb03feaa35,
-  0xa94930313c9ec5, 0x211172851b36dc, 0x9ae29cd6ec5f5c, 0x62f270373d9640, 0xaa48e588277a31,
-  0x5c094186800239, 0x954093d84ce34f, 0x5ba6c7ec729c8c,
-  0xb4f3411531967, 0x2243338cac5919, 0x7de8ac15be6fc4, 0x29e1595d573e9a, 0x1c3f7f646b61d,
-  0x3cc5d81efc9305, 0x26715b76d9b33d, 0x20e603a411f552,
-  0x6ea4b357201fe4, 0x200fb961b59a26, 0x6718b8cb277fbd, 0x7a8a1ce6a71fcc, 0x10feead06c02b9,
-  0x7f1a95af8a1fad, 0x14e316ff4b64b0, 0x5fe0f729e8b97c,
-  0x56cf389ce81d09, 0x3b0b9c31350d6d, 0x6f852c4889b07f, 0x21b8fd1fcb485d, 0x2a80fe443435f7,
-  0x6eb68a7c65dc69, 0x927db11c610e68, 0x508a33435724b,
-  0x9e9834c5e22d92, 0x413716d96bdcc3, 0x64e9acc56df7cb, 0x3bfa61c5d08699, 0x85ceffe4d00d87,
-  0x493b6f8334648d, 0x2b5a940812946a, 0x69cb0c7c7f3676,
-  0xdb044acea788e4, 0x53e3badb78af07, 0xb77880cbc99273, 0x75cf581e2e39e2, 0xb4467bd0320eea,
-  0x6b00e1a02ec462, 0x987c3660283c76, 0x3b0b16bb0e8ba2,
-  0xcf24696744f7cc, 0x71b3b0a2e14f9a, 0x137a5f88738697, 0x523e43eb2b5cc3, 0xcfc8b40ea93f5d,
-  0x35847d77a11726, 0xe340b6adb972d4, 0x7e17e867df82c7,
-  0x46a134ad6661f2, 0x6d89bda7b32a86, 0xa3bdf11e2ff0c4, 0x3e5da0b40d1b85, 0xda396683d86e4a,
-  0x776cb4db75f3eb, 0x52fe52ffef13e6, 0xc31f1fa54ed16,
-  0x42dd96812c1274, 0x7240a0aab68a29, 0x66e8410fce9313, 0x5bd51fad5f268, 0xb9f986657a4b,
-  0x38ffc6f44eff15, 0xa218b5b4ae557e, 0x4b8d4ed06a67d1,
-  0x2bcc4b00d3dca8, 0x11d845fff4796c, 0xfdea224503dbd7, 0x6155084a6bba6f, 0x96f614e0d294df,
-  0x7b5d0b82d852fe, 0x6868f3a8b59c87, 0x59a09463a61fed,
-  0xb0da9e12a9773, 0x9ccc966726191, 0x38bcc8f34bde94, 0x2d5e33d715369, 0x84f5128b76fac2,
-  0x14ea1f84e5c041, 0xd9488272684f17, 0x30e2388f68e70e,
-  0x5e90443ceb61ae, 0x7b396b22c3dbfb, 0x832e4ac29b1616, 0x62a0f8a690a406, 0x65b8c62dac4570,
-  0x6dd7f0b1d12022, 0x37b0e0676ec24c, 0x151eae5fdfffd1,
-  0x2d94449c05a970, 0x21f1f95bf57590, 0xe4cf2537dd710f, 0x6c20b992522d2d, 0x97315ab4f631c5,
-  0x4a50fe3f6f7894, 0xe34f86fad7387e, 0x1425d0aef3cbc2,
-  0x26172c13e76f74, 0x6bf81df4271552, 0xac91b73afb373d, 0x56807d3f7e3506, 0x5120134ad3bb55,
-  0x72509a2255ea6c, 0xa5634da822df9d, 0x391a635bcc8aa3,
-  0x1e859089acc718, 0x18ddf87089402b, 0xc11daf19a7912b, 0x8479ecdd7a4, 0x94ff37696aec46,
-  0x5f36e9f6ac0953, 0xbd38015d84e133, 0x4dbe4e8b230445,
-  0x120ffe9f61120f, 0x101c4450bd2579, 0xe28fd29a7608e6, 0x1f454132b795bf, 0xd767485a3a9768,
-  0x14c9901cceab86, 0xafae4007740412, 0x2f7cf5a77cfbe0,
-  0xda00c7b0d623ab, 0x6ab8b3dcc4c545, 0x7f9d43179cb355, 0x2b009baf9334e9, 0xe240ca6b1d6eb4,
-  0x7652c70ce318b0, 0xc5fd71359f3272, 0x25ab34932c798,
-  0xeaa81bcfec003c, 0x4285829ee58556, 0xe0cb5e733a3df9, 0x18db1f8b104cd, 0x198f862109ba0f,
-  0x43a00368e839ce, 0xbfa5bb349dafe0, 0x4082d620d04a74,
-  0x6365ec664beb0, 0x73f0632084c574, 0x2e3f307a973c2d, 0x72513239592299, 0xb971429dfafa08,
-  0x7203d4b64473a8, 0xef32832bcff35d, 0x29c231a6624546,
-  0x4d2dbc307be3c9, 0x265c5bbbca7682, 0xe6498850f293ae, 0x403a5c79e24829, 0xed91dc7b14677f,
-  0x61470bf08045b, 0xcdfbf56d2b0e2d, 0x1e48a76f5af2e0,
-  0xc60f23187ac600, 0x607749fd10442e, 0xe802b3eec9fa2c, 0x4981b426c949f3, 0x4ad5bef7273bce,
-  0x49a692b14c073c, 0xd4d6a0c62c0dac, 0x6365b39894d2b0,
-  0xf4e3e208490c2, 0x4a251547b76e5, 0x3ecb26e8573044, 0x6b3bb1dc104592, 0x27361f5c2dac06,
-  0x18deb0ee7b7c67, 0x8c63767a7c7a37, 0x3120e875b0dd68,
-  0x685c478415b63d, 0x615918e514e58a, 0xb4e909842b065, 0xaac34dea25ef8, 0xc94adce6819e2f,
-  0x739374e869ab7f, 0x458da7f4047241, 0x16447d6f86e8e4,
-  0x6e3794446a2351, 0x4e400b7e9193c0, 0xbe9e29c6360344, 0x3b7c8ddd5b8888, 0x940684ae4c6642,
-  0x60d0d18c841d03, 0x167ce8d0e3cb99, 0x450b0be5c280d9,
-  0x23c0212eb0c14e, 0xc9952640e0fb5, 0xfd0dc4c711ea16, 0x1239ce2f3676d5, 0xf89b4faf19a5b4,
-  0x1775e451f92d08, 0x14d443d94d14f1, 0x2cd5e7e092f71e,
-  0xc7cc305ddff76b, 0x66def2c0248cd2, 0xdffbc8ae675371, 0x3c79b00467b326, 0x5c09342eddf012,
-  0x74ea8a921e724b, 0xa737493c7124c7, 0x75233377a682ac,
-  0x59e9c365a60ea5, 0x3b154488d03fc0, 0x900499302f5f42, 0x8f53ce42c5975, 0x46e78e886ca506,
-  0x763a50301d076b, 0xa2d10aa907af44, 0x16602a03987f72,
-  0x4220eca61f2e2b, 0x33568eaf123bb6, 0xffd1e970aacbb9, 0x61133dbc86ad00, 0x33331109c4916f,
-  0x3802731ad57184, 0x5f0a9560b5e390, 0x6aae38668e7e50,
-  0xf7b6b3622a006b, 0x5d4c39da324730, 0xe8c916ce78d9fa, 0x4e549a18a15d83, 0x2a6e3707264030,
-  0x42d570d68f8b1b, 0xaa363ac41d0310, 0x72fd697c0ba679,
-  0x1fa0fbebc3c2cc, 0x1e67a6f833b7fa, 0xc4a2f274d6944c, 0x631066f25aceb5, 0x924ff7a00b0b9c,
-  0x47648522ae14d7, 0x9e4e565216cd2e, 0x1e92843df6fd2b,
-  0x4d37938137194b, 0x3f79f8866078df, 0x72c0920e1bb063, 0xba126f5f41618, 0xcb51e439a14cd4,
-  0x3a05f0ce4bcd58, 0xac6eed586d19b6, 0x76ab19ac208a41,
-  0x2d7d40c14f1b25, 0x46888590f2cc8f, 0x4f0ccebda2acb, 0x43d3d7cf71582d, 0x45a71f640ea561,
-  0x7c5dfc36d448c9, 0x9331e2ce04ad38, 0x3b93f19d818766,
-  0x2715bb50b8a182, 0xe0dd23e0319e0, 0x37e5b00e9f349a, 0x7f202ed37e8105, 0xa9c67291e69cc5,
-  0xfc8038f826954, 0xc94e6bd6c01595, 0x13ea33f3a9f4f3,
-  0xc8de02c0f2db5, 0x601b45846185c, 0xe0de3d1ff240fb, 0x684a7c6e148a03, 0xeb73d2e40ab9b4,
-  0x13a1aee893ec49, 0x3ab0c5267447c, 0x1263d41cdf357b,
-  0x6a7a01a1f1b5d5, 0x78ea9c9cb4f1b3, 0x6be8a635b0c6d7, 0x49b2dd58e6c63b, 0xefc968441410e4,
-  0x7f595a1c3be395, 0x5cbe2f8b14b719, 0x3c3e5f727c331d,
-  0xd00f6b93a9bf7b, 0x1fc18e82c41dae, 0x4ead3d95effd43, 0x1c86c73ba8b500, 0x7f392243e9cc9b,
-  0x4add3db294158d, 0xdefc91e24b1bbf, 0x23af231dfb07b2,
-  0xf2dcdec9d7f37e, 0x1f74f5e35e925, 0xa58d13fc18ab91, 0x6a4516d36ad6dc, 0x73641b4df619b,
-  0x3f703d14baaf56, 0xfc4c86bd2669ca, 0x6ed2cc8d14827f,
-  0x71f843541926f8, 0x5fc0d24828d482, 0x245dd70b5a288c, 0x2b672068847cb6, 0xc96fdf8d2df6f7,
-  0x13f1ce63ea2aad, 0x5f8cdca8b65c05, 0x26b9b7aa3054ca,
-  0x5e95960830bd97, 0x1e44e104caa2e0, 0x8489eb96a95864, 0xb01b529371639, 0x3796d1f1471528,
-  0x8a22be61693b, 0xf438425462c4c3, 0x3077fb4dcecfc,
-  0xbfec0204457de4, 0x5ed1ae14fa1617, 0xc9a25f804837f2, 0x27e38baa0d94c3, 0x59c94b759280e6,
-  0x2ad1d7b5bf27f7, 0xeee65d39d17bee, 0x3fe3c9bee1357,
-  0x13f882430d8af9, 0x3d1abc88dafcd3, 0xef051d35bbee7a, 0x4faa3aba982977, 0x360b6687ae88c4,
-  0x19841e7c503b27, 0xc9de14bec5ff43, 0x12ac684b637cde,
-  0xf7c38b50db22e8, 0x13f125573211f8, 0x769b34b423b648, 0x5d388973b725e, 0xe31c937c791423,
-  0x4db5f7c77186ad, 0x4f8da6ed9d421e, 0x76395aacba5460,
-  0xa48cbaec41184b, 0x37ad5f0bab8eca, 0x4d690e23705d08, 0x5386faf7b9a83, 0x26525984c21e1f,
-  0x64ef53842bf1f2, 0x95a8a1aae7ada8, 0x55ff26194c5328,
-  0xc0cd3ad50749ee, 0x75d6a3a69a92f0, 0x92293f413f7474, 0x5dcd2839f27345, 0x27c636ffecfabc,
-  0x584f3ab7233306, 0x224b4af54467c3, 0x1f678ec8ad843,
-  0xbddc0dfc18f798, 0x34f4435cba35e5, 0x3a5d1056163928, 0x60f99be1bb1d53, 0xfe83422ce64d00,
-  0x94c0089425046, 0xe69427ecb49aff, 0x2a22fb9bc4f78c,
-  0xb809e1ac928411, 0x4ca42f97c52334, 0x10cb7a7fc170d8, 0x76c3c080b6c39f, 0x7afad44b52bab,
-  0x390b1267a76055, 0x81d8a67aa77b4f, 0x7da2359133f10e,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M4058_C64_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x92a220838f4da1, 0x715a99b4e5c1b8, 0x30a89a84ec405b, 0x7aae93eadc781c, 0xe94f01f5d244b7,
+  0xeef7b0b2c6929, 0xc1ddab01da66d, 0x2f05f47b383bfd, 0x441c371309ba5e, 0x5d41144dd117e1,
+  0x1450f310d057a4, 0x7a1a92b5b130eb, 0x8e6af8b476a947, 0x3d81b760b55131, 0x24b0fbdd51acab,
+  0x3ffce51b5468c1, 1, 0, 0, 0, 0, 0, 0, 0, 0xf7956d64a6c203, 0x5b969f2f5f18b3, 0x93b0d89da1353e,
+  0xd43b86133d662, 0x53b58c2e7787b2, 0x498050937ed75, 0xcc58141589a5b4, 0x6b5523a67ef4de
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M4058_C64_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x549f3f3708f4ef, 0x3edfa0c6673e89, 0x698500aabc38e, 0x42b96776f3b106, 0xccfab1fabed601,
+  0x53a5398e6cbae6, 0x22ad37b4f81409, 0x63ae8695510542, 0x65968f740cbeb7, 0x48122a6d9bbf3d,
+  0xbc0e784eefc465, 0x16d1430a066f83, 0x42615247e1107e, 0x6c2ba0ac43a351, 0xab3f37e85c4428,
+  0x4b8f098eccc8a, 0xdae2c31bf4cc13, 0x2fe9f6d4c8d197, 0x45d25e90bbd556, 0x139c4f3a8acdce,
+  0x16a69a2baea3e9, 0x4b0372dec3f371, 0x5f1f9be64fc7b7, 0x4a5397b0db4b9d,
+  0xbe27b233570c15, 0x1405f1b0ff70c7, 0xe656a6ee86b48b, 0x2a3c2b78176bc6, 0x5632dbf2eb4281,
+  0x2877b02170aca5, 0x1e62bc4bbfab44, 0x6abd76ab0c6ab3, 0x86bf1dc4f0a09a, 0x1d5cfaa9d6c10e,
+  0x50df13eadfb0e3, 0x7e5af23a62bc52, 0x66f291d81edb0a, 0x701f036fb6ab67, 0xe018d12f04ffb2,
+  0x37b03cb619c982, 0x36ce5dff990e81, 0x88b3b37e3b4ff, 0xbcc6ac5b228f31, 0x6dcf7ca5665dd3,
+  0xd450a1afbe6482, 0x59cf4be0e71575, 0x6df3654ee7215, 0x6f8fb72edbff25,
+  0x5c7c5679d31735, 0x16fbbefbf21900, 0x854957d6f0dc52, 0x6680838df461c9, 0xa8d313e004cd61,
+  0x6389397356f2f4, 0xbf809eed34571d, 0x686c9cb7a9c990, 0x1c5d741ca312ce, 0x3354fedff44dc4,
+  0xe2874bc7156be2, 0x4ed681a3c2216c, 0x548a78672a66c2, 0x3d6863f1f9c15b, 0xf116c99e87f398,
+  0x28c1f959c79659, 0x58ce8dcc63d7ef, 0x1773e88a0a65a5, 0x1d15f8143efeba, 0xddb5dad171acc,
+  0x63eeb5f713d31, 0x780fab149d7c8e, 0xc86264355d635c, 0x2971a5ef2f8c8e,
+  0xda7f79ff1af15e, 0x62ee980753d803, 0xc5edc083f0379, 0x6399f7b5385d05, 0xfffcfa69aacd14,
+  0x38442c8a48d2a6, 0xc017000b2393aa, 0x10e75e81a52960, 0x28b89af8416e2c, 0x62563144571ba6,
+  0x39dc52f73b83d6, 0x25dfc8aff4bbe9, 0x56128eff155c6c, 0x1b98a41e5f4933, 0xd77582f956532a,
+  0x1417313ff27850, 0x3991751706f2a6, 0x4ecdb4d1be7d8e, 0x9524b5ecc56e81, 0x29910392d67f59,
+  0x3636e4468ba944, 0x8b68b20fd6aea, 0x10de7f9ac8f822, 0x53eddc7ccca746,
+  0x845f0a7c3e20e4, 0x626fc70b060266, 0x92feae2cf1314c, 0x3898305291fe3, 0x7b54fb135181c6,
+  0x7745b8cbaa2a8c, 0xce07d953622e8f, 0x262b0e8c291f95, 0xcc6dcb6c809276, 0xa2759453bde14,
+  0xe0f5ac0401771, 0x65cdfc3bfefa5a, 0x35bdc13ccd9f90, 0x2011bf96e26b9a, 0x4fd3c9c1f29dae,
+  0xe6a8c1eb4d64d, 0xa15f7a3685f37e, 0x3b73eccc263d09, 0x48bb7f7742ac35, 0x7deb91b26c4398,
+  0xb59019d241ae16, 0x47a094081c5138, 0x468b77bed684f3, 0x2deedc8b84ce11,
+  0x3fb3d3df941490, 0x4348ba37142ff7, 0xfd9ead6a783d0b, 0x44511c44fb5f50, 0xb444f28b79c32a,
+  0x1e532c6bedca8f, 0xd927ed108916ad, 0x2c8f13fc28da87, 0xe27c7fdca30268, 0x7793ed636d6bc1,
+  0xa255b835311f71, 0x31d4201537e7fb, 0x20b9798ff68fdd, 0x45f452c4611ed6, 0xc2e657bf79823c,
+  0x43ddfffbdbddeb, 0x6650e2f0380508, 0x9e361902b767d, 0x4c89f6b3d27a10, 0x5745f79926acc3,
+  0xc6fa6392243b9f, 0x62dfca6ff19403, 0xb46744ca2d1492, 0x42f92c3c6f4977,
+  0x51aad69d707803, 0x77bc6239732b27, 0x36c12dda3c19d, 0x286702edae2e6e, 0xab951804621287,
+  0x2724a41ff5fde5, 0x557b17195ee4c6, 0x2c9b8c2513adb2, 0x337d20a6b5e17f, 0x2a73acefb260ed,
+  0x4cf3756ae17bb8, 0x3bd6d714c59881, 0x224153a57cfa6a, 0xd2a8de1454f8b, 0x8dfba491288460,
+  0xcf6e4375fc38f, 0x3d63169e7f814a, 0x5133a250fed4d4, 0x4e970f52b287ce, 0x4a06db7e21253f,
+  0x319b430665d435, 0x4f9c08f5553b3, 0x742a21b6dc72e6, 0x380e29e7b38cc,
+  0xac0e9a2be99f3e, 0x56d8ad16bf7661, 0x88014f44d833f4, 0x38ce4e6e6043e3, 0x369a4c1c19addd,
+  0x3cef481aeffc21, 0xe717f86498827c, 0x2c0d1cda42d0d, 0x79a5b765d19787, 0x22865be2bc0bfe,
+  0xf31c295c8b5a30, 0x610d9e63779689, 0xf2f01eeb571ab8, 0x719e919623939, 0x40257751a54f9,
+  0x21db2dd298ef5c, 0x9cd06a94ccf0fb, 0x488e73ba68c994, 0x8ad6875ae20b2e, 0x691a5e48c61df4,
+  0x5bc68df9cf1340, 0x6c150c0c15ae36, 0xca9c7bc033547e, 0x73d8a11f5b07ac,
+  0x2456f9cc8f7070, 0x6f7b57024a4370, 0x6e0a24a84e3b27, 0x6199bc8bedce8d, 0x8e8ae22d0117d5,
+  0x63a5eecfff2a20, 0x5d8e988efd44f7, 0xa1b2f3d02b68, 0xc0a60f5f55eae8, 0x4ae9369bc77957,
+  0x364fbf189dd995, 0x661fcdfd49ae3, 0xa0a1ab1fadc67d, 0x61a655ef798ab7, 0xd5f0ccf3e914a9,
+  0x542a9bac1c0cc4, 0x2c1c8ceff0209f, 0x25f004d5c5c6d4, 0xa83aff9dce4eb7, 0x1098526b92fa3a,
+  0x5cec41037a6188, 0xa533c71496862, 0x7f5563c19dcb68, 0x4f71fe06a31e7e,
+  0x925c36df3cdd7, 0x15b8f1cb61c320, 0x8e1509d5c217c2, 0x109eed80a93fa5, 0xbc4ef8bc9cdfbb,
+  0x6e3caf75beffe1, 0x39317b68c71e6a, 0x1bd8a6fbe325a4, 0xd19b46a9867695, 0x50e5824118759e,
+  0x8f71d42ad0999e, 0x49ea2009cdec29, 0x314a972763b67e, 0xd49f7411bd733, 0xa3eb4f7b394b9c,
+  0x1bf5b4bee60dd, 0x27d97ec590506d, 0x19d782c243f478, 0xca2d092e05a3b7, 0x33a2e6481c2e02,
+  0xe2c5447a979481, 0x66de74cec1da4f, 0x3849c8effc191c, 0x15886af26a9f1,
+  0xd4569055e73350, 0x226968c45faa50, 0x305e05dcf649f1, 0x7c189906211b54, 0xd73501965f30b3,
+  0x2ab89333b0964b, 0x6ddf4df909a226, 0x5710128a8f9a30, 0x139e5859788869, 0x3d10ea0bf3a02a,
+  0xf49d4d47fac657, 0x57a936452ff36d, 0x7498683e0cce40, 0x1f40296b04fada, 0x954f3392d5aeba,
+  0x733e1695fe63be, 0x7409552d2c08d0, 0x3f0e426869a99c, 0xa716bc33f0d0e5, 0x12611f30339b73,
+  0x3b6ba0219a085a, 0x47f9fb184906e4, 0x9e277ce90f41a3, 0x5bee492fa3f0f0,
+  0xedbb3d221dd1e5, 0x7b35a44a7d9d8, 0xcb62c1891ea985, 0xfdbf76d6869dc, 0x9cea2346ac4ce7,
+  0x7b2c190328a283, 0xfe62127edb6bb0, 0x6296ebecc28c2f, 0xd76e165e9d3e67, 0x4dced09d4fdd2e,
+  0x6f1768b1bb0701, 0x9ae076e5a7b4a, 0xa7643eb666a54d, 0x6a574903c69b0f, 0x3f88b5fad62f4c,
+  0x29e43bd610bf38, 0x7aebc5db2f3721, 0x3073c57c81fa48, 0xe3eae924600257, 0x1bd9e52be8dac6,
+  0x6bcb1d7f11d7cc, 0x2d0e943ca1aaf8, 0x70658c52904ae1, 0x1b5de43eb7b304,
+  0xca33f7dcb39c37, 0x6681a85ef664e2, 0x96359fd2d18d5, 0x45969191f7a566, 0xba94f88324a3b3,
+  0x5e8d2077478d8c, 0x3ee17a6060b887, 0x51fa525a31c654, 0xe5904e44a5f038, 0x798dbfca2a0d12,
+  0xca4142c8c54767, 0x7863314683784c, 0xdba64d29b131c7, 0x157720e1c263ee, 0xcde12904ac382e,
+  0x382ecd6e2db44a, 0x2cbebac1ce35be, 0x44039bd02a3de7, 0xd808d318037fc9, 0x11c4d88322c2a6,
+  0x2674a6d197b0a3, 0x3dc9a3bfbcf296, 0x9edc0b2029cf2d, 0x3f422d9dfcd0d9,
+  0x8f401c254af35d, 0x351366d09c2fc4, 0x545f8d029d7078, 0x756f66d6ef8849, 0x2c0d5d96caf481,
+  0x28d75e197238dc, 0xa5267301803e1d, 0x162abd56a90ed2, 0xcc754dd7eb3026, 0x7d6673b0b727b7,
+  0x29b7ea761ccb26, 0x32a55e59d5429f, 0x4302226ddbe77b, 0x2f55481397789, 0x51f0679a5ba256,
+  0x7504cf69ab8027, 0x59c0a2321d7302, 0x394019d74141f1, 0xc05e94fda0b262, 0xa397f3f957178,
+  0x8dbcb4e5154301, 0x5e4c246d255286, 0xf7889ef07c25ee, 0x7954bda5634e76,
+  0x59c4b1086d4fba, 0x64ed922ea4c545, 0xe3d94788ba1a84, 0x49341c412f4a4c, 0x3b44077c8f9ff1,
+  0x1eb18b1af16641, 0xc030c9f53eec, 0x600fa2613e2309, 0xd8b75a65b78bde, 0x193707b4e317e2,
+  0x112313d10b32ce, 0x57dfb7561a307f, 0xf0f7bba732467a, 0x65359cfc59ac11, 0x635def29f99e9a,
+  0x52e465c1a805ec, 0xd8cfbaa71f7eeb, 0x15434a6962593c, 0xfc56f52448c0ec, 0x77c23a7c4b6485,
+  0x391f152d6d3a7e, 0x1affacea2004df, 0xa3e48ff7c00f08, 0xb4b55215a9a28,
+  0x9c02ca1f1911b8, 0x1581218e4790d1, 0x60ca3594681c66, 0x2d56f46d4f45d1, 0x4e24b27b0bf851,
+  0x550b2b7e3e0084, 0xd3004f0d5b92d0, 0x289390a84070bf, 0x73fe522f919ae6, 0x3d10f481ac51ac,
+  0x277bf19552d90e, 0x32ab304de4107, 0x8d26c7c07f62d1, 0x2bce44e1961c9d, 0x45123a38013f45,
+  0x7bad725258fd35, 0x3a4c4a35138af5, 0x7f7a82a2df8092, 0xee98689e094ed0, 0x75f30fbf84f77f,
+  0x774423f7d8870f, 0x6367c6a3a810db, 0xc3d86208a99c2c, 0x45b757341fc757,
+  0xce0fd892b09e18, 0x6d7a25f242230d, 0x9ab573ab14e715, 0x35e674b18b6646, 0x7770bb98c02dcb,
+  0x7d3b0e01a06c7e, 0xd8060d5430b9ee, 0x2734cde67e944b, 0x2353c3587b97c1, 0x6f6070dbabdd3d,
+  0x4c7fa31fd83c89, 0x3b23ce1d8cad8, 0x46a5a260eaa288, 0x363471ca30cbc0, 0x617a5734050760,
+  0x300e3c691d8b03, 0xd90c247ff3f80d, 0x3573d6e7c76d9e, 0xf832da412ae987, 0x5960ed99153027,
+  0xf787056e49cc20, 0x69583791c7e792, 0xf6c456ed88727b, 0x771f4838d72a6b,
+  0x74ea270972d766, 0x65a88241b4426b, 0x261e536bca7479, 0x25b837704a4a77, 0xa500ca0bb23905,
+  0x565f796d6dacf0, 0x908696abac193a, 0x5555bf2971e7e3, 0x7bc97e9a35ac12, 0x4c3a457a8854f8,
+  0x724c57b73aa745, 0x5af1fe51aca2b, 0x22d8d0ab705a8, 0x2e0f86b760f3df, 0x3dec6dc1e28bc1,
+  0x5fda0242ed6164, 0x68faf3a19f35b6, 0x1f6800a6171784, 0x37dde6a1f1423c, 0x23563bcf8b81b9,
+  0xdf77f002de53d8, 0x65322a625b129c, 0xd44cfe7caf95, 0x4ff53224980887,
+  0x9a4cefaa0bd04b, 0x591d162e399d2, 0xf24ead6b4126ae, 0x5174ccf3f0ff1b, 0x150427fd5112d7,
+  0x2a117ea448b246, 0x35333d9d036175, 0x489036ae880d5b, 0x2276b649f349ee, 0x2a7c7ec7eeaf8,
+  0xcf8b7c12dc0904, 0x475b469d693b43, 0xa754837bb62e4f, 0x1151bce7493937, 0x8d6936f830e04a,
+  0x66d3920936fc3b, 0xbdba5a33111d42, 0x58ed70231570d2, 0xe2af8194aabd44, 0x49f6f1f5d34ae0,
+  0x5ef1a6df8a5407, 0x278da1bf7c9e64, 0x1c3af8d5602ae2, 0x62531f3169eaeb,
+  0x75a96be4d5af0f, 0x82cf61736e25a, 0x5b2b811a4a0e89, 0x4698ce9a1ee86d, 0x5607b703ab9609,
+  0x6e17d940930d79, 0x5798ac3e11064d, 0x53bcbd8eff0016, 0xc314b65a1ff61e, 0x4146e1f58394e8,
+  0x42f543bce571a7, 0x293ca17fb3c093, 0x379d26cfa754c4, 0x417977a56da5c6, 0xae19c5cd01f7d4,
+  0x62cdc301b6001e, 0xb3414e4cc36e6f, 0x5fd57c1290fdec, 0x4f37362161e656, 0x70375422de4759,
+  0x5d35288eaadf3b, 0x4cf9b653558e90, 0xee574e4c85d427, 0x7904abcafb0348,
+  0xca3569a447a217, 0x26358587e1f423, 0xb26639a77a926c, 0x3456551f6f7f68, 0xb6b707116a1fd1,
+  0x50ccbe1c12eee5, 0xedbfa8c2208af5, 0x5d211d306b77a6, 0xc43d1dcd42103, 0x7726a1b36cb26f,
+  0xd6de26f48917e3, 0x6bfd4ecf7fcfb2, 0xd6b46e3ec44222, 0x74aa0a2adc31cb, 0x6c68105ff619a0,
+  0x440f4b9e5cbb0c, 0x25a8abea784031, 0x556476611f77c3, 0xf2feaf2e58f49f, 0x3da4b840730f2c,
+  0x1cf981329796ce, 0x176ab64d60fb64, 0x8470e1482eef9b, 0x2d1685c1910465,
+  0xedf7e564eb0e0a, 0x2bfd8cac9ce3f6, 0x341ba7dedac9b5, 0x10d9abc5680545, 0x14ec4269339c94,
+  0x4a41a50ee8ff74, 0xf53f8da1fa3b2a, 0x2bbbc968192963, 0x19ea822d42e548, 0x1dbdf14be347f4,
+  0xd51959fb3a0ee2, 0x4410141d958661, 0x19dedc17399e9e, 0x26f19ac83ed9ea, 0xa83763ebfafbf3,
+  0x54d8bff7491dbf, 0xb929cc52ddd36a, 0x394a219c21c5fd, 0x49b7e053e62283, 0x1d84fa10ccdc7f,
+  0x723ffd22b5c5a, 0x3f1e9144ad9e0d, 0x342b3e9c16b95d, 0x18740bd3c86679,
+  0x32d2d8dcfd802b, 0x2b24fd1251467c, 0xebc0c2c7b3ffeb, 0x74623f2d28262, 0xdeaaa7e1b936e7,
+  0x138681f020dd71, 0x3ad655cdb071b, 0x35c9a268b3aa87, 0xbd8f706f5a4cff, 0x3aaf9d9fc317df,
+  0x38e008157bcfdf, 0x1ee0157f82e559, 0x83935daad28cfe, 0x2f7f5fc8791aa5, 0x4c64880e952c8e,
+  0x67dc4bd9429d96, 0x9fb85dfa2a3fd7, 0x2bd50e4268b47f, 0x7ba2c85dfab1e0, 0x1a7c37e7e0ee6c,
+  0x48e50c55aedc81, 0x7c17a9aaa9804a, 0xe8244fc21be30d, 0x57803ce59548a7,
+  0x55d87f429f125c, 0x12b8b4232d252, 0x78951fa18afe91, 0x10f29da5e89277, 0xab9c1f2441118a,
+  0x7906dda7438f38, 0x47ed0a24565224, 0x3d296a7baff400, 0x79ea5c21c2fe54, 0x3f981ee9a6c8e5,
+  0xb4468608ed2fb1, 0xf6b6d946418b, 0x12b9e7348275e2, 0x20d625bd3b0b9a, 0xa775dc4fc9c3c6,
+  0x2de377e895752f, 0x580a7032494b60, 0x1afe25c52177, 0x35098609355dc3, 0x21ba88ef5f6a7d,
+  0xe75e72f43f76fe, 0x1c0d007203c15c, 0x17dcde538307e0, 0x28f4a0c16d63b7,
+  0x8ee424bed18529, 0x5db793fddb1187, 0xcfa0a0b29b1406, 0x6911e7a1e50b7f, 0x96f145e8f19879,
+  0x220e7bcc78de0d, 0x38cc3e1be51be6, 0x49f73a065b35d, 0x20a5f1aaa98540, 0x1a2dae402adfd8,
+  0x580bc797a4649a, 0x673c558a9bfc62, 0xc6a2fa9f184d63, 0x694543dd4623b5, 0xbde8966cff0611,
+  0x4b7d17f6dd4dce, 0x73e96e48034384, 0x2e2d3dd7dbc5d8, 0x7d804435e6ff83, 0x1f5848cd7c38d2,
+  0xd5504ba891d939, 0x6bf043b0e451ab, 0x4d25bcae080f52, 0x43d5aca5de2a5f,
+  0xa653d57050fc09, 0x28fe3b0ef0289c, 0x139fe75e97a1ea, 0x6782420b9bb952, 0x4e4a5e1dc1e29c,
+  0x7466a45d105804, 0xe0924a8dd4364e, 0x76de481ef2eb55, 0x499dead81aa428, 0x128ce930bb0c28,
+  0xbdb18d9559d0e8, 0x7e9bd04ed76a7d, 0x7ea91d24e165c2, 0x20fd2b111ab338, 0x17881a94b77ef1,
+  0x6126fad72531c4, 0x40d8e46194b57d, 0x4064ec670d1ad3, 0x40b1cb7aa45d93, 0x5b4c17c0c68686,
+  0x7d2edc13568709, 0xc6e49711295cd, 0xdbca7c875c6f1e, 0x2480bcd8bf8b04,
+  0x74d8a1611bdb8e, 0x31d14227c83a10, 0x88c78ce6f1d6d4, 0x583cd74151f68e, 0x2478f184443eaa,
+  0x20ffa0858bd765, 0xc1c672ca658546, 0x167d185b01a7be, 0x482d56ff515b08, 0x5584e7feb1f6e5,
+  0x7d99ccb16ec6ee, 0x4ea43cfbad427d, 0xf02e77c7c40f8f, 0x1e6614d1cd3f75, 0xe9f1ec47e4cffd,
+  0x6842dc0a3b7c0a, 0x1f518c94ce3d1a, 0x32323d5da98d7f, 0x7c152ee102bf2b, 0x4e985c0dfb935a,
+  0x29b34f5cc98bb8, 0x118df66d189f7b, 0x8ace497b1a2fa9, 0x5d76500b164485,
+  0xf88bfd2213b1bd, 0x24f503317af3f, 0x17cad06750b53f, 0x2cd82530a5c129, 0xf6e30444d510f3,
+  0x4dd1085b7da79e, 0xdf60c14a2bddea, 0x1f402d479c8a32, 0x98fa3a54db1daf, 0x561d6dc6c101ce,
+  0x9dfabd92487e89, 0x7ec9df6e26528f, 0xab3ff6c6af3367, 0x10a26585cf48a1, 0x86867588b7fd59,
+  0x47283fa8222f74, 0x1a9529f5c37148, 0x5463f50061d377, 0x9ee0e6b875d3b1, 0x1a6c665b62bcd3,
+  0x9db03811b2715f, 0x6d092658d9104, 0x2823cceeb3d47d, 0x587d3bce719b73,
+  0xc6a39b2fd9741a, 0x566a37a7e0ea8b, 0x6c1ed6d87bfe42, 0x1ec415faf89e10, 0x9181821a8fafbc,
+  0x3bf91cd0a35e4b, 0xe2c738642bf5d5, 0x4d35214154206c, 0x260b471f28d3f4, 0x1a520a5395662d,
+  0xfd83dd31f6c0fb, 0x6008996cceb492, 0x51ae5d4329fbd6, 0x6ba3f400869d9f, 0x549effb69b4d5d,
+  0x6d180c49b7ded5, 0x21d527bb2f1b76, 0x48f70462657c50, 0x4b334b275ec917, 0x33587a04e83286,
+  0xa22dabd96594ff, 0x7bef87423c82b0, 0xed682718d680d7, 0x3bc681f97c307c,
+  0x6a081b99dbb7a3, 0x437a3b76eb0ac0, 0xdcc30a292c8f19, 0x2fb8578b89f4f7, 0xaaf5a3581d9d86,
+  0x142b29f610d125, 0x36f8097eeb269d, 0x42086611c2db7a, 0x107d7b0eea80bb, 0x28c78fda43ac0d,
+  0x86f089a5ac5553, 0xc8b0c984eeede, 0x8e78632f509d89, 0x2d379f9a031eef, 0xe1cc283c813cbb,
+  0x4d1a1c1b7a9965, 0x76114ec7efa89, 0x54ac0235fc514, 0x7d213c97eb0fe, 0x3b29b88c6b731e,
+  0xd60bd6bf9b9a09, 0x47595963f5200d, 0x7d268a372f3d, 0x7bd5852cb127eb,
+  0x7cbe78a70e9c73, 0x230ccc198c92a, 0x91cad19c5e5b5b, 0x120a9a26a0759f, 0xd48cc45ca54775,
+  0x790e2551f94ca7, 0x5814a650f9fb2b, 0x738bd7f474c491, 0xee8165b4570f21, 0x24c9be8a47a68d,
+  0x1210517be2fe1d, 0xb2493717d9a02, 0x2b8c8780f6baca, 0x2daaedd9dab29, 0x2ea1937d8096bf,
+  0x509691c77a4841, 0xa439f289a2a188, 0x712a635ec169c2, 0x8ae9c0de841324, 0x5baddfdcbe1cd2,
+  0x18d9783e45a05e, 0x54f3532f90be62, 0xbf84f769eb41c0, 0x3fc20de93c7b68,
+  0xaa0f8e20f82766, 0x42daa30ae0249c, 0xa9104cce7afe8b, 0x1a0c1d6d46eaf, 0xc7fb160f9dbf87,
+  0x7ae9064982020d, 0xa2463a2c531f3b, 0x173b38bf7fb77e, 0x36348780501c2d, 0x668a0c7d47dacf,
+  0x81540ee9dca531, 0x69c11966795ea2, 0xbebd1f08ed8077, 0x1a15aaecedb267, 0x9e07f97019ff2,
+  0x41abf426a9eeeb, 0xfea56fe25d8e4f, 0x4f9e87732380bb, 0xb063e706d29885, 0x45d22a1d842750,
+  0x4b9a008183ffbe, 0x7b24d507956f8b, 0x6d66a1bb3806a3, 0x64c1f6cdb86be6,
+  0x71b50930b9a9a8, 0x371028e1dcfc5, 0x194162c43ac81a, 0x128b24b2a41ce3, 0x45e6b49137154,
+  0x2991c0fbf581de, 0x369f5a1b9d209f, 0x3b832d0a01ce07, 0x347e529c3e83c7, 0x3ae1b36784de6,
+  0x638182fd52d1a, 0x2bcba082c3b78e, 0x6ca2be0f70316c, 0x3ec126813bc402, 0xec5f7698c00513,
+  0x2c78625e4a5982, 0xebc62e9f792e68, 0x3167f99f16f3fe, 0x543500a83bd345, 0x72edc1b3562783,
+  0xae888c5b2012e2, 0x59f42631582742, 0x72efb2f339bdb6, 0x79dc629b0255b1,
+  0x7cf29646c8c54b, 0x6b2555f429215a, 0x1344af60c00dd5, 0x2c1afd22316da4, 0x4db72971bddf3c,
+  0x164b1fe6454b9a, 0xf40c3ad0e63a8c, 0x28e5516a7f3b16, 0x5e07b4fb68184d, 0x6c0c43be18e2bc,
+  0x2dd70d895c4717, 0xd67fd1668f71e, 0x5c8fcf895786bd, 0x10ca707e39c4dd, 0x1a1753463dfd11,
+  0x2b29cf705ad10b, 0xe694c2e2329398, 0x4a8ff778afaae2, 0xfd99b09adb912a, 0x7b72ef5968708c,
+  0xafe19bc4667f32, 0x38bf14ff0ba409, 0x1b23cb5e8325de, 0xf6207fdb95cc4,
+  0x2b01057ea2b17d, 0x20108fbc875cb6, 0xe15c75dfd9b173, 0x235f00a67d140b, 0x3020b64249a22b,
+  0xb2924f7f9beb4, 0x89cfbc9b6c3462, 0x51b38b45e4d87, 0x1e77e059d8b3cd, 0x512dd404c8ad6,
+  0x883d9b17059cd0, 0x4d06abd7d435a0, 0x82b77aa79f9c58, 0x14508e64920d11, 0x71ec89e297e560,
+  0x5321fc2ca36bd7, 0x541be894f349cb, 0x11df940a357597, 0x2779034f1fb661, 0x72a4c896aee53f,
+  0x800263fcd47b52, 0x55fa2a254a6f83, 0x4b7ea7f0ab4a6d, 0x7c5d906a1fffd1,
+  0xf7897ae18f21dd, 0xbc3b73a8113fb, 0x9ceba2dfc1c32, 0x2e3b3ff81f88ec, 0xff2bb6396dbdf5,
+  0x19bf543ff6b627, 0x9711d9891f9178, 0x1fba11969e794e, 0xfc567793fe66a1, 0x1d3852b5b699d8,
+  0x13b32f69c438e2, 0xca8d101f54abc, 0xc781ebd1e150c1, 0x118a93e83d8464, 0x320bde419d1921,
+  0x73ee7625288ba1, 0x8c8c29ae15ffff, 0x6b213ba4f1cca1, 0xbed9cfdc3a8611, 0x18baa781914c17,
+  0x720dfef97cfee2, 0x4329019c9238be, 0x73f98efa583d47, 0x6f0c11432e6941,
+  0x7708c94ea1db2b, 0x1a4723d75ca40f, 0xad197ea818d0b7, 0x5dfb43e40a66ac, 0xff390ef65f1e78,
+  0x774dab0dddea73, 0xfa70d44d7bd0cf, 0x2d6b82d6fbc276, 0x33b9528f2ae851, 0x4be409af9104d2,
+  0xeeaf98a713e12, 0x679e82e352796d, 0xd0be7cc96fed3d, 0x28a32cd53422ca, 0xcf7ec597e730a6,
+  0x3a84d11789fbda, 0x94f347bbc728a7, 0x5739c02cf535c9, 0x8a2fb9caac33e9, 0x6c648c12c287aa,
+  0x4072372e43ec74, 0x33a664f3632ecd, 0x81f709745db138, 0x7bcfd566b77cb5,
+  0x8adefa82c29689, 0x1a52f07334e91f, 0x636a02c3cf543, 0x66ab40510fe92d, 0xf98c420adf1cd4,
+  0x51290acd754a26, 0xeb35a9748c12d7, 0x3c81aae570f6e8, 0x4a404b7a6af231, 0x87be28e0bcab9,
+  0xb9f2cfc10f3624, 0x2f3ac939fec168, 0x52a85f1fe3dc11, 0x2eb89c8d390722, 0x476432837e0ab4,
+  0x17708097837011, 0x1641af0a128139, 0x139f3bafc55230, 0xeeadc517f95c83, 0x4736e4453b8aba,
+  0xea45586b53860, 0x6c2230ea884b01, 0x30ed81969219bd, 0x57d986051ff934,
+  0x2a04edc232b4de, 0x549a8832528eb5, 0x507c1ae4a2abf2, 0x71c1e869d10e7a, 0xe4f3b464febce3,
+  0x54b8a8f6c9f266, 0x6494139c0fa37, 0x3e8e6e0ef70de7, 0x2c5eb1b77fadd8, 0x13dbf52b2d5c4,
+  0xb90dbc72f9e213, 0x46fb97e60a68d0, 0x243d969a647140, 0x4d3a9800639d42, 0x331d8e5fb0315e,
+  0x75325faf64ea51, 0x57c01d4752bd26, 0x53a1658a0977ff, 0x4dbe6f2efb61d, 0x20de472943c5d8,
+  0x50198d2a11756, 0x1ec09740e2c762, 0xa537798304d7ec, 0xd3c246a4846f9,
+  0xcd34629a21035c, 0x3bc16aacc78f, 0x8df7333f87eb15, 0x744cfe3cfdffb5, 0x3714af6185833b,
+  0x3e6b4fda719c51, 0x7ec9fcc2d22224, 0x4fc4f6321a9695, 0xe0c292eb7aabd, 0x58465dafd652cb,
+  0x8bd039bd2c30c9, 0x3e2231ac40791a, 0xfbaa5d1e075b98, 0x3aa1328ec2bb8c, 0xd87eabc0c4aa67,
+  0x77e118142ff43, 0x5cd1d4942cc70d, 0x55414f439a26f4, 0x12c2bd6a8d21f1, 0x560d17defb63be,
+  0x4829985f044617, 0x4a7732040e9e30, 0xcbe3117e541219, 0x6cda104758973b,
+  0x9ddb4f60728ca7, 0x2a6c5d2b43f876, 0xf8059746909e40, 0x58a902da20b1f4, 0x3561c0902afb4b,
+  0x5aefae1f5f0430, 0x6c45778742f586, 0x34cdbc88c77ac9, 0x3805f6ddde5620, 0x736c70c6134e51,
+  0x1d13c5310912d4, 0x66ae5d6912745c, 0xa6294fd4e13d11, 0x977e02e6e3bec, 0x9fbce222852876,
+  0x44879d09ed7380, 0xa2bfeb32ce0a31, 0xcf7e862e388c, 0x74c033c8a1755a, 0x565e93a052ad69,
+  0x2f11c6cb585088, 0x707c88dcf333fc, 0x5266a8fccc73cf, 0x1c9d7fc35fb60f,
+  0x8997d6f588e361, 0x773a9026c1179b, 0x261d64fe066d4a, 0x1f8ccb904eec78, 0x42e34802b65022,
+  0x1bd48ce38dd4af, 0x9855f29ba3048d, 0x2cd0dc0b4faecc, 0x59dbd58d3e1f19, 0x53167539eb5c,
+  0xa7a7e9599e88e1, 0x83e847cee0f1e, 0xc3ffbad946546, 0x7b86efe85fdc72, 0x6ac0d19243a836,
+  0x2482aa5ba5134e, 0x51fb2abac9a554, 0x652312b860e3b8, 0x52d972daa7d41f, 0x1357e561903956,
+  0xeb47e0515257e3, 0x19b66d5dae2499, 0xdf573d06fa1051, 0x180ef5b1a5d551,
+  0x513e2ac8adda2d, 0x337b80e97d2275, 0xbee208ae13c5d4, 0x26d52e2517842b, 0xc531dcbfac12aa,
+  0x48c793c5bdf928, 0x834039f1b4464b, 0x5fac711955896f, 0xc99b132cc6aa56, 0x85abeda5c0ea9,
+  0x169e74a3f95a3b, 0x61be9d1e258192, 0x9e87027f3c0740, 0x37ed1156436305, 0x3f8f5758d7057c,
+  0x7f114d6a8992aa, 0x412078a59640f7, 0x700c213d8d5daf, 0x6927de2722f7bf, 0x115ca088498257,
+  0xf6e8ac838407, 0x2a24040e2a9388, 0xe24a29fde7afa2, 0x1086ebcc0ca8ff,
+  0x97500561522fac, 0x312e8374c94a1e, 0x9950a7e510c7c9, 0x6e9995df4b2ae4, 0xde000506c64e78,
+  0x228712b2aab046, 0x82f35c2f525ad7, 0x3d039cb86e3f2e, 0x716cb256a5709, 0x3ca34328bc5146,
+  0x6758c5ee322c48, 0x7677ad6ce255db, 0xf91a6a40e9a1e6, 0x2b10cffad1a9b9, 0xd07b5db372db48,
+  0x1c97c7b74977e7, 0x1820aa0ba41b9f, 0x46bc75298dea95, 0x7f1c9574f21c63, 0x5d20c911d88262,
+  0x8059fcb54ac01a, 0x41eab79ba0bd6d, 0x2ef49e6c65d370, 0x53ea7c2eaf4572,
+  0x58bca8eb14e8ed, 0x2b8216d290a6e4, 0x56fabaa2c070e6, 0x6efa2f320180ec, 0x65b4a0be7d68c7,
+  0x645908ee58cc83, 0x9f01456982cc34, 0x346ac87a5e8e59, 0xb088078ee45331, 0x3a9b5b1df85f06,
+  0x7163c5ceed4786, 0x64812b5cc52ea, 0xb4c33ecd3b78d0, 0xb11702932dc67, 0xce8a190802048d,
+  0x73ebde520427cf, 0x7ca0727a6d4bed, 0x4149e1f7efb301, 0x95592d59870325, 0x43019847fa7a42,
+  0xecfc761d2a53b7, 0xbc9be211d635b, 0x6f845d0d2ede4, 0x1766ae71b33ebd,
+  0xdb35b71ea468d9, 0x59b11e45156bba, 0xdd6019b354ebd0, 0x3d918f154bf2c9, 0x4ab53438615aec,
+  0x4b70e19008bb97, 0x632e7a8cd9aa01, 0x30ba15e574b9a, 0x544de7a313621e, 0x565d4401c9185b,
+  0x9292a374ff3be5, 0x5f0a3a0b4ed8db, 0x6c547499632ec9, 0x577a70a408e38c, 0xa037d2a29eeb89,
+  0x628a798945cb96, 0x235f43bbd133e8, 0x16c90df089dd53, 0x45dcc27917ace5, 0x522c204d54b1af,
+  0x9bb338a842f529, 0x6a541880468f0a, 0x65b116490fd0a3, 0x5124c1cfeda90d,
+  0xaeea9c8859c458, 0x7ed0144c46f5b0, 0x32384edd072ce2, 0x5aac7e10d0a23d, 0x47fd867dcb71df,
+  0x7c65c97c209d0e, 0xa822c6b5a13ba6, 0x1980ad8cb82390, 0xfab93872244b18, 0x4097b78fffd09e,
+  0xddb10e947c4730, 0x5e872b559d06b0, 0x72992df2673412, 0x6b9d5c504a244b, 0x5129410f2c0ed4,
+  0x75ea0b8c39d7b1, 0xa420966df87041, 0x7e53fb51101888, 0x4ae1ae4bb86e5f, 0x4344cc06ce5109,
+  0x8a465b2c18afc0, 0x2af8ac6002248a, 0xf8b7eeeb12bc7b, 0xb58a62f6283b2,
+  0xd3ef2da7b55090, 0x3fe5ab3cbf2d43, 0x87451937a51261, 0x8bfaf033065cf, 0x2412db8b37f356,
+  0x69a4d071f81945, 0xb41ba7e125c47a, 0x21774aa7861397, 0x6784ac3ae00074, 0xd5d4e7dc498c6,
+  0xcb4a7783792764, 0xe1a761a8eb448, 0x2412777981e90a, 0x3a674ca13011a1, 0x16d123b2a562cd,
+  0xb0853ecb5ae3c, 0xedc87ae6327525, 0x78174186d8ba95, 0x4304d66385ed4d, 0x603817fbc7de08,
+  0xef839d3d67ab95, 0x7f7eafa13e79dd, 0x9b82b53fdcf38b, 0x1777292f78e5a0,
+  0xe10a1fc2d9e73, 0x1dbabd65feebba, 0xe395cc99b49090, 0x672a88e82af07a, 0xcf4fcaeac1f076,
+  0x213fcc838d1e64, 0x3a997bee12eca4, 0x6ef466291de043, 0x4cc70991ccf8d8, 0x694f9a038bbb1d,
+  0xdc69fb9d56fa0a, 0xe8701e5bd0e52, 0xdec020ee779b36, 0x3be3409bbf9c5c, 0x6324451e41dbe0,
+  0x2deb82b2745405, 0x6c50c916f2c48, 0x4bd59a3f4cf7d6, 0x2f1a0c4c196822, 0x5d59941b615cf,
+  0x164c45018d09f9, 0x35513bac05a7aa, 0x293f0782a3973c, 0x4d3c65b86a8ac,
+  0xc5693c99e8e51c, 0x545ab6ec56d1aa, 0xec8ff14c0a852a, 0x3c59900cbb498f, 0x20deec3ab661f9,
+  0x31686b64586935, 0xb31bf4ac2459f9, 0x4f2b2e67444856, 0x9a3b6cb5d059c7, 0x5455497a57228a,
+  0x29baf6d9ab1d15, 0x645360c7828ae7, 0xba202dd1e28339, 0x2b26b25cf895b2, 0xd1fa06bb376a2,
+  0xe7d5abc6472f2, 0x2d51b0aecaa7a8, 0x105ab922f92406, 0x5c31a4b85cc2fc, 0x491184fb331cd7,
+  0xf1002001c86751, 0x47a1c005a9199e, 0xa04c75fea3e81, 0x1bcd4fc2fdc375,
+  0xe582b8ff6a9115, 0xadf1041bc1018, 0x55375725f9778e, 0x6eb877236c8b28, 0x6dfe40fe488265,
+  0x44996f683ab51c, 0xa862dde2e35d33, 0x6075159a4be4a, 0x80df1f9c643498, 0x59ebd70b80e435,
+  0x2c4751ddd3ccb4, 0x1b982cc3c91183, 0xcd1efcf5d16f2e, 0x2e0fa9c15eaec9, 0xce35636f4b2f10,
+  0x6c9fa2c5fcb507, 0xa278185a7d2c05, 0x6de2d75003e729, 0xb3d9dbae104d45, 0x2bb5c66f55d2c0,
+  0xf499df9af18d23, 0x39b5975f8dccdb, 0xa9febbcd1228ac, 0x964c9db255ad9,
+  0xe0a0d55261a416, 0x2c416c953140c1, 0x4e2b6d1d1ddd1b, 0x7698213db2b41d, 0xd7011fcb4dfae5,
+  0x3ec4aeaf19dd07, 0xcf1bc7f80762bf, 0x26def94f504f9, 0x11e3f93f028eef, 0x4117b28ad43dac,
+  0xd6e22321e1012d, 0x3ded57715968a8, 0xc8a07f7248ea8d, 0x4afcf3954980cc, 0x6f1f5245e1a793,
+  0x42de792ff9d871, 0x4813a1af4b6057, 0x4df1c6ce4801d4, 0x247a8971ed913b, 0x20a10fc20a3cbf,
+  0x77c6f9d02cc214, 0x8c558ecf30a54, 0xd9a74cc77dd66a, 0x7de85e36391b2c,
+  0x5ef80df73ae930, 0x691ac9189839bd, 0x35de755ca1bfc3, 0x6be3cf7d434b7c, 0x865ee99874a8c3,
+  0x1f3281f900875d, 0x5b8947fdecbaec, 0x68e6aad4ae6908, 0x5e262e83e90082, 0x823a250a25f93,
+  0x9cdd53450ef7df, 0x6ee9f53e5d0fb7, 0x3b635239cbc3f9, 0x29cc4262c23200, 0x343b1d5ade6ecc,
+  0x554b354b2bbc28, 0xb54cbcfaeb135c, 0x22d5fb69e1017f, 0x1229937e3c958d, 0x3da224b617afd1,
+  0xc086799886d284, 0x17c42078321a1a, 0x583deeeedfb2ae, 0x6879606c0ca83,
+  0xf1a78a65b58440, 0x663f973addfc45, 0x40d372839ab978, 0x24790ec86784bb, 0xac7147b9e6f7c1,
+  0x1f09b3d3ae4d4f, 0x58bf45165fc2f7, 0x7b8333365dee2c, 0x3c393a8567f4d3, 0x335d5a1d0df607,
+  0x11cbcf552cb55d, 0x39644e82fc2969, 0xbd424fa3ad9626, 0x2cf3aa27f23a28, 0x86af13c38439b2,
+  0x13e436c74288ea, 0xd2c796072f7c2f, 0x14bfcabcd0b36b, 0x12630a5d8d140a, 0x1b3e4c538413b8,
+  0x687da055905a8d, 0x56ff6e8fd55311, 0xb592807713b348, 0x3cc321921993ce,
+  0xe868ac76ccabc2, 0x50861342d166de, 0x546d9f310d603f, 0x2ac2abf88a949b, 0x5e416ce643dd6d,
+  0x212146f66e1060, 0x8be84f9c0c884c, 0x78d0e66b750391, 0x2d8c9d8a43777c, 0x1d8a3eb516910b,
+  0x884d1203c6c879, 0x240c6f74c39ff3, 0x47d9747e3e6086, 0x41295b791a091c, 0x889929d4a2db1e,
+  0x4043969134af0, 0xd8dcc8a1b412f8, 0x3695c8dffec9c1, 0x35b25c63bc9184, 0x656a938cf26772,
+  0x1a7c3759812e6c, 0x74c7ae247ac7dc, 0x51dfb1672a78d2, 0x458af2770d6266,
+  0xccfd08cd5959e3, 0x5cbe37dd950014, 0x3e21983c24ffdc, 0x5fbfaf1e9eb13d, 0x59d13848fdb830,
+  0x2698b60a7107a2, 0x9b21032c492a32, 0x494bf0f1c2382, 0xec47b86c8c2fc9, 0x393a09416220e8,
+  0xa4c75424f9579c, 0x42e60a5c4cba63, 0x7e6a23feee848c, 0x79541b1925c725, 0x5df6e43c3980ea,
+  0x6d848f2f992c4a, 0x6a31a5cf034a9b, 0x4ae58aa08f1baf, 0x81eae7d0b1cca7, 0x4e68776b2dda5,
+  0xb575504382248f, 0x7890f3279da130, 0x11c825cb779b5c, 0x29a161b58e4135,
+  0xc5ef59f8229461, 0x37f9d46a5ef131, 0x924ff5e807d390, 0x40e86305d671a9, 0xd8e26facd2a217,
+  0x2dcfaa41daedb4, 0x524e4851c42db2, 0x448ae444cba050, 0xa74d88251596f0, 0x622d359662c90c,
+  0x6ccf051cd76b4, 0x507d76ac21bf4e, 0x71f43eb93cbb94, 0x1dbdeaa2e5c69a, 0xf83df49fa669af,
+  0x7b6e3fa98a9f13, 0x115e643284c3ba, 0x69cf3438c92b2, 0x8d38d31ee1f0eb, 0x2d55e6c82f610,
+  0xb09dab9d71bda1, 0x3bab74ceb187af, 0x604a186d33238f, 0x6972b6a83fcca3,
+  0x8a1d94f2372f3c, 0x2d8bd2a5139fc8, 0xc2f1c52f8e84b8, 0x54860f370bd769, 0xfb7ed1c4915a4f,
+  0x75daf3643fe99c, 0xda742cdbb3a428, 0x6504dc1e8c0142, 0x620f14dd773a5c, 0xa4706e4aadf46,
+  0x2117d19d371337, 0x78528a7c3e6e53, 0xcae00d53aba710, 0x39e5d6a975eff3, 0x77ec8e8491a511,
+  0x67b1fb51cb650a, 0xbb2438aa4b74d5, 0x197d2f193c4a9, 0xf39a8a95d2c1f1, 0x7c4034dc33be1,
+  0xa707d243c3c96, 0x4ea1d2bcc50142, 0x1f727f15de2f34, 0x35604fe533cc26,
+  0xcb3099f5da10bf, 0x70063a9b7bd1a6, 0x19332c7b0aae04, 0x3f9aeb3c06f60, 0x7b600a1401c661,
+  0x6d90b85fce5aa4, 0x2efa253b7bbeef, 0x3cb2372c768067, 0x280ec2d961b6b0, 0x21c823f9c0fe11,
+  0x3fd20ca09663d7, 0x6e1eddee8412c6, 0xf72ea829189c68, 0x667c6ef45434ce, 0xe4884fdb2cedd7,
+  0x23cc3e45eb9fd9, 0x676d2ef5f9c0db, 0x721bc7ae87b41a, 0x4d0e645ad9db37, 0x6332afc95769c3,
+  0xb02121ab23153e, 0x4a75a72ecd2e69, 0xccd7ca8df3ee9c, 0x48cef72152fc,
+  0x213ca6b323333e, 0x542a4ce147c6b9, 0xc4f12bdb2b3a88, 0x6fb42832b9f7cc, 0x41839d8ae0aab2,
+  0x3e23ee5e1a68e9, 0xcb8a0c4bdb88f2, 0x49fd36ed9f4893, 0x12436389eb6406, 0xe24f419af0574,
+  0x337a870f5f6c01, 0x701326771390b9, 0x68904c12486bb1, 0x214f213ac58643, 0xb40f9c4a5ae479,
+  0x2f5f28347bf28e, 0x3eab1e8b1ec985, 0xf10867fbdb749, 0x3ff78e39f6b766, 0x2e472851f7fc88,
+  0x1b8bf24e94d354, 0x4ef34ac8e393aa, 0xd6b1e6ba1e9696, 0x51741a4f249cce,
+  0x27113543573206, 0x64993595acbfc6, 0xa4bd8b522691ee, 0x330b1c2f56259, 0x6ffeff7caf4cd0,
+  0x6fe12a676f919b, 0xf5996c14b182c, 0x7058d96b31c426, 0x186ae068a8e928, 0x64982903c21f2f,
+  0xfea6a943af5bee, 0x46d81d92e1fe37, 0xeae104f1dfecfb, 0x15f5d55f4b9cd1, 0x9307f4f72cc1df,
+  0x7e21c2f06f8849, 0x4ea8d32f3204d2, 0x3d5c6ca998b3dc, 0xf087ba4f89d241, 0x2b423c967071f5,
+  0x776e7870072771, 0x7f14f1f9e5ef7c, 0x3c732f5ffcc188, 0x1aa32de060b5b0,
+  0xc1beb14883825c, 0x6fe65240d919ad, 0x84e85d42502960, 0x4454db503f803b, 0x861e9ef04752d8,
+  0x265e20387d5a3d, 0x9c209cb5b404ac, 0x1a6e088c3a2924, 0x1e6ddb3658e819, 0x6bf172a32442a7,
+  0xaf8c6d9926fdab, 0x585f1f34de45c7, 0x82ce340c8ab8e3, 0x2a405a27eea16a, 0xcf78c329e5eb69,
+  0x26b9c1fd907ec3, 0x1723c0c07a1ab9, 0xd8f539c1ab6ca, 0xa5fdcfb55ef263, 0x1690e108c5141,
+  0xbb355cb62c832a, 0x2ac79e314d69e, 0xedf135780f8d2d, 0x53414d3b0c7fc2,
+  0x4e4626d8d14774, 0x77c70138736056, 0xe797d462bd1dda, 0x108c155ef0b876, 0xae27c9ee7a81e5,
+  0x48cb94af6e7ec9, 0xdfee9706dd3ecf, 0x55e9d7606f8fc4, 0x9ad911e259342c, 0x6d26151ecef4e5,
+  0x532670853cbe30, 0x45e2b7c5302bc2, 0x7337c5e99b7317, 0x4010ed710132b3, 0x2755c8e8d95008,
+  0x6ab6c821d1a1fb, 0xae4e1b1e587904, 0x1937e769ef633f, 0xba5ab93406a053, 0x7da6f6d409ff5a,
+  0xee3044f312fd2f, 0x4c2f42f0790d75, 0xc3a00691c61c33, 0x70355547d4c22e,
+  0x159939e92438af, 0x77461ccf881c6d, 0x5c51c05da7eb5e, 0xa7583416c6e12, 0xe750d7e93292bd,
+  0x399c11525307e4, 0xc6cd0f2249a862, 0x4ea498a0892d1d, 0x33395d5fde69e0, 0x1cc12e6e69d6,
+  0xc61f2a5cebdc67, 0x782fc728c8d829, 0xa1fb05d2ada6b0, 0x1cd494f13da183, 0xc56244e59b6c84,
+  0x7728c2d8d70c12, 0x88f3f4dc2a052a, 0x5eed5ad4820941, 0x377867d28b8ee2, 0x254b94d9f87d7e,
+  0xe726acd5661496, 0xae6fbc0c52f38, 0x2e59b3941dbb98, 0x219095ff50b172,
+  0x745c9b965803c0, 0x482e7e8293febe, 0xba103294ef06d7, 0x5648afaa26b109, 0xda29be53faa87f,
+  0x1ef132d3aaf8f2, 0xe485c41789b57e, 0x264279832506d4, 0x1c9cd15ab449a, 0x4522476fa3ece9,
+  0x7d8206d1ca7dec, 0x1114677d6becc, 0x58ce9045dbe5d1, 0x5aa0b6e9e46f4f, 0x41fb5dcffb918e,
+  0x5165b70d7290c0, 0xa1d2c2e2f6583c, 0x478c09abadd4f1, 0x55af4800fe778f, 0x3129915f932c88,
+  0x976873982f7fb8, 0x55ba84eff6b64d, 0xf929b40253a5be, 0xa7d608c38bc46,
+  0x41324472f6c61f, 0x62b3f1d167719, 0xb48d7aa5c8c22e, 0x208cf7b91367a6, 0xcf71f58d4c6d90,
+  0x2b38a48ad001aa, 0x7a519c777cf0f0, 0x1a0efdc7f3e2d3, 0x9b508d4b0b18e6, 0x39292821af2981,
+  0x4aee5e7e2b75c9, 0x50305ff396286e, 0x2090bbb71aac8b, 0x45e87490c5993c, 0xb2c27a2043d692,
+  0x632cb8160738f3, 0x5714cb718ed5df, 0x6b7c35b93d61fc, 0xd293d31b172bdb, 0x4efede477fc1c9,
+  0x49dc2ac8eab2db, 0x6347e0bb04af10, 0x85019d08f13cf5, 0x2a1dad469ab757,
+  0xff6ba43ea2e2cb, 0x5025d114901bd4, 0x6da261a16854e6, 0x3f283f7df857ec, 0x77b8471c62c621,
+  0x10bcd98fefa97d, 0xe77f12c6790262, 0x3e9e9a4e2797bc, 0x99dfa3d3167dcd, 0x7fd2962f30baa8,
+  0x9ac2ab20fa0d55, 0x2f459367f0dfe9, 0xac92b1efef43f4, 0x4f0bce344e7401, 0x6f3115d6ebe93f,
+  0x36fab90a9dd2fe, 0x9830c8bd2ca8be, 0x2a0dc0c8f94ae6, 0xc91b782b5bf979, 0x68898c9f7a7654,
+  0x16b3b3bc542ad3, 0x5a9d7c7f44e4d1, 0xf28753c4a73737, 0x2b4e6b74d4ce1b,
+  0xb4be0c8afff400, 0x66f74619c8a13c, 0x74a369173aa689, 0x6e96a7a5be53a6, 0x44a225fadf8169,
+  0x3daef2ed34928f, 0x9f396dd4964703, 0x66f7a0a2b8a4b7, 0x17e322f8b03fce, 0x2ab2826f4fbf5a,
+  0xf5185a8021f1ce, 0x1ebf849a9e79b1, 0xb52be9a96b224a, 0x251a67caf46d2e, 0x8f1e9caa7e3a17,
+  0x2eb00421f30797, 0xe554bcd78aabdf, 0x3ad6affbf2a95f, 0x7af90bfb948df5, 0x49735fb09ea672,
+  0xfa19154548dc82, 0x80ea0816d7460, 0x9da766bd1e5609, 0xb4b44f6a6c68a,
+  0xdda7d5d30cc432, 0x1df7a4e88a98c8, 0x8198a20a26bbda, 0x13ba98b6465c2d, 0x5d8effc31cce7,
+  0x24a477e9eb93dd, 0xdb8d231819a9bb, 0x6270a00190080e, 0x8966f6e68ccb3, 0x67e8a751254d8b,
+  0x7bb7e2403d16ee, 0x5873286b4706ae, 0xe3dbbbdd2bbbfb, 0x7cd584fdce970c, 0x6f1c429f6675d,
+  0x28c861bb9975e6, 0x4b07d38653c6c5, 0x634ce5b80758df, 0xc6ab97f601aa86, 0x5834a0073eb34,
+  0xfa9ce947800f65, 0x7d4b5c68b5ed2b, 0xa4587c5d5afca8, 0x4468b9e0da6506,
+  0x589ac978de6fd4, 0x58928890d4880f, 0x5309df7fc8ee56, 0x54706860cc94e9, 0xff13b522a1a3d0,
+  0x65afcb31425921, 0x1b65c00569922f, 0x315d43c93207de, 0xe556ef1d01709d, 0x52b20db9765eb0,
+  0xd6e927c9e65bc1, 0x6ec868ad5f52df, 0x5d534405b36b00, 0x6220f7306f64a, 0x5caa0353152f18,
+  0x388e76a9f724af, 0x16acd30d5ba4d, 0x10ba767d8d6a49, 0xba860af347c1fc, 0xcecfc64e50a12,
+  0x4c85d99ebb9c09, 0x43a94aa507001a, 0xf6f11848a1eb1a, 0x2dcb5940171a2e,
+  0xd967039007109c, 0x1fec4bc2034cd6, 0x176c5f084f7bd6, 0x6a7cf02cf87b2c, 0x606a4e3402382f,
+  0x7daa32e1098947, 0xaa448d9718d807, 0x37952f524cde37, 0x623e02b9990843, 0x136c5d367e776,
+  0xec00761370febe, 0x782a3dcd929a5c, 0xf7ae4d06b9f90b, 0x2581942fab5ab9, 0xaeeb4335360c54,
+  0x6ca3d1224283dc, 0xf6937f293a40f4, 0x79307e8ace9949, 0xf2940edd9adde0, 0x12eea124d94434,
+  0x25ce607a76b271, 0x102ea92cda247c, 0x914905cb81100d, 0x410ded7866a3fe,
+  0xb69c4fb1d9c4ab, 0x47ff2526b1ca6e, 0x5043715a33ef3f, 0x721085db2ba2f4, 0xb46470c6641dba,
+  0x6b8c81d2fe02b3, 0xc9bbad8dcd2a10, 0x4719ae15510abd, 0xfa6248675b2d57, 0x5980cd7f6e971c,
+  0x38cb54f046f915, 0xe2eaac85b4e2b, 0xd582ae0bf24cc9, 0x4414506be7775d, 0x5b6da9996d3d6d,
+  0x2d8ab8df415674, 0xb78f896b113997, 0xfff1819bb6956, 0x8d88960c23b8c4, 0x43f77c06d0c743,
+  0xdffb8cae788f2b, 0xccfd449b0c263, 0xb011a96ebf984e, 0x58890e5032b3ba,
+  0x44854b4106f060, 0x673bffcd9f2bf2, 0x4a5b0c259439a1, 0x6afb2d28fbe97b, 0x63e7c4e99366dc,
+  0x5d1e76bad703a4, 0x834d0fe4e33bc1, 0x8e210e3e74d91, 0x325c03bcedaf8e, 0x4474474b152277,
+  0x277ef4b9503bbe, 0x2406448802746f, 0xa2f1f5a14caf98, 0x504e239a4ab04f, 0x8848df083cf4c6,
+  0x41a9c3fafc0f52, 0xa1e1335c1e341b, 0x6b4d8ba077126a, 0x931f6bac82ea22, 0x5fa8e0952ffb9f,
+  0x8f08df63dad939, 0x23931919f0ee8a, 0x5ef98fa6ff0812, 0x3dd440e599c457,
+  0xc9480b9414cfae, 0x7a852cb2381fb, 0x3f0577d5c5fbd3, 0x23ee43cc9a7bc1, 0xa771a686d27ba4,
+  0x3f46b378028f0f, 0x6e9e2e14fde708, 0x6ad53347707c3b, 0xbf711a9740a32c, 0x754b2720537096,
+  0xa293c9208626a7, 0x13b656af102376, 0x363d8426d3f72a, 0x1fa69964a2dbc1, 0xc16286488cbba,
+  0x833ed74bf60a9, 0x9d4143e569b76e, 0x2e03baceb1502d, 0xa0a9228f039760, 0x57db572d38cba4,
+  0x49f104c8bea1ae, 0x6438516d2f17ac, 0x2f1d3f9d999faf, 0x341fbe5f76bddf,
+  0x74ea7dc8806e94, 0x3e4dd9012cd342, 0x88e35a87c946b9, 0x6d2ce028d0b01, 0x207fefd36bc112,
+  0x79f3f56cf27d0, 0x64ced077a43ac5, 0x5cec29b3114b2d, 0x1a3b9a70cb2bcb, 0x7f64c13bafcca6,
+  0x31a12037978c5b, 0x40800a2e35fc46, 0x6a5cdc3facf5ca, 0x3098e5d957dd89, 0x9eae8edd69b799,
+  0x72ba4fbca9b400, 0xd829f5ffae3901, 0x6ffb3aa139d219, 0xb76a370d93b073, 0x7ed6db06db0dd1,
+  0x22e83104666dd2, 0x65ea9f3e854d4e, 0x773d43b32f7441, 0x7aa2c9aa7e4d5b,
+  0x167ac1dcc296fb, 0x3febbcdb8d09f6, 0x13ade4dda3555b, 0x117f34a6b9fee4, 0xe1ba60e9395fdf,
+  0x487e9c266cb352, 0x1ceee4c174e42b, 0x1d29658317e06f, 0xda261294bbd4d9, 0x79339202347b48,
+  0x529feedfeebe53, 0x7f3740949e5bdd, 0x674811b00f1360, 0x629178c4e8cb1a, 0xa4365c48c5bab3,
+  0x9eba824373bb4, 0xa9e9db6a1946e, 0x63728d1596db4c, 0xe9dfe69605e373, 0x634f28c6be4e31,
+  0xb86eaa6b96247, 0x37e8ca9b4698, 0x763ad2b654895c, 0x160b77db3b5b31,
+  0x9e97466eefd6de, 0x4719e668fe267c, 0x49d5163f15ab2e, 0x444ac4585694c2, 0xd1ea6ce7fe3da0,
+  0x771291b036a3cd, 0xa91a85c48be7ed, 0x380f88017145d7, 0x5c70f8d3300206, 0x87375185c091a,
+  0xd27054903119af, 0xcc0d3f39b3a2e, 0xedb3a584474ecd, 0x68aba1d664a019, 0xb45985958c0f6a,
+  0x7049c86d36f709, 0x2e5f88322891dc, 0x2a60d34340097d, 0xf88dcc0f1ac0a, 0x3b0512225e1730,
+  0x3ff0350ec052c8, 0x3365e2344725e7, 0x36354680e416e4, 0xafb0a766607c6,
+  0xec8ddd469a74d8, 0xaece0b9875fac, 0xb8bb54e6df2503, 0x9b1bca68336c, 0xd4a6eb0ea12af2,
+  0x11ce491cf89de0, 0x745c8e7081c157, 0x4737211b3a9921, 0x81cca0cb0d6d24, 0x208e92dbd8921a,
+  0xa49e0974abc83, 0x2b69ad39b2dfff, 0x4a499f3f245cdc, 0xb80340cda1c4e, 0x97e98d46b28236,
+  0x23d53cc434089f, 0x9b53d3c88d245b, 0x3f2abf501008b5, 0x88ffc1c48632c3, 0x334d5556f89947,
+  0x6c40aaa1da1443, 0x642e25d449e2cc, 0xaa6ddb89161a54, 0x26c6838595c3bb,
+  0xb34f3536314c5, 0x40b63b25a952a1, 0x70bf7dedd43083, 0x78e9cb2fea711c, 0x6d83c2ba21c8ac,
+  0x41350b088ab374, 0xd5ab42e896a263, 0x347a4b85637946, 0x1a942f3fcd78f0, 0x69baa30ffd636c,
+  0x3bef473cec9f23, 0x1541b37dc85215, 0x8944824e52d23f, 0x5e4aaff3ca61a8, 0x490d351aeb9c3b,
+  0x70c93a1db01575, 0xf685192ec41300, 0x325f17539e23f2, 0x203d6c08afab19, 0x270468c39cd088,
+  0x33c63e8f39dc7a, 0x77ca287ba58717, 0xd7c2519f8ca5f7, 0x17500a4f309943,
+  0x6b67ac6042cc40, 0x294fa0930fa12a, 0x8e3ce21c7498bb, 0x78a4d76ab768f6, 0xa47faae5307de7,
+  0x249b8e4ce44bcb, 0x52dedc62c1c3b8, 0x47beae1f5e30f9, 0x4f9d60217713df, 0x6bc1ae686f0dd1,
+  0x98a180a87510b4, 0x48f619b3abf400, 0x7b4e4a09e6bd9e, 0x7309b7a84e46a8, 0x4d3b3735af84b8,
+  0x859724175c0e8, 0x4f273346616b62, 0x44bad079d089f2, 0x7480ec008eca3c, 0x5b9ea41476d5b8,
+  0xb5553ad093ada1, 0x12b12bb8b97ffb, 0x8b41285c78748d, 0x6218c8015300b3,
+  0x462ed62b3b5bd8, 0x28d3cfac499b4d, 0xc8a07b3a1346b9, 0x546e5d491e635c, 0x7f08276282744b,
+  0xc41d823e9746e, 0xc524b2b4a2ba93, 0x594c1ee019141d, 0xe7de9a50c1f05, 0x3306ff950bac9b,
+  0xc71015f2ad463a, 0x2d41ee35a57254, 0x57ec500e385bfd, 0x6a5896a9a79e3a, 0x8fe303cf974ff3,
+  0x164b2948a4f8dc, 0xf66e2d87fb9d4d, 0x6e8b3269813c72, 0x7a0983bb13dea3, 0x7b4ad3cd7b9c3c,
+  0x8516e5cf195b6f, 0x454915c0738fc7, 0x110b345ae7ad46, 0x2ef6f0e3832cb0,
+  0x17af3072a1d031, 0xaa7c0ac36305c, 0x55e48bf397909f, 0x6b63d8a6927232, 0x873fcb9a8e306f,
+  0x7029864cc19b68, 0x78e60197716307, 0x2d09761f515770, 0xcb007b72e6a2eb, 0xb5f3d98a69982,
+  0xb99daa0705c22d, 0x37d1a62ce4ea13, 0x145db8eeed4892, 0x729b813d2e0cc6, 0x7f97e324715c21,
+  0x361fb209c29bb8, 0x5582e803ba305e, 0x4e46040d3dc945, 0x9abcdf94c08b84, 0x164d31b5162726,
+  0xa846ec53357a63, 0x469c473b428500, 0x57413fd9137061, 0x50c3dbf551e789,
+  0xd60a29a7e86e80, 0x97ff1b3b97875, 0x7d9307fa1b0d98, 0x449f6b38284049, 0x3d8c5f37a69adf,
+  0x7d7aebc46a5516, 0x28899336be69c4, 0x424ee5b3349f4e, 0x31cb34d42ac6c3, 0x4a5a12e9298340,
+  0x957f8d3e986a33, 0x35d41510a0bd11, 0x474b8b7b8ac6ed, 0x4e94ed0f9222d6, 0x3adba3d87c10a6,
+  0x41cf522ab9eab, 0xafc53410595c99, 0x3d82b69ebb54f4, 0x4ff85653493b, 0x646024e4e9e67f,
+  0x2af9cad8ae2fde, 0x76f852c24d7cc6, 0xb51ab498803ae3, 0xf3cdc80281566,
+  0xf7f018b2869999, 0xdb77077f6fce6, 0xa745bbebff9acf, 0x92e40da42886f, 0x259f1fbc39e08c,
+  0x3d395e9a024284, 0xbddfa1af9bc58f, 0x10cac34e73198d, 0x847cd8c4d1bcd, 0x58ced78738e341,
+  0x86420ed6063676, 0xeabdeffa8b149, 0x6dbabbe56c9a2c, 0x2e6a7e2aaf1d08, 0x674579529d5f6d,
+  0x1a17364b34aa79, 0xc871ecd6ec4f9e, 0x470e68304a2ec9, 0x33599589f99e6f, 0x30c1c670933300,
+  0x63510584954e6c, 0x88d1ea18e844e, 0x5ddd344e811ca7, 0x7775cb9c775a0b,
+  0xc8e84eacdf72e, 0x10690613fb4f43, 0x13385baaf56860, 0x2086f613097ef4, 0x921096efd5c610,
+  0xda3241fedd52c, 0x638cdb2a7263ac, 0x5827dd3be432f, 0xf672231c75b674, 0x2ee138327f167a,
+  0x38e35adbfc2ee4, 0x39594ddcadd402, 0x6dfca04fc265f6, 0x56aa32459672ef, 0x7d3b5eaacb9cea,
+  0xebdfc0e7a49e7, 0xbe6c075963721a, 0x7f91feec9941bd, 0xd7022eeaa650d2, 0x68cbc973998cfe,
+  0xb86c712fcd19f4, 0x3ef00d9ca90925, 0x6f330d32c7d1a6, 0x56f130824db49c,
+  0x5601ce5e38b950, 0x68005f9d4f0199, 0xa4176cea367bbb, 0x70070664f84cd3, 0xd0005b9c3aa487,
+  0xca51b2c7dd9e7, 0xd1f458a07ecbe3, 0x1b433039cb0bfb, 0x16c1ab175c0236, 0x26a42299d783f9,
+  0xffceb78fdf4a48, 0x3b057469ff0ca2, 0x9d49519d792c0a, 0x34c6ccdb4d5914, 0xde1138e6284560,
+  0x4fdd9c2f3efc19, 0xc2ec650ac0c113, 0x408104020789f4, 0x8b04836e81ce42, 0x7ce9b6ffa0ded3,
+  0xdb3c3cdd0892a8, 0x7da1a2bd89af1, 0x3adcfef9718274, 0x11c24c59da67dd,
+  0x923d4ecebd431b, 0x1ef54c3443d65, 0xdfedd9f56688b5, 0x14a7dc41a2f32c, 0x4ebf215375af9b,
+  0x6e75acc3d9088d, 0x91391b2a57dfdb, 0x59f483792d9b70, 0xcd3f388281ea80, 0x56c02ab59e8f45,
+  0x7d059ecb303e4, 0x4ea7c1f000a7a7, 0xc8536bafcae580, 0x6e67996e13eeac, 0xe492471ac6b1a4,
+  0x47d8a78ebbdc91, 0xe6ecc01a5b00c0, 0x10ac976684cc83, 0xeeedc6ac463ead, 0x6b1292b003eb61,
+  0xd74c96a67120bd, 0x3e7820ee16848, 0xd4ebe016dc4a8f, 0x3c253ab66bacd1,
+  0xc48ee22f28be08, 0x5a892daf13a195, 0xb4e9485ae4820f, 0x68318ae17d606c, 0x726c1e85e03367,
+  0xaae7ee32b1ecc, 0x39cdc8b9747d8e, 0x30b1e455485b07, 0xa6e717d0edf53b, 0x6d2cd06c90eb2e,
+  0xcdee355be07622, 0x341ac1514aeb0f, 0x75dfc113413cc7, 0x10f3f967d2b04e, 0xbbadd8b0c6140c,
+  0x57f6e85b747bb6, 0xa37182d06d31c9, 0x3ac67063e97c4a, 0x58f0b209bd69e2, 0x3faff00fbe8205,
+  0x1f74c029fdf488, 0x3243da05bbee20, 0xfc484d5724c310, 0x2f2b26fedf6c69,
+  0xf5af82d83578fd, 0x29999e60cae817, 0xa76b903b16a63, 0x3f747dff789b2c, 0xc4b0c8cda97078,
+  0x14cbd666213bf2, 0xc5f1cfa2142bb2, 0x1e179f3198956e, 0x7bd89f7a53d43a, 0x5eb0c38d171425,
+  0x2c6dbed7706678, 0x952662235a40a, 0x9a71e460d4b26b, 0x3a2397179e8aba, 0xe11d75def9e9e4,
+  0x4763688ac2090e, 0x42c681886b8495, 0x5031f1807c360a, 0x8b01b6989cb982, 0x291e0e28f68fea,
+  0xeebc86478009e7, 0x55ec016a2f1b79, 0x86884f2ac4fc31, 0x13f5a042c38afd,
+  0x27d92bb1a4d1f, 0x2c06f6fc411f8e, 0x38146b7e5d525d, 0x3ce70be369389e, 0xb90a7a67d1a06b,
+  0xd6476e2ad2571, 0x6708bcefdfe7e8, 0x309d6170cdc628, 0x3f99e30d899add, 0x6afd82fd4b4b4a,
+  0x691c7691ca88, 0x2103c0a5c6af61, 0xcec4b2db904247, 0x76fcde52603257, 0xa709a98c23ac7d,
+  0x50c1ea2c37856, 0x8752aa739e50ca, 0x3b9116b2a1f10e, 0x2bda7dad7f74cb, 0x653d3834e08a1c,
+  0x1a57765b269cbb, 0xf6a1bdf5f6a2f, 0x4689db3fcff685, 0x1e4de24be37c80,
+  0x5475e878289387, 0x6c8555809e47a8, 0x82d8adb192659e, 0x4bb4e65e39586d, 0xc1b56841f95cf9,
+  0x3d6cb2fdf0cb3b, 0xa16413fb566d94, 0x3e1690a84b5a63, 0x98c13204e86f86, 0x464636b9d91a3b,
+  0x72857952e7fae6, 0x5bdca1e47118de, 0x337c4aff918319, 0x6f6d0040eacfc1, 0xc7eb4ea5ddfd4,
+  0x771f92bb144908, 0xdb92c756cc2d97, 0x7c847398c87ab5, 0x5dd8a27863b304, 0x7602a7fb673620,
+  0x1eabe1cff33b6b, 0x4c5923ab39c5f7, 0x964595722bd56f, 0x679a9eef62cde8,
+  0x6e955dfdc275f4, 0x20c829e0e4bc32, 0xda0bd1b1ed9107, 0x26a53b74e06243, 0xe74f7221042838,
+  0x3be0e97f1b2bbc, 0x25000dc4b13c73, 0x24c68397b01dae, 0xd03ef2ff9fec71, 0x187f81f54987fc,
+  0x31c8d962232008, 0x3273c2a1ee059c, 0x4d650610bd4cf, 0x3fe29785baea35, 0x93a5837bd96e62,
+  0x71d8ad28bcf57f, 0x8ab5dfe9e23e0f, 0x5b711252181b69, 0x8b3cf21db9686, 0x6895baae31b226,
+  0x1e887af00283d1, 0x22d4f0fea09b19, 0x92f3e998dca631, 0x2f8c53dc4651ec,
+  0x4ef465ca7600ea, 0x618c82b5d6d36e, 0xf1923d54bc7729, 0x6cf3c01609cd9c, 0xfc0d13a00fc51d,
+  0x58b369cb5dc8e1, 0x389efa2287e46, 0x1fe9db481cdd95, 0x5ea03477d70787, 0x3edc8a006d1294,
+  0xbff67c845b95f7, 0x50329ae3d0da9f, 0x67c26ddf9e5184, 0x4f1b7a0abf41b3, 0x257936be1f35a3,
+  0x6f47909ffdbb07, 0x91ab0917851afd, 0x6a372a63fdd23f, 0xd8446bcd549cb4, 0x56ddadb95f35d9,
+  0x65e8311a8f136a, 0x1d94f61ef78b62, 0x29f938275a476b, 0x1728aacad12e59,
+  0x4cafc32c13e4a8, 0x1586aa0284a11c, 0x8312b744691941, 0x2ea0a3671f4642, 0xcdb0cf4f87e65a,
+  0x582c9b6e7b66ed, 0x6d1e5e022a1f76, 0x4aea548beebca8, 0x1ef41df4333ca1, 0x2a2c974e5abb27,
+  0x9bf91b4a74c9ca, 0x2551bce491600f, 0xbe58c77b7983a, 0x6d2ea4845c4a6f, 0x8fa3df461bdf13,
+  0x614839c06ae21b, 0x1b8474238e21aa, 0x6e83efd3b49c8a, 0xd931e441a5cb91, 0x466ca2aaa2193c,
+  0x8b8c3935153b84, 0x734086439e82f0, 0x906ce74f8b37ec, 0xaea4b065c7afa,
+  0x25b03970aebf9e, 0x1fde7ba5c5d6a0, 0x745ece5b6e20b0, 0x6be79c8ded0ea4, 0xa37023ce027096,
+  0x61808a2c74a371, 0xde125d8a0e4952, 0x38bfd8c36d17d4, 0x425a4d177c6884, 0x5b5615b19b67,
+  0x24c47e749e06c2, 0x3edc50fe520cfd, 0xb569d44d0c184d, 0x57672b9f7f18f5, 0x771011a9dcbdee,
+  0x41be41f25dac75, 0x3625bc4a07ed18, 0x6f4d36ab058167, 0x20d9ae8295bf41, 0x74f15d8942d3ee,
+  0xdf20b779aafc17, 0x2a5f104b44339e, 0x7b900929ae5eb1, 0x1dbb0ebc793fba,
+  0xf0b5c83169caae, 0x23488b3e338026, 0x7b84921099a61, 0x2c6298c57947c9, 0xedbf9000b419f6,
+  0x18b32299c327ab, 0x26bad652ba7079, 0x24a039c61228a3, 0x57216c55d6ccf2, 0x79bc2d911a7032,
+  0x64df901492eb0f, 0x24c6ca0f6ad1a7, 0xe3b365eedd122, 0x4567d27b3bf3d3, 0x85d520ae2cabbb,
+  0x6d3b49825a0536, 0xc1fa5c0e3cde98, 0x477d54688ed53a, 0x1eb78ae07a898a, 0x46c9292be1704d,
+  0x38f449318b91e0, 0x2992724c58ccce, 0x856bf8d2d32436, 0x1f5412260a2f1c,
+  0x3cfa50e3a5dc0c, 0x2313bcf3b05ab4, 0x61e3626efdb421, 0x6dc23e177532c3, 0x4a7d1365664b37,
+  0x7a65bf64d7f383, 0x2628e22f14c69c, 0x4b0e00ca036c0d, 0xbe219983af8bbe, 0x98c7bcb99ae55,
+  0xda3bff59fcecd3, 0x195da4d16a3d02, 0x78ac375fa38d68, 0x68bde51070726f, 0xe3de3553bcedf2,
+  0x497defaf84bea2, 0xb73efdb5c5de16, 0x14291079c0141a, 0x8c84f5ababd9d6, 0x7d21894d270524,
+  0x4b65369aba3bce, 0x3a0e82275d3b8d, 0x5d2a66f9e89a9f, 0x2defdf27a56df7,
+  0xd181c0e7a6b9f2, 0xfbee43a7f0e4, 0xa36ef520470264, 0x439056403cb29d, 0xbb2284b5b0cf8a,
+  0x67aad672d11c20, 0xd9ade65211120f, 0x24f7bc00272df9, 0x7c6d03d649b38c, 0x207a52ff92ce73,
+  0xaafd6143acdfd2, 0x725da4c6741f6e, 0x26e29013def4fc, 0x7bc1cb3b7030dc, 0xda3665781576fb,
+  0x70d12bc7717b88, 0xe63236601d5beb, 0x379951449f17f9, 0xf30e65d37e3a49, 0x3c5646ef9ff8f3,
+  0x50032935dfe16d, 0x51b19eaf9c8f37, 0x1d6de77f6d8d4a, 0x5778e9bc13adc1,
+  0xf36d26b8065397, 0x7da92dbd5c3ea1, 0x6a48e437d474e8, 0x5fae27b71a6426, 0xad11e970cb95ad,
+  0xd1c057efd74cc, 0x5798bbffea2b32, 0x74f66de6b0f023, 0x8e736b34ac1f59, 0x202e173011421f,
+  0xfd6a479c72a2cb, 0x2234a4ce3b360f, 0x633d7516c171d3, 0x643db89138ff4f, 0xa136b4645c40a1,
+  0x5c42bef5331bfc, 0x72dd70ae153718, 0x773102502f7232, 0xf69510adfc8b62, 0x3f3a777f18ffce,
+  0xd8caa4bb366dbb, 0xe2fcfb7f3ac71, 0xd780c14a276605, 0x27242a5e9e72e4,
+  0xce23545f012ad, 0x408145a8e366c, 0x2d3f9d7a8b0272, 0x457169409341b, 0xda5a28b9263c52,
+  0x69656749a7ef66, 0x829921eb511170, 0x335da70439124e, 0x697e777133143f, 0x74d5b35af7dd97,
+  0x6abd9a123e32af, 0x79837517e2caa, 0x10344380d85e51, 0x6b8e22feccc8ef, 0xcd53951f2433b0,
+  0xc65252eed64a2, 0x86b4cedcddd170, 0x260cc3b86b413e, 0x523559254e65fb, 0x347d19ea86ae98,
+  0x89eb8c5a81e07f, 0xa57050149631f, 0xfa8a45442e01ce, 0x6e92469bd898c2,
+  0x5955f032361141, 0x498a6632c51f28, 0xb240eff4db50a6, 0x6c4eb9a50f3a01, 0x21ce057aa4b8c3,
+  0x7891171089742b, 0xbd17c9e36e3af1, 0x65dd9c76fbb58c, 0x353ca0dbf15495, 0x5b9169e9856eef,
+  0xde01e0edb220b1, 0x1ca7bbd5058e16, 0x95e9afd168bc56, 0x75871897fba0ff, 0x230ab979b962be,
+  0x71e4a264eede31, 0xa836fe3573bd1f, 0x1b05f345552e6c, 0x65bc4ebe7e6ee9, 0x53d9dbc3aa0bed,
+  0xed2ee90eaaa888, 0x6d79b48ee26f8a, 0x5e0dfaa698ea12, 0x1fd7ab4eb0ea92,
+  0x17d1e4731b4c5b, 0x5461fc0c636ed8, 0xbd07d21ba4d62c, 0x7f3837d31780fc, 0xf21c02672845cc,
+  0x374afcde69349e, 0x7135558316a0ea, 0x322c0b167fd5a9, 0x8d833e30bef213, 0x2a91fc6e63103,
+  0xeaa8569c997763, 0x47a23608246789, 0xb27d300cb84055, 0x703ef27cb60bf3, 0x25cfa0d0c9d0f4,
+  0x2683a807e01ccd, 0xa2aa337680b2bb, 0x64df35583f1507, 0x7d5dc77ae8ddd1, 0x7873b2bd2517ab,
+  0xfb008d4b0ea7d8, 0xa8e7bd57e9173, 0xa0049a5a607bb4, 0x6b00a1cf9f284d,
+  0x80fd3813b58edc, 0x17098fe0283f17, 0xd83f32d37d3344, 0x75b2c6b011fbc7, 0xb3e63208652336,
+  0x582301c5914034, 0xbfb5e6a2284b8, 0x4c62739fe704e0, 0x2a16ef5c7f05c, 0x1629cc48bbb08a,
+  0xd249411e173d61, 0x2e4494ca13db60, 0x25e5392729b61f, 0x2f64c0c8849f45, 0xf78c1cd89a403,
+  0x4ea4e14da6a6fb, 0x9abde40c855884, 0x5629e72c5ff683, 0xb35959fd23fee5, 0x1940736c9b87c,
+  0x118c2e621dbb91, 0x10ab977ce2a59f, 0x8da60533258ec5, 0x41807f291e0e84,
+  0xe938ef899546b9, 0x725834da3a177c, 0x7bc0f0fae9b828, 0x1ccf793c13412d, 0x580af3bdc9187a,
+  0x7d07edb04ad4ba, 0xd090c81128e48, 0x4b488fccbaf8b, 0x3e23f634a88cd9, 0x12d2dbd396fd30,
+  0x8acc9081ec4dc2, 0x2917c2fdaf9fdc, 0xd058cfd91bd269, 0x44dfa9093bc630, 0x84030a2a35124d,
+  0x183736cb6a5a6d, 0xe2a34aadea823e, 0x370b4284659c34, 0x5e9264f28c2aa8, 0xcc7fc55dbdd3a,
+  0x8d159c1a1f83d9, 0x50d59c85221c79, 0x923b2f7df26e7e, 0x50128f3b0f66e,
+  0xaa4347480dbe18, 0x7c5a06197108a1, 0x189a3caaeec134, 0x36118662c88cd2, 0xb9109c75a03211,
+  0x4d6bdbf7b2d7eb, 0x27be904a7765ce, 0xde7714ce60cb, 0xf3e8393145070b, 0x3759111bf4e996,
+  0x37548bfb3089b, 0x2932bae91e5086, 0xc6a5a5f0051846, 0x3683c5235c07ec, 0x5cfb5a679b1bea,
+  0x5636bba2afcb4d, 0xecfb4c983efd7f, 0x5c32fffbe93dc5, 0xbb9ac3ea8b9f34, 0x1696c3922eb0,
+  0x99e817768f1732, 0x394151db492282, 0xd302a4151443e0, 0x763b8a666f3f9f,
+  0x43aa2d88185208, 0x20b5cbb868b39c, 0xfc419266ffa14b, 0xc958a85717fdd, 0x9fb2d865a5fb3b,
+  0x6eccf070c0c543, 0xb16769a3cdc6d7, 0x761e199f579837, 0xdf25fab739cbe2, 0x305996776833a9,
+  0xdf9050eef118fd, 0x28aedf8bff0b5b, 0x6cc5f700b29fd0, 0xa19be7b88f0c7, 0x45e5118736f7d,
+  0x433bfe59085826, 0xeb9cc6ce5a8c4b, 0x706c11d2fbe241, 0x1d9ab02e0fa7e0, 0x5f4f21db2cbbfa,
+  0x18fadeda10824c, 0x421ac0b7986ada, 0xe8241d61ffa1c0, 0x68cf5610ad402b,
+  0x2e081267943554, 0x5f359f1ab07e2e, 0x63a56f616d3473, 0x4ed3dcd33c952d, 0x27e703bee6ff33,
+  0x2be4d3c4396998, 0x86742f142fd876, 0x5f8c3b8872c2a2, 0x5bcab8678d273c, 0x48da283049881c,
+  0xcc7d6fad5f25f9, 0x75074b978af9c7, 0x9cae9c5b10f571, 0x2e8bb7ad3a7276, 0xcc0b9313853187,
+  0x695d7bb4561d53, 0x85c25ea3ad4e48, 0x4ca371bffbe118, 0x2de841521e2569, 0x36291e7ddde948,
+  0x54b6e602f75f5c, 0x267f388603631f, 0xac7a5eeb2931ad, 0x7e7a84d5b8891f,
+  0xc5d822816d28c6, 0x72b2c11bc32995, 0x53c5be32c59f40, 0x6472c19e2fb279, 0x9af504fa2f17ed,
+  0xd1e1192481ba0, 0x652f700e998800, 0x4930ebaebb027c, 0xbab29054860f9b, 0x5932259692b27b,
+  0xf8cf94ef36afcd, 0x2b3851e3afea31, 0x67275ed121a5d7, 0x78166b72e80402, 0xa5a21256f70a73,
+  0x211d5c917bca12, 0x9ea615ad82462c, 0x56269d36376ffb, 0x3045f1648b266b, 0x3a6eb4543dc031,
+  0x9a376b628b8627, 0x6b4eddd8f34202, 0xf2e9d9ca4f35af, 0x1ca99d6a532ce5,
+  0x7859541f9f48c6, 0x4f1ab2ec51d6f, 0x44e1606ea2821a, 0x496a436e6677d5, 0xb3da2b0b3d5efd,
+  0x1ce17b39f8b5e6, 0xeac79d65446b93, 0x1ea624a8bd918d, 0x9434253da61538, 0x9cf65a1d0c115,
+  0x89b38c8f65971f, 0x4506096c54eb22, 0x8680b5abe71277, 0x6432700432fa2a, 0x2f778a2fe2b830,
+  0x587435e7aca7e4, 0x8f18a0e47204da, 0x7bf6018a105f51, 0x8f71ef0e76a815, 0x1883e358418f6f,
+  0x2484b48f7b6038, 0x414f5dfff005b9, 0x5aafc006720ad, 0x16cac976229796,
+  0xb86337f89ccd04, 0x14f2b5e262c352, 0xab23a7bc97164b, 0x3f5312b06c7589, 0xf4e4366d74a30d,
+  0x286ac6dac5196d, 0x653e181c127e47, 0x561d9a376da377, 0xde90349d509fd1, 0x195bcf5f68d8c0,
+  0xe154971bed5a83, 0x71f1509865a73f, 0xc0c4e9b60aaafd, 0x7156234dc638e2, 0x351036e19afc10,
+  0x7ac7530bc7f169, 0xab4225c29a53a6, 0x47b3a2abf85c7f, 0x102264a04bd272, 0x7bf1d8a76ec7eb,
+  0xe537cb2744f473, 0x3e3db1c6cee82c, 0x21cb7359ed32a2, 0x5c1f2146ef03ce,
+  0xfffd7603de7f17, 0x4460347a68a07, 0x3ade15fa81d5dd, 0x33ac9f762fa6d1, 0x44600ca9f7336d,
+  0x592d5d13bfb933, 0x1244e3c5b3e94c, 0x5e0c10fe85d1bc, 0x8a089337cb8e49, 0x1ab02649aea38a,
+  0xf08c74ba8558a5, 0x20a3d0110238f5, 0x495d5d8073eb98, 0x693f609afc7acc, 0xf618dc8972664b,
+  0x5a95d28fcf209a, 0xbd03b235fa6eb9, 0x261a3f6da03869, 0x62a272c24b724d, 0x164f955cf80f6f,
+  0x36b7349717974e, 0x32e1b84055d21c, 0xb856aa138651d5, 0x2c9a9eef72f155,
+  0x21f974e54538a1, 0x3511e4524984a6, 0xd9b08aa1324073, 0x480f953a1bcaf8, 0xd17fc3f716683e,
+  0x362b124448b62e, 0x26e61cd9350877, 0x44325d27a4cf4c, 0x3ed144d3894430, 0x5f9ff97e500da6,
+  0x50c1be08901bb, 0x3891cef57635e1, 0x2fee5df80899c5, 0x163b354f808218, 0x5fdc2c2307db6d,
+  0x75cbea7c46a6d8, 0x597021833d6d42, 0x4f8db739956a8f, 0xdbcc88275e07c3, 0x5eb845eb007053,
+  0xa96b438817708f, 0x1a2feaae93f437, 0x9e1f7f3841d6c2, 0x1c55f583499289,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 56);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M4058_C64_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m4058_c64_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m4058_c64_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m4058_c64_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  for (size_t c = 0; c < 3; c++) memcpy(xyz[c].limb, p + 8 * c, sizeof xyz[c].limb);
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 8, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M4058_C64_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m4058_c64_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m4058_c64_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m4058_c64_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m4058_c64_kernel_sub(part.limb, xyz[1].limb, xyz[2].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -3765,7 +6298,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -3789,17 +6322,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[13312 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[16384 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[15616 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[24064 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[29696 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[32768 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -3807,7 +6340,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[6912 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m4058_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -3842,3 +6374,5 @@ int m4058_c64_ladder_finish(uint8_t *out, const m4058_c64_state *state, unsigned
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,24 +9,49 @@
 
 #include "m952902_avx2_asm.h"
 
+int m952902_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which m952902_avx2_asm_asm.S defines and describes. */
 void m952902_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void m952902_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void m952902_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void m952902_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
-void m952902_avx2_asm_kernel_table_ladder(uint64_t *state, const uint64_t *mu, const uint64_t *swap,
-                                          size_t count);
-void m952902_avx2_asm_kernel_double(uint64_t *state, size_t count);
+void m952902_avx2_asm_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m952902_avx2_asm_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m952902_avx2_asm_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                             const uint64_t *bits);
+void m952902_avx2_asm_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q);
+void m952902_avx2_asm_kernel_point_double(uint64_t *r, const uint64_t *p);
+void m952902_avx2_asm_kernel_point_to_words(uint64_t *r, const uint64_t *a);
 void m952902_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base, const uint64_t *swap,
                                     size_t count);
 void m952902_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void m952902_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
-void m952902_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
-                                          const uint64_t *swap, size_t count);
-void m952902_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
-void m952902_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
+void m952902_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                       const uint64_t *a);
+void m952902_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void m952902_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                            const uint64_t *g, const uint64_t *matrix);
+void m952902_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                           const uint64_t *matrix);
+void m952902_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -75,12 +100,37 @@ static const uint16_t words_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5, 
 static const uint32_t words_limit[] = {0xffffffb4, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0x3fffffff, 0, 0};
+static const uint64_t addend_most[] = {0x3fffff6a, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe,
+  0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe,
+  0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x83fffe};
+static const uint64_t table_entry_most[] = {0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
+  0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
+  0x3fffffffffff};
 static const uint64_t word_most[] = {1};
-static const uint64_t state2_most[] = {0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
+static const uint64_t point_most[] = {0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
   0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
   0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x820000};
-static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
+static const uint16_t words2_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
   28, 448};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffb5, 0xfffffffffffeffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x3fffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffff69, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x3fffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffb5, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x3fffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
@@ -93,39 +143,77 @@ static void check_words(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 1);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, addend_most, 18);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 576) lw_check_words(x, sizeof *x, 144, 4, table_entry_most, 9);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 16) lw_check_words(x, sizeof *x, 16, 1, fe_most, 1);
-}
-
-static void check_state2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, state2_most, 18);
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, point_most, 18);
 }
 
 static void check_words2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 8, 4, fe_most, 1);
-}
-
-static void check_words3(const uint64_t *x, size_t n) {
   for (; n; n--, x += 32) {
     lw_check_words(x, sizeof *x, 8, 4, fe_most, 1);
-    lw_check_value(x, sizeof *x, 4, words3_places, 8, words_limit, 18);
+    lw_check_value(x, sizeof *x, 4, words2_places, 8, words_limit, 18);
   }
 }
 
-static void check_state3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 288) lw_check_words(x, sizeof *x, 72, 4, state2_most, 18);
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
-static void check_word2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
+static void check_words3(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 8, 4, fe_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, residue_or_p_limit, 18);
+  }
 }
 
 #define m952902_avx2_asm_kernel_from_words(r, a) \
@@ -134,27 +222,43 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m952902_avx2_asm_kernel_to_words(r, a), check_words(r, 1))
 #define m952902_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m952902_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define m952902_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), m952902_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
-#define m952902_avx2_asm_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m952902_avx2_asm_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m952902_avx2_asm_kernel_double(state, count) \
-  (check_point(state, 1), m952902_avx2_asm_kernel_double(state, count), check_point(state, 1))
+#define m952902_avx2_asm_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m952902_avx2_asm_kernel_add(r, a, b), check_fe(r, 1))
+#define m952902_avx2_asm_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m952902_avx2_asm_kernel_sub(r, a, b), check_fe(r, 1))
+#define m952902_avx2_asm_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m952902_avx2_asm_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define m952902_avx2_asm_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m952902_avx2_asm_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m952902_avx2_asm_kernel_point_double(r, p) \
+  (check_point(p, 1), m952902_avx2_asm_kernel_point_double(r, p), check_point(r, 1))
+#define m952902_avx2_asm_kernel_point_to_words(r, a) \
+  (check_point(a, 1), m952902_avx2_asm_kernel_point_to_words(r, a), check_words2(r, 1))
 #define m952902_avx2_asm_kernel_ladder(state, base, swap, count) \
-  (check_state2(state, 1), check_state2(base, 1), check_word(swap, count), \
-   m952902_avx2_asm_kernel_ladder(state, base, swap, count), check_state2(state, 1))
+  (check_point(state, 1), check_point(base, 1), check_word2(swap, count), \
+   m952902_avx2_asm_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define m952902_avx2_asm_kernel_ladder_from_words(r, a) \
-  (check_words2(a, 1), m952902_avx2_asm_kernel_ladder_from_words(r, a), check_state2(r, 1))
+  (check_words3(a, 1), m952902_avx2_asm_kernel_ladder_from_words(r, a), check_point(r, 1))
 #define m952902_avx2_asm_kernel_ladder_to_words(r, a) \
-  (check_state2(a, 1), m952902_avx2_asm_kernel_ladder_to_words(r, a), check_words3(r, 1))
-#define m952902_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
-  (check_state3(state, 1), check_state2(base, 1), check_word2(swap, count), \
-   m952902_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state3(state, 1))
-#define m952902_avx2_asm_kernel_batch_ladder_from_words(r, a) \
-  (check_words2(a, 1), m952902_avx2_asm_kernel_batch_ladder_from_words(r, a), check_state2(r, 1))
-#define m952902_avx2_asm_kernel_batch_ladder_to_words(r, a) \
-  (check_state2(a, 1), m952902_avx2_asm_kernel_batch_ladder_to_words(r, a), check_words3(r, 1))
+  (check_point(a, 1), m952902_avx2_asm_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m952902_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), m952902_avx2_asm_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m952902_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m952902_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define m952902_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m952902_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m952902_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m952902_avx2_asm_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m952902_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m952902_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -269,41 +373,45 @@ static void mul(element *r, const element *a, const element *b) {
   m952902_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m952902_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1180 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m952902_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 20; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m952902_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m952902_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) m952902_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 19) m952902_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m952902_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m952902_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 509 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 2);
-  sqr_n(&t[3], &t[1], 2);
-  mul(&t[3], &t[3], &t[2]);
-  mul(&t[2], &t[3], &t[1]);
-  sqr_n(&t[1], &t[2], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[0], &t[1], 7);
-  mul(&t[0], &t[0], &t[1]);
-  sqr_n(&t[4], &t[0], 14);
-  mul(&t[4], &t[4], &t[0]);
-  sqr_n(&t[0], &t[4], 28);
-  mul(&t[0], &t[0], &t[4]);
-  sqr_n(&t[0], &t[0], 6);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 62);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[0], &t[2], 124);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 248);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[3]);
-  *r = t[2];
+  uint64_t words[8];
+  m952902_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m952902_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -338,8 +446,8 @@ static int divide_one(uint8_t *out, projective *point) {
   return divide(out, point, scratch, 1);
 }
 
-/* One ladder, 4-way-split: pseudo-Mersenne prime, layout 18x29, reduction=fold multiply=three-
- *     way fold=expand carry=serial. */
+/* One ladder, 4-way-split: pseudo-Mersenne prime, layout 18x29, reduction=fold
+ *     multiply=karatsuba split=9 depth=1 fold=expand carry=serial order=26. */
 enum {
   SINGLE_LIMBS = 18,
   SINGLE_STATE_WORDS = 72,
@@ -406,7 +514,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -418,86 +526,6 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
     m952902_avx2_asm_kernel_ladder(state, base, (const uint64_t *)swaps, count);
   }
   single_read(results, state, 0);
-}
-
-/* One ladder in each lane: pseudo-Mersenne prime, layout 18x29, reduction=fold
- *     multiply=karatsuba split=9 depth=1 fold=expand carry=interleaved. */
-enum {
-  BATCH_LIMBS = 18,
-  BATCH_STATE_WORDS = 288,
-  BATCH_BASE_WORDS = 72
-};
-
-/* Where the limbs of X2, Z2, X3, Z3, X1 lie in the state or the base. */
-static const uint16_t batch_slots[5][BATCH_LIMBS] = {
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-  { 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116, 120, 124, 128, 132, 136, 140 },
-  { 144, 148, 152, 156, 160, 164, 168, 172, 176, 180, 184, 188, 192, 196, 200, 204, 208, 212 },
-  { 216, 220, 224, 228, 232, 236, 240, 244, 248, 252, 256, 260, 264, 268, 272, 276, 280, 284 },
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-};
-
-static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) {
-  static const uint64_t identity_x[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t identity_z[BATCH_LIMBS] = {
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t one[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  uint64_t words[8 * LANES] = {0}, limbs[BATCH_LIMBS * LANES];
-  for (size_t lane = 0; lane < 4; lane++) {
-    read_words64(words + lane, LANES, points + lane * BYTES);
-    words[7 * LANES + lane] &= 0x3fffffffffffffffu;
-  }
-  m952902_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
-  memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
-  memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
-  for (size_t i = 0; i < BATCH_LIMBS; i++)
-    for (size_t lane = 0; lane < 4; lane++) {
-      state[batch_slots[0][i] + lane] = identity_x[i];
-      state[batch_slots[1][i] + lane] = identity_z[i];
-      state[batch_slots[2][i] + lane] = limbs[i * LANES + lane];
-      state[batch_slots[3][i] + lane] = one[i];
-      base[batch_slots[4][i] + lane] = limbs[i * LANES + lane];
-    }
-}
-
-/* Reads (X2 : Z2) if `which` is 0, and (X3 : Z3) if it is 1. */
-static void batch_read(projective *results, const uint64_t *state, size_t which) {
-  for (size_t part = 0; part < 2; part++) {
-    uint64_t words[8 * LANES], limbs[BATCH_LIMBS * LANES] = {0};
-    for (size_t i = 0; i < BATCH_LIMBS; i++)
-      for (size_t lane = 0; lane < 4; lane++)
-        limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    m952902_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
-    for (size_t lane = 0; lane < 4; lane++)
-      write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
-  }
-}
-
-static void batch_multiply(projective *results, const uint8_t *scalars, const uint8_t *points) {
-  M952902_AVX2_ASM_ALIGNED uint64_t state[BATCH_STATE_WORDS];
-  M952902_AVX2_ASM_ALIGNED uint64_t base[BATCH_BASE_WORDS];
-  M952902_AVX2_ASM_ALIGNED uint64_t swaps[STEPS_PER_CALL][4];
-  clamped k[4];
-  for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
-  batch_start(state, base, points);
-  for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
-    for (size_t lane = 0; lane < 4; lane++) {
-      unsigned above = bit_of(&k[lane], left);
-      for (size_t i = 0; i < count; i++) {
-        unsigned bit = bit_of(&k[lane], left - 1 - i);
-        swaps[i][lane] = bit ^ above;
-        above = bit;
-      }
-    }
-    m952902_avx2_asm_kernel_batch_ladder(state, base, (const uint64_t *)swaps, count);
-  }
-  batch_read(results, state, 0);
 }
 
 /* What follows handles secrets in frames of its own, which the public functions then wipe. */
@@ -533,1049 +561,580 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 8] = {
-  0x108aedc6477134f8, 0xb4c8e90cdc35ce93, 0x57f41eb15e72b5ee, 0x9dcb376a1d5f9f54,
-  0xa17d74d35881967f, 0x555194a6cef85402, 0xba7747f77467cfc3, 0x32802706149afc2e,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve -x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = -(A - 2) / (A + 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Z - Y). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 72, /* Y, X, Z, T, one in each lane */
+  ADDEND_WORDS = 72,
+  ENTRY_WORDS = 36,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 5,
+  SPACING = 21,
+  PADDED_BYTES = 66
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[507 * 8] = {
-  0x555555555555553e, 0x5555555555555555, 0x5555555555555555, 0x5555555555555555,
-  0x5555555555555555, 0x5555555555555555, 0x5555555555555555, 0x1555555555555555,
-  0x3d5c4a898cb34686, 0xf49734e4ef418292, 0x89cc7a7d7a8c55cf, 0x97c81db34df06340,
-  0xb00ee36e6245e29c, 0x9887befe5af0c117, 0xa99dec9f1c6323a1, 0x3fde946003e7d17c,
-  0x69790cc4f277d9d6, 0x70b7286d235e47ce, 0xa7fd7ea791e9e254, 0x13a965ad80de4989,
-  0x36b5f9a54fc95838, 0xb4b3d3d3800c690e, 0xb8000774dec4a395, 0x3b95e95e6adb2b86,
-  0xe6cac3e4b4cc1a4, 0xa0dcf24df424220a, 0xb90d1584c03d7243, 0x30261e3f5af28f85, 0x199ef046d7776783,
-  0x65a756b4b45a6158, 0x26e0e5abde80f5a2, 0x102752b5672252b6,
-  0xa8384e0c5388da9c, 0xeea1517709c9094a, 0xfe359333e0ed6a4c, 0xb73611100915c883,
-  0x3c9a1e71422d7d05, 0xdf5f9c7672ac7b65, 0x46c4596ef8ae4c23, 0x1d6e23d373d466c6,
-  0xb0a20268a746e82d, 0x8856aec09dcbbb8, 0xc7229ae65e166675, 0x9be48ac933e01fcf, 0xd02f404cf5dafbde,
-  0x13161ff91bbee625, 0x710be8b9a1d8517f, 0x23609b93e5aa9a4d,
-  0xdd74a6a504ab1919, 0x6ce81d90855d0d24, 0x34f4154add6997da, 0x9df41729e05edcd1,
-  0xf8e751c2c6d8999a, 0x891deee1640802e6, 0xd56e19cc1ae9a631, 0x3870f1647fa2e0d8,
-  0x8e4ded27f2b433d, 0x87e284b7ba3486af, 0x7641d80fac295096, 0xb3793c8803d0dda0, 0xa455961f1f287a8,
-  0x48992dffb723cfec, 0xabfee3ca7bf00889, 0x35a3b8fdd8414047,
-  0x40ca0146b468fe74, 0x349f1d5f05402b3a, 0xba6301ce9b67223, 0x200ab9aebb49efbb, 0xdd7aac901f050aee,
-  0x52611a01d030a719, 0x9753418885c0c3e2, 0x1c018d21f544aab8,
-  0xa3be36eaf6152eca, 0x81b2c20de8e37c56, 0xb0c1708399dce1d9, 0xaa730559e615918c,
-  0xf6c3f7af83350242, 0x4fd3339d97df712d, 0x7ea8fae8cd69d6e9, 0xfe72ee281e4c8aa,
-  0x8c43b95a29839687, 0x7935b56eb835a65d, 0xbf3c0433a6298657, 0x233f5e403ad69ccb,
-  0xe0923e72bcea9e42, 0xb5ab3c25c15d87dc, 0x61883d3a7d12a0b3, 0x14b34ddfa0fbd62c,
-  0x36aec9f3cedea5ab, 0x64d0191f07b5560b, 0x5faf836950f1e9, 0x653df815022500b5, 0x518d727ce7651f18,
-  0x3ceeeeff4189ac30, 0x5f76d4d187911268, 0x34c1e77a0aec65e5,
-  0x24fb50b19b28195b, 0xe55b9e8cfbfc7350, 0xb65ae6dbc0d51d79, 0xcea71e8d79a51855,
-  0x6b01b1e26dea0bdb, 0x2b28dab03e4287db, 0xc3063c0e10096627, 0x262647e943f1afef,
-  0x68883898e76f8cdb, 0x40a47a29698d7972, 0x9de8f851e8209fae, 0xa0fbabf9e0e3a85a,
-  0xd64115f4a6c3d06e, 0x80d7aaf6eb6005d2, 0xb5b89dda31fb55eb, 0x1c453a63c97eee05,
-  0xf431cebe13b972cd, 0xc2093fa9bc48cd7, 0x93ee637c04ab9362, 0xaaccedc148cc329a, 0x5e3631d70cf6bdb0,
-  0xbd73409adb0012f, 0xd9f01b965ce0c11e, 0x1641a1800802edd6,
-  0xbe4f13b6301ebc7e, 0xf3a7599b4bb18301, 0xf9d59a3a861b4740, 0xddf95e5b9ffd5893,
-  0x407e60ab644e7e14, 0x470b7253d7a5aac4, 0x988cff40b4ccbd48, 0x1cd66af2d1a890fd,
-  0x80a34eff74c5ca23, 0xb846c1cbf6dac200, 0xbd09855790d70fef, 0x3a19e2a6347cec54,
-  0x88e018255cf672da, 0x9f80c7a953123c4c, 0x61d1ae0a4d517238, 0x13d9bb70a1e01e3d,
-  0x89f59868e3250b7c, 0x9785f6307f625abb, 0xfa5ec54f3ec313af, 0x89730885a22b4061,
-  0x7583128a9623039f, 0x6ed7fda42829b59c, 0x95aa730bbc8d1ebb, 0x284c1df8ed1d5252,
-  0x8c64a1658a00b86c, 0xe247fbe105ad3757, 0x6b560af50e14c970, 0xbb266bd7ec2632c8,
-  0x672f5d10632e1780, 0xe5721b405b5130f2, 0x33dd5a58992f4e86, 0x24311c8099850750,
-  0x4cb8b69a59bdc83f, 0xa90fda73bfecc359, 0xe44bb9ac28b0f3ac, 0x7b2d3cbcea7b5c90,
-  0xf4c82214652aad5f, 0x1b77bab4ee0730fb, 0xa245941cb33d42ad, 0x88726e6f2c14d66,
-  0x60454792da942a93, 0x6000611663ae8c7e, 0x21b58c04475d5f78, 0x95a63cd7db839ce2,
-  0x14aedd5d2229fb2c, 0x92d77dcdc9f45b6e, 0x6f94410b3b382ef2, 0x1bab26f35f48aa79,
-  0x4e07ae5f9b03275b, 0x65bbadd960b18c27, 0x6201b9de1f89cc1, 0x32f8d2d0d6e4d5bf, 0xa0203e73ba1ec3cb,
-  0xdc06c34ef74e31a1, 0xdd9019bdf8ae4f9f, 0x28dad36b52cdc0e3,
-  0x3e17cd624b394c4b, 0x21391e3da44b1912, 0x640b74a6858a14c0, 0x784349bf5cb70a5, 0x45ba98adeb9b3ad6,
-  0x964b91d2b6ef6faa, 0xb9fde4d9a41465da, 0x1cc7cdbe4478af51,
-  0x7e90d12fc6cd3fc4, 0xa9886bf60f9b9e69, 0x2d693849b20f0a4d, 0xafe3b7bdfdeee7cb,
-  0x26b223579467e887, 0x80332b4d94c8af85, 0xff1ece3fdc24444c, 0x8b9d25f36d2b607,
-  0xa0fd154f06a158e7, 0x19ba59ec05c2b20b, 0x61360f3abd599edd, 0x2015889dd00d9bcd,
-  0xd7e7b6d52e7714d5, 0x2674c1b0e30194ee, 0xd51b105678e82d1a, 0x1be002c86735d896,
-  0x243cc5809fda5210, 0xb7be48e6a40213fb, 0x9f3d23cc63e05603, 0x314fa44a9ff0efb4,
-  0x84a34f7aaf9c7638, 0x5229725856dabb75, 0x936db8583d4ef304, 0x1a17e76f569a70c5,
-  0xbb96bada6e22ef32, 0xccfef663cf1fae43, 0x62dea050558260e2, 0x9a71269116097edb,
-  0x91b90d154d94a00d, 0x1361a1b3e93122b9, 0x3c71d1bcadc7cede, 0x28d9329964102594,
-  0x5a0821cca58763c2, 0x355a8bac315dcd1c, 0x2cf1aeda94165fbc, 0x63de329c57c3e52c,
-  0x9e1d367763a72488, 0xd24271c34f2c4429, 0x7b36019fcf8536a4, 0x21dc71ca25cafce1,
-  0xb262993ae6728ac1, 0x77d2b07a92baf387, 0x3a1b127c36097c68, 0x3d75bc2f72eb3f9, 0xcb44274293804573,
-  0x841d168a6bfdcd85, 0x48685415fa7947aa, 0x9c33bacd51a323c,
-  0x3c0851ffd813f648, 0x663d25d197bd2709, 0xd6d2e24e50ec614d, 0xb3fe70c0ccfc595d, 0x2839d8ea45c1a27,
-  0x7e763fa2b583bfcc, 0xf2c38c4306b296e8, 0x20192b2f6cfcbfd6,
-  0x852a3481c2818349, 0xbac47b90e6c33390, 0x31c8e1e3f6be0f67, 0x80269e31faa9633d,
-  0x3f9e8622c0e53dd9, 0x8fe06dd73e10e512, 0xcc5c6dc40d2d5fee, 0x219f1b57944c86a5,
-  0x565e78d4ee9be9de, 0x590f5c18ff2b0fa, 0xcc939e24440f75e6, 0xf75affa510d96b14, 0x6a13a63cd5c6dbac,
-  0xebb4c2a483536176, 0xcd14c87f85d297cd, 0x1ce44038c2b72747,
-  0x5174526b9c1dd16e, 0x4cad785586384843, 0x4c05d7a9e4b2f865, 0x498439786abdbe1, 0xffa2c662eaa2becd,
-  0x29c5c18e5bb498ac, 0x6503ad1251b5a1a8, 0x2a1856c6cc3b7b1c,
-  0xc3e91505e89a6e6d, 0xad7306c8e38b1bc, 0xcf16ef5db59b56b7, 0x62abde87b0bcff33, 0x81fc0ef89be5cbd8,
-  0xec0d3a918ad146be, 0x12b4a6fd7da172c8, 0x9e5da42dd8ee4d9,
-  0xa207aba7f8a79645, 0xa2bbcb3df3f66bea, 0xebcb4bbe161fcfa8, 0xb201f5abf02cc6f7,
-  0x5b03da64a5cc4e48, 0xabeaab3ec84f1906, 0x949280d256a537e6, 0x366823252eed7d91,
-  0xb221bb26c5396a19, 0x9d6afddb5c6101f3, 0x242455c17b25df1c, 0xb89ffbd0212ca198, 0xe5b7c43b11ec893,
-  0x67dc78abfa8ecde2, 0xade20501d683c04d, 0x25367f258e858a16,
-  0xdfb7bcc619f6eca0, 0x7217cd0406c258d2, 0xfff270d826183fe6, 0x45829ed40ace634e,
-  0x92a44ab3d718f52e, 0xbd7ce708a2d58628, 0xdccba590ec50e6db, 0x2edac1918d2d9618,
-  0xef53c49a0ff615d3, 0x3e1ea1c5dbe6dd2d, 0x5b0be22a985581fd, 0x5abc83cf84e006a, 0x3c299cf50c593c28,
-  0xaf4cb07ae4605cb9, 0xe7bbd0cb790c20b0, 0x11c45d39f9318fa7,
-  0x4a8d851ce3435e88, 0xd90bd53ba2ada59a, 0xbdaced7f8021a421, 0xc4e4a1c840fc3d51,
-  0xbaff725b87471f45, 0x1511bf427f7e272c, 0xdefc5e973a2111a6, 0x5b77265c7b04858,
-  0x88e835cbabc14fe1, 0x3d105f71821fbb3e, 0x45fddb5d24b19a09, 0xf769d0a6c8804693,
-  0xb5cd3db7d08fe62d, 0xba69353ba0729375, 0x4f76c7953d900820, 0x10338ae402964421,
-  0x9f381563fd4aade6, 0x3babce9094116b16, 0x95490a94f9e8dd86, 0x1f822f8d1e91238e,
-  0x2c6cb3d91552cd0a, 0x938307da25c7c562, 0x9a071c7e2a3ccb43, 0xfcc45dc37574f8a,
-  0x9e9ae2e73165447e, 0x308b83025d0b7f95, 0x1012f18ad86b1798, 0xa889263089db9f65,
-  0xd12a26a3442e7f64, 0x6d2042e64b82e045, 0x378fafe6b2d7045f, 0x3ea9e1da7c4b8f13,
-  0xc7244da18ebbfdcc, 0x195ec4a3fcd07438, 0x9e67a131c1000cfd, 0x2e1c35310ffcd3ef,
-  0x7be52c91ba8a5443, 0x3eddc89ea19864c7, 0x1b6ae6fffa34a89e, 0x300e768b6b7ceacc,
-  0xbb8691cdd2affbc3, 0x5207b02796fe094f, 0x1ce8924f16e65b91, 0x6e0564e96ab70574,
-  0x342b0d04dbbd5753, 0xacdea6342178f67d, 0x3954adfca5218d85, 0x16c6df437fc1846,
-  0xfb36fd1df43c6c73, 0x42e35c9c9cbc627f, 0x757dd17cd3607c05, 0xae12eb799adbae94,
-  0xb5a369d48463f655, 0x27223e7719941ee3, 0x81392b0395e841bd, 0x3c86c558b63692,
-  0x6fac4a9e4a9f9640, 0xa53d6e4911c77e, 0xf2350ecb1e62ace3, 0x581aa728e0392f9f, 0x21d766b557134993,
-  0x35f21755d28f0518, 0xb0bddec12bdfc2a, 0x19956188f16f6a0f,
-  0x9c0d8505b13f4f08, 0xea7bd4dae56bed9d, 0x5264e20c3570b074, 0x36c85273e7ae60c6, 0x3f333ffe9d3d85c,
-  0x9d5d68f1d7f07e79, 0xa60400816c419424, 0x1737f41af2a11a88,
-  0xa0a632e12b11871e, 0x7679ed88c58eaf06, 0x39e502748a2f5ab9, 0xc15addeccd5f2bb8, 0x652328e92abb913,
-  0x5911e36672f89a07, 0x433d171793e614c6, 0x2096153089def9bd,
-  0xec1e655894bcc9ce, 0x4f6c7151daf5cc96, 0xcfff42e4ebb7d55b, 0x5620216c0d2e1843,
-  0x56ba82d9594e275e, 0xe32622b4eef492b4, 0x4c35eb9cf367b0a3, 0x26ae3b63e2b8fb8c,
-  0x47d8797210feb5c8, 0x73908e1fc0ebbde9, 0x34b4cd37339aa12f, 0x47cd4904053a4bb4,
-  0xc9f54c64812ed081, 0xd67926bd2fa7ee37, 0xd2ace71e752f3bd6, 0x189634182ebd2a4f,
-  0xfc92d05f3e111756, 0xfa5ea0cd67b6bec2, 0xe09a7ed426a67ab1, 0xbefa00e209e950e0,
-  0xa1b229ae35962d1e, 0xbaf6606b0aed2547, 0x7c610484079c549e, 0x874e2ced6aca04d,
-  0xfd525f4ba8cccb03, 0x11916ab360265bc3, 0x686c31784dd3158e, 0xf1777cd0a5c9ea80,
-  0x3107161f955b1a87, 0x52ad2c907da2af88, 0xb65c71a2313f068c, 0x1897a0206638002,
-  0xadf2b88c9cc22a1c, 0xfc183910dc0d8745, 0xdd32aeaed2439fe3, 0xef94dca215ad56c3,
-  0x6e44c3c5cdfae9c1, 0xb41b431f35ac58be, 0x9fe8d7750144b684, 0x32d39c37182ee386,
-  0xd42504c0c35fdd1f, 0xb5d6e61a1d54546d, 0x89b8713ef208adbc, 0x8bad02b82ed7c4d7,
-  0xce30de820566f3e8, 0x887b39ceba5ee411, 0x8be425dae675e061, 0x2032dc8cc8b2151c,
-  0x2fe0e3bd1285bc00, 0xffe8dc822a089336, 0x41d4e1f0ff88700f, 0xb66740473f99755f,
-  0x2bb25b7a18ff872b, 0x768df1aa69b024e9, 0xbfc27705de81d7d0, 0x32dd292c3f29dba3,
-  0x6cb7057b54e95e30, 0x56571a35165b48cc, 0x6b6ff624789666ff, 0x26f602cf2b83fb0b, 0x2828b271309285c,
-  0xdf4a0c054872a889, 0x9254a4b2b549dc1d, 0xd9f635fbd1a679e,
-  0xbc9bfee2b86ca7e8, 0xa82ebdeccea32178, 0x45d66d699aeb9f8, 0x53657884815ea0aa, 0xcf9f6f71e8d0887f,
-  0xff40674b3f62caf9, 0x3f7814172eae314d, 0x24ccc82994c98f50,
-  0xad2d5b8713f3992b, 0x1b5d340010268ca8, 0xd8987b5b86e3b0c0, 0x94cfb7b48e6bc66f,
-  0x84f057711948d7e1, 0xc3879bf7ca967bd1, 0x7f82699d1f27529f, 0x1bb27ceba80f0eef,
-  0x7387ffbb9bbe55e3, 0xc803a951c398ee2f, 0x98338cfad2ae61f6, 0x60e34a026e2020e1,
-  0xab8f2d2957db9be1, 0x272d08fbb551a67b, 0x80cfb0bbeb5e5988, 0x2c66d98465500064,
-  0x185ac0f19c11cee0, 0x9672b0ce419a8831, 0x4aed9ade536141c3, 0x1960d8c715e0e5d8,
-  0xad07f15bc9e8193e, 0x382e6c7aed9f5e9, 0xe3014d8ce7bb6d1a, 0x2a01bbbee8cfdef2,
-  0xd3bc0e36ebd51894, 0xdb6238870b06f1cd, 0x9ce8517860913d61, 0x6f3dcb0ee77135fc,
-  0xb13fc59e7df44306, 0x6fab87c1a49a92e9, 0x6874510a2c521092, 0x2337ac079976d66b,
-  0xb37b4ea429941e1b, 0xb7ca67a70f0b1d8a, 0x8917b4ebdc7ea659, 0x886d6ae79a69b570,
-  0x263648fe153e8652, 0x6a31a321cd9d67a0, 0xea2994aaf2aa7d1e, 0x299cd4a8bf786243,
-  0x60454d87a4eb9828, 0xc1b2ec1701465c87, 0x2abfbbd7cd714e40, 0x4cd87d03a39e7c6d,
-  0x11f8a2d3aa6e890e, 0x39ebb3d2f52f37d0, 0x7d14f120e4d01714, 0x1c2bb4b13f0e97d0,
-  0x9565ba301f4f407c, 0x6cdd1189413c5d80, 0xd5c02f579aa03c63, 0xa2ea3ef31890e189, 0x7dab4eaf4bdeb84,
-  0x5effc1100efd01ee, 0x1d77caaba61ed882, 0x29410bcebb2d85a8,
-  0x254ef5ff825c122d, 0x4b4104cae3e7dfc1, 0xd2dcacaea4b37d39, 0x7fc41e6e51059092,
-  0xde1f1690ecf216bd, 0xca641d2a43f519da, 0x3a549966f37c9e29, 0x264007fbf1cae240,
-  0x290063ff94ad3473, 0x1b35192adf69c1e4, 0x3bcb93ac9599fb89, 0x632b06f34dc46ffd,
-  0x42af1f20958047a0, 0x768174e20f0c9702, 0x9013950c9116cb1b, 0x1ae347ba2cd38726,
-  0x62a7f093f9d1910c, 0x8af16e7a22a42d8d, 0x971ad6b2eeff8c79, 0x5ad1290e373b670f,
-  0x8744832f9696d25a, 0x3e64d98368167f80, 0x44d0404703818646, 0x23fe2e7914630a9,
-  0xdb7b236b712712fd, 0x475f2a9020970cc1, 0xe42c24b8ba5731dd, 0x3429ef7b261d4a04,
-  0xda4e94ebb15ca693, 0x3459ec46aeb89575, 0xa7906cc0b027a709, 0x34c5a4e47929db2f,
-  0x346307beb3cd632d, 0x75759e39cd3f581, 0x11b5621fae45858e, 0xa55d3c1b07a3173e, 0x73b4927ccd4bc8c,
-  0x3e6ec7a624c1a11d, 0x6f731854fdb27297, 0x3d035d6093e21f2a,
-  0xa839c0d40ada251f, 0x804f7223fb917484, 0x3d915966aa457312, 0xb43b6d98fc5f6c88,
-  0x40a3c2383b6a9438, 0x4e7bebf664a3c21d, 0xbdaca5c639259716, 0x2a5b7fad5d4668bd,
-  0x6898ee8ec585d3b3, 0xd13bf27fe836f5b6, 0xc6e1215943d08feb, 0x1354fb92f6e56e20,
-  0x990bae516f9560be, 0x8dbde732fdcb2e47, 0x5737215d212d6cb9, 0x27141c461d9c9888,
-  0xca4a0a334e728bca, 0x67ebd468c6b85809, 0x4538c819700cc748, 0xf7ef75ea2edee5e4,
-  0xd57509cff3431778, 0xca5b1765c885f285, 0xb02c33ddda1c3497, 0xd6cac13a28ef14f,
-  0xbdbffece3ec23f8b, 0xb0dfe6fc16c93764, 0x9f7c915c6f245e12, 0xe3c97ad27f8d0ab2,
-  0x966ee0fff0c852e3, 0x7df0b3d88894fa85, 0x6800ccc1406f6cbb, 0x3446497170203941,
-  0x672353d72e4f9903, 0xe43abd477adce28, 0xe4bfa0f4869cc223, 0xd35306a0b6ce684f, 0x8387e2e0ec70e3db,
-  0x109f5b46419cf600, 0x3f5cc822238d9291, 0x2ad8ed686e78211a,
-  0xc4094f1d4557e605, 0xdce9fe7a62b0465a, 0x97317b3ec61d3f85, 0x2e4dfd14b9c7e7e1,
-  0xf861cfd025b92f67, 0xad20302d208657de, 0x806dda55f7574f9, 0x197d20086c2fa2a2,
-  0xf9228f65295e9cd3, 0x8d654bf10e23a85, 0x83408e2d8665b682, 0xf60a6117b410df23, 0x4ef418b09f6da1b3,
-  0x6470fb65565dd078, 0x6d94094c684fd8a5, 0xdb0be697d9bdf64,
-  0xb2926284efaabf2d, 0xad9be7f769ca4d76, 0xfeff6eb60950b34d, 0x206f4ac0e2c18028,
-  0x87bc03306d783772, 0x162ef2287e1a11f4, 0xaae6cd320a71f4f8, 0x331457042f8cdd64,
-  0x35a01255518f4e88, 0xba6925828e5208de, 0xdde1e685b3ea5763, 0x8fd0c60511bf358c,
-  0xd427eb1ce3758157, 0x1417f0190d19f6ef, 0x38fc8c304f2fd298, 0x249bd640280206a7,
-  0x7a2c16f107bc09b8, 0xabfe91af1591fce4, 0xc5706182bd640ee, 0x48361aa8260e154c, 0x9bfb9c99c9dd73a9,
-  0x1c9e8c561794b5b8, 0x4d04d66bc9e372fe, 0x3fc3290157b4a6ae,
-  0xef4464747bfef59b, 0xe6fb491505d22497, 0x569263d0090ad212, 0x2127cc23c61ed989,
-  0xe9c6536cc395fa71, 0x9f1048815c6e23b, 0x2b6145a95acf3871, 0x34e192cc69b977ae,
-  0xd158dfe5bdd06b10, 0xd56c953d6abf158f, 0x81e1341c417a57be, 0x40c8587f024ee879,
-  0x51ada71e3ea18950, 0x659689affa2893b0, 0x2db1ee77ba2db79f, 0x2a9845c63c37ba66,
-  0x7c7aa51b7491b615, 0xa6feec656b8ff13f, 0xbaef717578a565d2, 0xba8a34484f3dbb6, 0xa5cf6a9d073ca04e,
-  0x6a71edc6d564dd7d, 0xfbd9b169706c6dcd, 0x1d6ace3f526dda7b,
-  0x5644c1df6b41f5a8, 0xac9e0ef701b6fac, 0xe3a81ef5b08f8066, 0xcd4aaa29fe01ce2, 0xc00414bf2ca474b,
-  0x5ac014686f969e09, 0x6fb55338f686d8a1, 0x12b429785eab146d,
-  0x13a99e10687560d0, 0x72b6f029d3772f17, 0x3e8f30274b071544, 0xc5b2fe27e7fe3a4a,
-  0x76e7f6c42a732645, 0x8a91a066abdb8098, 0x820bd2717d11302, 0x6bf4ddc79bb5d52,
-  0xc77119a265b17b0d, 0x37687eeac6e7d9e0, 0x6ec4843a6be27fce, 0x839120bb5186b409,
-  0xc4080e017b2f5343, 0x8320ed4ab92b2053, 0xea233e0a47f2f71a, 0x1a7b3482e5d5257b,
-  0x8025fb265a418212, 0xc4c0a0c30b294549, 0xc49baa79b12fc4f9, 0x472168884c443e78,
-  0xf3139a84ed0da5cb, 0x59f65abb96f71879, 0xb485378229abf54d, 0x1ebd2d3832595a50,
-  0x2f55748a73820bfb, 0x6c4e9a4d84ffdfef, 0x16e8650e2532a603, 0x24c9d3ff33a3affd,
-  0x851be5c1f92613f3, 0xabce280ec37404f9, 0xaede41112481ac49, 0x129a352b5c037214,
-  0x7d7782d588cbbdac, 0x8742877899e74512, 0xb26bc96281e75f4a, 0xc37d3f7580b22434,
-  0x4664c2f0c37ede09, 0xe3a864a20ec3c793, 0x2e7621fef9dd90c1, 0x25acafa431f22a92,
-  0x448d25144d876ea9, 0x94d09e644f3db695, 0x6c082d9ba9ea65cc, 0x8587db38feecc5a3,
-  0xb8414fc48e7e07b8, 0xf381050fc97f4740, 0xc7a8419b9e454a8e, 0x3c88d3b32f503690,
-  0xad84a1b47ba84c15, 0xfd2bdbbefbf75e2f, 0x87f65042294599b1, 0x51b4ea3fc0d5dfa9,
-  0x17ad86409c9d85e7, 0xe48b713a47c4f01a, 0x635d04e782966881, 0x2fc9f5223a124c44,
-  0x17a0075fe736a141, 0x7889f304e46e8bb5, 0xe25e66b9a051d2f1, 0x9cf8fb94cb1e144e,
-  0x3eacb664793ed205, 0x96ab54bea008912c, 0x8c31e33fa9c4c017, 0x3f0d044a2f09c82c,
-  0x612cad221e966bc2, 0x4f11a4af1bc42c89, 0xd128042309682461, 0xa6c17e7893d9784, 0x6480b50be7b9f50a,
-  0x2f45485108ca0810, 0x25015d8501553c43, 0x27fa2ae2969d8d0e,
-  0x178fdf35226858ad, 0x76b8a6625ad804a6, 0xc766872d48f61925, 0x1235e7ff535c07bc,
-  0xbf56bdbbb461a1f0, 0x889459d84c7db56b, 0x1ef7f6ebfe23abd0, 0x1896bf2090195d7a,
-  0x419d0c069273a3ea, 0xee0dce1cb6843aca, 0xf5012a3b196342ee, 0x68d16d845e7646e8,
-  0xf532838579bbd2b9, 0xa4b1acdc73c719a7, 0x7c1873935ec6f94c, 0xec3b8fe457bf8d8,
-  0x5a9213dd52a59ccf, 0x3707ef2b32d0c909, 0x793d6d52d9033aa8, 0xd03f3e2c1d24c5e7,
-  0x51118c7cdf7233a0, 0xcc0874ea49925986, 0x57e20be2fefb7c4c, 0x2c4cad1f3f93bc26,
-  0xc77ea22eb01d5eb4, 0x47881023eb41dbe, 0x867f54cc1e580fc5, 0xa6506345a9f9b6bd, 0xd4098cc0722fd7b6,
-  0x7629f04fa1efbc3, 0xa1631ebc804f28a8, 0xbb4311588a1f733,
-  0xc203abfb539fdbca, 0xcc6331883429bad5, 0xa8644f712edf2346, 0xfa164e11a61692d1,
-  0xd715bb3e8169489c, 0x3fa51be6d28b65ad, 0x230adda099f9a17e, 0xf77d4ca623fe9e8,
-  0xb7d6fd32155ceba, 0x49cfd33ac094ef89, 0x4668f606fc5df08d, 0x260bab6611b2d85c, 0x4ebc9999599bc0c4,
-  0xe65f0db1e79445f8, 0x8d4e58b1a0fd04d8, 0x16376c4b5e5bc174,
-  0x48c1205a8183b083, 0x7986b3826638e965, 0x121579e557f63b73, 0xe635c9e3a47e0778,
-  0x7eb15239f80fea7d, 0x56b8c5438b9467b1, 0x2946dbf9c4678f74, 0x1a615b4d1e30f944,
-  0x59cdfd0c966f766, 0x39a0b4c09e86853a, 0xc4b72908c8adb9b4, 0xfd20f670831c5f1b, 0xa1e190c0dc26635d,
-  0x216f2b092fb6171a, 0x5ff7c588906530cd, 0x13066c5a380a49af,
-  0x9feba96fd856b41e, 0x50133e7e76181a9a, 0xd14c209a699eeb16, 0x69b14f32e1bb9dd1,
-  0x412270010a75f020, 0x7388638c26cc3600, 0xe1cce6cf06e0b726, 0x1fcca3e8d99b6192,
-  0xb003053406159ac, 0xf3901d5eb51d3353, 0xb00c209888af26d, 0x72840aa1d40a5731, 0x9ecb3820e6c36f4a,
-  0xd927d1bc61ccacd8, 0xf56013cf7c818b94, 0x2b93a64e58b7168,
-  0x82754ed5aa129379, 0xf0123c65ecb90f1f, 0xb9e438487d6109d8, 0x7c014622b778d184,
-  0x49e443547da61da6, 0xedb36f7b282a0c48, 0x7cdf4f2c06f74d0b, 0x180bad85727695d9,
-  0xe8b7b820248b1ee6, 0x72e8409cc215759c, 0xab501df9240aeaf7, 0xc06ba86f0a7f98e6,
-  0xdab7b135651223ef, 0x240448e6732a131d, 0xcc1ce4b83e052c52, 0x2b3d5a2ef2f2be99,
-  0x3b3e3ba3e5ecd586, 0x132fc35cb3c4242, 0xdac7d2348aa4586d, 0x443fa245bf8831e9, 0x150965104e0f972e,
-  0x44603bec6ac6aeca, 0x4626151ce02066e6, 0x330499c5c17f7e43,
-  0x6649a2a417cbda14, 0xd791b1e16d5fac71, 0xd950b68f6d4cfed2, 0x75c00dd00194dd93,
-  0xd84c0bd05db10805, 0x4a85cab20c20374c, 0x397a815bac47916d, 0x181452c32bfba3e2,
-  0x6b127a32e6794b55, 0x782a46285ac1af6f, 0x9e334216007628e5, 0xfb5912afe94ddaf, 0x3ed0b3f075f8e306,
-  0x3ec7a47c478c3938, 0xc82676fa964ad9ea, 0x2653332cdc57e5ca,
-  0x747c5cc8a907bf5f, 0xd0e871d6ac63fa00, 0xade726a68bfd0812, 0x5feb26f177b8c0d9,
-  0xa6d4f378f5e8394d, 0xd0a9e285b48d434e, 0x5dc3ac798c04351e, 0x11780b4d37c694e8,
-  0x82be10c64ea06dc, 0xa1b5ef23cc2984e1, 0x9b79a357f2da3cdd, 0x6e7ff367cdc9ccc, 0xa39a8108d547149a,
-  0x82fa4c2d8c644029, 0x89d7bca012dd0a3c, 0x30a8223ee3a180ae,
-  0xd7df2b8a3e312233, 0x377e099abef6e887, 0xe233bb443a5d3ad, 0x9870847a66cff8f4, 0x20d34356e762f21b,
-  0xc8f936459b0c6276, 0xa01429fe5beecea7, 0x285419b26504763a,
-  0xae44c620e1a7c4b, 0x3361c7c47877cc6e, 0x9c3a43626db90b6a, 0xb718cd5c9a6bedf7, 0x55fcb47491643373,
-  0xa21f74cf36f80d27, 0xd504ba92f8974f54, 0x2b8eaf194c94ea58,
-  0xe0810c583aebe41c, 0xd5c8dc7a1336e43c, 0xd458609cc798308f, 0xa68cd6c0817e194a,
-  0xf845cc62e8744399, 0xf3004df26520f5ef, 0x9d382b493d62f722, 0x1c0aaef88f82d504,
-  0xe1e3784291930682, 0x147db17f5b5fe84a, 0x1e3153a388dd6657, 0x64cfff185d089271,
-  0x9f7ef4e6c925a648, 0xddb4c26464e4901a, 0x84ef1a18f2fd8cd3, 0x1a4fea5b07f3604c,
-  0x279a974b2254ccb6, 0x3f171f0a58dab806, 0x41d38c9683c2fc69, 0x82ff0a826f99a6cd,
-  0x332187b9d57af02d, 0xd140108288fa8b4a, 0xec63b8ba63bab56e, 0x39326ac266542840,
-  0xf19f96ebf97a8835, 0x49fe3e01932a1fc9, 0xc03a58757a84c9a1, 0x4948b8cb52765ad8,
-  0x2742af41510222a7, 0x70004756841c0f0f, 0xbdf316a4d5e1659, 0x3c903a076f490ca4,
-  0x61722c25b3622939, 0x54849a488a66bb53, 0x78ba014972e2cabc, 0xef5aa274ef6d8aec,
-  0xa4befcaeb4bf8c28, 0x7a397b4334e4407d, 0xd7791917a058325f, 0x392ceccbf57c2a1b,
-  0xecdaf68a5eee7848, 0xeb1ded116796cc5b, 0x845799fa1c31ac10, 0x2fc3e4215eea1b44,
-  0xb4cf162dde45b788, 0xdd647685cee5029c, 0x47c897b996113664, 0xc9351a9fdbec7d2,
-  0x9be1a9d96f59d71d, 0x9c46d510e24b8c0f, 0xd91dc01c6201d86b, 0x2fc3a92787da615a,
-  0x17beec014d2489c2, 0x9dcab4ff784d7e31, 0x7f25d2bc12514878, 0xb8081f1dde0046f,
-  0x2dfa9f8d5ca122fa, 0x4433e1a19a0f5e0f, 0x43c4f273c8a4c4de, 0xe05112532cca4897,
-  0x5b98cfe014498b34, 0x8e0f99e39c04784b, 0x435bd2cd37a83483, 0x24a6c48f6ea9b831,
-  0x93e2fbec0d53eea0, 0xa5ff9bc7270b9143, 0x3df72736db254c9b, 0xf2dcdba58cea2c51,
-  0x39a80b144148be4f, 0x317db93499e2cce1, 0x80bb38318d52d6a2, 0x3eb55307e7a04537,
-  0x265d120df034fb5f, 0xacfa76a16b5b3367, 0xd7603327747a0d56, 0xf0f986342e8162e3,
-  0xc33562fca7490349, 0x9fabe39bd3a3c12c, 0x4888e2709ce8e923, 0x100d709e7e9433ce,
-  0xee60cbf40dea3cf8, 0xe129833db9482894, 0x75f8bc45a9f2495d, 0x9fbe7a470b2fecc1,
-  0x3420d18a84015718, 0x61ad546d5f9ab087, 0xc6be12827637b85b, 0x2a94f2ad4bf6e333,
-  0x71274b20a254ea73, 0x2765be28b78d789d, 0x9f7eb16f3ea72853, 0xc1766319e7d5bae, 0x1269be144f8127bd,
-  0xefe4393ec72406b8, 0x3a3f25710ec42d4, 0x3b0c894512c28ae5,
-  0x8ccda0ed2170a898, 0x9759d4a04235a4c1, 0x5fdf959d00ccec20, 0x33e81fdef1230133,
-  0x6afd0033ffec08d4, 0x1797ceee3b778474, 0x1a2e3ba9b435b0e6, 0x3b061f17a8e3a283,
-  0xb6a922d096fc2bee, 0x9a65eb8e67948050, 0x8415178435cc094a, 0xb7cb3b51db70d162,
-  0x543d8c8911cd121a, 0x3d9480433901ecaa, 0x7d9e365db2618e, 0x304f98777227412b,
-  0x24c6552c28a07285, 0xfd03a4e3676f0b27, 0xf87a4cf5e2ec61db, 0x5f3da133e66e456, 0x72f732ae3c0aa2d2,
-  0x79824defc4a84591, 0xeeb2d600da5007e9, 0x24a0ad89d9e5c986,
-  0xc66a511574202679, 0x77c435c4c1586a9c, 0x92172345632eccc2, 0xb1656e71981f5f26,
-  0x680443e240ec6593, 0xf193d71dec2412a, 0x18ac6584d0354f07, 0x198b3f91b0e385c1,
-  0x75d711c6674cc99c, 0xca9b311d84b4b26f, 0x7f4ede0d37e755b8, 0xc71787a468e887e6,
-  0xc5466bf91eccb6c0, 0x5279261297904864, 0x4106ab03064d84ff, 0x2ee5103b79193ce7,
-  0x4be141d2c3c82dfa, 0xa6f833a9b28f4f42, 0xe29a7eb6abe40049, 0x7b9a784026e05797,
-  0x776b7bdf2e2e9fd9, 0xa524e824dac20edf, 0xeb1fad569a95fc2c, 0x37b31ae8d2da03a6,
-  0x64011c370aa7e7dd, 0x36276a6b616d0ce9, 0x9908ca78fe047550, 0x7aa1a3f0096cc641,
-  0x9e5fb4f2e2e07a06, 0x650dc864f9d55503, 0x167b814ba2c066c3, 0x38240b53285b118b,
-  0x9dd45f283e7b1533, 0x3dd0b4678d2f478, 0xea09378d5f85170, 0xdfe2cd66b08cc2e, 0xd546499d67d69be4,
-  0xe93b5d096b355ff9, 0x3f81f33337d11214, 0x38fb793b3f10dcf1,
-  0x80d149d4f0133fb0, 0x8c4eec0434545856, 0x1bc87c5137d5a81a, 0x966853b6150998c9,
-  0x932df12bf9a29366, 0x132d93b5369f30da, 0x891be74627394af8, 0x1518ce04d5a9e9e0,
-  0xb585212ee0b5b43, 0x3c4563faa781083e, 0x6caa4baa9ab5f1d3, 0x998d49a5c2162b5b, 0xe7299f598dcee626,
-  0xb25409fcc0501ab0, 0xc382c0bf2053328e, 0x60a765b738a8fca,
-  0xc73f7b9603647e75, 0x118fc014709156fa, 0xbd40f45625f53476, 0xf2bd7ca3465467ce,
-  0xe9757ab19878de97, 0xe6cc743eaf4801ff, 0xad4d434b3ff6aeb1, 0xd5208f70f905b40,
-  0x6fb7e92a1e465a65, 0x1ce9996b278b737, 0xa8c9dd0e64785c17, 0x4bf1590a09529451, 0xb49566946a04612,
-  0xff2360dd5525b660, 0x15e684bcc2ee3148, 0xc01340bd64e4234,
-  0xd4daad05add10c02, 0x661cd31a177b79c9, 0x76a17ac365fcaa53, 0x8362829e06a7f4a5,
-  0x7437fa6b212b0987, 0xe2629a24d9d9aa77, 0xfe97f37383ccc021, 0x29f56a691d86bee2,
-  0xaa64978936172d9f, 0x98acb466e23b14d1, 0x6ab6d75647a641c4, 0xb15e1aac49066155,
-  0x7aea6558c1a66396, 0xffe8c469ae8225e8, 0x42d0c9595a6f5b5b, 0x2c16b0dfcc10994c,
-  0xc21cc5eb7643340c, 0xc7997cc77bcffc23, 0x29a08cff8ec9f1f4, 0xf8d8d88b3abf2ad8,
-  0x1734255d5efe8a4f, 0x62135cad2601ecc4, 0x9f8bb776897f3445, 0x2ce830763f1d013f,
-  0x854589d024faa927, 0x83d35bfb33f3834c, 0x3a8cb90389288aa8, 0xb5c06959cb558f00,
-  0xbedb8e21e0320f98, 0x4d87c97d121d8cc2, 0xabbec3a37824b043, 0x2432d3e906e63fb0,
-  0xa1cf5ecae6072cc, 0xf5cf8b66fc0543af, 0x574d0bd4fbd7fe33, 0x72e2d02d75bfec0a, 0xa052dfce0d47adb7,
-  0xa658ff6143accf10, 0xa6aefb3a42f65fb2, 0x3866f54571e4c273,
-  0xde5fd81d162bceb2, 0x99ce3e79c0f173eb, 0x566f39ffb756ecba, 0xa72d376b234ac6b9,
-  0xe7ce7aaa85a14a0c, 0x82befecda4d57380, 0x913da9f98b590c3a, 0x1a7e8dd1cd99045b,
-  0xa9f181a83b86b860, 0x49f2584b92c70a06, 0x75ef21881905ae28, 0x3bc362a558987cd, 0x74e2c593fe6486a2,
-  0xfb2845e048785489, 0x123506522ab34b19, 0x1ca1e65e2cd2be4f,
-  0x3263df5caf4f1af3, 0xbd7234574dd2d855, 0x13c969329acfde00, 0x36374e5402867b5c,
-  0x87231d02980cbe94, 0x461927af60b0c6a4, 0xe09120ce4bd78be7, 0x1d21e3c992062df3,
-  0x1c5c5becb320217a, 0xd37445353aed145e, 0x75a0c6fa41d99c8f, 0x45e1c3b21691db37,
-  0xcc35b7292e3ab12e, 0x55196e829e38645c, 0xec72fca36fab7cb6, 0x33026a1aad1ab9aa,
-  0x776bd92756b0a3d7, 0x2aa44699c71bfc47, 0x15733d9e2065adce, 0x32f67f5e53e20fe5, 0xd5fd354644f37b7,
-  0x703d524e8a337714, 0x27369bd19eb6f483, 0x11ce5308b05eaf49,
-  0x12e4b3dda43dfb7d, 0x141e190c116bf5a6, 0xad420b2677b84be2, 0x18e69614c6344900,
-  0x1a485ce615284a94, 0x76d9e4d57738b2a5, 0x3c86266fe2199368, 0x240faddd916862f4,
-  0x114ef899972bba31, 0xbad797d199fda972, 0x9950eff1c6966ba9, 0xb1c58c3859f36664,
-  0x43a5ce8d6ba235fd, 0x665195486acd6e2b, 0xc1297e737d74e892, 0x1af84fa6b5b32b6f,
-  0x4f8093f2fe66c61c, 0x7a6e4c80bbb1649a, 0x8a627cf0185f6f4c, 0xf8585c20e5b8f340,
-  0x54c3fec79b28c193, 0x5bd648262ed3798d, 0x2d3d6d7d5b926ae4, 0x1006dcc406a0983a,
-  0x7f0c4924ee608760, 0x874333e336b59e02, 0x13dccaec945f640c, 0xfe707dd0ceb1db9f,
-  0xeb6eb5d61e3d42fc, 0x408c0451f34d7388, 0xf751b8ee44928679, 0x29abadbfd8fc1f09,
-  0x2b7f18cbd6131494, 0x81875f54d4efaa21, 0xe0d875fe86afd20f, 0x687f4100f63a4eba,
-  0x22d95372dd15ed56, 0xb69ba92b941bbe02, 0xafffd63659051a4a, 0x3d11955a681be923,
-  0x1a7632113068a9f1, 0x79d85a543c797c94, 0x3cf5238f76ae1149, 0xfd1f1466e7ffbf87, 0x8bf99f0b5e60250,
-  0xe2a04681fe02ab02, 0x8a86e9441f81c91, 0x23d61a7ea31ebdcf,
-  0xfe6ea06efa89387c, 0x9d28fc7993339058, 0x4c33093079397a9b, 0x170d6da9f4413826,
-  0x919b00518ddacac0, 0x5dc0ede79f4faf72, 0xb5fcb7b5bb93b41e, 0x140796385e2440ff,
-  0x5d398b71c4796021, 0x671a7589adb82702, 0x2d57c63fbd28ebcc, 0x355ae4b15af60e40,
-  0x573a0738fcba1278, 0xb3b6b63cb87f6bc3, 0x73704cd3c71720c8, 0x7b4ac9c8f72b5f9,
-  0xb07d27f7198694e9, 0x6f8b6d6213ad54aa, 0x72362eb411a8c3da, 0xf1473c47b286ef0a,
-  0xc2c78aeabbaef9db, 0x4afc72a1e061c3af, 0xdcefe01f6ea61976, 0x22159445c92db6,
-  0x580febaaa489ebec, 0xd926fc70ffbe5b55, 0x276772c8ff4d7050, 0x91aa41ff76abd737,
-  0xf726450aceb6e99b, 0x32d3c6a1fbeb74cd, 0xfd19c68c531a9aeb, 0x17744d08bba0f0d9,
-  0xc9fb7f0fe7fb0a30, 0x192155aa65b28a45, 0x4e335164164c7091, 0xd07735807698eb77,
-  0xee0dc4526c4d96b8, 0x4ed6c5b9cd12bb06, 0xeb0a14c024e2c191, 0x1802617c8b9241d,
-  0xbc694be66838b074, 0x977cbe24223792f2, 0xabdec2a2f11eade, 0xb4298009f6b15562, 0x74306ff235d73bf,
-  0x6c8a3ebe4dfc6848, 0x87f7294cf3269e87, 0x3903ac7822357d6f,
-  0x452e3e8abd0f5303, 0xab94720d2683725f, 0x46988ffaa89c1114, 0x5836e200c1b041e, 0x32bf28e56238ebe,
-  0x83d401acab01a12a, 0x8c0903f9bc9f3bf0, 0x3dc291eaaac521e9,
-  0x509aa41cac56eace, 0x50d6db96aaa19bbb, 0x4fcee3bac49754bf, 0x91de7e4f074b6e8a,
-  0x708e110ccc1f242e, 0x842fa9567db1559d, 0x36beea425392d531, 0x943c81e2b78552f,
-  0xa264736632593f2, 0xe45e266ce70aba6, 0x2b8aa5cfe09e5564, 0x18e2d9f9e6eb672a, 0x3f44cadf440e39ad,
-  0x3850e4308c3eba7b, 0x8e74c4c8aeec31e5, 0x3ccb0009a2afa4e7,
-  0xec871ff0c2d74b2c, 0xe950627eea8f04c8, 0x559a9965fd0e51c, 0x2269046de14b4da1, 0xa634ed61ac25d306,
-  0xad4aaf22cafde271, 0xb211d032eb5f978a, 0x31a5248d8bc03259,
-  0x3d9347ea07bbea5c, 0x338778a0c9d76cea, 0xcc18dfe3a37a356, 0xc458b33a0e2052aa, 0x9947171a25f17ed0,
-  0x5df5f864d3d096cc, 0x625155828914e7f0, 0xf305c01632ef5cf,
-  0x6fbe0b8722fdc13c, 0x9e7d72a62d353d79, 0xd461fa6dc34a2ce6, 0xa3490608981f5774,
-  0x85618e8432a6b409, 0x27b10ed8c7f52b9d, 0xdc38f1c1b2287d54, 0x1990b44e5b1bd323,
-  0x82101e25a8d12bc5, 0x5f37daac0f34131, 0xc771223a0af1ce36, 0x96b130ca5a4a256b, 0x1f39780a21d93901,
-  0xf661f19abbc3698f, 0x37654f96ac072466, 0xfcc27acf7255e2f,
-  0xc7451a9009d61bfb, 0x5309772df144238d, 0x41ca3a81557123a3, 0xbcd652620ccd022e,
-  0x55031303fe903cde, 0x3fecf417e78a002b, 0xcefd362c03db86b, 0x31d7e5f8b9917610,
-  0x9b0438608559e376, 0x7c945a130194146, 0xabf7a32e4596615, 0x5b6fbf01ad0a6b17, 0x167ca17bec72ba13,
-  0x598775b0a500b453, 0x6a4494e471ae3f09, 0x1f64d1d6794fe47e,
-  0x9a81f43c9d9df5b5, 0x96585ac1271a2dc3, 0x924049e56ddb5805, 0xaaaf0bf2fb1bda5b,
-  0x3cdb8e2306bfba6b, 0xd5e9c54c78e2b410, 0xf283fa9335f1b16f, 0x2d70e1d7ca8f9f4a,
-  0xfe015f8d5eba03bd, 0xf1e62633542cd8f0, 0x8a0999de97ceaff8, 0x918485be16391357,
-  0x7336d113703e2793, 0x2a63fcf4835d6bdd, 0xb898b503d660e29d, 0xcf9fb292a02596,
-  0x9b1874a6936ea017, 0x38e5e1462c5141b8, 0x6335332bbe973200, 0x8a24e2ba9a1b0bcf, 0x8b63ffbb95a343d,
-  0xeb20bdce24f5e5ca, 0x383725d65c1afdb9, 0x3e8cd758911ac270,
-  0x8144d62f309b9ca4, 0xba01b3f0c2e49c66, 0xc5f27dc0be76f65d, 0x759ec1cd0048f1db,
-  0x7e4753257487e7d8, 0xdeeb0a2949754685, 0x659428781cc1375e, 0x3ac4e77d10fcf0ab,
-  0xdca4785438269303, 0xfa522f8605a6936e, 0x673b7b3b47f53a60, 0x210afd7a293476ec,
-  0x89d7c80c37c29b4c, 0x434580b7121d700b, 0xeec912e2657016ab, 0xcc266ff9faa6aba,
-  0xad5e091179deb5d7, 0xf5780f54dc34194c, 0x48e9e9ce1db1afe7, 0x87d8ad96e92ef504,
-  0x2640a442c5efcdef, 0x83984cdd70f94750, 0x1224d778e819e3ac, 0x32c198298dbb86f3,
-  0x503df476a1740409, 0x4c9a8da5abb1ace7, 0x82d367faa13c60fc, 0x36dc2dda84aaca8b,
-  0x4fa7f37da34865eb, 0x3433507bba7a79d7, 0x39facf13bb150d02, 0x2e4e4ee354fd728a,
-  0x4c300537b4c525e7, 0x30caf80ec2f71ea4, 0x49d9037b746ee315, 0x26d02fcc303cbb1, 0x4c4b745ecaf44d09,
-  0xab2a7ae0e1658566, 0xd14547854483b2c5, 0x21185bea7e867b9e,
-  0xe457ab77418a673d, 0x32a83a8aa97c524e, 0xa720d916e78b2470, 0x4c971b6074e189de,
-  0x9b7dd4c3b34bf676, 0xf08a34012e6719ab, 0xb02f37607f2ef116, 0x3249180c72e54700,
-  0xcc630d8f89b35dcd, 0x9d3870b5d77e225c, 0xace12ae182c6661, 0xafcb45fcff2d1976, 0xfd21ef8aa91e5269,
-  0x3fcbacd3d8d97ad8, 0xee2700a2b32e55d8, 0x2e67aebfb2df3c5e,
-  0xcc72fd6bca4e4cb8, 0x2f465722fe3d4019, 0x259c40b410d3ecd4, 0xe602f4f4ce1b1d11,
-  0x223977e07f9521e6, 0x83063d4f4f4572da, 0xe5dee8058770466a, 0x55eee08541b1977,
-  0x2124c636909cb72a, 0x133fb4e5ae68892d, 0xb2fbe0252001cbd8, 0xdd09d00d5520c772, 0x8173fce576478bb,
-  0x8c1522d172046a11, 0xfa59cc78fbcef11b, 0xa4992de70a6311d,
-  0x7725861f50254905, 0x912d10b4a20e3b87, 0x24012698a1a334bb, 0x2c48743546163ec7,
-  0xff2be79c5784ced5, 0x2154cb1edbd98e6e, 0x4837c7d9382a3b3a, 0x3177e2100863e100,
-  0xac0b4bc1affb700a, 0x6c397f5f6e348c01, 0x404eb44f18f7200f, 0xc0062f28c65e25db,
-  0xf362f8e70c41aa58, 0xb9e6650b7a133871, 0xfdd7c1010655ae95, 0x34ef77dcae39619a,
-  0xe61b6a450745cdf3, 0x51f44d6bfe32b870, 0x8da196a6d9b39fd9, 0x1b6a7542fb0b6e0f,
-  0x32921c2a672bb778, 0xfeaa1c79b15541aa, 0xb7f95029a8000e43, 0x3404ef34b87a6b13,
-  0x16ae36df010a47b8, 0x7dda6fdf116785ac, 0x92cbbf46d2728d08, 0x759434a0fde7374a,
-  0x66b48c5412c2847f, 0x744e142ef4277562, 0xc38e0fba01d06f66, 0x24e6309401a5b32f,
-  0x54d7cdcfceed0829, 0x19772a439f363426, 0xdc2a16800673de97, 0x2926cd3e219c4a1e,
-  0xa5cfe1ef696a81d0, 0x62c9b0c530635452, 0x1c6e9800cb3879bf, 0x2abe323a1ae7f5cb,
-  0xdcde5acc2ce49d7e, 0xdcb23fbbc55611fa, 0xe294557743f4a159, 0xd8617c99c03cc10c,
-  0xdf1c1267d7e2b724, 0xa7a8fd32df9e805, 0xbcb1c11a78904021, 0x8d611c774abb135,
-  0x5947dce5da57802c, 0x5369f0eb4389d2d6, 0x5411d057b5823397, 0xe4b07ef8a47f77bf,
-  0xc21e12a71c8bfd76, 0xc5778e131940e373, 0x84d580974d03b29d, 0x548a1be7f95505d,
-  0xb3a0fc17a5d14f6, 0xd17e47b8fe057d71, 0x7a5abe4676ce1faa, 0xa5084a0536238f66, 0x6eda4c32bfce0f2,
-  0xd5dd6958366721f2, 0x234d3be72e89df3a, 0x253cbe08fa816c13,
-  0xf56ca59cb40ca807, 0xc2a395b33b58fadf, 0x4e7370a2897ce045, 0x7ffb6f6741b7a85f,
-  0x1443749625a71244, 0xce8b42e71428030b, 0x4bb4174247fd9bc7, 0x3c0e599f2f37bb47,
-  0xf1f7e2a3669a8c9a, 0x8d0db223ecf50d9a, 0xebf3ae6024f678dd, 0xf64a8310b4e0c527,
-  0xa84fcf493385f93d, 0xdd47a6806bfcbc73, 0x2e032e2f1cbeb123, 0x2ed1c1f062e07147,
-  0xe6bf828e477286c8, 0x11dd4a013dbc6518, 0xe89d4e167ec73e0f, 0xa16aff6854326a84,
-  0x2409a163cb54259b, 0xbe67641939752c42, 0x4a83a9fc4b21bef3, 0x1c12e0eaeac5b6c,
-  0x83824703aa9ab24e, 0x79118b8f414019ce, 0xe8076d0e2ec93bf6, 0x2c1a75cfc8d6e6c, 0x613a2c35ef9364ca,
-  0xeaa0d41cdcacc11, 0x26327b015408d259, 0x1d9a0d3faf53341a,
-  0x302d9eea00a8259c, 0x5a9d8a10f10022c8, 0xb5d7e2abef57c85a, 0x775d83205a6aa0e3,
-  0x6c6d7b68ad56329d, 0x8f3a401fdff317c7, 0x890a7131e0403032, 0x34bbb56872d0bab,
-  0x941a1ee14e05fdc4, 0xd35553c02f7e7f3e, 0x5374c863df0fb308, 0xeed8ea3530b6027e,
-  0x61345483da644472, 0x7fafe6f24de5b0d7, 0xa5f6db8c6de0f4eb, 0x62fe443ee94ba8e,
-  0xcc3eb9e77389685d, 0x429b8455a97fca4d, 0xd73320433994c729, 0xe9eb8e1a5d06fa10,
-  0x591ddb8da38c1f96, 0x72ee66e04771eb9a, 0x8d31af6fc5be244a, 0x372ba0f69af5e22,
-  0xa73ce2e06ab2db6d, 0x55c7b3e787b4f1cf, 0x8d9618fb043abc67, 0x6498dff0821d0da2,
-  0xb5fa07f3045db682, 0x67321cb33aa2a344, 0xf29dc58de06c28b8, 0x1fb258d51e9050c0,
-  0x693e9765f5a3dfea, 0xa1c37da432b1595f, 0xfb05e126173d2e23, 0x6b5c1eb9241f3281,
-  0xc9b8f4eedd541c88, 0xd6189edb15547fda, 0x163258de73580206, 0x197128e235c7a493,
-  0x9b1755e2d653dc0d, 0x5c9c26bb2cac1d08, 0x70f1969d46bc38e1, 0x544a57c335cf921b,
-  0xcb8278f6df89a372, 0x59b8177fcab14b7c, 0xc05f7828e1a07335, 0x3b28b98ef2b18ae3,
-  0xea3cd4ace896d715, 0x67576bed94676a15, 0x171bcc90379e4e3c, 0xed9ace6c88f90ce5,
-  0x7c1118456e2beb66, 0xd2e602320427d05d, 0xc572eb74f7f4a4e3, 0x33bd4085cb6051fe,
-  0x22ed171bc4c60d9b, 0x1b40492a37b8dd4d, 0x8510b5274ddfa0f2, 0xf08b34b84f645adb,
-  0x9b4db9e2d0ee7c7f, 0x83d2fad8024ca601, 0x27595ca50b9ae78c, 0x3aeea4bdba0d12d6,
-  0xbd4f7a1a1dca04d3, 0x43440943515bd1b8, 0xd809c0797d75ba71, 0x1b725d0aa8967d22,
-  0xb190a7695d36eb6d, 0x8deea5b267d89b2c, 0x27120cf71494cc40, 0x2f28e3f85fa3ce50,
-  0x9236c18134827d88, 0x9f49bb57d54a847b, 0x31f09ef6a706b57e, 0xb4b6d23d3f5fb5f1, 0xf4e51c0838160b7,
-  0x2208e298ab0be20a, 0xa02e94d0e7e98e8, 0x3be28f7d64fecb24,
-  0x506278bfd038d4e3, 0x21a106cee18c84fc, 0x8b6cf9836b5cafc5, 0xc3d765df255d8e7, 0x15bd517330624ac1,
-  0xab2cf7463c78df55, 0x2808da2ad3f02140, 0x3262991c75bede73,
-  0x460933a20be068a1, 0x6714e28664cde33, 0x63b354af7433cbfa, 0xd3c5b2f4f91780ba, 0x74335ff73a4e78a1,
-  0x92ffde67401465e7, 0x4a69fc6fa97d169d, 0x27adaf11ef21ba35,
-  0xe19d729e918d2837, 0x575732e42576731a, 0x5badb2a98037aea2, 0x9d2fcee3aeafc25b,
-  0x8fada4305e13fd20, 0x8c7e23aa3a3298f1, 0x44214774d80549ea, 0x145482fcdecd03f7,
-  0x2338abe3cd703ecf, 0x7ac1e1f780012770, 0xfad17c9736725c8f, 0x4f4d3a580ebf5969,
-  0x7b4ad5893d5d121b, 0xfa870b2487ad5d88, 0x20ba2d6c830b5e6b, 0x338db93244a57ffe,
-  0x5ffe9d5527822afc, 0x6930930866ba048c, 0xf65510ad5d4ddc75, 0x1813950b446bff84,
-  0x90ec6c73c6ffc8e2, 0x5170b4044f142f8a, 0xb46e81c59c66b506, 0x21c362ffb8a29784,
-  0x27ccd4f75bca2597, 0x406e52f2f7d07abe, 0x68a96d7a0b8e9483, 0x23887e262d45ac62,
-  0x6f218c546b730d50, 0x8795354da7a71473, 0x1b474733ae7610fe, 0x2ed2aef864f67647,
-  0x7d32a726492c7f76, 0x157c25c1ba6c983d, 0x7eed1387a3456e93, 0x4f6eaca376d820d2, 0x64670c13131ee8f,
-  0xa49a9a767ecad9ea, 0xcaf3992cd379f320, 0x22566d35cae394a9,
-  0x5f2f037e246a7c51, 0xde56691cb89d3b35, 0xf89f564a69facd51, 0x404c7cc236467686, 0xb85f493f70b544e,
-  0x58f5c1cd65e12c27, 0x3c4e3d211a683444, 0x26d62733ad14b96f,
-  0xd4f3cdd65906e6ee, 0xcb4108ee68bd9fbc, 0x4e948ce94e8a02de, 0x8e365f64931e8d87,
-  0xbd45093f30ed9bf6, 0x682d90a7832f08c4, 0x8bbafbacc4d4c564, 0x2ffb36c1b64e619f,
-  0x3fa4f30dfb75a228, 0x28da6db2437d806b, 0xe99529ba5bf0f64e, 0x350149486364abce,
-  0xf691fa5823b00bc7, 0xcee57501d564b73a, 0x92e7bef9be09fe03, 0x347ec87a956133d,
-  0x4a450fda0bac343b, 0xecddecdde73ed764, 0xd78db7a274986bdf, 0x386c1bf7fc098d41,
-  0xa1f57c3bfff1f215, 0xdb724aa84b0c52a9, 0x51023bfd4e330b27, 0x29d580f6b9f11636,
-  0x2e6a0ed6f11401e1, 0x2269c4251be55423, 0x5099c8aecf3939da, 0x4ee8ae07d0323de, 0x334d9c1feea92514,
-  0xf112e890e063c881, 0xda87c8674cf8026, 0x1286fc9b70b1fdb7,
-  0xbd4082784206c89f, 0xf05b9d73aa975844, 0x709f3b1ea0aac50b, 0xfe5420fd6bf7b3ee,
-  0x42d658e200795b03, 0x274cb8855353ac3f, 0xcfe6f98945926db7, 0x14e89cae9bf6e7d8,
-  0xf43cb8aa152731c2, 0x96a182790acec8fe, 0x907ab2cd994f89e8, 0x522e7689d64f9b55,
-  0x1078fca805558b4c, 0x865bf249820f4f07, 0xdd91dd16672b2570, 0x4de998f0afbcce2,
-  0xc5838f77d301a425, 0x557e9c41a0b2f489, 0x98023f81639054da, 0x8f21e7d9f260ebc6,
-  0x7eedeb6cd6152727, 0xe69194d08ef1b05c, 0xa2927f8da8590ed0, 0x27c5181a13d60b9b,
-  0x5a2238961da6f38b, 0x677077df18c7ebe3, 0x69712ac1271aa4c4, 0x926567435f10907a,
-  0xdd36e481c78324ec, 0x15ed6bced7a97827, 0x108b19ca6b400b5c, 0xd5c36cdb8472d9c,
-  0xed857855b727be02, 0x7fb2bfad15cf78b8, 0x4b095c9d56e526e4, 0x5dffed92424a06eb,
-  0x238709a36c923ed2, 0x45e0b8982ef88441, 0xc77ca9317e849ef6, 0x118064c7b790033b,
-  0xcf0523c87aeebd67, 0xff2438ec41bd6b60, 0xecb310b8c610059f, 0x4f9be0bc95fc8e4b,
-  0x22a04305c463a412, 0xbe6c8f82286fb250, 0xc555990f3363fd8e, 0x1ae2e5c9bf0d7fc5,
-  0xe72f89b8ae927728, 0x8f5efe2acd083913, 0x5547a6602db99545, 0x2aad7687c05562e0,
-  0xb64156a7d670646a, 0x14201ccfc5a8561b, 0xe93d52d3e0878cff, 0x207403b70d1fc860,
-  0x5a6d5f8ed1035214, 0x2c91fde6fd1e6247, 0x5426c44ac4ed6eba, 0xf99f2b3cd7ebfd44, 0x9cb16703e3e4cba,
-  0x1d3651c346ad6860, 0xb908900df8827227, 0x127ca14cfbce1b7b,
-  0xed54dccc27d8cdce, 0xd87f00eb999eab95, 0x94d2813ae4dc3d00, 0x3b4ffe1173cec51e, 0x270c01bcee61ffa,
-  0xb33f1d07adc53ba6, 0x817d09c99a32fa2c, 0x365eead9c2eea9ee,
-  0xec4f8ede9ce1c143, 0xa70ae9cd3b5e587, 0xae54f53b8832a127, 0x222bab2483073ffb, 0x314892ca882ed005,
-  0xc0e8e7dd7ec3d80e, 0xd62dda2f1c1e2a00, 0x18a089fa8f36fdcc,
-  0x15e70d585c927b63, 0x6569dfc12e322e18, 0x2b2acf3e969c78b8, 0xeba812c015a3e4ca,
-  0xc0574a4f5268665c, 0x8ba372a0596146d0, 0x1dd80639ceec46e6, 0x20e071b9dbfe0ea9,
-  0x2181fa2edd91cb4, 0x6b9957cf78edb6f1, 0xd4e14573a201f60d, 0x41609a8269a6289e, 0x3321fc656dac6547,
-  0xbd0fd4e96be82372, 0x40acee824da55efc, 0x3934c2a02c8e17b6,
-  0x83decc168c020143, 0x911137ca1775f280, 0x610680d8a9fe624e, 0x114e1235afaf35c1,
-  0x893ceecdc93f1add, 0x99e173c9e2497e45, 0xf2b691320427e675, 0x13850ae50652ab1,
-  0x5143ca39b62a737b, 0x44034b28ec3d7e14, 0x8d79d8ae71692dd7, 0x920dfb1c7ea7c4c7, 0x426a55b0b02c9e4,
-  0xed212da253f37169, 0xdb0474725af821df, 0x74b9e0b40865dbf,
-  0xa202251696f062f8, 0xedd6bfd037951988, 0x8ed9634c188ae330, 0xf6b84e072f04a92e,
-  0x9e38eac4ccef6f11, 0xf438e9677bd53e78, 0x2a5422fac158dc62, 0x20f270141c4696f6,
-  0xe64f9f2265cd454, 0x3bf0a99f79acdc44, 0x7bfe8ced4c22be90, 0xd52c311cc7923adc, 0x10960d4b7857832b,
-  0x1e6ab31025df12e1, 0xa2da0c6d31b18e69, 0x3c70ff3375e11ed2,
-  0x27fe659f74a19d57, 0xba8f685eae487a6f, 0xbbb3ad421f6b8b0e, 0x2856313d32333d6a,
-  0x4f5c87c921261e91, 0xcc0abdda81b5e459, 0x56718703f781462a, 0x4938dfb69696415,
-  0xe02cdd27110e4d83, 0xf4e87e252302a0a5, 0x5d677b1d5e7a54c7, 0xb7ed0093e5e58425,
-  0x741f551c6d6446a6, 0x3e991512ad5eb123, 0xe552eafad0069414, 0x2780a45299c1cece,
-  0x21d3f9b4250d9adf, 0x56200d83f470fa34, 0x7aed446adf666f88, 0x8eb7d9b148797562,
-  0x75ffc688b422eb93, 0x29a13aac9f7cdd0f, 0xbd6a6c336269a4c4, 0x20c9198285e34f7d,
-  0xc6c36e810b718bfd, 0xd9481cd18a7a784, 0x8051eb39e9c3e962, 0x19687991b86b1953, 0xd8c1d787e071155,
-  0x66a852772e2d9fa8, 0x4df7f08960b458e0, 0x2a47cbf91b2af842,
-  0x85cbfe2f7efcdfa2, 0xcf6fbfdfc0e432c1, 0xb849389e23fc1d41, 0x6c2370bde9b17198,
-  0x5b6f6d3edd7fc8e1, 0xc74edbc37f2a3e76, 0x422255f1b58815a4, 0x114cad3c5e289bac,
-  0x22eeeb292fb5a1, 0xd141d2f6957d6dd1, 0x8960b321168d32c3, 0xef77ce7114a9b0d3, 0xdb2419dc79e4a499,
-  0xca58da183c655af1, 0xedcfa10540b25dc5, 0x13db85bd81f20ab,
-  0x3072272a7ad4b1c2, 0xa4d26d4b59081655, 0xd9facb1759f7a7a5, 0xb8926591a412e5dd,
-  0x5cfde6c46d702789, 0xdfd901fb0652640, 0xd687d3e50f96a682, 0x151069ae673b6d9,
-  0xbd15cc1d2f389126, 0x6897255b30558978, 0x746d42ab3ab89d9e, 0x5234bad05148536, 0xc6106f9425f9a1cb,
-  0x4f454343710faf30, 0xa3a205ceb32d56e4, 0x2dee3db8d3710699,
-  0x611667fe59b9e110, 0x597c39f182c84df9, 0xf94205894279682d, 0x6cda3faba28cc343,
-  0xe197ddc8f0fe41c8, 0x6a3ac4d9a1a5855d, 0x1c903576ecff1ae4, 0x16decf609fe53316,
-  0xeda15e77ec2315c2, 0x7a70ad83e0680c6b, 0x5b87e2e753222bc1, 0xcb067bc1cc1e7b2f,
-  0x76d352be7bd626a9, 0x46ce41d103652d3f, 0xf4d7565ac23ef99d, 0x2ebf098da5396220,
-  0x52570ca12f5e6284, 0x178d76398f4aaaae, 0x3bbb505c9fce34e6, 0x93d4fc90eff3f74, 0x12d748fd597fbf34,
-  0x1579e7c996f97f37, 0xd72a6c9d2f3a4c04, 0xd2aacf5b3bbafb9,
-  0xcc3c9570eb90e6dd, 0x7c679c44d34323e2, 0xdeb73e22d5d009d0, 0xdf8e7460709ed9a, 0x9384b70a132bb1cf,
-  0x991820ea687376e4, 0x7b658b69ebcb2461, 0x5621a0273ccd900,
-  0xf5cda8de8ce9464d, 0xb286ac3e354c3881, 0xb82cd374eaef6374, 0x4c77b29eca182810,
-  0x7ecc6c3e13b6466f, 0xd58d271e536ae259, 0xe7fb22f1138b5e97, 0x13d29d0e30e48458,
-  0xf0b27eec856e5f74, 0x2babbba7f3d1f8fc, 0x143d9ac2ad1cabe6, 0x5c5e1b4aff4c1d91,
-  0xd189dd5334d9b51c, 0x9b15361f30afa12f, 0xc09fd279d72bd4c5, 0x1bae5facc53f73b3,
-  0xe1c5cc7443390250, 0xff8f6e235893aff, 0x4de6da439f3a596e, 0x71fc24d80cc0fd88, 0x1fdd883979485e70,
-  0xf09c6ee4daa0b837, 0xd45bf04c4f131d4f, 0x3a661721a1f04335,
-  0xd1a5ff9db8f0b1a5, 0x1f331663e99f1d42, 0x1021238373d6d24a, 0xbbd79c27498ecbd9, 0x455bfd54a22c365,
-  0x4c347e02e3aed27c, 0x54c47b49b4c3487, 0x1126403aef0bf864,
-  0x81b23766a072d2d2, 0x5faebcbe98fc02fc, 0x1ec0f9b227298ce7, 0xf9325a7e30ac9c75, 0x65d6b04b9b66079,
-  0xeefb173187d4e11, 0x36e448de6fe5f63a, 0x26eaff6b3cf0b4b8,
-  0x25ccd8bc1f3343e3, 0xa404946d48b202a1, 0x691f292da4d27afc, 0x30b44d808b504112,
-  0x2d5a72a326ec100f, 0x6475dc98d87410bb, 0xf78eb289480fac0d, 0x11d45d99565f3209,
-  0x6b0b7bbb75589013, 0x6f8eff08a0b6ab01, 0x6a35af6bc1a57d63, 0xf7a5a4350ca95ca4, 0x583ee0040a17c6e,
-  0xf33e7a1dbfb31c9f, 0xeeece87c2d65b434, 0x122ee0333f95a46b,
-  0xad5fa7a227d665be, 0x8598582cdac160cd, 0x8a451fe1fb4bbced, 0x24416706de72ce06,
-  0x8b750a111b2ad78c, 0x5383b820d3d94432, 0xdcaaa05e4f15996b, 0x52b0bff9e4b5c81,
-  0x6ba50e957447d996, 0x2c22cd1798961c8f, 0x850a11996cc85d9c, 0x4c1007a3479eaec8,
-  0x38ae8d7745844ad4, 0xa36f99231b5f9a37, 0xf602722160310e5f, 0x2a396654a68bbc6a,
-  0x10d5c41c303653e7, 0xbe6666f8f9eb515b, 0xe2ca2abfe31e357c, 0x6d6542ac85ebb48, 0xde98db290cbb185b,
-  0xea61a82f6c4dd642, 0xf8966c679b83b92a, 0x21b2edcbe36c04cc,
-  0x726f5d48921b4201, 0xb72b051201944d9, 0x2c2036c83aee6476, 0x482940b67ee900f9, 0xe5a88ac738fed363,
-  0x69e071dd6231576c, 0xdbb5c1d3853e11e1, 0x1af22ccc7f18d091,
-  0xfd72b9ec0bcaacb, 0xef18802938485a95, 0x7d02bc9969873319, 0x214a321c7f95203e, 0x4b2bb6589567fd34,
-  0x9c1ccd994c6554fa, 0xc05487724d98551f, 0x2918e50cd909db0b,
-  0x16849b6ee9b17938, 0x294e1aff1af0a781, 0xa96407914cf57a2f, 0xc285bf4e1b98245, 0x383eb170c062bad0,
-  0x96976b1473a0ca54, 0xed1d9cc189eeb56f, 0x3598bc9644c5d419,
-  0xe96d8fd6c34a2f8d, 0xcd4370150b0754a5, 0xf1a77f04cdceabf, 0x28305403beb9ca93, 0xc52159b2c0e0b277,
-  0x28f26deb65c2dc08, 0x115801c86aff25d2, 0x17700c61ade98e20,
-  0x3084460ca119bf7c, 0x656dda659886afef, 0x70de1bdf01022708, 0x838d845a6c39d2fb,
-  0x169d1c23b20e6358, 0x531295a0466c0664, 0x5cb566d6fedca255, 0x31eb18bb9bf588fc,
-  0xce645c26a817191c, 0xddbcfa810cac12a0, 0xd8c4446d94a03829, 0x1e74d54e3f2b7686,
-  0x2936a6de1fdf14cf, 0x3942a27360e40f6f, 0xa165b0f2eddcadad, 0x3bd4594dd133785a,
-  0x6fc8d2f0dc094367, 0xf98da50b2697fe9e, 0x1dbb217345928975, 0xcc3e81a583adcc6e,
-  0xc255cebbbbc92338, 0x62e9d75f9d20e0e6, 0x9ebf90526e74a4a, 0x4319f2e44d4f7ce,
-  0xfaa00d37306ca821, 0x103c0d95b151c0a5, 0x3b309f1d9a284024, 0x1849c51baab0e9b2,
-  0xe0b50847a954d19b, 0x58c8b3f9b8acc773, 0xd8b172ea9a6b8deb, 0x13a6fbf16e4510eb,
-  0x40d45094482b5911, 0xd0a3b469c66917a8, 0x22c4233e39ceefd7, 0xcb90ee322adecf11,
-  0x79024754cc22b495, 0xb45786155a8d8c4d, 0x797a89ba27e258a7, 0x80b26d9f17bc23f,
-  0xa9c0a127c8a74a55, 0x91a30a51fed6a54a, 0xa1bbcfc8db4edd6c, 0x9afd690eb298f1a0,
-  0x6bcf47581e8172a3, 0x3121f1d15b49abaf, 0xe908efec9ca9026f, 0x1890f8ab35abd14b,
-  0x173682802a98b3b8, 0xa996dce0873820d3, 0xbebb0a2af3ab4fa4, 0x891214db3ae88843,
-  0xc4f56181c5602e9f, 0xe257bda22e6af2c1, 0x44af06b95899fa37, 0x3bc7f9abd0c81dda,
-  0xaa63e96e0ec20142, 0xfbe1560aef272470, 0xbbe4aa0c2dbdd901, 0x7a69c426db8fe0c9,
-  0xae04840c646be367, 0xfb4cdb6eaa59165e, 0x8564e9c060b6c78c, 0x2996ac9163bea4b4,
-  0x5e71566e691c7597, 0x7bfe8a41ccbb4d2, 0x3a2d45edf6642c3f, 0xc570f747c3c041dd, 0x31dbcf395d7d320,
-  0xf553aa15d9248172, 0x4619ae3e065d4255, 0x2baf955e0bf4e52b,
-  0x1d9a02259d3392e8, 0x18eaea13dc33be48, 0x8526c33e3e2eae3d, 0xbe0a8b0c42a339e3,
-  0xe9ec662ef2c294fb, 0x5a9adedbf19e5eba, 0xc166a43d3049a29d, 0x1c687beecaf8de43,
-  0x5db31999c1eab056, 0xfb5d61ed64d41efb, 0x7fdb39aac499d631, 0x84e84cced07824f8,
-  0x4422927fd91335b9, 0x8553e39e3c5553bd, 0x1404a0187f86e14b, 0xf4449eb7ae9322e,
-  0xbf195960c35d8cfc, 0xb1d112766e54685d, 0xcab44af7266204ba, 0x34bfe2484f0ec4bc,
-  0x57cd4b4c09694a39, 0xf940c34f54b76a95, 0x43df3d68b885b8c0, 0x1b3f70b103ed35d8,
-  0x1dcab514131c47b6, 0xb4a5b2a600864e00, 0xa5a363ad03f30891, 0xc818efbc41bae3a3,
-  0xd7c532597121573d, 0x4c700dde622fe150, 0xe3f30511ae3582a5, 0x667859b8f825c5d,
-  0x65b3a3e5513d62c0, 0xcb8f112305975e29, 0xcf5803ca38e208f1, 0x50e710918f78c9e7,
-  0x2d93768dbf531d71, 0xad60ec9619a49223, 0x956d57ed0766a2ca, 0x313c7b0cd141fd44,
-  0x110ed0308a636b04, 0x3de0b2b5fbe2c91a, 0xd2658659304dc412, 0x71706321222e662a,
-  0x177dae69d9c614d1, 0x2d1dafbfb2364a46, 0x24147ff60d013060, 0xa456d933f2fcab1,
-  0xef467e6670903105, 0xed27a1196c9e4cfa, 0x1e34795b39ca52e8, 0x804029c6d4ea1641,
-  0xdbf2d38186ffdd70, 0xe3d719b35059fa58, 0xd78a4a9cd26f0bf9, 0x5bb5426a4e31618,
-  0xf273068c5cfbf7b, 0xab14c762b9d1c61a, 0xd3a286fb83703411, 0x85d4c8b5c617fe15, 0x38b883800328afe6,
-  0xb6359b8fc334a718, 0xd1290432e6a9d0c3, 0x36bbbcbef8383c93,
-  0xf529e9b94ab69813, 0x41d722ae125fe848, 0xbbbff180bb1df2d0, 0xc641799236135ecd,
-  0x7d121ba54fee03c3, 0x59f5520d3495acf5, 0xf9f28a330d1bb973, 0xabba07667ff70cc,
-  0xde03bda7449cd9f0, 0x35c706576eb73785, 0xeab59da452e71759, 0x75f5ddd633d9cfa, 0x1cc4a81ffadced7f,
-  0x26234af2ea4029ad, 0xcbce81efc0f1f80c, 0x2e582baac0e49dd5,
-  0x24f051fa4c150dd5, 0xaa182a80e3ad92c3, 0x538e60b6eea15147, 0xfa4a513a282800, 0xe129e253636d16df,
-  0xa583b986f70f2ab2, 0xc6e46632d385166f, 0x24f7e3aa97bfad3f,
-  0xcd13eb4b0fe756, 0xacf103d42fce53dc, 0x247890fd503b1aca, 0xd02329a49245c51a, 0x1b4893f0fe15ca06,
-  0xdabd64796a988f8c, 0x38fc8830a9f5dd5a, 0x1e7fdc9768e7c3d2,
-  0xe409f5b57e3fc789, 0x7404edcbe96a9ef2, 0xf819def93ee0c223, 0x1ead04efbd5cc553,
-  0x969504f0299bf759, 0x58a13f15a5bf483d, 0xca12a1dd02e0cd83, 0x17ac8b2bd7a8e8e1,
-  0x4d0bc9d1256f9293, 0x29df6276cba53596, 0x72f7e0c88b224021, 0x4befd5f8b470acd6,
-  0x244bc14a296d3d2c, 0xf0cab86e305c73ef, 0xd4c6981df80fbf8f, 0x27273554977c142c,
-  0x6edc90ab4cdbb7a7, 0xce1eb5b319caea95, 0x55a586f57a0caf88, 0x14fdd6977e6f04fe,
-  0xdc54e786ddd02023, 0x14623af698830d4, 0xbc41f5706c2bff04, 0x155c8842a7a9bbe4,
-  0x866aea82a5442f99, 0x2b7d577c0ffde0d0, 0xda5f9aa26ded4082, 0xdc5d0d632a15ada6,
-  0x7b693bbe39f56b73, 0xf4f34bc4ce519976, 0x20d4f48f062f3e40, 0x6e7f01bef962795,
-  0xea8f6b182697f83b, 0xd89e94e70f581808, 0xbe3b76c18b3a29a0, 0xafd783fb1b98dee0,
-  0x214799d0399b8eb1, 0xc4a4a26bb9172d81, 0x5b48a9cfa8daa3a3, 0x3cc478dce9fc4b85,
-  0x8d06213295281135, 0xa56b84676622276b, 0x66aa2756236cede3, 0x9394c0d9307606c8,
-  0x66aa1bb4514e4ffa, 0x32a5b5b7f18de4ff, 0x5d9a2f19ec2bb928, 0x3fd0f40be029d152,
-  0x3ef945b7ec83d12, 0x818d2d8b74edaa5b, 0x22e3d7daa6e79af, 0x9c3b8c3845baa972, 0xdb3e4b56f0e365ea,
-  0x70dc19b14479fce9, 0xa05d8419c1e7cee5, 0x16bad8cd9a3305ee,
-  0xad892d7b0fcbc618, 0x571580decf564442, 0xc00d595bdf01d38e, 0xfd086175b1b9ad8d,
-  0xd5dfd407496524cc, 0xbaeaa70a01710fc7, 0x1b71ab666d4d3ec5, 0x1289e29adf3a033a,
-  0xb958da0481d8b19a, 0x5038808fe39ec8d1, 0x5bbf57611b91fa43, 0xefe50f3f0d4125ff,
-  0xed603ca0cc02a33f, 0xb436af21dc8f4209, 0xfc2412a6b59fdf42, 0x17a91deceef27b73,
-  0x5d0044ca5a368122, 0x5f36ee5f4d6eb539, 0x45e5bf4ec8e28efc, 0xe5b5c621008756b2,
-  0xad27000617d864aa, 0xb22de0117343a228, 0x3036fde513587dbc, 0x31120ae3139a4a5f,
-  0xb4f568ece09136c1, 0xe9efd1c49266a262, 0xce48c9f1ab605104, 0xa07ecbb913fb1426,
-  0xdc091b7a02d45c77, 0x82e4d357438f98c4, 0xf7deb678173eb099, 0x2c31ad121d92409b,
-  0x306b7bf7136276ef, 0xcf561172fdbddfe5, 0x4ce41f6fdfe3e092, 0x1b6bc0633b0fd45a,
-  0x628c65fde432579d, 0x52c1924bb9ed0ed8, 0xdb494a8fe813cc6b, 0x13366a2bf665a6bc,
-  0x634ae14cca505fbb, 0x6812bb64d46d7c6, 0xbee6cd384951f477, 0xc8e788675dd254e0, 0xc419938f7086c4b0,
-  0x39ffc83a236b3f59, 0xe9a1866909ef9134, 0x3d90ee636dc81b9f,
-  0x807bfe5bc376f731, 0x49674c9d3796e259, 0x7f87f5a3f9386798, 0xb03b19d39f5c8bca,
-  0x7b9d1fce74fe9b96, 0x1e37b30614565bb1, 0x269ac43822fd31e3, 0x331848970845a22,
-  0x1abf93090a6ebc4b, 0xc6cc9a03ea6b297b, 0x54b33793cf7d4d62, 0xdd1fbbca02af1dd6,
-  0x84ceaf2c320a2d02, 0x495e8fec60345239, 0xb6445354a0a8bac8, 0x3e37ef175e0c2b7d,
-  0x238cbb1982b9ffc3, 0xa3958eea9a50b7e4, 0x881f540086005ad1, 0xbcb4436c25447412,
-  0x867f65ae35dddd94, 0xe62934cb8fd267df, 0xea2e56bf1113e3b1, 0x315d2479a8b95ef6,
-  0x9a7a6d62e89b6a92, 0x4d8b61fbfc27f21c, 0xa14da7bc719e0e7f, 0x6276a644c120d8e3, 0x1a458fc005e9f16,
-  0x281fbed47c1fd3b7, 0xe951de75c2ab044a, 0xf7359d5a8a67275,
-  0xd0f13db0be02b858, 0xc970c1537233863b, 0xdb733f0e57f412d8, 0x298650a338432aec,
-  0x5d015c001f01d10e, 0xd7da05fadaf85dea, 0x127d7b344b13c844, 0x28f68ce2a4e068d1,
-  0xb9dbe10871ad3879, 0x6d36ced29827715e, 0x98967610d7891666, 0x7b13f49eb5401587,
-  0x3beb4466b724ef29, 0xfdc100797e0cf134, 0x71b392dd4436cfcc, 0x84ac21f9149c662,
-  0x8c4edc7a2fd13a87, 0x67c751eed5c3a069, 0xf862ee41b61aaafa, 0xbc8a677e0b1bef1d,
-  0x65ced97f16341f3c, 0xd94f287d7e79d809, 0xfe38f23d55b733f5, 0x183327264ee8939f,
-  0xdfb3545f8a15cdc, 0x15042f004bbdf2e5, 0x45dc7c859907d1fb, 0x42bd851f28d63d7b, 0xa845d666ad75a43a,
-  0x2719013a6badde13, 0x4123dd16ea1be40c, 0x3d1a9524e580df26,
-  0x74bef269e565b2bf, 0x9d1bcddef7fb3ad0, 0xb16474e1c64038bf, 0x7cb9d4baf6bac55a,
-  0xfe83625b8a4ecca0, 0xc493cfdbb6d8a876, 0xba2409d0fdac9662, 0xc4bbb988986baed,
-  0x59fdb6aeaadbe15a, 0xb1ccceaf19e5b4c, 0xf84e9cc152a5e7eb, 0x4388be275fa9acc9, 0x86332ec1efff0d8,
-  0xce534a2e02c4d584, 0x123163dc0ad50753, 0x2b2f95e4d6e1e6d8,
-  0xa376e6f664ac3e7c, 0x1c45cbe2938c192e, 0xee24b8d8595fc5b7, 0xef7f226c1b32e180,
-  0x99a1d9703682a221, 0x2cc441434a1a1f63, 0xadff92c99b6853a, 0x18d95ebb6480cd1a,
-  0x54f874b198aa88d8, 0x52faddbbfccc29c4, 0x57524d0a9b38fe4d, 0x4578e984e16d1ebc, 0xca9ee006b20a8e1,
-  0xa9109fb86e08ad23, 0x7765a3f71104f5ea, 0xe57debd3a5f2e4a,
-  0x1fda9b0693b7302c, 0x2165469e453ea98b, 0x5228c6124b30b4e7, 0xe6408193042f8d96,
-  0x4c217fd5215db957, 0x771524fe971cea12, 0xfd1d28b1152f2a8, 0x30cc9971763f8d14,
-  0xd4f7efdac2f38dc2, 0x832d5337028ee865, 0x964b962d3e0e4f66, 0x5513152da0655fd2,
-  0x9ebe651776463bfa, 0xfbd16fdb53809625, 0x40f83933e198b132, 0x1d81e597aac9f2c0,
-  0xe721c1b3b82ae557, 0xe60eb7d91d0c2ffe, 0xb3324e7e06baf335, 0x60cfc7e70f13827d,
-  0x20badd5d10feeb8c, 0xb9103b9e6a6c6cb3, 0x825b907830aacffc, 0x35702b90f7a0de9d,
-  0x8f4d00099de4da0b, 0x53b351ad0c7b6173, 0xc421714dfc3ac7d0, 0xce7670c566a08bdd,
-  0x980493c2afdf93b1, 0x678618ccde145c13, 0x87e871f80de1f867, 0x425e2198626f899,
-  0xf18dd0d6c51cb33a, 0x9471261650cc0800, 0x35ec03221c646b1e, 0xa480e4205f66beae,
-  0x2a4d779f97ac9c41, 0xd1d6354c9a9e94f, 0x2a33105b05d82d67, 0x30176d6294610471,
-  0x5467232c5c2a31fd, 0x10bab361c5b0f5d0, 0x272e8c98d3e4744, 0x82b766306d4f1630, 0x1020040159fefc10,
-  0x13dbc05713933818, 0xaad232ccc578e7d1, 0x267a2e64f6aeda5e,
-  0x62c75c0d05da604c, 0xacb7cd8a31ee7291, 0xbc3ccd98dc739c2, 0xd3c8e043eb6ced2c, 0x4ef75dac77089c53,
-  0x4872fe61f2d8b5a0, 0x372031af7f1d3836, 0x3b70fba4b5979f6,
-  0x7f48bf222be3c02a, 0x3f911024cafecbe7, 0x9fbe5ebe3df3a057, 0xdd9592b882db7085,
-  0xd5fc25751cdb38d9, 0xa89cae889d3ad2ac, 0xfe896b67c5379c6a, 0x8bf1780fc2bb8b3,
-  0xa6d975b54693ff31, 0xfb49e0ea22567e74, 0x8b9fb503500f1fc5, 0x670bc00cfcdc253e,
-  0xad2f8415076a9fbe, 0x8f6a01bb7315d16f, 0xea6f1eefb2b74223, 0x29e6fa2725828441,
-  0x3e8278561448de9a, 0xb2e137c8ec488980, 0x4fc154e2d77dd83d, 0xc7b68fee4ed0e319,
-  0xa3850a6d1f72622a, 0xf3b7db96e1ff77b8, 0xa1bf23df8c352820, 0xf9110dbac3d70fc,
-  0xdd3e7c809fb65724, 0x2f20af6a1a15a9a5, 0xe6c3554c194a2d57, 0x37fc4a4c35511579,
-  0xc126eb07141d5d95, 0x989e079450083325, 0x5c7cce184be02a35, 0x1b611147700ed70b,
-  0x79662a3067f019db, 0x19d5a97dc3dbc810, 0x48470dfe335d470c, 0x176344e489c2b292,
-  0x37bb21be8e6327e4, 0xbb19c939a06b69cf, 0xb50bce44d7c19c63, 0x3d16e00cc60305d4,
-  0xf96eb93aad34ac8f, 0x59df9ec6c36b2b94, 0xb8faddf97ed6ea41, 0xb212eea96a646f1b,
-  0x451d55e6ea28e979, 0xa65461bf861e42ee, 0x304cb1c86d5e637c, 0x148a341f985f4955,
-  0x96bb7524cfdc3f28, 0xf03653db6fa378d4, 0x20fb1ebffb8d5443, 0x6e3fc368ad675833,
-  0x3744288a016eb5ed, 0x75339f8af2ddec03, 0x9a2a9d79019810d4, 0x2f8e38eace9bc716,
-  0x790cd3b666b01dad, 0x8832b946c82fdb12, 0xc067573a410b6068, 0xb9a30a027fd749a5,
-  0xfa9d3b33f609740f, 0x8a068c554864df96, 0x19dcffcac691800e, 0x22e4b965365139c2,
-  0x265251756eeb4612, 0x2b27c60298227f96, 0xd6d373bbdc68f782, 0xd99b0e0e82f068, 0xbd4d7e4e403eb195,
-  0xc4b1db142e94f8e3, 0x847ba3193ed21770, 0x17fe1abeec46f9ea,
-  0x225305ef1c945fc0, 0x12c675ac327e59e0, 0xb22722d9f6c0d46f, 0x4315b601ece959ac,
-  0xeca72c1b783b65b9, 0xe273cc65d7bec071, 0x83369c120120c92, 0x2dba238243ccc916,
-  0xd653152153866f60, 0x41eb3a17bdd5b4b0, 0xb06911769d952f98, 0xfc7774e73f57cae5,
-  0x5fcc35eabfe8c389, 0xe221a9acea29cb0b, 0xccff63ddbb067c96, 0x2063b7ff5db2db43,
-  0x14fbb90f625d2371, 0x1af4c245ea0c790e, 0x216c9efad6e4576, 0x1be0e54242f52559, 0xd4d04f41d6018c4d,
-  0x1a0a9e531866d778, 0x9ff232690eec0c64, 0x37e355b828fe89ba,
-  0x27bc6814f673ff5, 0xd1d02a32848216da, 0xfab2df87e6ae6501, 0x74785800250dfde1, 0xd5344f65d55419f1,
-  0x4731baf8c43823b2, 0x1ce6352498d5ef19, 0xe159e12af05952c,
-  0xf277c138b58a1393, 0xcbf975e557adcd41, 0x712344aa34ddb0d1, 0x91fa5c52cc8e38bc,
-  0x40378afca4102203, 0x3cdd3e891491578f, 0x6a976b2aa0a886d1, 0x3be07d6e3b260556,
-  0x6035afb2810482fb, 0x4cd9d33f0f79c16b, 0x1a48b2f6fd4dd661, 0x663e324875859fd8,
-  0x5bf1fb3dfef421ad, 0x55f8aea7bee51181, 0x72098880924aca5b, 0x1eeb6676b3dea4d1,
-  0x16150b387e8432b7, 0xf073ebb59126707f, 0xa7ece673556a8f7e, 0x421617c5c6aab101,
-  0x23a95ccd52fb32d6, 0x51175c873a85ad85, 0x69cc7f2359bb23d9, 0x2a351d4ab71c3943,
-  0x81e09148ae959039, 0x83cde981d825e79a, 0x60c31ca64e1e0f8c, 0x795066d70fca324b,
-  0x3598ccc5e0186160, 0xe1cff0c01bc8e6ed, 0x3e0cd10a07169fa5, 0x2b94dcb300a6bf61,
-  0xe9df3025919a570c, 0x854d22889cb08df3, 0x784fc9454dae3394, 0x74d9e91f34085467,
-  0xd4f7934499f7c469, 0xc3445831496a4183, 0x6e6aa7400bef3bdf, 0x2d171bad831503d2,
-  0x79217d1e2f245462, 0xf6c42c629112d043, 0x68b66b2536283c43, 0xc2f36c5762873799,
-  0xcb664925eacf3d94, 0xa73fd6ac22694cb6, 0xd334dc27a3a9b556, 0x2e4ca336bf90c7f5,
-  0x9d6db819402aa2ca, 0x856aae32b5cc4c0d, 0xe32f664f58e79596, 0xa6616980b99da5d3, 0x2a1428a88087716,
-  0x1fe774882c84574d, 0xfca13c4409d46361, 0x23d7c098f87a81fd,
-  0x5986ddf46c51862f, 0x8949078851985210, 0x884f70a93c45ea5b, 0xd7d8b57760008add,
-  0xee886086d4165289, 0xc39668bd810f5a5f, 0xfb985db818d1baf0, 0x3b57f60cc93105af,
-  0x2ca276ba9412c30, 0xe38a43cffd256f1d, 0xabdf393f14760ac0, 0xfc9baf1a71dac4, 0x15d213b1b7f86977,
-  0x989cc656a01b666e, 0x347c04918e0afada, 0x1f8b2a7ec10e1a29,
-  0x1cd1596bd9352c4c, 0x72193e7d54e12fa5, 0x749ac0980dd0ae5b, 0x4c60fbe5e945e43, 0xce17111b3aad1a1c,
-  0xbec9692c52c88b92, 0xf2d8e157bed1808a, 0x3a060ec1de6c9b39,
-  0x6ba3d85b24a1da69, 0xe5663107bc92360f, 0x52e2ee8b28254b10, 0xaeae6114e0c76287,
-  0x296e1af3939cc332, 0x2a5ac91f0189801b, 0xcd6ea1a4ea0da809, 0x86cbe298432b64a,
-  0xb9412462d0b48940, 0xbdbbb893caeeb4ce, 0x1cc180955b901f30, 0x32ce949edc869f4b,
-  0x106534d8f4101153, 0x6f0bdff4d22c0ca3, 0x8f28e176d00aeb7e, 0x3d13d3361b91744e,
-  0x9673b9d48d454bba, 0x942c34f433e2e7b5, 0x93eed6fb748b64ec, 0x26d90c012eba2a00,
-  0xc6392e2cd51d5ce3, 0x15ab45394b8d609, 0xb8374204504d5523, 0x716f302771f98c5,
-  0x9de6f57deb32234b, 0x7d77669d3514a774, 0x8d1ccdee9578e209, 0x9812f1368954009c,
-  0x26311c383dd77803, 0xc2b4d6e731ff9f4c, 0xdf6f57529b68d944, 0x205b23ccaeb6d4cb,
-  0x239243413a6e47f9, 0xe8bd91b6e76ba7b8, 0x732ae883db4f5af9, 0x76b9653783a4ac6a,
-  0xa7de392935cbda12, 0xac26c43e0ca6e1a8, 0x3cbfd4fc62fba655, 0x159668fb5523d610,
-  0x315ac513a374d676, 0x3bca8be3a2f9183c, 0xc27f496033ae5b6e, 0xbc99ece4277e7c91,
-  0x2ad5ab01467bf2b9, 0x7c6f4c8e9198bc16, 0x96397002de57f79b, 0x14cad9db7efeecc8,
-  0x7de395d59850a0e7, 0x652922c08820b9, 0xa98da6d9523f4961, 0x38e91d856aced84c, 0x893e0e4b593784d1,
-  0xb0e832c036a6b64b, 0xc2f40bca1cf4fdba, 0x5e1aaccf4df62d,
-  0x4ac537b00574c134, 0x652ce86c60cf0ec3, 0xcf1738842aeadaad, 0xc7c1d548bf451fb1,
-  0xa4be794977dd5af6, 0x22d03c6a6e9f4458, 0x4e4ada961cae1c11, 0x292e48d73fd2fc3f,
-  0xa5af5638f6f271d1, 0xdb186e695d35994c, 0xfb13bde2cbde82cd, 0xed5a260c38a5bd26,
-  0xc45a64207f79c3e8, 0xb37549badf82a753, 0xdc6ed23cdb329000, 0x29fcf6bb01c50d5c,
-  0xe4e4ec924e9a4e9, 0x2732b496948bb03d, 0x77539523975e46f8, 0xe1ce03a028aa91ef, 0x59fe95aeaaa7436f,
-  0x27cc70f49eafc8cd, 0x3033e8f9830606c, 0x28388bab879421a2,
-  0xe7ca80bcefa52dd4, 0xbbe0909e57b544b9, 0x18b223f8a736c58f, 0x68177fe6015ae545,
-  0x9fa04cf05dbde114, 0x8035970df2d0ce0, 0xc6c54a114465874f, 0xcf58e711e7d6178,
-  0x9654d6393d481bac, 0xcbb2436c76f08bb6, 0xe7768c48262fadae, 0x51890e76079f833b,
-  0xe3a5089f3ca6e23c, 0x16ff0cef450058c7, 0xc8e7c8e72d6329b3, 0x381f374dbcd36cfd,
-  0x62b266d9008f3e93, 0x23a1e87d51af4ea9, 0x133f448ba315b87b, 0x562f8ec166efa92, 0xfacf8007d78e8360,
-  0x88c9bd895cd14150, 0x8552e2b22085c580, 0x1c2e5b63930701c3,
-  0x840205c02ea07f38, 0x7864a8a87bc7fc25, 0xd9110ca300f71f89, 0x65c3d53ec2d0995a,
-  0xbe905e1e551c4df8, 0xf04653c73f172b24, 0x72997d9915e6470e, 0x3cb014cca9af5a25,
-  0xfc4cf6caa832b793, 0x21d137fbe7e19279, 0x1bed177ccd5faef4, 0xc9a1100f7bb57237,
-  0xf2db02bcfd39213f, 0x9d976d23738ad515, 0xedbfc0f0cd10a424, 0x2863a435e248680e,
-  0x8b845b21f6a43ed8, 0x8f82310e3db119e4, 0x1ad3c04566b6bad9, 0xe6f96e8cf32bf06a,
-  0xb8002c1f3b10d291, 0x41bdbce30a390e99, 0x70bfb66298996fb1, 0x10fbd3e3f931c2c3,
-  0x111365edfdedff0a, 0xb3698109ba8d1, 0xe9c695ada1c0e7ac, 0x40c146507a896551, 0x8f1944b027c9e776,
-  0xb65587bf6c9fc535, 0x12e046b092f072b8, 0x230a67b97d5bc5dc,
-  0xef6dc119f5ce81de, 0x388b22d384c1abb, 0xa87fd21b227392f3, 0x9c8f1537576ceb06, 0x64e5c1db4246ee86,
-  0x676a79467024b492, 0x485a0b8839a53be7, 0x119f2da9bfde311,
-  0x70aa28b59c5f48d1, 0xd58e207e560b2181, 0xff01fe6e808e227b, 0x72abc82a4a087f94,
-  0xe1c2df873f87e3e1, 0x67476d7afba811d9, 0xce95289cc32fadff, 0x338f97eeb10d4f86,
-  0xec7d0ee02049057, 0xb81a2b4b41411603, 0xe64267b88e063f7d, 0xe3c3769243e8dd23, 0x48b3f71c4e7ac0ee,
-  0xfb01e37cff83a58b, 0xb28c3f433a9600aa, 0x170cc88fcd8ace47,
-  0x2686c11926a927b5, 0x2522d9eee1af1644, 0x625fd85c36800046, 0x59cc19986d267ca, 0xf7eb4cb45917aec9,
-  0x971a72657f3047a0, 0x951bbad579d72e90, 0xc3db9cc95ffe74a,
-  0x3d5a7e619b31d7de, 0x7f8c2482b2c16cb6, 0x6b1b8009df1b1624, 0xae81f75eff77544d,
-  0x92cbad76e81bd353, 0xded1bab29203c5f9, 0x19e5cb8c925c8ab0, 0x1d649d6f46ea9aa4,
-  0x196260c1eb4f5c16, 0x4076560f0eba2daa, 0x9149250c22ecf82e, 0x1d7b6c4ff86dde00,
-  0xa61969daa9468d6c, 0x6f0a61bfd17f0bad, 0x340ea25c49b91d52, 0x21cd4188f0aea9fa,
-  0xe970dc46229ec05f, 0xff41932981d42543, 0x72c063cc522ab99d, 0x2c32945d0d209ad0,
-  0xa6adf131502f525e, 0x538cf09e9418207e, 0xd60083460d1713f0, 0xc4daab0ffddba6d,
-  0xf09c9dc6846e42f3, 0x74640274337767f0, 0xff5dcac0dc0ff9aa, 0x6352d53e86e5cbb, 0x8f52b1c17f6f8,
-  0xcda6326445777499, 0x24f0db49a1b5bc1f, 0x6658368e46731aa,
-  0x5195bee2242f24b1, 0xb774547051625ae5, 0xad7750f002b2f658, 0xcb8958f17dc40394,
-  0xa6ec65e38fbb56fc, 0x76b3d3bd2cc0f420, 0x50a380874d66b979, 0x36e7f2cebcd65505,
-  0xd7f5da7eae812c5d, 0xec5a237c5b59e4c6, 0xa1292db91a245dee, 0x95009ffc60c8a577,
-  0xd6836c145b389f27, 0x81f8c8a5660e5b98, 0x37de567515876574, 0x1e7432436c78242d,
-  0xf29c64bd6122127d, 0x37ecfcba5645c55a, 0xa59d7b8e37cdb316, 0xf1574c7218ecba17, 0x197bd00d612048f,
-  0x20b36078307a6031, 0x7fc408799876d76c, 0x19004928cef03a6,
-  0x9e0c4b0b03893ac0, 0x7a78b3fafa1f9789, 0x6682f1e43f7c3e8e, 0xdbf8583f3a1a1fc7,
-  0x43a967a5573b7443, 0x9d5bd77e5f460c97, 0xa9c53bf8184e6936, 0x38d6bafa0333e5e0,
-  0x4258cd1cd522f3b7, 0xc38bd6b65492c584, 0xbc0c662a43c57307, 0xa75becbb68317efb,
-  0xab3e96e91da43dea, 0x15406b25298c8e4c, 0xdd3e718f2cd74650, 0x37c729290b7c1807,
-  0x3bbb1a99e135ec4b, 0x26ae8773e683f0bf, 0xf478ace4b9ef507e, 0xd851b06709ea252d,
-  0xdf05a097db1e85aa, 0x9167adb6c63091c6, 0xc77d7159e4f756de, 0x1cb8a3597f587093,
-  0xf4cd37c6145762df, 0xa4e0468803ac11d, 0x2c42987361af4a19, 0x4df0e75cfba83a1b, 0xda56b70c2f3095f8,
-  0x4acfd460fa09eba3, 0x25e0a631fa768cc2, 0x3acd76cc5de4010d,
-  0xa919631fc02a758c, 0x931b3bc27bfb717c, 0xa5c9cf161f4356b8, 0x7d4d48741c82c695,
-  0x622345b9ac1e03d8, 0xf8fe372c1d209ff5, 0x9dc89c91c3aeef1, 0x33181d7dcc6cf263,
-  0x49ed565d2b040b60, 0x89ecccf585cb2d3d, 0x8724f316bb31d24e, 0x4855f2de2b4178f9,
-  0x8380f2255ead7195, 0x78c6ebe7883591b8, 0x1b29945c7828519d, 0x1775e97e3331c224,
-  0xe218abb12e3e44c3, 0x77eca9a54520e69d, 0x18c550e12b84bd69, 0x1978689993483183,
-  0x8e1912939be0afb2, 0xad5738eba91b201d, 0xe0bb10a0da34b833, 0x24305f8aab851e2a,
-  0x7850a1a93580252, 0x927de04e6a617a54, 0xeb06f731685a75b0, 0x7643f6d9f99b3e71, 0xef4bea8cf57e5e38,
-  0xf4bca1baf3cd3cab, 0xe201c1c6db570b89, 0x22e8faa44884c445,
-  0x7c6f176dc6183170, 0x70e0895846d0c622, 0xb2b9be2a07321763, 0x71ab20d8937a496b,
-  0x6af043059cdafab0, 0xa23ba8109f66cb22, 0x306b834fc5e65bf3, 0x2032f9a3a5fed8e6,
-  0x71e7a189feb75906, 0xd741162a0c8f1244, 0x88a0822712473ef2, 0xc3440dd1dc5768ce,
-  0x31e6924d62651f57, 0xd65309a98801eb7c, 0x1a71b096ff5009d6, 0x2b18ed3f9d293d98,
-  0x9082c2d8ff7f69b5, 0x3bb28281f7992b53, 0x8576231a322c7ecc, 0xaa869793447e606e,
-  0x7eed9f363e9e017c, 0x1743a264fc316b82, 0x4f2663cb46cd831, 0xc6c74dc989969bb,
-  0x868595e8f1d9e996, 0x6a8e8525744723b, 0xa33dbaf198229300, 0xaf2cfbd755a6147, 0x9150f79423f98b56,
-  0xfd47a0bbc365d0a6, 0xe29a6d8e35f3a0c6, 0x21cf554b312928f3,
-  0xc9d33bb13ff76271, 0xf683109e1886ec83, 0xd50f8130ef46cf3, 0x6592dedcc25e8b69, 0x2815a0220d2156df,
-  0x92ad5ccd9e476780, 0xf26a22bfdef2a6da, 0x2560f7713cb26f12,
-  0xaaae229a5071d49d, 0x464a20d60d987757, 0x40ed76b7249c921b, 0xd81fe9bec4be01b0,
-  0x2b1171a183b97b6b, 0x555bb26046cc63f7, 0x24aeb08c1b090e2, 0x95e00a093a975ee,
-  0x80dc2bf40b5ab796, 0xf7a9fb9795df126b, 0xe81fac2e940b3990, 0xd7f6e2382fce9c08,
-  0x230d362ccc223006, 0xbdb64017e95056df, 0x3b95b16a54609b3f, 0x30b3ca740f253dee,
-  0x96a0da656410ccc4, 0xd7673a294db81d1a, 0x5a2c149479a74971, 0x67ca8731c204db61,
-  0xf14f663c49d787b1, 0xac162be793860bfe, 0xedd79171f153ce16, 0x3e415900b095f11f,
-  0xce71ee5d8f7e81c, 0x9d3aabeca602fa67, 0x605a851c648a782b, 0xf998df84751f529f, 0x98398dddfd493f99,
-  0x7c585d2965525ad7, 0x726843cdf6dcdf42, 0x2794622c48b32ce3,
-  0xcf629146d4db6013, 0xf053ada0862eca5, 0xb7718dc1d9ab138d, 0x811b91f8ec6d38d7, 0x6cc15292d04f3c7b,
-  0x61189fc45436ca87, 0x4d6ee5ff75341e41, 0x18a4589aa4ca8673,
-  0x5b646919b7cafa7a, 0x489d11475975ea24, 0xc986c68a6fd6415f, 0x952f817db0be9a21,
-  0xfca0f2b59495a1a3, 0x15bfc4b117187bd2, 0x947952c29ade775d, 0x2e2b2503dd846d4b,
-  0x76c684107f185e71, 0x9efe052d90718a5e, 0x7b2c8f761b566a73, 0x7045ff219be2e0ba,
-  0xf520320b1a2fcded, 0xd187d90cc3d2b5d5, 0xe37fb6b5a136858, 0x1dcb1970224f56ce,
-  0xeb60b46b5b12e18b, 0xb0b9404a9e63b75b, 0xeb19af5449390ed9, 0x6f5abf6654fd1e40,
-  0xbcd5a336f6c53867, 0x93d8cd3718431830, 0x4154649b72c193ae, 0x132dc23962267c73,
-  0x99a4513c3165583a, 0x744fbb80f7e54f27, 0xe0d4510215b93a48, 0x5a37ba1751c29338,
-  0xd2e62345b720172a, 0xc7f6e72967344733, 0x3c483432295da6be, 0x23d11820a17d5c0c,
-  0xf7c02cd2beaff1e6, 0xec29d94140812a8d, 0x2b6ce0a2fe944675, 0xb91c6ebfb74520d2,
-  0xfb9a023a615972da, 0xab933401573118b8, 0x48fb7b049a9c231d, 0x391216f195853b8,
-  0xebd718c8ddd651ec, 0xe0f6c016abfcf8b7, 0x334f1c7c3147d6ef, 0x7b05590561ed398c,
-  0xc3bbc985be59366d, 0x644287bc0590024e, 0xca68a9a6b410b67, 0x2629880fd50afd4d,
-  0xcd9d1e436a5b1545, 0x7df89437f5301569, 0x7ac143d90856572d, 0x5e618adfeec49a3a,
-  0x1823cade72b5d692, 0xd00ed5be3eb7be51, 0xf28a91574a960ba0, 0x12d9e5ac9e2b165e,
-  0xa5257ce6af27cd88, 0xa548092cc5b5846a, 0xca3c9fc7663da7de, 0xc911fa35304850e, 0xd218f2e3b6e0af7b,
-  0x52e110aa3fa19f9b, 0xa5bf3e5045f5bdea, 0x175cc0e01c75d821,
-  0x708a4d2baae1414, 0xa89083372d3f11e0, 0xb450520dcc2fca61, 0x92e0b2ef673b616b, 0x523bcf09e88bcf13,
-  0x6d62aaa8714f08ee, 0x66b3714cd0a34241, 0x2511ffa94a4a95e1,
-  0x3394dcc33f90d30f, 0xef3695255fa9414, 0x77a0e371e70737da, 0x900d90f28c90fe7f, 0xac2722b2e573f318,
-  0xe0966b7b8272c973, 0x53489c430f8d28dc, 0x1c7f7d27aab7e12e,
-  0xbc642e5e3c4bf54, 0x769ab9f60d18ddd3, 0x3840efc28e506b49, 0x27b92c4d0353c5bb, 0x51586c2a13c61050,
-  0x3ab66de17a6a3387, 0x36b5095769ea98b5, 0x82b01f396142d90,
-  0xecc351f0ac9b91e7, 0x1b6f4c571a332203, 0xfad4eed45c932c00, 0x3fffbccb375e4be9,
-  0xf4f23f2d0b3d0629, 0x177516627955ff73, 0xecc5ab87926a6e57, 0x3ab5edcf8e287346,
-  0x210a038bdc627985, 0x6bb4fac60a71a29, 0x6c8e9e655e163e14, 0x6f25983a6517a5d8, 0xabb150aa3310250f,
-  0x3006d38bed5b1bb6, 0xeed67b59ae53bd5c, 0xa53e329b841367e,
-  0xe1a7c7beac7c6a9e, 0x377129a31382171, 0x1d2ef52fbe0bba8a, 0x33c0d7ef70683687, 0xa610e451f4b891b5,
-  0x923cc8ed015e11e0, 0x55c6416fff7067ec, 0x3d15028fa22cff86,
-  0x8a9c8e334b42faa9, 0x3c6ced7f0011f378, 0xb1364e2d14add58d, 0xef34993e3c2a4810,
-  0x19d5f25135fb4e5b, 0xb6ac1adae3bada47, 0x97c48f286c985d2a, 0x237d7c7b807f2f5b,
-  0x8bea74b7936d2558, 0xc2e7dcf15f1f5892, 0x18394edc0ebde39f, 0x15d666d3d874ee5f,
-  0xd333c7a4d712c840, 0x10b03f7d72974cf4, 0x41d140c910e64858, 0x2dc2b7ecdc535172,
-  0xe8bdb2c2edab5df6, 0x97937516883d9c3d, 0xe4f9c93cb339816c, 0x65dd689df745a97d,
-  0x1fc65c789c890a9d, 0xc3a4a1fd96f25ca2, 0x48c47d19a22e9e3e, 0x1e018c5f5aec58a,
-  0xb7fccf1ad5ba7691, 0xa80bba275f3d21d4, 0x43980e4763b086a3, 0x770a0f7c2d2df83a,
-  0x2fb78f99f02badcc, 0xba8ee9de7d837910, 0x31ecf567ebef3929, 0x362509f93163832,
-  0xef8c8a888bb3f792, 0x4ff170c81ac7e840, 0x74d89eea38c20b43, 0xa8ed79fff22e577b,
-  0xe4af08e2c7cd6eea, 0x6dad3edd60598d9d, 0x1a1b2a1aaf0c0e20, 0x224b8c5c5938ab2,
-  0x305bcc9295c00461, 0x20d1409810c21068, 0x465d7622f5b218f5, 0x39ce5fb98ca1502a,
-  0x78824bd9078ef716, 0x77272f97929c4c2, 0xb421e66d7d367e01, 0x3908643e3ca84a29,
-  0x19707e6a0b0f5fd6, 0xdff4ebd33c65a5d5, 0x9d874b665844f3fc, 0x75026cf99c0dd763,
-  0x72f279c8c723ca55, 0xf369f1b02254c948, 0x41af441116199452, 0x1bcb7c5d1426690d,
-  0xc0416c7383ab3515, 0x197638abe3933453, 0xa774045eb2a27618, 0x3e0e72e32945e71e,
-  0xf70c568e4c00665d, 0x1ad6a0682734e714, 0xa856c0f4080263ff, 0x28b98a2e863efb5f,
-  0x640e685ecd8c8a5, 0x65030aaa1f0420c, 0x93e261371fdcb4e5, 0x853ffcaace778b30, 0x7b294201a46ce667,
-  0x8b664857cb6874c5, 0x5189b55f7607ddaa, 0x2aa8bdbf9cca8ec2,
-  0x1960dff36ff59baa, 0x6225a46dce7fa908, 0x478ce54ca97c1dd5, 0xa34a9e0c0ad8e309,
-  0x9fa1df07830723be, 0xc4375cea3ed9e6fe, 0x9b444d5dbf91f61f, 0x35235e455b77b46a,
-  0xeee48a5dcf6033f9, 0x541da4bb922be0cd, 0x58e4a324f2375019, 0x22eb0764d500d3a6,
-  0x3e99452cf0d4a4cc, 0xd17f6241cb3c0041, 0xaf6b97fb26f5b989, 0xf66d45a5da605ff,
-  0xfd19b077db9ff49c, 0xbf21a2d067e37ebe, 0xd4e74a9a400c9b97, 0xb3b563916afc2fdd,
-  0x8d86ad8f2a3d4729, 0x38919b38cb667b2c, 0xeb9e0c86c8643c72, 0x31e5c638431452c4,
-  0x5109d9ad9e27f710, 0x69e19e852fcb3a0a, 0xecf7bcb5f587510d, 0x87a86a535053167f,
-  0xe5517457593d9e92, 0x89a4d4f7f0abc632, 0xca9062e11b472768, 0x12b288cfac848c4,
-  0xc5b4dd55a39864e8, 0x80ffe38370b71089, 0xf4a5de3819659967, 0x12b29bc3b023c65f, 0x9d942638337a832,
-  0x9a4e121eb6546931, 0x6b70abd706624841, 0x30e135ea9cba5f16,
-  0x7574c938e6de5e5, 0xbf2adb6784d0134d, 0x4b93ab9bb83aa22b, 0xb419e959d77f1f19, 0x7bce7feb3bfda81f,
-  0x8ed05753d7142796, 0xee8f9354d7c88ec6, 0x12703b0e6795316c,
-  0x16e105b74fb42df7, 0xb79302a0e7eb7333, 0x4fb6de98599648e9, 0x4cb687dedf705b16,
-  0x3550efc1e60aeeb6, 0xf2464351844262ed, 0x3a9ce5fb58c33003, 0x3027e57a16efe9b5,
-  0x650723bc3b24bd1e, 0xf2dcc57fa342d19f, 0xa810906e6101c3ea, 0xd8833c33b8d95668,
-  0xbbaf954cc0370011, 0x81e402236cb5e93e, 0x7c5b89d55602f141, 0x30aad83178945e53,
-  0x82064fa96f6c903c, 0x61b90684c0a32219, 0x2761256452b667ba, 0x3c99ccade6f608cb,
-  0x24ea1ac2fd3398f6, 0xc04e932a852e2061, 0x25bc83d85412f75, 0x1fa31ab2fc57f3f9,
-  0x40890972d4880937, 0x9f046409de0571e7, 0x7c7e26f67ae86fc5, 0x77b5564239c58df, 0x68203ce9d382d6c5,
-  0xf7d1aa4297fec4ec, 0x73a582d0806aed4c, 0x3dc594a4c63bd4d2,
-  0xf4026854441fc4da, 0xc49db55c4c2c0610, 0xa96dcf984212cea2, 0x8ef3043569bd4967,
-  0xab1c5b0003b521d9, 0xaef7f36bf9e74c0b, 0x4c23600a766907c, 0x2d22ad5414944d2e,
-  0xfa200c5eb8d06d0d, 0x38671d92dc01d99c, 0x5a53c7b661542e88, 0xe1a0062bd538c4d8,
-  0x4edfa6f09b12c8b8, 0x8c3bcb1d2fab16fa, 0xae849dbec8ad8b20, 0x316c4c6442054a5c,
-  0xc787947ee78c48d1, 0x964f3da2c9231bfe, 0x527d638ca1ce514a, 0x1c05b4d62863a972,
-  0xa459f7bdeec4f92d, 0x2722a7638b859557, 0x5c9d41f8113eb743, 0x2ba43814d9810d2d,
-  0xee0ccc6dbd27d73a, 0x1b1363dc63a9649f, 0xf6ccb54f23e5dfbb, 0xa3604ef86aa72c54,
-  0xa3114bbb7a63fadf, 0xf55043af3b07a0f1, 0x136d113d673d3b95, 0x3eab634c6ae01eba,
-  0x4a15fe34afd64ee4, 0x655d6cf884874eb7, 0x89cfd1fbada4b4bc, 0x4e5f6ce6d2eea988,
-  0xbfd723f0e6b454ad, 0x6d0dfcdf1cb09389, 0x9c50ecb03f4cde9f, 0x12fa25c9f725abf9,
-  0xc89253354491f950, 0xba00ba94d6bcc658, 0xdbcc8bba1f51626b, 0x45e8dac9b26d8b2f,
-  0x2a36bcb35de7aa2b, 0x873ef11e7fea0a96, 0x19d3de5c3e53e163, 0x1454ffed39d8ddfb,
-  0x5e9a859619a4d295, 0xe6ab87ec73e3ec80, 0x7bbd3d43464c0a8a, 0x326dd7ad11d3a0b3,
-  0xf8394bbf47182cf0, 0x617bc96000fb9cd9, 0x7cbd8098e646542e, 0x12a4e887a8797646,
-  0x8656c1fd0b978be5, 0x7052363d47f099c7, 0x6eb86c0ce4065423, 0xc00cc8f355f2315d,
-  0x10b26b86098883aa, 0x3b2d7e17b2872a1d, 0x4e9b5c6e272fb76, 0x2e93857b23b60b37,
-  0xeb360e79b145e651, 0xfa3b8d1a4a7a875a, 0xdaf01bdf5f410965, 0x3bbfd7d62e0a7f38,
-  0xae2aa37b65f0fff5, 0x86f15a03bdb7f5a7, 0xd57f6ae79d659432, 0x20525e88861a0439,
-  0x7daec37854bc257d, 0x83c273c535a5570e, 0xce8305f3dff8c2a5, 0x210e9af0a67e176d,
-  0xdb47e5bbecb95988, 0x934208e90dc25ef2, 0x5f5c55c4f8d4a996, 0x2de474333004e7bb,
-  0x4fc1c0d596346924, 0xf53a0f914f350faa, 0x455992f6e551f6be, 0xd2ee5527907e2797,
-  0x8f7f8db5f0c2f855, 0xed6ca994b88fe0b, 0x780287bbd1a0dbc, 0x3aab5efeb8b88f90,
-  0xc453f70ed0b6ba01, 0x453ba87ec690351f, 0x3333beda31b9ce1c, 0xd2142eca8d8fcce3,
-  0xbd4eb7b9c75665ed, 0x948923f4299d280, 0xad978f76308f8790, 0xbf673760b7c429f,
-  0xa111c2d380a68b93, 0x3b9292559e8bb13d, 0x8b7814ffaea84d15, 0x84614df56b95a14b,
-  0x66bdd6291dd8b010, 0xe236683096de1d46, 0x2a1139ce43d68f23, 0x3c467af25c90cd3f,
-  0x7aedaa7aad36051, 0x4d9f4c6137f426ef, 0xa71f01384e2520c5, 0xa1ef411fd2f5726a, 0x347ce6e695aec89a,
-  0x88cdff0275d59dfd, 0x392481a11614a5ad, 0x135b6e599fe81c9b,
-  0x45a4e4be198a846c, 0xd246e97f07cce71a, 0x94ce70451fcfaf19, 0xc3d530c124f7182c,
-  0x69b0183c42636923, 0x77b4c32faef8f112, 0xfb6445507998183b, 0x2c1f5f9bd2570e51,
-  0x13052f8db118a92a, 0xcf03dd66ab056d4f, 0x8993d1a2012c8d56, 0x2a4f1d55798a3285,
-  0x43c2d3e4f3ae8fd3, 0x1f71c817e7a8e3cd, 0x1b48bf60245c1712, 0x13d67dbc0801f264,
-  0x42c7f3317e85dd0e, 0x229f5377ecf230a9, 0x11a029f50f84a4ad, 0xc30d252a0846a491,
-  0xcb73c48e81860469, 0xd1096f5392ab8c28, 0x549f09bf200b5c7f, 0x3bbaedc8ac1b1d18,
-  0xa8cf8fce7665a0ca, 0xecac550c27497b2b, 0x2c1b521703a1e026, 0xcd8aaf7fa5f0815, 0x9ad7a40026b9fba8,
-  0x4671283fd0ead206, 0xbd1e8ceed29fdf2c, 0x5e61b42e6427fa9,
-  0x2a7eb00dc02805d5, 0x491c642eeae66eec, 0xe29319c8b727e8c8, 0xa25803c0603917b7,
-  0x42fdb5a7992cc60b, 0x5b4bf3f50fcfba2d, 0xaa475f428884293e, 0x18b7982c82b16cfd,
-  0xd8a92ef87b1752b1, 0x98545bae638c3f37, 0xe476544fc71bc8eb, 0xa1ced7382e1da5b, 0xcbab5136d1ce2848,
-  0xf08a6a7e15e1c24c, 0x885322f01bc3b8bb, 0x4c1b93fc479bbe9,
-  0x89fd35b9e3212df3, 0xd2170b712cb653b5, 0xa7aa4bfe1daf2aea, 0x883aeae75455330c,
-  0xb12b38b4c4cd3a02, 0x8f405952ae008318, 0xfbc3aca19782fe11, 0x135847192b1f7b29,
-  0x83221367303ba836, 0xe5fc367af048adfd, 0xe5a51a8b789814d6, 0xd1cfdc7a41d3e15, 0x14b6ce6b83d9f265,
-  0xc0097f5c81602132, 0xaf919a5749868e55, 0x1a741d73cb059e91,
-  0x59b1500b07044bde, 0xd7d2d4941c854071, 0xed897bc7174957fa, 0xb22786420e799f32,
-  0x810d9985104257c9, 0xc281985e11ed4fe4, 0x842a84e82aba2c72, 0x267676065e7e1d9,
-  0x788eb77247adc2ec, 0xf95c5e42c870535a, 0xb034c402d83dfc00, 0x4336a6fc39c91988,
-  0x6b1b58162f273292, 0x2cca57b1db729840, 0x392ea018223d2ae0, 0x2e901d138e31ad20,
-  0xbdd743379850312f, 0x4141683e94deb759, 0x31cd7807157405ab, 0xb50487ee3984c2c, 0xf241fbc704cba893,
-  0x511105c923fbfb21, 0x756b85d5a5cb0de2, 0x3f6574cd3e734e80,
-  0xd8a12fcdd0179821, 0x9072a6d3d797895d, 0xc8767d87447145c7, 0x8c7ad084428004f7,
-  0x5520ea7df745d620, 0x70b63eb69f99eae2, 0x481ed1c96037f36a, 0x338b05314ce63374,
-  0xd9855a1bf91f81da, 0x92dd5f94298c0ae2, 0xb1de03e84eb34719, 0xd2672372f79f712f,
-  0x5d51a2470316c44b, 0x4784bfd5f7133b21, 0xf1236ae61800077e, 0x39e5d5c52da234c1,
-  0xf6291aff0b17895c, 0xdda0c86fd4a0a348, 0xa7873cc4e090889, 0x56b86b663ed351f6, 0x4d0f901b76d25897,
-  0x990d752e54801215, 0x47ab26d8751980d9, 0x48dc805cb22b417,
-  0xf3de48dd52425c, 0x467d5ff3956ea811, 0x1a522cdd8c8e5e3d, 0xda3647d7fa463dc2, 0x1c4c377541cdf019,
-  0xaaa6afe946f132b5, 0xf31c939c90c3e6db, 0x1915e03f9ef5849e,
-  0xa635dacf404f61d7, 0xd17216554653cd11, 0x478d084b3839c8c8, 0x6cbf788adb754993,
-  0x277c8caa4aedb85b, 0xa56371f3b07230ec, 0x9db04b4843306900, 0x31c8e9e1a57d94c5,
-  0x6e86bb9748bc69f6, 0x58caed4738dcc6ea, 0x9d0a5153482d9bbe, 0xb4da03764c7d3944,
-  0xa8ba004ed54830ca, 0x363e4786421f1101, 0xf1b54dbe76308f0b, 0x32fe0340b818fecf,
-  0x600cc077194e56b0, 0x319ac8fddc66e09a, 0x1c7f56ac20b1a5e5, 0xc05278b6cdb467dc,
-  0xe353b9fd11a38bba, 0xd1a10428731eb3ee, 0xb83ea83ec08b47d2, 0x12319ba74aca055a,
-  0x5e3339055b01c08e, 0xd895254cb4150b3a, 0xbceaae9c9839029, 0x98d49aa588d83dec, 0xc51fc92c20fe414c,
-  0x29182df04d441c02, 0x3eca08a687fb868d, 0x2bd682130b73aaeb,
-  0x4a729c51211d65f5, 0x66d3c409209eb815, 0x1025f0eb2b90f541, 0x8617aa7396996ac7,
-  0x30a0357c25c79390, 0xb655100c200cb3ec, 0x3caf4751ae19808f, 0x2d08c66100a3942a,
-  0x5f14d21a3c0336a8, 0xb9c4279c207c643e, 0x283e91c402ec93a7, 0xdd66320beaa2e9c1,
-  0x450a01c2e3083c4b, 0xc870c609e9141843, 0xb9897d1a9635c0b9, 0x2c4e26652628c34b,
-  0x238c6aa6b2308cda, 0xa62bc326fdcfb2, 0x19169ced65e9872a, 0x84b671d396ea17b4, 0x4618aaf193e4a9ef,
-  0x802c27e60bb8a822, 0xc42e05a981dd9961, 0xa846c15e3cc9cf9,
-  0xb4c7434b0d992422, 0x790ef785f4c68f03, 0xdd9526199a7cf3d0, 0x653b5ce1f73cf337,
-  0xade34fb34cd573ba, 0x7c2a06920ec08fcb, 0xc94efbe39acd0b12, 0x136a5ab26a822abf,
-  0x558f587a876dea58, 0xf85554234c79843, 0xe7cee2005584ac25, 0x88ac8e68884115cc, 0xf093facb9bc8fd6c,
-  0x8d0787899a924447, 0xb5ff02b982b48d24, 0x1f14dfb11555647e,
-  0x5dd17fbc5b435797, 0x526594902e481f8a, 0x7ef53cbb462c9594, 0xcbc8ebc406b25d08,
-  0x6d9506c4b14c0210, 0xce1ee4700777860c, 0x756654e6466ef9cf, 0x41e41c5ca9e9e68,
-  0xdd1b817b1471c8d7, 0x4c6c0dd75cd93360, 0x9ef819a54ec466d1, 0xa0a59a5a27270bbd,
-  0xeb25afe91cc2f7a9, 0x855d168736eac7f7, 0x45d20455b50a2979, 0x367b15867af654fd,
-  0x223ebaea9e58ef29, 0x27cdbbd82b97f8d2, 0x690b348f87f54b1e, 0xe3a60d167ad3185b,
-  0xaae47be26791c32b, 0x366f4c36be0005da, 0xfb6ba481d516eccf, 0x12ff30b4d107e8bd,
-  0x18dcd26ea3ad7762, 0xde774a6ae4c4d123, 0x760db21e3acddea4, 0x89d0b53bc98fa5d6,
-  0xc0e80b54457713d5, 0x520dc8f22fc006f4, 0xe5b95767fe50416d, 0x5a0a0fe28c7f2ee,
-  0xb2cf854cd5bed0e4, 0xdb045b0a2a8452e0, 0xfa4c504363f5e407, 0x6d219c85e45e3ca9,
-  0x299c00124714cf24, 0x435a0a6d4d5e5f0e, 0x3fb1644fc6cdc56, 0x5d1a619420943ce,
-  0xf480618b8b9ad82e, 0x7958c05c393065c3, 0x1846a515a416f7c4, 0x4533157c78755a6f,
-  0xb2eb421b160df26a, 0x5ef57b8e8a391c80, 0xeea5cd5d8fe7d24c, 0x1496934d4c3167d7,
-  0x6e040cd5ea684937, 0xcaa7e265b1124137, 0x41ae868c6c706aab, 0x948f306065db299b,
-  0xea39d8598fe6af7e, 0x6cc656c4cd0d4faa, 0x95f1e197969020dc, 0x2a976f1a90b81003,
-  0xabbf1a57acb1d539, 0x4ea9735c7aa5962f, 0x90f5a07419af1743, 0xd93cf19c56dcc088,
-  0x9a34a9f06865193c, 0x63507d2c547be99a, 0xf7079e7d89a9fd31, 0xb1010164b8ad050,
-  0x8e1a523e9e1753a, 0xfe1967251c2b7a6e, 0x12a0e61ccf4a295b, 0x7b742a7d0cfbb585, 0x2274358b66868147,
-  0x594142c359171dba, 0x8278a5a79a9c4d21, 0x3c54c54b39dfe999,
-  0xd5850c360ec3a73d, 0xdbcd34ca47e4315b, 0x301924b1e8aba866, 0x2c27ac74119b5c62,
-  0x894e47b7f0473b2b, 0x1be77b31f18709a0, 0x9cda734ca21bd49a, 0xdc9f87c7fe4195a,
-  0x867ae076001bb961, 0xbeaa746ad0f4d5d2, 0x44516466ef981621, 0xf2200797eb43de06,
-  0x9222dc9f2261ba8c, 0x7a1b1232e08ed371, 0x58e194ab9cd7b441, 0x2f44d6f4376648ef,
-  0xe77c5afe8bafd7b1, 0x1d1bc262fb3e998a, 0x6136b7541b15346a, 0xf3d89a295b2cf0f3,
-  0x5b63fdd9718665a2, 0xd7a6fba4d32cd24e, 0x9222ba34b5373ae4, 0x30755f8a7cac556f,
-  0xe02960d35ad490f8, 0x18cec1e2d85973a7, 0xaf3bce679ed4a3d0, 0x2ffe6129b79c5356, 0x73018f6fb7c1406,
-  0xb3d15e4bb9ed34f6, 0xbb388834a842bd8d, 0x2c07537b4ac869dd,
-  0xf2f741cf0e3e184, 0x92e24278ad07388d, 0xd94efff96942cd9e, 0xdb7999563a5dbe1b, 0xecc7f6161a2a7327,
-  0x6043d94f424996c9, 0x9147b8b903674851, 0x3c121079ae54869f,
-  0x9dceba9a34028a9e, 0x699b871f502c990b, 0x4dc413ff7e406a76, 0xfff3c53bd33a9f5f,
-  0x191894927ebbe097, 0x56882b1f1b9affc6, 0x86106493ce485e07, 0xf848f72fafba944,
-  0x6077f698726987c1, 0xa2eb21a2c3b03ab1, 0x64e7866f3385e5b5, 0x53a128ba07d44488,
-  0xda5e31b97543a24e, 0xd40f5f5e161cfb43, 0x720b970182836c02, 0x3e6d28f16c57e62b,
-  0x29b4211f51f60555, 0x4b3a1cdecc28304c, 0x6c32612dae9fb162, 0x770b2418acdfec4c,
-  0x4a7b3ddde205a6bd, 0x1b1c95fe1c8b73ed, 0xfaf9d45009580d0e, 0x1abf83dd2f2a2ffb,
-  0x7169b2433f4e8378, 0xa60cfafb8449bb20, 0xfaaf238e13b14973, 0x9f374b544002bece,
-  0x4cd05f2130175691, 0x9c9994f17ad893b0, 0x6f043c47d68c0d6a, 0x2747b816267553a,
-  0xd32490453694724b, 0x2a9c8a4a475abd1e, 0x907f51655733cb47, 0x12c1c375caa8d1cf,
-  0xbb5b92825683e405, 0xa94faa8aefbc41ca, 0x5dbc3b7988d8f779, 0x1e5fbb215b37481e,
-  0x7b475903f3869fea, 0x14db796b3a91e719, 0xb7c143c3275e2647, 0x6dddff0b107b39ee,
-  0x7ccbc25c65a73d8d, 0x39eb6d976fda6be9, 0xa5245c8a0a530dc5, 0x2176e3903c600167,
-  0xb5e5d90e4c0af0d8, 0xd6a58bc2b102e2af, 0xdd612063bbe5b563, 0xd2a7296c47beabc9,
-  0x711c9dd88334bd72, 0x7ca9a2da89335839, 0xc8a31253b55f580e, 0x232138095aa79527,
-  0x77e2d6a506873c95, 0x76db1811a450e4e2, 0xaf116a8892dca8a, 0xa8ae45fae53b44a4, 0x507a3cd560c1535f,
-  0xf524c1b37aa802e, 0xc69062a75a066552, 0x3ae31e89bf1ae534,
-  0x4044bfa98c5feadd, 0x3cf43f473e1ff1c, 0xc28f7b6b222df1f8, 0xae9c856ce6241464, 0xe3503826fa1ddc0b,
-  0x3a1524122ff69710, 0x1ce9cfbb51f7a733, 0x229994ad16dc4236,
-  0xb7d91e3fe82942ee, 0x24e97981af70c020, 0xc88e6ba706aa556, 0xbc4818816ffbeea5, 0x8ecbd2d198a54844,
-  0xb5d94831494695e8, 0x2af499068d7b89d3, 0x5cf995a36fa35f4,
-  0x67730c63dde82f95, 0xa0e656f83a031340, 0xd0d1eeba2957c97d, 0xaf352b6fa10f70da, 0xd8f8f1983dace48,
-  0xddb557d4e2bc3f65, 0x41a3deabdb6583f9, 0x2198a7ec17d7e225,
-  0x96b53e1916df11bf, 0x985bf77943296244, 0xeb2e4aaf026bc6d5, 0xe411ba440e389090,
-  0x8ffc011554fa2f79, 0x6bf74759b7933a72, 0x2634f54a3fce93f2, 0x1c4df9da44b828d4,
-  0x563c4914bdf5015, 0x16e31183bf918d0a, 0x11b11c9384255317, 0x38ba7ce8537513ed, 0xf7290be8b1ba1879,
-  0x5e5bc9c43f7f89f6, 0xc8444346f98c5b6d, 0x3269c24b877c8020,
-  0xbe6e16ca80ad5243, 0x71e6235017a34a26, 0xed74bbdbb188fd65, 0xb122284e8755d392,
-  0xd253381fd5f90ce3, 0xba70003a19b218a4, 0xb2619189014debf1, 0x3d8b5f489ddc914e,
-  0x7b4eb5574d750d5e, 0xde1ae8b7fda23a28, 0xf41945031a862858, 0x8f95418487b7025e,
-  0x968f4f365125d498, 0x3c3a57da111abaca, 0xb43d9b01492de4d1, 0x1729e9070e374f53,
-  0x5d435c619798210c, 0xf289c384142f8138, 0xf4d51ce441e1ac86, 0x6be6d3d40f750dcb,
-  0x50f94fa6321b6ef9, 0xe2f9af5c27e3efee, 0xda8b7ca7c2fc9c77, 0x38bc002a4570c5ed,
-  0x60e0628c3197781c, 0x6c0c0e2517bbb821, 0x670feac70e9063b, 0x5273a2e7933a39d6, 0xcf74ed3332b4b740,
-  0x447bb7ea649335b7, 0xc9f939f7296a89f0, 0x9e8c7d7e7c85de0,
-  0xec425357d0a0bdca, 0xeccef821fa1cab1, 0x213503051f07897d, 0x7bcd7aeeb406338e, 0x2b4315b20521985,
-  0xc31f6e6092c160f2, 0x247c1e29ca63db6f, 0x2da07a465d0be0f1,
-  0x6aa92ade4c7ee4fd, 0x6ab70c7734af7077, 0x8b389cd3a7a8d835, 0x55eaa7604786c5be,
-  0x102aafb60ae68910, 0xce1d14602b04856f, 0x7b2969e6342e03f5, 0x360bb94133836f1a,
-  0x66f15571faf78425, 0x97d203903fe9109, 0x13b605f6faf98f5d, 0x40ce85fae90fac50, 0xe821d8f4ee99cefc,
-  0x61502c915d3396a0, 0x75179cc86c700b6c, 0x7e69f7dc9b69cee,
-  0x394dacb896fd433b, 0xa0215c46d4c07325, 0xcf7d4f82fa8ff9e0, 0xdd4f9eb5487f8bf9,
-  0xb97f5b89e8331870, 0x209c4f6f1f7366ab, 0x3d673ca33979dd88, 0x2c62475f0d3cd3ce,
-  0xa87e77822de7d2fe, 0x950a0704eec7b811, 0x8be8d27eefb23c7c, 0x98f69a2ea34e5462,
-  0xcb946b6fe92dbdd6, 0x90e169af6b4d9bd7, 0xd2c5fad0f9a03c35, 0x1c7c9f8289ab1a9b,
-  0x3531ae4fa3d09797, 0x5375201c066aad7d, 0xf329acbfb8c85c22, 0xf7b45ba857df94c, 0x72c5fc4847cd71c0,
-  0xc80b1b309580eda5, 0x10deec27e0615320, 0x31e071bb97825ee,
-  0x2e4f1993bf5eed94, 0x3441ea935f5d962f, 0x3c5b891b6a971330, 0xedffa612a9a7d891,
-  0x7f6c0337e7954440, 0x982b11e5439e8621, 0x91eef218c16715cf, 0x105198fccea67bdc,
-  0x69ee50e43a0d5fcf, 0xd160172ef825b071, 0xed87b7c5d4aa7dc1, 0x17de3520abe964e0,
-  0x79187371a15e0126, 0x443b8ca8435e392b, 0x1e7111c3c4c06ae4, 0x662e3265cf3858d,
-  0xf9b805b1c8b6f63a, 0xdecefb8b0ab972f3, 0x99732dc497777704, 0xd5baa3301fda351, 0x54c6a1bc0e145d93,
-  0xc20aee3da2c18d31, 0xf538a76154691531, 0xb6b1cb21257cc19,
-  0x2ba391f16610d2fd, 0xeb553057a0b3ad14, 0x3ca00f4238b90b95, 0xa91451a9b5a5b40b,
-  0x3ddc0ec030460865, 0x83a6c58b5a2dc733, 0x841ab4534b095eab, 0x2dd7ecc8b39e909a,
-  0x1f00ab306809a8cd, 0xc2359809e2147eb1, 0x52f042b9af67889a, 0x6e0327eb460f3d35,
-  0x7a4bc1ccc3740cb5, 0x1b13a6cd369a4951, 0x3413f8c04b1de694, 0x25d2971ce560d705,
-  0x369e88ec420678b6, 0xfaa826f63ee613a8, 0x6be2fc4ef52ffdb8, 0xbdf50de05da2e722,
-  0x78e525c1d25289d2, 0x5e71320d01026001, 0xcc25cf140c255c0b, 0x1245c5c3c7976549,
-  0xcd58ff26f09d0500, 0x43da6110fd7cd96e, 0xd37ff9e6fa81a38e, 0xff07e0b8624c44, 0x21d9632c494ed7dc,
-  0xca795594d1d11d03, 0xe50dd4ef607212d5, 0x160cb9d1bb98d369,
-  0x871950e6b8f522ac, 0xd600fadd5c518099, 0x2d5663c742302f9, 0x79aaed36f15b8f5d, 0xe5aee393bad76a8f,
-  0xfcb4b0708ee7524c, 0x3248b169c4c70524, 0x3a829f9ddd526dd2,
-  0x97ed7ac284b1595d, 0x7e9936065830910f, 0x60aed67bace03500, 0xc1098fc7596bbfef,
-  0x2db7de74003fcd60, 0x566fa20ac1846a77, 0xf4ce29ac32f99369, 0x3383629dd60eebcd,
-  0x2b2b95743175e188, 0xa2ee620713c1aef2, 0x10a5fa7aae80b949, 0xa96713018cd12180, 0xdaa92deaafb68a5,
-  0x96f68c4d5438e404, 0xe5d276012fbe624a, 0x3a3df6280c5c324f,
-  0x1c67e13812a30a56, 0xbe98a4d0df12db1, 0xf5045aca793c1062, 0x8cd7d2762ceada52, 0x28ca911d0afffaf6,
-  0x36dbc38e9c63458b, 0x2c34b6a1d4680ba9, 0x17efe6ac7c4288d2,
-  0x8cca4e8e7d1cb263, 0x1a0cfc8e0820b7d2, 0x272c7ec709b63ed4, 0x815c4284b1947947,
-  0x3857e2fd535efbf1, 0xa27e29ee5821ac0, 0x3c3365eb1e0fb961, 0x8d62ffc82b5035,
-  0x1260205c84377c67, 0x4a7f2c2146372a27, 0x9eedc68d85fc383c, 0x350e60dd162f7c28,
-  0xbfee89b0db62c29b, 0xc805d85ad3aa0680, 0xa3d04867c5043f33, 0x29c691432c869dd5,
-  0x9f5d9abd6745a30d, 0xbc8cb783681e9f75, 0x686e720d1fe1f7fc, 0x9a00ccd6916bf9a, 0xc48c295c04be7b80,
-  0xe51350f137f37358, 0x2de73826b30e1e90, 0x3179b8a89fdef11b,
-  0xf57d2589ba4ceda9, 0x4e8abea40206bb1e, 0x114014563f1de63a, 0x7faf2818082de8ae,
-  0xc5fc014d78436af4, 0xa8ceaa58262f9104, 0xfbec528a83c7f781, 0x1a0ff5d4f5c0ffc6,
-  0x39958cf117f80dc6, 0x7150c34ab4d9d852, 0x86241947e5ec0463, 0xe8ceb40874c5bbf2,
-  0x8620aebf7bc28585, 0x2aae27db561a0c98, 0x632fb16e2459795f, 0x17a326f419376c53,
-  0x5458ad0bbb273cb5, 0xc59b6af638a715ba, 0x7f7aa69dbbf1fb9, 0xe58b25f96aff1a57, 0x477111c335315059,
-  0x20fbe05acdf93b74, 0x445cd21e26c7e5b1, 0x21c5af11c96cfe03,
-  0xa620e3a169d12ec2, 0xb25ec705d0db23d0, 0x59ca892f5c4e1bbf, 0x356a941ca2a96c75,
-  0x31a14edb2232110f, 0x241e7034d6748861, 0x96d5ce220e29f437, 0x164a4032872a5207,
-  0x35ecd542872d6afc, 0x4f613c50e9230e0c, 0x5060136deb8ffeca, 0xe5b822b27bc5711c,
-  0x30b96237317a6917, 0x786a387fef2daf54, 0x169dc499b07a3485, 0x1922fba58961ffc6,
-  0x571e22d5abecc618, 0x2925f52a2e1a0f8b, 0xe56651e8e0d62c60, 0xbabd0b57f34aaa28,
-  0x8039e4bcc58d221f, 0x28e96195f7a4d43a, 0xd68fa7374dba4cfa, 0x354a460346d552f0,
-  0x834d3251805a6280, 0xa9fc9871c702f6c4, 0x5d41f06d8c05347, 0xa5d3eb41c1cc25fe, 0x4cc37461374d72b3,
-  0xa280afad62f278f2, 0xcf8905ac9b4ab393, 0x2aad08e4399e1641,
-  0x4507a800b842a5be, 0xff59ab1dbeba8715, 0xa24c240420eecd89, 0x44e7c33ea8020bd8,
-  0xf52a10ac23e62650, 0x242323edde13351d, 0x56dbee8aa6db72e0, 0x140bb9182c0c08d,
-  0xb249d708bd5dfe2d, 0x3b117aa1ff3b02d7, 0x22e7828a8d0c3a72, 0xdbdc55447b7ad023,
-  0x95092a242bf075e2, 0xb3c16a90e4db85e2, 0x746c34801965397c, 0x34b6b53e34bf8ce8,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M952902_AVX2_ASM_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0xe523c59, 0xd9e8da0, 1, 0x15be03ee, 0x547eea3, 0x1a81327d, 0, 0xbecfab8, 0xa5ebfd4, 0x151ac626,
+  0, 0x1c6f7260, 0x1b928e1d, 0x1ebe03d, 0, 0x12ef040e, 0x1858ff07, 0x1fd9fb47, 0, 0xb80aa4a,
+  0xcbbd3a2, 0x1a5f87aa, 0, 0xa0d9d09, 0x12377dcc, 0x11a2f580, 0, 0xd99cad1, 0xe9f0637, 0x7a93a31,
+  0, 0x1ae03fab, 0x7b61dad, 0x2eb308a, 0, 0x11c6d297, 0x176537e5, 0x179bd95d, 0, 0xbefe8ca,
+  0x60fc937, 0xd2720db, 0, 0x59604ca, 0x18e5866e, 0x427b16, 0, 0xd9c7850, 0x1b3a140d, 0x1bb56899, 0,
+  0xb139c58, 0x5f8abc9, 0x5c55fae, 0, 0x1071adfd, 0xb6f896c, 0x81f664f, 0, 0xb520466, 0xc0635d1,
+  0x43e5d86, 0, 0x1168806a, 0x5796a37, 0x14203ddf, 0, 0xebd26b1, 0x8c5e, 0x16338, 0, 0x1ef96
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M952902_AVX2_ASM_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x15401cbee44d62, 0x3403e49c48522a3, 2, 0x348ec0c0dac4575, 0x3a56828a5054c3c, 0x61e2e90ea03199, 0,
+  0x2618ae21361de34, 0x37f41f206a03c6d, 0xc38938f7d05de1, 0, 0x32fd9b4670d6c95, 0x1317b8e6d61c285,
+  0x3f082d5f0301c87, 0, 0x5cf8b866856005, 0x6f67aec1807cf, 0x1ac7203c5fc8f5f, 0, 0x131516606e71e07,
+  0x1329229b9a7185c, 0x5a0aabb308fb75, 0, 0x57c84e0862a6f5, 0x33ed9371c6978c0, 0x3c53c8760214d12, 0,
+  0x2ea2920e6f4c520, 0x2da3e7261c64c07, 0x2d049e681b9e935, 0, 0x48d839caf1ef88, 0x36617e5c06db,
+  0x2f1e39e57b7f, 0, 0x1f91cb463f16,
+  0x66c7b7d0843169, 0x61889385d49f50, 2, 0x1dc4809972a5818, 0x59172ea869bbdf, 0x3bffc845edbd3f9, 0,
+  0x210adbaae261432, 0x36236a01ef664f3, 0xa19150134a9c6c, 0, 0x196080197c62887, 0x2c524086cc16519,
+  0x2355058ad8deba, 0, 0x17a580368a5561, 0x3de77d072bf5a9c, 0x30727f0c39df342, 0, 0x24d3de493c3fbfb,
+  0x1f2b699858aa74c, 0x3a07cc60baea25e, 0, 0x3301316141cd43a, 0x1f16051b84a52f4, 0x1d704ea6c8ae0f5,
+  0, 0x20c7a8c03972a82, 0x3c95cb867eb6d2, 0x1a3e4ac7d30f181, 0, 0x377d2cd3eb6ae9d, 0x3ef7a8f3a066,
+  0x202494eef242, 0, 0x120993c0fa0a,
+  0x1a8a4dd6e023cf5, 0x38ef17112130a55, 2, 0x3387e2a5959e6be, 0x28e521191a4fea7, 0xa4c7441d3f1a42,
+  0, 0x3edef759e95172b, 0x2a039bf9015b987, 0x37371133ac2659d, 0, 0x36b844291250a14,
+  0x3cc35a915ebce66, 0x2f2d74e042a58c2, 0, 0x2d93a1551b9056, 0x2f11e222f8702e7, 0x30f8aef6bbf7e9c,
+  0, 0x289ab1c24136092, 0x305410ccea156fc, 0xce747093719478, 0, 0x23cfd050c4c3502,
+  0x39be737bf535ac6, 0x35019b25ab4127a, 0, 0x27238aa39a2117d, 0x2246d35445de0f2, 0x3a3e013b3bb7ece,
+  0, 0x128016f0c41ae17, 0x3f18deb57928, 0x2b4a33eac69f, 0, 0x367a7dda8c16,
+  0x368f1a16b3c3c17, 0x369cced9bcbd345, 2, 0xea08480edba3a6, 0x2e74b3dc32e2003, 0x55b6b81a45907, 0,
+  0x3cae00a8830ca39, 0x303c5c4cec26c03, 0x1813404366f7235, 0, 0xa602d52be6dca3, 0x1cfb0c353b2c5f,
+  0x3eb4c34c1665666, 0, 0x3fc7f40bd540aab, 0x2d795830002d259, 0x345154cfaf9ccba, 0,
+  0x211b453d29cc027, 0x2165a96efdedabb, 0x3f083fafe70651a, 0, 0x39dc92b095d554, 0xe41c1c1c749413,
+  0x2829e0f5134a0eb, 0, 0x1dc00caf9a79e3b, 0x32386e2efe88433, 0x28969e05c954dc3, 0,
+  0x3c2f56d3cbdc235, 0x108bc49f2510, 0x2e61e3765e58, 0, 0x3fa66a9a2ad4,
+  0x4ca5007d8c633f, 0xa24ce95cdf60f5, 2, 0x19654c35ac33c62, 0x1c4f74698e5064d, 0xf6ab47e6744fc8, 0,
+  0xe3b4b338492669, 0xcc8d15ba02b681, 0x2146b8bec090c48, 0, 0x220ce6c1fb71b4d, 0x26300ac1883f725,
+  0x25835cf15c512c9, 0, 0x3380439054e62ea, 0x1cc6e7d3489144a, 0x5b336eb7ef12c1, 0,
+  0x3e0fcde2be25072, 0x1a800f5207c98fd, 0x97b6649eed3e3f, 0, 0x252cb4f8ad15541, 0x17019f666c4136f,
+  0x3641e89f82471f2, 0, 0x383ea3c7261237b, 0x34cd134460ff834, 0x3bf45c1954aaa17, 0,
+  0x1c08f58caf75351, 0x1615e3be9342, 0x2de246ff46b9, 0, 0x21a0773bb78a,
+  0x33a82048b765982, 0x1a4b017a9c4a97f, 2, 0x5315a8fa2cb2cb, 0x260ae9dd04576a0, 0xd6c0ab6dde2480, 0,
+  0x24276b14f81405c, 0x3ee6a9a5e5133f6, 0x20405542c15c93e, 0, 0x5daaa3e0089e6, 0x34244848e4baef2,
+  0x288130346bca2f7, 0, 0x143fe0a246fc24d, 0x32ffa176fa876b6, 0x39bea948172045e, 0,
+  0x1dfd7acba130970, 0x331c7b78f19a351, 0x346b4d3220afaee, 0, 0x3b2e57c616e0621, 0x92c1f310ba9185,
+  0x3d5bd6fb150fa06, 0, 0x1cfda4077df8d85, 0x1698c5ea21510a0, 0x23f2b3595402f44, 0,
+  0x2127eb44a3681bd, 0x71300c32af8, 0x2453e1008379, 0, 0x3d5042424425,
+  0x24ac78230d75845, 0x2bb832989b8b01a, 2, 0x395911a2a9ab42b, 0x26225af46d6457, 0xc6d22df72fd4b1, 0,
+  0xe059a47a93b181, 0x1767956233746ea, 0x2834e8bede48213, 0, 0x1599b538573d1b3, 0x25662674ccf7ba,
+  0x318f86e7e6bd12a, 0, 0x125874127bedab4, 0x1ea3be4acc77ca8, 0x24a37c3e7bafbfb, 0,
+  0x3735fb8eebe0e31, 0x38cfe7c2d3a6569, 0x42e7c405ae29a1, 0, 0x6537aa16a504be, 0xeb36409e170200,
+  0x29e65f1f230019e, 0, 0x246093222b49617, 0x3f715647339e59e, 0x386f22bb36fb324, 0,
+  0x28a85e1c28f6d15, 0x2859949d54db, 0x19b0ce700ce3, 0, 0x1268610dc64f,
+  0x2120cbb9c056ade, 0x2a1b598b36dce42, 2, 0x94046359bdf224, 0x12f6c091b25e574, 0x4c7b2c86b5be7f, 0,
+  0x2c60c5907605817, 0x3cbc0586d352b07, 0xee0db310a3adc6, 0, 0x3695f66e0dba7ff, 0xee5ac449ab9102,
+  0x33a64e071ad2b96, 0, 0x2dbe108553abfee, 0xc29b7e64c30902, 0x3344fc43aab7146, 0, 0x3b4caba9529602,
+  0xe220fb65a0d458, 0x333c0c387fb2a03, 0, 0x1b0986272f70212, 0x151b00861b77dd8, 0x3c832a4e54ff36e,
+  0, 0x1a08898d8357e29, 0x214ed597d07bfad, 0x6bf1f7e4b52992, 0, 0x10da1a66664b94d, 0x2344bec6ac41,
+  0x26a24a3126b4, 0, 0x32eed499880b,
+  0x298c52cffa2926e, 0x3f4c2d4c9bdd40, 2, 0x195468cecceb96a, 0x97bea1c8ecc366, 0x2e58c6a87bd4e9, 0,
+  0x194ae0b04f3012e, 0x384d2a7b6ffa3c1, 0x38b8905a5edc5d6, 0, 0x1ebf32933863fe7, 0x1723776e65d79f8,
+  0x362b1f66e6a3a49, 0, 0xfcffab006c1329, 0x1982109f9a3ff60, 0x1c21c6598459df4, 0,
+  0x2d5f2800a376f77, 0x139597ddb3f5094, 0x331ca9e99f11fc, 0, 0x13de7a553b3a88a, 0x1c8877de5f531bb,
+  0x3e193bf6e885f8d, 0, 0x41dc6583bfc0a6, 0x18f8fc8aba1283d, 0x3a12b9bcb21f88, 0, 0xf0aa1a5d70be7,
+  0x11585b23e8da, 0x1c64cd3c3900, 0, 0x25abb1f574a1,
+  0x2d375e379ee70cb, 0x3712f0d6e90c745, 2, 0x225bf75602f4312, 0x3ddef22b586ce0b, 0x12013f1098934a1,
+  0, 0x3deb08cc751a75f, 0x1297c1171b3909e, 0x5ea0fb451e0c17, 0, 0x15ba3a93fb2a533, 0xb4ff324149fce7,
+  0x1ef3484dc2ddbf9, 0, 0x3f8e34fe30ff52d, 0x296018b8282b1da, 0x13af565417b186a, 0,
+  0x336d9e4ae1a4425, 0x130ce4df3246c5d, 0x1cb1c26108b54c9, 0, 0x17e0c94434c2625, 0x21c8fa0e69bcd2c,
+  0x2a2c14c8e7820e4, 0, 0x2fc9f52d379a129, 0x6762c314b1e3e7, 0x1400c1fc8eb69ab, 0,
+  0x3ae052ccb2a845b, 0x222653cb3442, 0x159d8aae0243, 0, 0x11daef0c2892,
+  0x13ae7cb8d0e6d2b, 0xcb3dbfc056e413, 2, 0xe56b15b2ad4295, 0x2da8f04ed313a4, 0x2637a05fa0ab7ba, 0,
+  0x25193c13aa0f2bd, 0x198c31ea933a1d1, 0x1138d249163abc0, 0, 0xfad11d5e6281f2, 0x37be89f28256c19,
+  0x47029f2a8ab2b1, 0, 0x15c058d29ea976a, 0x2f885aedeb516f2, 0x7e7c7297179037, 0, 0x16699a278e08ff4,
+  0x3d347b8198c3543, 0x3154c24f9264540, 0, 0x388c41f1c6866f2, 0x36fc35e60ca0e94, 0x213909e5889d716,
+  0, 0x16d45108d7e9e8, 0x340a11211e1ab60, 0x348b3e1bf38042a, 0, 0x1afc8f71c56b643, 0x245376ce5af3,
+  0x25e1e417a441, 0, 0x3ee0e72f2c31,
+  0x1bb5d2b8c45bd76, 0x27aa49675154c23, 2, 0x1b7256c4131549d, 0x2c9f5e8b8e3e94d, 0x33365f10663e2fe,
+  0, 0x2f370a31ab1f64, 0x1299063c9bb5c4e, 0x13fd91c01802753, 0, 0x2a775b4a7a51f6c, 0x87873ae0472c9d,
+  0x3325c75d04ff6d8, 0, 0x2c4144db8328677, 0x295bce47838e07c, 0x3308c66ccc5ce9b, 0,
+  0x3644101fdd47670, 0xe49745952b9aee, 0x12c11e972146ced, 0, 0x2e69b4be3ddf1, 0x1319f0c86a04e2,
+  0x3ba2eaef8317b90, 0, 0x3b054afb44ed9a3, 0x31be54016430772, 0x2cc410391b01458, 0,
+  0x2763252af079717, 0x1ed6412744f4, 0x2d857c025c2f, 0, 0x3ba6f128c956,
+  0x1ac699e715c44fa, 0x1e000b18ac1e65c, 2, 0x3cf4e3849e05f93, 0x15071c9cab8093d, 0x350abba60852de5,
+  0, 0x3a38d79034e448, 0x2aca31d2eaa8f5e, 0x50a3589761dd55, 0, 0x11671d40309b27c, 0x3a85f3540f1f7f5,
+  0x36254fb884c08dc, 0, 0x210e8be5ec4d501, 0x176535615054277, 0x14d77d91d3be2a0, 0,
+  0x3dce5eb2011e979, 0x278d59ae0ee6f90, 0x2cc5e00a40fd694, 0, 0x6ec1a528f82e1b, 0x37876e4c8de977d,
+  0xf34d2be1387c61, 0, 0x1870c350bf7cd24, 0xe599864bf1e004, 0x3f549efe7e34814, 0, 0x11afb08c658af8e,
+  0x239f0ec7aaa, 0x293188a55b75, 0, 0x1cfcc97a64a,
+  0x3c4d9655840694c, 0x3c958b6ca694465, 2, 0x2e8de13bab029a5, 0x1559b02296c270f, 0xfd5abd3770ee03,
+  0, 0x288cd1cce4d1021, 0x1df839cf0a393d, 0xeeb1127693ec2b, 0, 0xf9810bf1b5c5b4, 0x1be3e4aafe11800,
+  0x2a73a82bbcbf511, 0, 0x24827cfccc0e32, 0x875fd1282a1f61, 0x34ba36e3cab5e9, 0, 0x278dee3a429e8d9,
+  0x2621ef03a9beb5, 0x20c3362680145ae, 0, 0x3aa9d7254a10c26, 0x3338177158f9404, 0x21c7e70344b5945,
+  0, 0x2acb7899d6d6e7e, 0xbcca3a580690b0, 0x2c426db9ac43577, 0, 0x27a45777884bb1e, 0xed194b26eec,
+  0x3d4d8b406184, 0, 0x3ceddc9f90ef,
+  0x1db7a5c10c08a24, 0x38325c04c969622, 2, 0x135e1700e4b70c6, 0xfb5c78a7469e40, 0x4d1e6c1bb2948f, 0,
+  0x2eccbe32a4bae69, 0x259892a4a4adf62, 0x2f192d2c4ef2dfe, 0, 0x4a1aa36802ca79, 0x18d0fa98fce9471,
+  0x37f19f3447c584a, 0, 0xfad148ce7d0c2d, 0x46afe9da1c86b, 0x369a620d9e1fcb9, 0, 0x1fc6bc66f147ac2,
+  0x2946ee8ebec3105, 0x2fc5085f8b03f06, 0, 0x3c694e189905ccd, 0xad45ee98220406, 0x16fbf2a36178413,
+  0, 0x101ffe3aaa2f957, 0x180dc9279192231, 0x9f043a83fb0cee, 0, 0x2e2d6340b40c10b, 0x1372c966ec9e,
+  0xc771b2fdece, 0, 0x2f6b13b673a4,
+  0x3adaf254beb68fd, 0x19c528954f525c, 2, 0x2e3bfc44c5f146f, 0x27c29fd778f27bf, 0x585e0df0baf598, 0,
+  0x168c54fd266cb0b, 0x28ddeff6c2cd8a9, 0xeb69721fec84b2, 0, 0xe2b9495d3e26ab, 0x179709abbb1eae6,
+  0x28b1f7ee878f4ad, 0, 0x22e582132555902, 0x3603e483bcae27f, 0x33471f824878ad4, 0,
+  0x2da573ab4dc32a9, 0x117f0b3e6127210, 0x20c624970ab6f68, 0, 0x311cd505d21e64a, 0x3df3ca2db77fd56,
+  0x3f1f7a2cc000bfb, 0, 0x2bd9a12e3948424, 0x2b631fb7cc7f431, 0x3f4f3d7edef878d, 0,
+  0x1fdd923655d79dd, 0x184038b297dc, 0xba31b7b173b, 0, 0x354f6c04f021,
+  0x1964b95dfba54e0, 0x5d8907528f35a5, 2, 0xc20fa629969096, 0x3d8558f0070294f, 0x27176908aaa3b17, 0,
+  0x31d913ba5e7d078, 0xf34df21d8784d5, 0x3759a3769a45194, 0, 0x247f89c1ec03b47, 0x2e27d2c7cc68b70,
+  0x3b7cf2c4f1ada9a, 0, 0x1d676d8461c6333, 0x6da21d5e63beaa, 0x2149c5bbf2226e5, 0, 0x348f83f03ef3f5,
+  0x10d8488225c92b3, 0x186d1e96f23912e, 0, 0x2532e60ee529c3c, 0x1cc10f34c7ce0c6, 0x22aa38a106e6db9,
+  0, 0x26e5dfa759627aa, 0x5a1745a88827d6, 0x3f820dd1e185c99, 0, 0x2b5f9a62458837e, 0x2ea4927e04f9,
+  0x3104607485fb, 0, 0x33e03e64f536,
+  0x2a1e77d6e1a3615, 0x18711d994c04b14, 2, 0x3d94a8d9c9b73e6, 0x1b77206bbb276f1, 0x4ee6ffbe50b3eb,
+  0, 0x635adbebec4e83, 0x25a44c8646dad93, 0x3038af0f9d587fd, 0, 0x127cc04bbe253d4,
+  0x397cc100ab46381, 0x33f04931f5c08a6, 0, 0x3d8b427e4c49d4f, 0x3e9993320d25f56, 0x29ef434a4827cdf,
+  0, 0x1a566279c0c7778, 0x188ee88738eeb13, 0x5c42b2bd688b7d, 0, 0x138c344f3473ee1,
+  0x1d827c3cf74dc7a, 0x38c9d47141214e5, 0, 0x378965e72642b34, 0x4247b69f7b6ae4, 0x16bb3b17c855265,
+  0, 0x2af8d282a0b2590, 0x2daf27f6679d, 0x14442c957f7, 0, 0x8ee9e125a37,
+  0x28aa41c457f33, 0x230f96767e6563, 2, 0x148b2f5f849cf21, 0xd83d4b896069dd, 0x23c637039763512, 0,
+  0x3b0cc792cdf6f24, 0x3629f356e7bcc62, 0xec75e8fef25a7f, 0, 0x32bcf66a95e73de, 0x22740c1fdecab9,
+  0x5c48cf7fd0845c, 0, 0x3f0bd4effdf78df, 0x86d3a2becf3231, 0x3930e461e8098f5, 0, 0x3e75fa9e7cdcd26,
+  0x15ada4e6de72856, 0x2b61f6e00766de1, 0, 0x5f2558266bd64, 0x65708e6e8f8d5f, 0x31b57c917d286fa, 0,
+  0x9e5ed5f3984cd6, 0x39accf6c440de04, 0x39617a83902fe48, 0, 0x3afa6c9689493a, 0x1d1adf955394,
+  0x2897007ddd65, 0, 0x16590dde93f3,
+  0x674e4a9c6ab766, 0xb77b9023c6262, 2, 0x107e7381da619fb, 0x31245b7b5d5f7a0, 0x3be386acfac850a, 0,
+  0x12dbba635fb950b, 0x1d7798d98c58a46, 0x2a8cf29a258c322, 0, 0x324c5d1afa66fbb, 0x1547436678d54e3,
+  0x3f3b19386f19d25, 0, 0x2e6b1e3d756572f, 0x1bf160419fbfcc2, 0x16ad9524bfe71f6, 0,
+  0x25d7975869679ae, 0x15974a1b2fd54cc, 0x2827f2c27a18ca2, 0, 0x1439de4cff7d66d, 0x3b3764ad79c4712,
+  0x12656f2a3448980, 0, 0x4dc5f10820657d, 0xdcb61072af38e5, 0x1b50b313f08523f, 0, 0x27aed7a8094685f,
+  0x1080255550e2, 0x1cc3fe05f41e, 0, 0x131cf7644ca7,
+  0x2096a5c9f28d30e, 0x32ef007efcd97f5, 2, 0x11d23e6fa7a7e35, 0x2d2b3f42259279e, 0x366e47b50bf3545,
+  0, 0x14afafac5fe4013, 0xf4af2a4ad40b61, 0x1b544f7171b4ec2, 0, 0x2b83392fadfe925,
+  0x39188df89b32954, 0x2ab618fd39b8219, 0, 0x100deb22460323c, 0x67ae64a3f94a6f, 0x22d468b81d00b64,
+  0, 0x1eda736f33318f1, 0x1ada5faed6e032d, 0x3931103db0567f9, 0, 0x326e7d470eaa927,
+  0x3d6ca96e915c594, 0x60e2015e1c1fc2, 0, 0x151a54ecfc70aa7, 0x246bc7833cef837, 0x2b4188433f50338,
+  0, 0x2f789d630024e5a, 0x1b799ca21be1, 0x16eebf556690, 0, 0x3e5f9556c828,
+  0x15834cfb5624508, 0x220eaf4b08a88ab, 2, 0x3545440c47fe24d, 0x12d218b12df792b, 0x13edaa544ee0db5,
+  0, 0x3d197a229785db7, 0x18608a720fc2a00, 0x15bb6ae52a4196a, 0, 0x122ba985f768a67,
+  0x2028fa5d74d9024, 0x3950b51dd9906e2, 0, 0x25cb2449d02d5d6, 0x194c48d6dde9162, 0x315754cdc654389,
+  0, 0x33880856bbc1fde, 0x36d591a6bb77384, 0xd0584607800b96, 0, 0x1e5e44b74a734e8,
+  0x292a5b0144d6ef7, 0x39c855d4d73d68d, 0, 0x21b4bb6c71ed217, 0xc7d69a0856d8a7, 0x2e7df20aab0eab7,
+  0, 0x39a2aac366a11ef, 0x501ae5a7f8e, 0x1ed96ba61f58, 0, 0x3679001caf53,
+  0x3b3ffcd85e61d12, 0x2e293d8544a98f1, 2, 0xe54bcd2b1e2006, 0x2e7cd32b7b7a4ff, 0x159b0765ce40db9,
+  0, 0x276fa783d9237c1, 0x3a50ab253d157ed, 0x1d31a5635c2b418, 0, 0x36fdccda75d6b5e,
+  0x3137106e87ed105, 0x2343f5cfb269a49, 0, 0x25b9956bcffc5f2, 0x273491ac7153230, 0x16f644e53580725,
+  0, 0x37434c157179166, 0x1ecd1e4afaf81d9, 0x34ba0cde5d26b6c, 0, 0xae13dc51bc8301, 0xd14b3d7fc98222,
+  0x1668fea28e4efb2, 0, 0x2a0d71b11d36832, 0x3cdf26ef829e459, 0x5c96d5cbdb2c03, 0,
+  0x17a88de4a5f6c24, 0x1d16cdade06b, 0x32f5d94be7e5, 0, 0x28b8fc0898e1,
+  0x2b9029b8d081cc2, 0x32dbd20d3d37c5f, 2, 0x3cdfe9c3193694a, 0x211d3e8ec651eb9, 0x11828cabc7f3c1,
+  0, 0x261d84b442a6e67, 0x1b1b9a44f2044e7, 0x20435b0e87abdb2, 0, 0x1ee3bbc9920f43a,
+  0x170c110b4ccedeb, 0x39b61bb739fa36b, 0, 0x14f8d02a674ac2a, 0x3e841413a179e8b, 0x2c6fdc3dcf15058,
+  0, 0x3a7c2af4409e74b, 0x379812b70f5587f, 0x244fd8daf9aea09, 0, 0x298cae53c9aa686,
+  0x12455d9d5661951, 0x2fb46e5220b2bb0, 0, 0x1fb693c03fc767a, 0x18660da6c5ae0cb, 0x78dfbb62d9c2a1,
+  0, 0x2b468263ba3efc9, 0x2e8c506ade12, 0x3d2f6c1d2085, 0, 0x1d711892c95b,
+  0x3975a8e099f150, 0x13c5ba3fb22e194, 2, 0x3f68bd0518cfad0, 0x380d27147bb720, 0x1cc2743f75e31de, 0,
+  0x1e8fa0773976816, 0x1a2d79ff6c5a983, 0x242fc1980ee0c04, 0, 0x143bed517d6bc96, 0xa15bab4a46bd3b,
+  0x317a89ba8920bcc, 0, 0x84ca19dc017ca, 0x1d1fb826e0be8f9, 0x2614dd37616d42e, 0, 0x115b4bd683cec73,
+  0x1f604b15c96f08f, 0x3c8df62cbbadfbf, 0, 0x14c56c4ea6ac407, 0x10d0241bca8a3cc, 0x80f01f043df68b,
+  0, 0x1913014af15ff4b, 0x3de6f29fe584a76, 0x6663546a1bd599, 0, 0x1eb993d6dc8f023, 0x2c4976046216,
+  0xb298cc120b2, 0, 0x18425a287f58,
+  0x224735c660a109e, 0x12c5db4f440390c, 2, 0x3bdcd4ccec3ba89, 0x73266194e95356, 0x319f70c37b945a, 0,
+  0x17336a3121dc9, 0xdcfb66f7fea3a8, 0xc4c3272680d20f, 0, 0x2818921ded671c6, 0x2838c45bb2b207b,
+  0x3dd3b06819f13c4, 0, 0x281b13cfe563d72, 0xdb05c0db082228, 0x20a2aac98a7eb69, 0,
+  0x39dfd112146eecc, 0x11d61ad296e59a6, 0x27c4cfd73dfaf16, 0, 0x2780abd226454fe, 0x1b95916d3a39c12,
+  0x12d2037f7e714dc, 0, 0x32e2655bd68e5b7, 0x3c13b6d69f8ea22, 0x3cdecf03fee9fb7, 0,
+  0x14eaae5889df269, 0x200d3c60947, 0x3f210bb23d85, 0, 0x11511f7bf0ee,
+  0x2657cce5b375071, 0x2fd26cccb522c43, 2, 0x28e04328d98a98d, 0x3cac0e4e2b42535, 0x314c3e6f16bb750,
+  0, 0x2f34c1c666cbc65, 0x127a199ec961622, 0x20ec374b7f67119, 0, 0x1dc0e259cdda113,
+  0x1562a0907bcf843, 0x18399c4af1383ad, 0, 0xca49444dcfc2fe, 0x8d8f7663e1fd97, 0x395c032b38c067, 0,
+  0x31164018026637e, 0x2badc0ea9b543, 0x21d339e9fa551c8, 0, 0x1a366b8367e6f8a, 0x3edc3a01e770ced,
+  0x24fe0d5172389ac, 0, 0x1e3634c00487e75, 0x29bc42022b48735, 0x2f6d7976539d1b3, 0,
+  0x38c2ddeb70038b1, 0x16dc6d70f123, 0x2b534889617d, 0, 0x31794a77f9df,
+  0x33beecd692c0474, 0x1c7b4ff7583b6c3, 2, 0x388cfe04182404c, 0x2545cf562f18424, 0x1498735a655f698,
+  0, 0x49c899bb9cdd2b, 0x5e6d465205f73b, 0x1462db473ac9437, 0, 0x7ce131643535ca, 0x2176cd5a982e719,
+  0x13d8cc9499cb122, 0, 0x1dae2701f401e76, 0x2e5a66382120fd7, 0x357f547b58ab45f, 0,
+  0x42bfdcf30206a5, 0x316a708fc8536c2, 0xfde1e449399874, 0, 0x3bbc80306f9bca1, 0x27bba51cd47b4c5,
+  0x11991affc865315, 0, 0x1299fa864e10969, 0x2f0b4643212769e, 0x53b94749639ba, 0, 0x2b079e34d483ed9,
+  0x1d311f07f098, 0x2e268a59b5d9, 0, 0x964bf90604f,
+  0x38b53fab064e95a, 0x15f645ddfd3e084, 2, 0x1506704919c7bd8, 0x3678e955f0ea3b7, 0x3a5d8ec780264, 0,
+  0x1c26f1a234af0a0, 0xb7b756bbd470d0, 0x416f5207cd197, 0, 0x1e4a850779ebd6c, 0x1f70aa952e012c1,
+  0x1d82b01cd7db23, 0, 0x4c449794ac65fe, 0x2da54c1b90fee24, 0x12d5ad2983a7942, 0, 0x2cf26d1c1cd760b,
+  0x39c8ec7fe10d032, 0x279911fc3690bb3, 0, 0x79d1df98b0e76d, 0x3c63565c14d08b9, 0x8d82c906e93a9b, 0,
+  0x3351a848d8b2921, 0x3c83d98e44df655, 0x22da023dc65c3f1, 0, 0x3d86e69e89934a6, 0x2a9df107ec5d,
+  0xab48c39c334, 0, 0x305f36cf69ab,
+  0x2d45a03c9dc7e74, 0x3b400b887f2dd48, 2, 0x90e05c239966fb, 0x192f52a6ecbd016, 0x12c565620b886b7,
+  0, 0x2d9d24d0f44b8ef, 0x3df2105c3d8094e, 0x24c70870816f102, 0, 0x27808c3b5e0c8b1,
+  0x3684a7053d3485f, 0x50ff749f7ae23a, 0, 0xa30bafc6045a30, 0xbc04c6130fa332, 0x24aae5b27c648c0, 0,
+  0x73ea51a711836b, 0x38b088d02cc488f, 0x301400ca00a1513, 0, 0x2d95145fe9d3f5c, 0x284121edc177d09,
+  0x19e4edf0144b267, 0, 0x31d13a7d2d4320b, 0x3e04a42b4d13581, 0x5027ffc3d15c47, 0, 0x8a9e618499bb23,
+  0x281b3064d575, 0x31e893b88883, 0, 0xc1f1e70f9fd,
+  0x336c3557381548a, 0xab99ed5ae51035, 2, 0x552fa5ca55391b, 0x25e6c5a3d2fff38, 0x285f6fc091713b1, 0,
+  0x344b75d438d73c7, 0x20378b6d1a01eb7, 0xa14ad01ea1d320, 0, 0xf16b69087f9b23, 0x3179d3908122670,
+  0x247bd1008f618a9, 0, 0x147925cac5736b5, 0x3dab08855215ea3, 0xce685530aadb9c, 0,
+  0x25ea51219804e08, 0x11a9852b1981cd1, 0x167ae9ea9d03a8c, 0, 0x3eb14bf77a8b405, 0x2a732b6580ff41a,
+  0x1b63030e22ce17d, 0, 0x30a7888081fc6f8, 0x4c634a65e5c66b, 0x1ec2fba6b123656, 0,
+  0x266a26412a82314, 0x24c5f10ccd75, 0x159bb93830fa, 0, 0xa28e0245b9,
+  0x1dc18163d7ed9c7, 0x1415903a5e68718, 2, 0x135ddec745378c5, 0x72c3bb9cc0eef, 0x35d42a6fd137b14, 0,
+  0x76b9a3e7de57a6, 0x2fa74cbbbad4ee0, 0x39cecd7bf4647d4, 0, 0x3828cc6053d8f7c, 0x1cc769bf1abe106,
+  0x9fc1d703dc1c6d, 0, 0x2a98da9c8c9b0ab, 0x2bf981fea2a720a, 0x21f3e7f3d027cc7, 0,
+  0x1477922f331163f, 0x3496e190e9c463f, 0x36de7fb42e6eb97, 0, 0x3e68cd73eafbc37, 0x3ee25f1ecdace3,
+  0x2130ccd78c6b074, 0, 0x3a0b753d235e930, 0x29fcd3f51b963c0, 0x3eff4e9f43d5236, 0,
+  0x37e804ef4423180, 0x162d9a381a7e, 0x2f7b864768de, 0, 0x23f36da25164,
+  0x3b6ffdded1850c1, 0x297ae1fad9ccfc3, 2, 0x2abcc49d0fdf820, 0x33c626f330c5cad, 0x1079b68f82e7494,
+  0, 0x266460eeb207ec4, 0x337c625338e3fda, 0x15d1817b5a95b8b, 0, 0x9da360c6e47dd6,
+  0x1f29b02726846ba, 0x1f735a4daf12e53, 0, 0xcb957df74dee19, 0x2b14d53daf0517f, 0x11749ec0e5846d4,
+  0, 0x217863b7ad774da, 0x206802432228e3f, 0x21492f9585a7106, 0, 0x2332be29e51fbfe,
+  0x68c8d0848e156e, 0x3a118eeb97bf091, 0, 0x3bd50e15ac88d84, 0x165939c372fdbac, 0x32eb78fe220408b,
+  0, 0x2de8b7f49d96d8a, 0x2538303daf7, 0x17ef3e70928c, 0, 0x29dbf62688cf,
+  0x3887d19d07a6b6d, 0x1e7b3ef478b65e9, 2, 0x19c3901ed3e49e6, 0x35c22eeec08bf78, 0x33e5e1f745b15ee,
+  0, 0x1f33d18b77c337a, 0x307a2c27b3d0f9e, 0x2d4ade0aec45a8b, 0, 0x37cf72197b2874a,
+  0x221bb9174df0978, 0xa4c6fc79f702bb, 0, 0xe7942ea4a700d5, 0x16334be3d3e8b94, 0x11d728737f62edc, 0,
+  0x2e4a0c13d4925a1, 0x33d7776f2d44818, 0x9e02992b1839fe, 0, 0x3260f1c73570f99, 0x3f54cfaecfa2f0d,
+  0xb482d96a80f752, 0, 0x8dc04523d44214, 0x24cf5e37ee20fb, 0x4bdcf4720762d0, 0, 0x717d3456a87f83,
+  0x3f9554645610, 0xa0b19bba9f0, 0, 0x14dea975fd4f,
+  0x2cfa80defe45573, 0xddfdf7c7a61e4b, 2, 0x22b85d73b946b5, 0x1293166671dab3, 0x38cfcc2580f91c0, 0,
+  0x737e6799018270, 0x37bc8f65c8cf6d6, 0x324667072102387, 0, 0x3391a6ca991f549, 0x3da69858ba4140,
+  0x22dc77146b7be4d, 0, 0x174fbf11b48ea8d, 0x37b07404464eb34, 0x3616cd4a6c715a4, 0,
+  0x1721d82fcff9b12, 0xe1760b19cf2d99, 0x2510e37e138bf33, 0, 0x18460559426d933, 0x296215c99eb959d,
+  0x7897745bf1db2f, 0, 0x2e25f011b10b43b, 0xabe6890a1976e5, 0x3f29037329f5211, 0, 0x10fbce152e9434e,
+  0x1d2982b09798, 0x3008bf1bebc8, 0, 0x18b130e065c7,
+  0xd6bd275fa94171, 0x4f94cfd1277004, 2, 0x3374436a79efdb6, 0x222d68ffdc1c045, 0x3e8484d989b1d0f, 0,
+  0x179827a60b696c0, 0x4b62523996678c, 0x85472e2e1e58c0, 0, 0xdc92adb49eacf5, 0x3842cbb46d2ed0f,
+  0x1c0695cec3c46af, 0, 0x1bbfe06b8ae7e17, 0x334f54be418667, 0x1d2100684067b66, 0,
+  0x35b079c93af9b77, 0xa7670364fb5d8d, 0x2392a34b76ae185, 0, 0x24bec84be722d89, 0x5e9ea3da733216,
+  0x2b2f4e485c1b073, 0, 0xda3cf3ff8aaeb5, 0x3a605de8a198942, 0x6ec25d9ef462cf, 0, 0x39ba5a817d7d43a,
+  0x13bfa5ba9fb3, 0x375f309bb7ed, 0, 0x9f2ce35cd13,
+  0x3d124548ed132e1, 0xbd1a656a6b9d08, 2, 0x3d3c0b42872ff6a, 0x2c8525386216c19, 0x1cdb74a37c09ee8,
+  0, 0x133157612d5d73c, 0x2b5411b58db6e73, 0x31bf5e4a23ec5c4, 0, 0x2bcdadc741f344a,
+  0xd21b9bda6a6729, 0x2fcc515d705b306, 0, 0x25e4e8c5901613e, 0x2b431140227389e, 0x2f98bde77004044,
+  0, 0x21c6bcfa8fb2267, 0x554e98b0fb31ed, 0x34d7b699dc9d457, 0, 0x27c2ab06a5ffecb,
+  0x183262e7236dd80, 0x1c5d074f0d5ef15, 0, 0x21f9685a2b20336, 0x2dff93c8db85be1, 0x1086ff474e18de2,
+  0, 0x20e8e535fb94185, 0x1d42230aebc, 0x261ea4ef5e67, 0, 0x30d70db39085,
+  0x16e818803641ad7, 0x213584cbb797990, 2, 0x1e0e8e37e7043ea, 0x40ace8457f60d8, 0x2467b5ec54cdc8c,
+  0, 0x293cfca4e2c2ca1, 0x16dc62880bb76e6, 0x1581be6efb8a96d, 0, 0x33e0a8aa3b89d80,
+  0x24b2f01945ad877, 0x3a84d04cb61c8e0, 0, 0x1d34344140756eb, 0x29a117839d379f8, 0x76e8fe95ac5731,
+  0, 0x1150ee60abd0ebd, 0xc0de83a79e3b7a, 0x1e414aefa54e1e2, 0, 0xee7f8d0b66fdc0, 0x14c4203eb4c0f56,
+  0x3ca232b45091f89, 0, 0x74947cd04583d5, 0x2a105ce70da79f4, 0x16a02ceb1190a03, 0,
+  0x14d3184bec7c884, 0x57ffd64cfa2, 0x3f904a9c57a7, 0, 0x6bddd9d3d39,
+  0x237ef0c9561b35c, 0x49b1e484581df9, 2, 0x124bbc641af4590, 0xcce3d30f820447, 0x349816003bc9536, 0,
+  0x23c07fb1572f565, 0x386191943aeb10d, 0x28e8d5f3f8896b7, 0, 0x5906fb2a21ad5e, 0xa2965c3a1280a9,
+  0x13a38a83d26a875, 0, 0x3d1559805f5a9cc, 0x1817a0a15f0e72, 0x3cd86b7c37c4ed9, 0,
+  0x2bbd49c4712e248, 0xb170626f38ed1e, 0x193893f13eb58ab, 0, 0x2acb182918992c, 0x3c1a4855451288f,
+  0x183ee0c37c34e5d, 0, 0x3b99e96e13c401, 0x33210e281a8ef7, 0x12e1c374a4773e1, 0, 0x2be44cf3184235c,
+  0x37d0557f634c, 0x53c6ba80e0f, 0, 0x224350bc8e25,
+  0x214ac73f791dd0f, 0xa0e352ea67c59c, 2, 0x332e3f821711731, 0x307d7af38063679, 0x13c6be6a496c350,
+  0, 0x3b8e1948f7e7938, 0x1c3f277cdd132f0, 0x27bd7cb7459b72a, 0, 0xf17503b52a0596, 0x9aa11b96803525,
+  0x13b3b24eda65e64, 0, 0x27982c269a56c28, 0x156b7153b055fa9, 0x16376cc5a301192, 0,
+  0x1ed07a0827ea12, 0x11239fe84f66fe8, 0x150842eeaa31975, 0, 0x3583520ed3ba6c3, 0x3ea83a1999d6fd8,
+  0x1e582be991d3a4, 0, 0x33a061418220a08, 0x11f6133d3f10b04, 0x17975032900f4ec, 0,
+  0x1b50e47ab43a5a7, 0x54b74f2872b, 0x2fc11a99a9e5, 0, 0x2b77ab706479,
+  0x1f08e0973186879, 0x3f2c47544cc78a, 2, 0xd7484b9a9f0e3d, 0x1cd7da35359a911, 0x16f5a0854e91e8a, 0,
+  0x176b6d8f443628b, 0x1afcdd474cd4912, 0x338150bac4b5fe6, 0, 0x3c369ccbb14afe8, 0xae31db2e884dd1,
+  0x15292376c03d2da, 0, 0x32ad173fbf2abd0, 0x2021ee7bd5ba3f9, 0x16bf2d8b4953870, 0,
+  0x1709fee18d25467, 0x39b839c27ccdae3, 0x30896695eb4192e, 0, 0x2b5a1fc8d74ed81, 0x3289d64bc9bbcbd,
+  0x204ce9ea335851b, 0, 0xabc665da34522e, 0x4e834280bd082b, 0x199ac7fb4b15d68, 0, 0xb6ac4e66cfa850,
+  0x123363980452, 0x33db8066f8d2, 0, 0x3d64dd0711b,
+  0x32be43413342ab, 0x30f58501f9c63a8, 2, 0x32bfdaf0d0c9ce0, 0x17e5e34350afa03, 0x133bfb99025de30,
+  0, 0x2b6585f8b8d1f5a, 0x2962443b828ffe1, 0x1053c2eaf26e6d5, 0, 0x381bcc7fecf139d,
+  0x2ec700136f6209c, 0xb87eb6612c8ae9, 0, 0x38419439aa5ce7c, 0x12483b2c76fcf4e, 0x2f9d1b7cf36d1f5,
+  0, 0x37c65b7255d6c58, 0x39fd3cc9ad6fb26, 0x6c0c4435bb782, 0, 0x1009c3e2a540a6d, 0x3378686d4e2c77a,
+  0xfa43afa6e31eed, 0, 0x3ebb51345fe6df3, 0xe2f5b55d485450, 0x322d31a4f97574b, 0, 0x91049b14f7497,
+  0x16185c72f981, 0x2328722bd23d, 0, 0x2cb5bc106c89,
+  0x27685f336d1b89, 0x21be4bb8527157d, 2, 0x245447d21785b2a, 0x511bf7d58ad114, 0x18da8b5455810b4, 0,
+  0x26cd3bc7ac42df8, 0x365c38aaaf9111b, 0x3b8db812d694e3c, 0, 0x1a76edea33281c1, 0x3a23ee6a5081235,
+  0xe6146b9d098bf0, 0, 0x1f982078c60e96f, 0x3229fd8dcdc6a89, 0x313845d7799f1c, 0, 0x1e28fd276f82b2c,
+  0x1935771899c9acf, 0x22a6d52fa80ba1c, 0, 0x95f913be3ed3c4, 0x33f50382e16144d, 0x1f3648f6e837def,
+  0, 0x2109f1a90e19208, 0x3b810a16d880117, 0x25e01b818c83443, 0, 0x34c386033eb5e8c, 0x270386767d08,
+  0xcb047e16a89, 0, 0xcf60aac628b,
+  0x305437f15cc957a, 0x21a93b20a0f7ba5, 2, 0x1bef946df384715, 0x2d0323cb990448c, 0x5ecad938c111c8,
+  0, 0x21770f876eb4ff6, 0x102d62439092721, 0x9f6134a49e08d4, 0, 0x2e7d67e395332e8, 0x1a05c9a500acef,
+  0x3379395df2e1748, 0, 0x120d94e5b28bbe1, 0x15e557f2114ad30, 0x29a5eee25da302e, 0,
+  0x3fdffd1bfb4b97f, 0xc738611a66f7f7, 0x6ce611dd7a708c, 0, 0x3076fb6ec77d92a, 0x170ce39f2eb2919,
+  0x20bb2520fd125e8, 0, 0xfbbc2ca1a06e7a, 0x4adf8f49055670, 0x1ef3d5d4ab3090a, 0, 0x3f780fdbb1a995f,
+  0x30b3fa18006b, 0x313f8f01531d, 0, 0x3a938b76764,
+  0x3d432ecad3a7029, 0x7dfaa239116448, 2, 0x37e365e014124b8, 0x2a8050b601287e3, 0x93a9c345f67dfb, 0,
+  0x3e7e271a4be4bf2, 0x37845c51c432a45, 0x3250e7847807763, 0, 0x1f739e33a40cc12, 0x1840c4ff2ea6a8f,
+  0x1728c023a42c747, 0, 0x1414d6ba7291368, 0x3780d3682698e04, 0x3d5d2e5e34605b6, 0,
+  0x1f858f7cf862a03, 0x8d747510b79ef0, 0x1668659574bb7f, 0, 0x249ea7fbee15dd, 0x3d235e9f93bdcf6,
+  0x261e9a4d07073e1, 0, 0x138c0d5c3228bf8, 0x28cb80f7794d2a1, 0x2fd42d8f96a7a7, 0,
+  0x1730ec4cb6a81a2, 0x330a09ab0726, 0x2deecea656d3, 0, 0x30cbf32f3b99,
+  0x309073baa27cd9f, 0x1d8c51fd9557c5f, 2, 0x3985e167a6a6a5f, 0x309765776fecf08, 0x2f368e0feeec20b,
+  0, 0x1a98d85fefb866c, 0x1733c0e366db2d, 0x2c30bf2de403edb, 0, 0x189569d2dfb299c,
+  0x2db8b157adfa60a, 0xb6b8f93cdbcbac, 0, 0x7fbd3fa54d55c8, 0x24222f9069f50a9, 0x28634a79bf290cc, 0,
+  0x3de85dea7d802ac, 0x2654818ec05c3a, 0x18573e46b9d80f2, 0, 0x1437fe92d74a358, 0x3840ce953222f1f,
+  0x1e6c91ced72d819, 0, 0x242130ead3cbcb6, 0x350acfdc9dd96d7, 0x6b56845e4c0569, 0, 0x1cc0d155622c55,
+  0x1f1a78d6d39a, 0x187adf8322a9, 0, 0x3579d977b765,
+  0x2658dedd17f423a, 0x1430a7df7c732d3, 2, 0x34b2c11991ba13f, 0x1239822386df40e, 0x103a7095535eb51,
+  0, 0x311a8cb0f9d68c8, 0x3103740c0e44e77, 0xd71157f3b10443, 0, 0x2d384161f79dae0, 0xefb973c0e1e73f,
+  0x10d6e2e18479a82, 0, 0x7ce40be52d6854, 0x276879ac84407ab, 0x36dc09fee2fff5, 0, 0x158660702f7eb85,
+  0x271f90524dcfd14, 0x3600e7e66fbc95f, 0, 0x20f880f38887017, 0x83731ed16346d3, 0x8bd88bcb7d3078, 0,
+  0x34ab84e77daa47d, 0xcf595db369e3e, 0x1b00ce527642719, 0, 0x2d78b202330c093, 0x153d54d2569f,
+  0x8563c36f2a7, 0, 0x1e6159681a01,
+  0x69c842830a5b62, 0xedd93c4c4bb8cb, 2, 0x5756ad0877fd8f, 0x2237ad00f7aa072, 0x20dd99dedc7eeac, 0,
+  0x3a06dda2bf166dd, 0x1fc5fff9ea09bc8, 0x13b9c1878d93115, 0, 0xb06569e404bf39, 0x2c7082b32602865,
+  0x3d6c1b6dc4ca65a, 0, 0x2d3b06a3c9ce191, 0x1cfca0eb479d3f3, 0x18d42ece510120e, 0,
+  0xe0e000199c15e8, 0x3d461f915ca44e, 0xb2a1669288efb7, 0, 0x12e3ec5e106f36b, 0xc956d1067fefe1,
+  0x4531732d7117fe, 0, 0x1165f0db9e5dad0, 0x2724025d8295117, 0xf8adf8923b1e24, 0, 0xe1373af705292b,
+  0xa66e93ba160, 0x21fa18698c98, 0, 0x3ecf25532c03,
+  0xd519ef50d01062, 0xfa38c3f2702e49, 2, 0x2ffc0e0612f77fd, 0x2ad3aa238363344, 0x5a93d97e426474, 0,
+  0x1183ce66ef4d4ce, 0x3c3c661cd81e287, 0x6422f321a1de03, 0, 0x287cb673c12bc5a, 0x1387a485d0c85cd,
+  0x24a276fc3129635, 0, 0x26c2ce5fa1e98ee, 0x33421b22c95be3b, 0x9f650f9722ef68, 0,
+  0x397c27c45c85c98, 0xf70f2ecccc0fc8, 0x132bf9f600ae456, 0, 0xf1250065cd0f1b, 0x3863933a2fdff5b,
+  0x381284bfdf55c56, 0, 0x33e84ceb6a9f335, 0x1855e4e74a96e4c, 0x12480e39db457d1, 0,
+  0x37514d928e110be, 0x379e75df0fb, 0x1df1295a9390, 0, 0x33483ab1322b,
+  0x175aa199e4a750e, 0x1337ceafed649c5, 2, 0x208000d6880a39e, 0x141c61cef42478f, 0x2b883d7f9f35b2c,
+  0, 0x2cc976122f1741c, 0x3be0f4317d2334f, 0x364f8f4bc601640, 0, 0xf406fbfd4c6df4,
+  0x13eef83f0e19f86, 0x3c09f5f81f0889b, 0, 0x235a331fa01f189, 0x2dd273a123acf38, 0x16173a0d0504280,
+  0, 0x682184aba11c8, 0x3024362c105e18, 0x24d18da35cb75b3, 0, 0x2e84232a82a328f, 0x56c0a6444563e3,
+  0x2bec42b7e4ef02e, 0, 0x1f4ef76ef5be1a4, 0x1094805a3069cd, 0x1056c07f47ba92d, 0,
+  0x2227ecf1765efdb, 0x257af22bc922, 0x3a07ecbf1e5c, 0, 0x19ff94bfd45a,
+  0x13fc6dd7bec05c5, 0x25eb80e14b50b04, 2, 0x18c16dca5cf1b6c, 0x2c9bb206749350b, 0x3ecce365b25d4da,
+  0, 0x2a23bffe46afec2, 0x8dd7284f44c3db, 0x3cfc3e8bcf7d2dc, 0, 0x10ff17a717d9f06,
+  0x1f20648f486f374, 0xd8c129c3beeed3, 0, 0x1947fbd6e2abcdb, 0x1f689e33d420106, 0x75dea678ff2848, 0,
+  0xfe427a3a35d5a9, 0xbee1a004837ca7, 0x3204cc89bac8aff, 0, 0xf52533bfa4d84b, 0x325e5f41477c66d,
+  0x22ecc1b80d7698e, 0, 0x3c1b026b4e4c68d, 0x2164aa463316fea, 0x3a389e2c4f23cde, 0,
+  0x2aef09c6b192078, 0x35f0939fb522, 0x7d9f3a97e2d, 0, 0x313aa9994b5b,
+  0xd687f520530677, 0x17cd18c0d8d2897, 2, 0x2e85c6716122a2d, 0x93df9453a6f4ca, 0x113859962c1e791, 0,
+  0xf868fcd94e894c, 0x3fbbb0816483a38, 0x20611a51310bfab, 0, 0x29b9d7972e14354, 0x34fb52bfe61866a,
+  0x3bed9025679bc11, 0, 0x20b98d3b31d5e35, 0x13d211e140b9df9, 0x5fbe134842751f, 0, 0x480db64b7ab4d2,
+  0xdcfac63276f33b, 0x1464ad1d3c3998e, 0, 0x13a43656db3f54a, 0x8806b0417ced02, 0x2e2966e8708532d, 0,
+  0x2e34226ad5880b8, 0x1c2904735c86f8b, 0x16549033bc0eb0c, 0, 0x219ed809dd75018, 0x24e3a1b0cc9b,
+  0x1cba3f16268b, 0, 0x1624bcb02ec1,
+  0x22d5b42c27b8d1b, 0x14a3907158008bf, 2, 0xe7b41545e46736, 0x2131d0572fa4cd0, 0x2f631fe6c08f326,
+  0, 0x2053fd06b4626a0, 0x2072af2b7e9a698, 0x3305f217fb80d0f, 0, 0x23ab5694b2e8837,
+  0x158c5b433931bea, 0x3050399d94a196, 0, 0x594e12da7e72e3, 0x5ee64e5fc0ad0e, 0x394c58b93f78a59, 0,
+  0x53fd56b0c30971, 0x3411e923b8b4d68, 0x2845f068bbd7776, 0, 0x3854f81275c4f0b, 0x1e0762a7408f707,
+  0x9dd45e38b5923d, 0, 0x10ce06803573c61, 0xc11ed272af7da3, 0x39f68f75ff4101e, 0, 0xda3b4b03e956c7,
+  0xe24f4421f53, 0x12cf0515c00d, 0, 0x1a1d6c5354ae,
+  0x159e3c7f819e9cc, 0x247fa2bc8256faf, 2, 0x3a1ea75b408a699, 0x3125ace40d7ce24, 0xe2e5fc9753500c,
+  0, 0x1ec294566ce1868, 0x3b558641d32a330, 0x26b428aafad42af, 0, 0x34ae2030fba3981,
+  0x1c860560e46c54f, 0x22ec32487fcab9d, 0, 0x2092055c132fc9c, 0x15be352e6547843, 0x39fdc12e0da7bf2,
+  0, 0x39a867f29273ef0, 0x156ac2126784e45, 0x9228fe82d338cd, 0, 0xaa854a02cd07ba, 0xcd338203dc1864,
+  0x22e93b3afc11aae, 0, 0x105b1504379071a, 0x3d2004d55560ead, 0x1e6dd58e896a6c7, 0,
+  0x2be6c8a4dc66408, 0x2b99d7d67dfa, 0x26b81237a6d4, 0, 0x29325aa93b5c,
+  0x2f204d2a63e4c57, 0x5d7f5ff3aa90fb, 2, 0x160eca8b730914a, 0xa5e5cd8fc40463, 0x349bef763cd7d44, 0,
+  0x29c2c3f30e6ffb, 0x9fa56b22de23a, 0x3202d277596ef90, 0, 0x2ad12af381b54cd, 0x3c21f1638b50743,
+  0x260673cb0cfd40d, 0, 0x1a058d8b96cde2c, 0x3fda2ac4fdc17cf, 0x3f5d76529e24c76, 0,
+  0x39f1863039becf2, 0x14ae2e3d73f9224, 0x113692d8e92410d, 0, 0x322adc357465f14, 0x252b756e26b503b,
+  0x20e6e722c0dc3ba, 0, 0x8f1494c8e07037, 0x2f0fac856691315, 0x385b55e9fb57e4f, 0, 0x1fb77b85096162,
+  0x23c5df30d16e, 0x9172f6a1804, 0, 0x2e13af37dcb1,
+  0xca4219322a2ae, 0x182507b67895893, 2, 0x23ab70416ed9a06, 0x214a67a77a7bb13, 0xb660530b5ca611, 0,
+  0x1c572cff11094f1, 0xf97a2a08b2ebfc, 0x4d8289e556a710, 0, 0x385c534ab111dd5, 0x3ee05e7bab77e44,
+  0x3e9f89e20b01631, 0, 0x19d58f8760465ff, 0x837d16e0cf3158, 0x25df915b73b6f65, 0, 0x15acb0a5030577,
+  0x3f7135a9f9b8ab, 0x198ca474d10c9d7, 0, 0x2e602eb10712aab, 0x8d7c7d6d89e8b4, 0x1e769ac5f63ef04, 0,
+  0x23851ae9b376d6e, 0x173a9056dd01bdf, 0x2b4e328a97e577, 0, 0x17da84aa2d0f371, 0xbb37e77a93f,
+  0x171a0ab7dbd4, 0, 0x4eb339e8fa8,
+  0x3a00855fd984894, 0x3e950ca0bbdc1a8, 2, 0x236eb5981fd0d6f, 0x2e183b51d3efcc2, 0x3b8ab1a6d164fad,
+  0, 0x18c68ad6a22f429, 0x17c26d402cd48b3, 0x18cd5b82fb5bca6, 0, 0x32e2c95bc8b2377,
+  0xc9c80b10bb20b3, 0x124494ef7bd894e, 0, 0x2394c61cd4515a1, 0xa79d7517327e1e, 0x2abfbbec2a27126, 0,
+  0x3a7ed480fdfae03, 0xb5579760541453, 0x12e1404c88a08c5, 0, 0x135a645c0b8b43, 0xdcb7d2a954cc0e,
+  0xb41d2c319a06c8, 0, 0x1785f1ffae8089b, 0x1616426cc23f928, 0x1d3332d260dbe62, 0,
+  0x2fd3d2166e70a70, 0x1940fa15e013, 0x235f818e0934, 0, 0x3751019df1cc,
+  0x2986190e9291e30, 0x32e2141eadd61bf, 2, 0x2fe90bda99258ed, 0x1bed3766ada855, 0x1e5c8f5c002179d,
+  0, 0x1c7b30fb83ec6c, 0x454d1cec33f752, 0x29a18154aacdf9b, 0, 0x2d05303f01f163f, 0x2bb17df4c0ab9a1,
+  0x802e29285a7c7a, 0, 0x35162916a57a6e4, 0xcb96d1ba396d31, 0x1b429085f72f1bd, 0, 0x35881909f8a1c00,
+  0x1aedc4104468cbc, 0x3878dc6f60dc5b6, 0, 0x5cd13096262e88, 0xcfaf5760c56f26, 0x657444eb4f812a, 0,
+  0x99af047623d2e6, 0x21e24bef182148c, 0x23ab2e828cc4881, 0, 0x2e7213965535755, 0x18f95752770e,
+  0x20fab4b5864f, 0, 0x116d2358e09d,
+  0x3e5bc2a1b0decfb, 0x28b912b2ec825d2, 2, 0x3f4d364eecc44ce, 0x3a88dbd305d08f8, 0xc046d7c9723414,
+  0, 0x372c91200bd352f, 0x18fca57ee60a2ad, 0x3c5787a083fabf8, 0, 0x2dc9dc75516f4c5,
+  0x19499ecca629369, 0x347b90ec55fa20e, 0, 0xe26c7ae69351cd, 0x28da4c60ad6e45d, 0x203e54a30bbf3dc,
+  0, 0x30b31638a046c4e, 0x283d887128efaea, 0xc5da2cec92a8e5, 0, 0x2ec21b2750f6bee,
+  0x2414c925d25eefc, 0x328467d1c81dc27, 0, 0x20d47fb6b1a5b43, 0xdbc14e883acac5, 0x21bf52e7beeb0f4,
+  0, 0x317447db0fd38c3, 0x12b6a753e0b8, 0x3bc92caef58b, 0, 0x2fa0ac529959,
+  0x3a3dd8e8b887614, 0x25f3c9cdd7fac7, 2, 0x24f46bb512e0293, 0x18fd3cec311c549, 0x1e01265446404b5,
+  0, 0x3d7bb1ac12cf134, 0x29a6ca09bca5cb9, 0x3664af65a078c4f, 0, 0x370cef190cb73f3,
+  0x2d1aa94dcf33778, 0xd3d1bec226c38c, 0, 0x1373d95a3068bdf, 0x3ccbd07f4988168, 0x30b868bb404a956,
+  0, 0x114a96ee49f7b2e, 0x1d000ef4bd069cd, 0x18bac1ee4f90c3a, 0, 0x3071bb1264d7c70,
+  0x1439164f63b5b9c, 0x356cc14eaca8590, 0, 0xdd3ca4acb3552b, 0xb88b3519ec621f, 0xbdcbb264f88095, 0,
+  0xe1edee0a31adcb, 0x108cb54427e9, 0x1ed813e24991, 0, 0x1df9a3471a55,
+  0x2e793a165e85869, 0x1635ef71b5ee417, 2, 0x9780524bd86fbf, 0x312aadf838b095a, 0x3de5a08e717d59a,
+  0, 0x36b7d9760abbe84, 0x21d6f20938ed542, 0x23b2a5c98d50b2a, 0, 0xaa22e2f804ee48,
+  0x1ea21e1d2e6ff27, 0x3b2b46c79b812e6, 0, 0x12b310923086000, 0x32df0fca8d55aa6, 0x3751ef2f439e057,
+  0, 0x2b361f5c7f9f50e, 0x55831c121dafaf, 0xd78f3e3a4c638c, 0, 0xb4876dee2378e0, 0x1f41973d93c0400,
+  0x101e45e05b79955, 0, 0x189d8a5e715427e, 0x104b28d92cf014b, 0x1775d0ab5b37dfe, 0,
+  0xc904aa2de6a0c9, 0x5fa1dc07ce8, 0x9c5da8a41b6, 0, 0x3823ece11813,
+  0x9fd5447de20bfe, 0x27d436093fd9a9a, 2, 0x3cde41a351cf0a7, 0xb11e1f6e7cff38, 0x2dd54f8ab132d4e, 0,
+  0x2069a8a7c620ae0, 0xa7301ae1c7b9f3, 0x13483f6c8545b70, 0, 0x24f5a25f2d8ef98, 0x15efc23fd054b3e,
+  0xdbd69f84f33bcd, 0, 0x3aaf0050c57b739, 0x27024eade56b54e, 0x2ea8c2e5ddb4ced, 0,
+  0x13857d6ea264b8b, 0xcf8b51ca66a3b, 0x394121fca36caab, 0, 0x3b3512cfdc74082, 0x2602906b3a25e6c,
+  0x2e2aed4dbd60c68, 0, 0x8621142d6464a9, 0xbcabb4b000bab8, 0x69c82de88fa1d9, 0, 0x270ca7efe5d8373,
+  0x2a5d52ca7f17, 0x3e1543ee8a26, 0, 0x1f4b22bc1dbc,
+  0x235b519bde4f303, 0x201038d86d00283, 2, 0x318f1da6742adf, 0xda4f78e3a0cd4b, 0x1f2ed451b7cb59b, 0,
+  0x2783442e2df83f9, 0x600c7e93864d4, 0x2cd17365fb3bf06, 0, 0x12e82845be26939, 0x3617afd00402496,
+  0x2640c6ed9225b67, 0, 0xa782e13adf120e, 0x2502af33fc3b3f3, 0x86278a360644b4, 0, 0x3ec07acbd385c6f,
+  0x2e1a60ef03ba82c, 0x16ea22176b7248f, 0, 0x15ca81ef8d3100c, 0x21196b24481bc78, 0x2993eec8797bcfd,
+  0, 0x243244112c9579d, 0x14b0fe8427661b9, 0xf202becb08d1fc, 0, 0x1141e8bc850f43a, 0x3a959f6a0b40,
+  0x33280985e991, 0, 0x1235c9bd018,
+  0x1f5f5fee99c33f1, 0x3f748969c340aeb, 2, 0x2f584f219b596f9, 0x24cc27c72ec4623, 0x1d25a10536b5b39,
+  0, 0x326d5fe114d3646, 0x139eea8a9f22d0e, 0x47a5dab2c4324c, 0, 0x11b857161323afb,
+  0x3d34a1020c26726, 0x2a697baa018e754, 0, 0x1fcfbe21d2a4c22, 0x307a7c831f24cc3, 0xd7c857176e35dc,
+  0, 0x328c490a367f63c, 0x2adbeae9a44d38e, 0x2c506f33dd65693, 0, 0x59c9f20f398f04,
+  0x32bffe63a320a4a, 0x3916395e6d37ad0, 0, 0x3f038f930c47a8e, 0x3cc77f3cdc35de6, 0x34d596011254572,
+  0, 0x2466979639a15ad, 0x3f5ef2b6d727, 0x60262b56bce, 0, 0x1cadaf9605e9,
+  0x129fa1c1c8f803e, 0x221db5de1c584e9, 2, 0x34e3bd8d4573ab3, 0x363c6db1546aab, 0x27ac2992a2a03d5,
+  0, 0x14ed974601a5455, 0xe76d081a3efe7a, 0x3cfd0e849b9dde1, 0, 0x51672446a1978f, 0x2a1689a239102ca,
+  0x33c0d3c88780219, 0, 0x19d33b86457b6a8, 0x3472b7b908414c7, 0x2b59e3a8410ea7d, 0,
+  0x24766a48f10a36c, 0x646158fa0dbac8, 0x110d28752f88b81, 0, 0xd8949938a6255d, 0x191df335bf1273e,
+  0x2ed9b0c337159cb, 0, 0x36f9813b4235e41, 0x20b37df7e42cfb1, 0x1995e316a46f13, 0,
+  0x3dad5c47315d0a1, 0x1eba773fa4dd, 0x2812a3860184, 0, 0x1fb713cd8b53,
+  0x339f276da7af3f2, 0x3bfafdb31cf65fc, 2, 0x27dced2b897d0da, 0x35dd9e4e5aa0c67, 0x2e59208191ddb35,
+  0, 0x1fd79e7beed4323, 0x15559948f7c684a, 0x3c499112a6b1167, 0, 0x1d9ac9cb03a320,
+  0x3cc7dacb01d5588, 0x37756d9fa5c7c28, 0, 0xb9fbb60dc412f1, 0x3e73102adfc09aa, 0x26a81425e299cf, 0,
+  0x27c3b931aa86ef3, 0x3655ecdd14bd031, 0x154a987b0646804, 0, 0x311fc596bb15a6, 0x222def089349b5c,
+  0x3c84663ed2f5c24, 0, 0x3c6050671395c0b, 0x15c2f14a5f249ef, 0xdab56626f6ecf0, 0,
+  0x2f10137490c6f14, 0x32c3c0558966, 0x3c05d5bc05ef, 0, 0x28149f192c79,
+  0x2b20626e6ef53e4, 0x15b385152bcaa25, 2, 0xdea7c0309cc06b, 0x21d633b726869fb, 0x2a4c28bd05591bb,
+  0, 0x3619efb48d74d98, 0x3d0a4034fb5145a, 0xe9ec88c4533473, 0, 0x3871542ca52a80, 0x363f81f70db6290,
+  0x7800e3b0dd3f90, 0, 0x5ecce8454ae51, 0x22922425a69151e, 0x1d82c1fec12bfce, 0, 0x21b92ac1068fa88,
+  0x2f4b60b190bee3d, 0x1b9f3743be2b18e, 0, 0x1de83ff99c3c7b1, 0x352adb2b4c47859, 0x1a7feb706e1e5a3,
+  0, 0x2dfe74ccc5e6035, 0x7733ca1675a83b, 0x3e9702a88c222ca, 0, 0x3164b7ff1857ef4, 0xa35246e360,
+  0x135e63f531ec, 0, 0x4e6671b4fcc,
+  0x2074eef7fd8cfce, 0x16d36592bfacc18, 2, 0x3617e4c25d09579, 0x278a4e9785bd3f, 0x2bb57837d3ad05b,
+  0, 0x38107ab153bc25, 0x28b5b1ba340072f, 0x3c382cbdb683e11, 0, 0x20bf72282f75e36, 0xb0310b170fcbd5,
+  0x8b002ddf7c81d3, 0, 0x19543420ff97bcf, 0x28364937a6a2c16, 0xf3da940678164b, 0, 0x262c43fc519ce0f,
+  0x2c05d22d7ffb06, 0x1871425b88c4c8a, 0, 0xfb8b826cfa478f, 0x3a5e546b60ce905, 0x215483b617628b3, 0,
+  0x28a5383d6da5ee0, 0xa9ee5c648a0547, 0x22d4016167b9f6b, 0, 0x2a416b811dab2be, 0x1aa21d8d97e1,
+  0x3e7be343741c, 0, 0x352009830248,
+  0xd92f70ed12adcb, 0x3dc0c729e4d74b7, 2, 0x3a6b26137ec9a11, 0x1a312d3fef34275, 0x3b4d131d4315585,
+  0, 0xfe0ebb04ef8225, 0x33a6ca20501ed, 0x1a3294563254fdb, 0, 0x3018b31448d2e3b, 0x1b3cf69731f2b0f,
+  0x37bcf95a0388fa1, 0, 0x167bb7f2911e757, 0x2ca69b8590a2cab, 0x306f060e30fe962, 0,
+  0x399364fbc38a523, 0x201924a9ff4c355, 0x1a7c279eb90a358, 0, 0x2eeef2650cabf3, 0xfb558cf1b062c1,
+  0x4a93b1706c8324, 0, 0xefa807206de74e, 0xda6f9a37182c0c, 0xdafe49f5ab3e5f, 0, 0xd099b41288713c,
+  0x2dccd14c8b7e, 0x134d2cae8c38, 0, 0x934b29385b7,
+  0x36883e668e7821e, 0xf1a24e95d81fa1, 2, 0x106b3cf7724b1fc, 0x59f4d493428479, 0x163db3bbf31eebe, 0,
+  0x29ddcf2837a68e8, 0x88526f239d37ac, 0x1732f87578f8b4e, 0, 0x3bd19256b04b409, 0x8edc8e1e6db322,
+  0xc2a74bfdf80b24, 0, 0x2941fee05a7e81a, 0x1c6e3045c6d0729, 0x1f2062ebcc13b2a, 0, 0x293156e22eb83a,
+  0x22d7d65638dbd17, 0x3adcd0e9a752fbf, 0, 0x357ecd47fd31eec, 0x1d222f7b8f7d94e, 0x37e02838e95459,
+  0, 0x1630bd631f38162, 0x10f9b144cf7db05, 0x326d7d5054ce215, 0, 0x1ee61e86752289f, 0x5a7952ee2da,
+  0x3e91da805db1, 0, 0x29a1d4f1052,
+  0x3b1ed1baa36ddc7, 0x2d115e06ca0f0a4, 2, 0x2320309b63c2c38, 0x7f73da50ac7bca, 0x31d38619da8f671,
+  0, 0x8e3709c415e725, 0x37dc8e7ffb11e, 0x2d4b1798ca232b2, 0, 0x1e0d1bfabdd7608, 0xc046af5d475691,
+  0x17b449325cfb82a, 0, 0x15bceb7de5c6cdf, 0x1934b975625338e, 0x119e147af5d1806, 0,
+  0x136459583fc5893, 0x2d8f8536e5e9e20, 0x1cde6d484158223, 0, 0x1a90407df9e445d, 0x184f6cb9d1805ab,
+  0x37241b51fbf8729, 0, 0x1cddc95df97d69a, 0x2f6a599c163eae, 0x35b048da4bae568, 0, 0x35f3f3ed4e43ed,
+  0x2f4c87de619e, 0x271ee5c937c4, 0, 0x2881564fc34c,
+  0x3771327605d094c, 0x1cf6f98b1ea9ae5, 2, 0xdbf53e7cd7fad0, 0x18dfe0e2f2133ac, 0x162ff6ddd5abc8c,
+  0, 0x2322d65d8b49727, 0x9939c2a519f0b6, 0x53054ed52eec84, 0, 0x319b1bfe6611e55, 0x3ce6a16958a271d,
+  0x355a35da3753c7f, 0, 0x13cd5d1da96f9fe, 0x2a763535ec78396, 0x26ce6e37fe780d3, 0,
+  0x1b5c841ec44c404, 0x29ca06ffbb673f0, 0x272e5ccfa233abf, 0, 0x2ddcb091191c631, 0xfe78b31bf9d46c,
+  0x29eb0bff96b972d, 0, 0x2e23501e9751d19, 0x3a53b30bec5df61, 0x28b301770b563ff, 0,
+  0x2471dd348586458, 0x309ce3640d19, 0x1db9dc8ee1b3, 0, 0x216588490ac6,
+  0xaa996dc380dfa4, 0x1e02af28be63ced, 2, 0xb764d84a656f26, 0x171a7393c2f8bcb, 0x2a138b66c89155f, 0,
+  0x29e32b3b5cdbfc9, 0x2a3f07725e2823e, 0x222ec84e12dd20c, 0, 0x2eb443945fc80b7, 0x676414f934ed50,
+  0x1db787fe7581c3d, 0, 0x1e115c8735739f3, 0x1763a6021397e99, 0x3800dbcf468320b, 0,
+  0x27cd145db93f2cb, 0x2df9ce3a2789bf4, 0x151188c6a4bf8fb, 0, 0x310d9e00f5ac2c6, 0x2874dfdfe91b4ee,
+  0x2e04ea4877998d1, 0, 0x1ef3b7d73a7a091, 0x201287d5c300aa0, 0x11e9ba0901430c6, 0,
+  0x31fc9dce0d8f63e, 0x112e68792809, 0x2c6b6a92f851, 0, 0x2315a11a4176,
+  0x3a451cdd2836477, 0x37bfc5830bd362b, 2, 0xc6b2fec972ea6d, 0x313fd317bad2a13, 0xae833259b91b61, 0,
+  0x2c1296abc04ea3f, 0x64e62228c48046, 0x242a559dd3bb4b8, 0, 0x10c15ad154caeca, 0x1bd899c6523171b,
+  0x1f99ee07763055a, 0, 0x1bc2a170ffed379, 0xdab99985832d4e, 0x8a7de80022fb61, 0, 0x88dfff0a0af275,
+  0x2f82ef1175cd5b6, 0x2d105ca3d5beec3, 0, 0x39360bfc2372702, 0x1c244c5d99a7e3a, 0x3ebdc9bd187f9be,
+  0, 0xbb2184268fa1ab, 0x28718717200c95a, 0xc191a9176e0dc7, 0, 0x37b4bdb895be13b, 0x2db7b8b668f2,
+  0x36acea5058a1, 0, 0x30c2006eb98a,
+  0x3ebc475c3c452ba, 0x353caf82af66e12, 2, 0x86c0e66e958b97, 0x1e0dae2a4e5821a, 0x2db4ee46e304ef6,
+  0, 0x11bea6001886eee, 0x33f5db3fe89b35a, 0x124069cdd7251a1, 0, 0x3bb643d2aa76c60,
+  0x2225ffc284ba67c, 0x39ac472dd78d745, 0, 0x10571fa1b903dec, 0x188f379b7fbf014, 0x29f01c6b93311a3,
+  0, 0x14cd5a617ecda6e, 0x11ab7d245152aae, 0x3852e529be6fd43, 0, 0x10da8c0be993360,
+  0x260a62ce498484b, 0xe25e9ddd73c1f3, 0, 0xb1d2e3f04a9892, 0x28ee4caf9b8c53d, 0x3c3709b5768d057, 0,
+  0x2587af44e179c4f, 0x18983eee504f, 0x2e6727bd7e5e, 0, 0x3da6ae2a9126,
+  0x3670b1cd69ff11f, 0x3dc5e52f599e445, 2, 0x18553247c2c70e4, 0x2874577e6271a63, 0x335cac0a37c871,
+  0, 0x30409bf01c2bdfe, 0x3b027c92625724d, 0x1f000597a16fb24, 0, 0x22ac9799a8e2b65,
+  0x119ef4a377097b1, 0x1b822da538832f5, 0, 0x37a96660252d87f, 0x185e1767441bc2c, 0x7daa89b33505b5,
+  0, 0x33844c535d77cf4, 0x2c7296b70f479ba, 0x786eff626ac76c, 0, 0x3d554e612b4564c,
+  0x192d78a339836f4, 0x4b2d9b19a5cb74, 0, 0x35c5681122e67fa, 0x219e17d1fd0782, 0x23b8aa78b020638, 0,
+  0x3a2ec433e35885f, 0x154d5cb488ba, 0x3e938c260ac7, 0, 0x240ab797b63d,
+  0x2fbab5ca656ba4, 0x3d53754d234a358, 2, 0x2b889f8f57dfd6a, 0x3e4777d2cd6a8a2, 0x3876d33deafbe9b,
+  0, 0xe27f966c8415b8, 0x26f0868006fe2c6, 0x340bfe4f1e9315a, 0, 0xbbd9ebf3a36672, 0x3e0fb8179a78a51,
+  0x3289c0fa3476026, 0, 0x1b88aff8e8d462b, 0x1935e2c02037308, 0x3322a14414460b9, 0,
+  0x349993107f82124, 0x28ffc6b00ac680, 0x3fffca4d60f3d8e, 0, 0xba91d4a1e8a95b, 0x3be6c560263b755,
+  0x2ed3ac041493b44, 0, 0x214b6aa624b8020, 0x658e4bf7827da3, 0x36400e3ecaa2761, 0, 0x988467389d4643,
+  0x2524e3f6f6a9, 0x364b94f4b9cd, 0, 0x139035b85b0c,
+  0xfdfc341e6cc63a, 0x3be13c2a2199b9d, 2, 0x23e08ed8ff9b8cc, 0x407aeeff860bcd, 0xf778db842b957e, 0,
+  0x3fec40e13c3010f, 0x221eea4cb9143f2, 0x1a0512d9fcf8f26, 0, 0x244e5740848226d, 0x2db0725531172c5,
+  0x33c62bdf2c4c02f, 0, 0x392d1e14b7bdcbd, 0x16fd0796490fcb6, 0x392595e885b03ad, 0,
+  0x2e194e91c7b2ab2, 0x1d2a0fdf036fc1d, 0x2d310cb5bd37983, 0, 0x1d430756dda2d9f, 0x252dac5a9bc057b,
+  0x3dd3bb5151ea055, 0, 0x35466c9af652064, 0x15f14e66aa6eed6, 0x3006f687eb8e664, 0,
+  0x134ff9213fd4ab7, 0x1bb99674544c, 0xf665dc8125a, 0, 0x1d5018025358,
+  0xf4d46b6b259d42, 0x1410137e21cef19, 2, 0x2c17dedd797bd0d, 0x3f9eb335e73d017, 0x1e29000e2ae983e,
+  0, 0x26f919fd5f6acde, 0x1f58390012b0310, 0x7f78cdf4b823dc, 0, 0x18c16c3dbf20e6e,
+  0x3b1d91a028d325f, 0x25885391775d4f6, 0, 0x93936659ca8d6e, 0x3ecafb39061b914, 0x38c37a8822b0cef,
+  0, 0x17df34c9679cc3f, 0x257db0dc0dccb2e, 0x3bbd753f630732, 0, 0x145be89033387e6,
+  0x2b7a6fe5f805be2, 0x1428be865cfc2e1, 0, 0x56d70d74b4a8b4, 0x3a5d4a560b849d5, 0x612fc7544e264f, 0,
+  0xa77053cbebe94d, 0x15dd9227228c, 0x272255d038ea, 0, 0x8c9524d71a2,
+  0x3060ca85b748fa4, 0x1ccb17b1117c0c, 2, 0x30d37001ff0bff, 0xb9e6fb414e4166, 0x3dd3a5234148ddf, 0,
+  0x3e5c588d9f040b6, 0x9346e7ba2ee2f0, 0x32e0f307465250f, 0, 0x3e2ebed824ae0c4, 0x2b59799d41c0c6c,
+  0xe6ac3bab8247c0, 0, 0x1717ee2aee75ef8, 0x10f62169fb8beea, 0x21b14a60709a296, 0,
+  0x1429d320f56ac24, 0x3808b2f722e6222, 0x1df3c71667d6ad2, 0, 0x3bf35ea8d2fc865, 0x1ade329b507fbab,
+  0x3abbee5c70c1862, 0, 0x18f19865266d667, 0x174bc7fa58368bb, 0x332b216bde6bc1a, 0,
+  0x32f9b6399a5971a, 0x916a27ec3f, 0x648589e242e, 0, 0x4114735d732,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 64);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M952902_AVX2_ASM_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m952902_avx2_asm_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m952902_avx2_asm_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m952902_avx2_asm_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  static const uint8_t lanes[3] = { 1, 0, 2 };
+  M952902_AVX2_ASM_ALIGNED point_word all[8 * 4];
+  point_word words[8];
+  m952902_avx2_asm_kernel_point_to_words(all, p);
+  for (size_t c = 0; c < 3; c++) {
+    for (size_t i = 0; i < 8; i++) words[i] = all[4 * i + lanes[c]];
+    m952902_avx2_asm_kernel_from_words(xyz[c].limb, words);
+  }
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 8, DOUBLINGS = 3, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M952902_AVX2_ASM_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m952902_avx2_asm_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m952902_avx2_asm_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m952902_avx2_asm_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m952902_avx2_asm_kernel_sub(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -1585,11 +1144,9 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
-    for (; i + LANES <= count; i += LANES)
-      batch_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     status |= divide(out + first * BYTES, results, scratch, count);
   }
@@ -1611,25 +1168,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[12032 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12544 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[8960 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[14080 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[41728 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[28928 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[3072 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[2560 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m952902_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -1667,3 +1223,5 @@ int m952902_avx2_asm_ladder_finish(uint8_t *out, const m952902_avx2_asm_state *s
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,6 +9,16 @@
 
 #include "m952902_c64.h"
 
+int m952902_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -322,1450 +332,2855 @@ static void m952902_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_
   r[8] = ab_column8;
 }
 
-/* r = a^2
+/* r = a + b
  * r (written): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05
- * a (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05 */
-static void m952902_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
-  uint64_t a8_x150 = a[8] * 150u;
-  uint64_t a0_x2 = a[0] + a[0];
-  lw_uint128 column7 = ((lw_uint128)a[8] * a8_x150) + ((lw_uint128)a0_x2 * a[7]);
-  uint64_t a1_x2 = a[1] + a[1];
-  column7 += (lw_uint128)a1_x2 * a[6];
-  uint64_t a2_x2 = a[2] + a[2];
-  uint64_t a5_x2 = a[5] + a[5];
-  column7 += (lw_uint128)a2_x2 * a5_x2;
-  uint64_t a4_x2 = a[4] + a[4];
-  column7 += (lw_uint128)a[3] * a4_x2;
-  lw_uint128 column2 = ((lw_uint128)a[1] * a[1]) + ((lw_uint128)a0_x2 * a[2]);
-  column2 += (lw_uint128)a[3] * a8_x150;
-  uint64_t a7_x75 = a[7] * 75u;
-  column2 += (lw_uint128)a4_x2 * a7_x75;
-  uint64_t a6_x75 = a[6] * 75u;
-  column2 += (lw_uint128)a5_x2 * a6_x75;
+ * a (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05
+ * b (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05 */
+static void m952902_c64_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* sum */
+  uint64_t sum0 = a[0] + b[0];
+  uint64_t sum1 = a[1] + b[1];
+  uint64_t sum2 = a[2] + b[2];
+  uint64_t sum3 = a[3] + b[3];
+  uint64_t sum4 = a[4] + b[4];
+  uint64_t sum5 = a[5] + b[5];
+  uint64_t sum6 = a[6] + b[6];
+  uint64_t sum7 = a[7] + b[7];
+  uint64_t sum8 = a[8] + b[8];
+
+  /* r: carry */
+  uint64_t overflow = sum8 >> 56;
+  uint64_t limb8 = sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t column0 = sum0 + overflow;
+  uint64_t carry0 = column0 >> 57;
+  uint64_t limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry1 = sum1 >> 57;
+  uint64_t limb1 = sum1 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry2 = sum2 >> 56;
+  uint64_t limb2 = sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = sum3 >> 57;
+  uint64_t limb3 = sum3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry4 = sum4 >> 57;
+  uint64_t limb4 = sum4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry5 = sum5 >> 56;
+  uint64_t limb5 = sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = sum6 >> 57;
+  uint64_t limb6 = sum6 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry7 = sum7 >> 57;
+  uint64_t limb7 = sum7 & UINT64_C(0x1ffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column8 = limb8 + carry7;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+  r[8] = column8;
+}
+
+/* r = a - b
+ * r (written): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05
+ * a (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05
+ * b (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05 */
+static void m952902_c64_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* difference */
+  uint64_t difference0 = a[0] + UINT64_C(0x3ffffffffffff6a);
+  difference0 -= b[0];
+  uint64_t difference1 = a[1] + UINT64_C(0x3fffffffffffffe);
+  difference1 -= b[1];
+  uint64_t difference2 = a[2] + UINT64_C(0x1fffffffffffffe);
+  difference2 -= b[2];
+  uint64_t difference3 = a[3] + UINT64_C(0x3fffffffffffffe);
+  difference3 -= b[3];
+  uint64_t difference4 = a[4] + UINT64_C(0x3fffffffffffffe);
+  difference4 -= b[4];
+  uint64_t difference5 = a[5] + UINT64_C(0x1fffffffffffffe);
+  difference5 -= b[5];
+  uint64_t difference6 = a[6] + UINT64_C(0x3fffffffffffffe);
+  difference6 -= b[6];
+  uint64_t difference7 = a[7] + UINT64_C(0x3fffffffffffffe);
+  difference7 -= b[7];
+  uint64_t difference8 = a[8] + UINT64_C(0x1fffffffffffffe);
+  difference8 -= b[8];
+
+  /* r: carry */
+  uint64_t overflow = difference8 >> 56;
+  uint64_t limb8 = difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t column0 = difference0 + overflow;
+  uint64_t carry0 = column0 >> 57;
+  uint64_t limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry1 = difference1 >> 57;
+  uint64_t limb1 = difference1 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry2 = difference2 >> 56;
+  uint64_t limb2 = difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = difference3 >> 57;
+  uint64_t limb3 = difference3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry4 = difference4 >> 57;
+  uint64_t limb4 = difference4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry5 = difference5 >> 56;
+  uint64_t limb5 = difference5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = difference6 >> 57;
+  uint64_t limb6 = difference6 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry7 = difference7 >> 57;
+  uint64_t limb7 = difference7 & UINT64_C(0x1ffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column8 = limb8 + carry7;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+  r[8] = column8;
+}
+
+/* r = row[index], negated if asked
+ * r (written): words below (2^58.01, 2^58.01, 2^57.01) x 9
+ * row (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05
+ * bits (read): words below 2^1 x 5 */
+static void m952902_c64_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                               const uint64_t *bits) {
+  /* scan */
+  uint64_t index0_set = bits[0];
+  uint64_t index1_set = bits[1];
+  uint64_t index2_set = bits[2];
+  uint64_t index3_set = bits[3];
+  uint64_t chosen0 = lw_select64(index0_set, row[0], row[27]);
+  uint64_t scan_chosen0 = lw_select64(index0_set, row[54], row[81]);
+  uint64_t scan_chosen0_2 = lw_select64(index0_set, row[108], row[135]);
+  uint64_t scan_chosen0_3 = lw_select64(index0_set, row[162], row[189]);
+  uint64_t scan_chosen0_4 = lw_select64(index0_set, row[216], row[243]);
+  uint64_t scan_chosen0_5 = lw_select64(index0_set, row[270], row[297]);
+  uint64_t scan_chosen0_6 = lw_select64(index0_set, row[324], row[351]);
+  uint64_t scan_chosen0_7 = lw_select64(index0_set, row[378], row[405]);
+  chosen0 = lw_select64(index1_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  chosen0 = lw_select64(index2_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  chosen0 = lw_select64(index3_set, chosen0, scan_chosen0);
+  uint64_t chosen1 = lw_select64(index0_set, row[1], row[28]);
+  uint64_t scan_chosen1 = lw_select64(index0_set, row[55], row[82]);
+  uint64_t scan_chosen1_2 = lw_select64(index0_set, row[109], row[136]);
+  uint64_t scan_chosen1_3 = lw_select64(index0_set, row[163], row[190]);
+  uint64_t scan_chosen1_4 = lw_select64(index0_set, row[217], row[244]);
+  uint64_t scan_chosen1_5 = lw_select64(index0_set, row[271], row[298]);
+  uint64_t scan_chosen1_6 = lw_select64(index0_set, row[325], row[352]);
+  uint64_t scan_chosen1_7 = lw_select64(index0_set, row[379], row[406]);
+  chosen1 = lw_select64(index1_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  chosen1 = lw_select64(index2_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  chosen1 = lw_select64(index3_set, chosen1, scan_chosen1);
+  uint64_t chosen2 = lw_select64(index0_set, row[2], row[29]);
+  uint64_t scan_chosen2 = lw_select64(index0_set, row[56], row[83]);
+  uint64_t scan_chosen2_2 = lw_select64(index0_set, row[110], row[137]);
+  uint64_t scan_chosen2_3 = lw_select64(index0_set, row[164], row[191]);
+  uint64_t scan_chosen2_4 = lw_select64(index0_set, row[218], row[245]);
+  uint64_t scan_chosen2_5 = lw_select64(index0_set, row[272], row[299]);
+  uint64_t scan_chosen2_6 = lw_select64(index0_set, row[326], row[353]);
+  uint64_t scan_chosen2_7 = lw_select64(index0_set, row[380], row[407]);
+  chosen2 = lw_select64(index1_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  chosen2 = lw_select64(index2_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  chosen2 = lw_select64(index3_set, chosen2, scan_chosen2);
+  uint64_t chosen3 = lw_select64(index0_set, row[3], row[30]);
+  uint64_t scan_chosen3 = lw_select64(index0_set, row[57], row[84]);
+  uint64_t scan_chosen3_2 = lw_select64(index0_set, row[111], row[138]);
+  uint64_t scan_chosen3_3 = lw_select64(index0_set, row[165], row[192]);
+  uint64_t scan_chosen3_4 = lw_select64(index0_set, row[219], row[246]);
+  uint64_t scan_chosen3_5 = lw_select64(index0_set, row[273], row[300]);
+  uint64_t scan_chosen3_6 = lw_select64(index0_set, row[327], row[354]);
+  uint64_t scan_chosen3_7 = lw_select64(index0_set, row[381], row[408]);
+  chosen3 = lw_select64(index1_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  chosen3 = lw_select64(index2_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  chosen3 = lw_select64(index3_set, chosen3, scan_chosen3);
+  uint64_t chosen4 = lw_select64(index0_set, row[4], row[31]);
+  uint64_t scan_chosen4 = lw_select64(index0_set, row[58], row[85]);
+  uint64_t scan_chosen4_2 = lw_select64(index0_set, row[112], row[139]);
+  uint64_t scan_chosen4_3 = lw_select64(index0_set, row[166], row[193]);
+  uint64_t scan_chosen4_4 = lw_select64(index0_set, row[220], row[247]);
+  uint64_t scan_chosen4_5 = lw_select64(index0_set, row[274], row[301]);
+  uint64_t scan_chosen4_6 = lw_select64(index0_set, row[328], row[355]);
+  uint64_t scan_chosen4_7 = lw_select64(index0_set, row[382], row[409]);
+  chosen4 = lw_select64(index1_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  chosen4 = lw_select64(index2_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  chosen4 = lw_select64(index3_set, chosen4, scan_chosen4);
+  uint64_t chosen5 = lw_select64(index0_set, row[5], row[32]);
+  uint64_t scan_chosen5 = lw_select64(index0_set, row[59], row[86]);
+  uint64_t scan_chosen5_2 = lw_select64(index0_set, row[113], row[140]);
+  uint64_t scan_chosen5_3 = lw_select64(index0_set, row[167], row[194]);
+  uint64_t scan_chosen5_4 = lw_select64(index0_set, row[221], row[248]);
+  uint64_t scan_chosen5_5 = lw_select64(index0_set, row[275], row[302]);
+  uint64_t scan_chosen5_6 = lw_select64(index0_set, row[329], row[356]);
+  uint64_t scan_chosen5_7 = lw_select64(index0_set, row[383], row[410]);
+  chosen5 = lw_select64(index1_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  chosen5 = lw_select64(index2_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  chosen5 = lw_select64(index3_set, chosen5, scan_chosen5);
+  uint64_t chosen6 = lw_select64(index0_set, row[6], row[33]);
+  uint64_t scan_chosen6 = lw_select64(index0_set, row[60], row[87]);
+  uint64_t scan_chosen6_2 = lw_select64(index0_set, row[114], row[141]);
+  uint64_t scan_chosen6_3 = lw_select64(index0_set, row[168], row[195]);
+  uint64_t scan_chosen6_4 = lw_select64(index0_set, row[222], row[249]);
+  uint64_t scan_chosen6_5 = lw_select64(index0_set, row[276], row[303]);
+  uint64_t scan_chosen6_6 = lw_select64(index0_set, row[330], row[357]);
+  uint64_t scan_chosen6_7 = lw_select64(index0_set, row[384], row[411]);
+  chosen6 = lw_select64(index1_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  chosen6 = lw_select64(index2_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  chosen6 = lw_select64(index3_set, chosen6, scan_chosen6);
+  uint64_t chosen7 = lw_select64(index0_set, row[7], row[34]);
+  uint64_t scan_chosen7 = lw_select64(index0_set, row[61], row[88]);
+  uint64_t scan_chosen7_2 = lw_select64(index0_set, row[115], row[142]);
+  uint64_t scan_chosen7_3 = lw_select64(index0_set, row[169], row[196]);
+  uint64_t scan_chosen7_4 = lw_select64(index0_set, row[223], row[250]);
+  uint64_t scan_chosen7_5 = lw_select64(index0_set, row[277], row[304]);
+  uint64_t scan_chosen7_6 = lw_select64(index0_set, row[331], row[358]);
+  uint64_t scan_chosen7_7 = lw_select64(index0_set, row[385], row[412]);
+  chosen7 = lw_select64(index1_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  chosen7 = lw_select64(index2_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  chosen7 = lw_select64(index3_set, chosen7, scan_chosen7);
+  uint64_t chosen8 = lw_select64(index0_set, row[8], row[35]);
+  uint64_t scan_chosen8 = lw_select64(index0_set, row[62], row[89]);
+  uint64_t scan_chosen8_2 = lw_select64(index0_set, row[116], row[143]);
+  uint64_t scan_chosen8_3 = lw_select64(index0_set, row[170], row[197]);
+  uint64_t scan_chosen8_4 = lw_select64(index0_set, row[224], row[251]);
+  uint64_t scan_chosen8_5 = lw_select64(index0_set, row[278], row[305]);
+  uint64_t scan_chosen8_6 = lw_select64(index0_set, row[332], row[359]);
+  uint64_t scan_chosen8_7 = lw_select64(index0_set, row[386], row[413]);
+  chosen8 = lw_select64(index1_set, chosen8, scan_chosen8);
+  scan_chosen8 = lw_select64(index1_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_6, scan_chosen8_7);
+  chosen8 = lw_select64(index2_set, chosen8, scan_chosen8);
+  scan_chosen8 = lw_select64(index2_set, scan_chosen8_2, scan_chosen8_3);
+  chosen8 = lw_select64(index3_set, chosen8, scan_chosen8);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0 = lw_select64(index0_set, row[9], row[36]);
+  scan_chosen0_2 = lw_select64(index0_set, row[63], row[90]);
+  scan_chosen0_3 = lw_select64(index0_set, row[117], row[144]);
+  scan_chosen0_4 = lw_select64(index0_set, row[171], row[198]);
+  scan_chosen0_5 = lw_select64(index0_set, row[225], row[252]);
+  scan_chosen0_6 = lw_select64(index0_set, row[279], row[306]);
+  scan_chosen0_7 = lw_select64(index0_set, row[333], row[360]);
+  uint64_t scan_chosen0_8 = lw_select64(index0_set, row[387], row[414]);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_5, scan_chosen0_6);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_7, scan_chosen0_8);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0 = lw_select64(index3_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen1 = lw_select64(index0_set, row[10], row[37]);
+  scan_chosen1_2 = lw_select64(index0_set, row[64], row[91]);
+  scan_chosen1_3 = lw_select64(index0_set, row[118], row[145]);
+  scan_chosen1_4 = lw_select64(index0_set, row[172], row[199]);
+  scan_chosen1_5 = lw_select64(index0_set, row[226], row[253]);
+  scan_chosen1_6 = lw_select64(index0_set, row[280], row[307]);
+  scan_chosen1_7 = lw_select64(index0_set, row[334], row[361]);
+  uint64_t scan_chosen1_8 = lw_select64(index0_set, row[388], row[415]);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_5, scan_chosen1_6);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_7, scan_chosen1_8);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1 = lw_select64(index3_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen2 = lw_select64(index0_set, row[11], row[38]);
+  scan_chosen2_2 = lw_select64(index0_set, row[65], row[92]);
+  scan_chosen2_3 = lw_select64(index0_set, row[119], row[146]);
+  scan_chosen2_4 = lw_select64(index0_set, row[173], row[200]);
+  scan_chosen2_5 = lw_select64(index0_set, row[227], row[254]);
+  scan_chosen2_6 = lw_select64(index0_set, row[281], row[308]);
+  scan_chosen2_7 = lw_select64(index0_set, row[335], row[362]);
+  uint64_t scan_chosen2_8 = lw_select64(index0_set, row[389], row[416]);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_5, scan_chosen2_6);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_7, scan_chosen2_8);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2 = lw_select64(index3_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen3 = lw_select64(index0_set, row[12], row[39]);
+  scan_chosen3_2 = lw_select64(index0_set, row[66], row[93]);
+  scan_chosen3_3 = lw_select64(index0_set, row[120], row[147]);
+  scan_chosen3_4 = lw_select64(index0_set, row[174], row[201]);
+  scan_chosen3_5 = lw_select64(index0_set, row[228], row[255]);
+  scan_chosen3_6 = lw_select64(index0_set, row[282], row[309]);
+  scan_chosen3_7 = lw_select64(index0_set, row[336], row[363]);
+  uint64_t scan_chosen3_8 = lw_select64(index0_set, row[390], row[417]);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_5, scan_chosen3_6);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_7, scan_chosen3_8);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3 = lw_select64(index3_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen4 = lw_select64(index0_set, row[13], row[40]);
+  scan_chosen4_2 = lw_select64(index0_set, row[67], row[94]);
+  scan_chosen4_3 = lw_select64(index0_set, row[121], row[148]);
+  scan_chosen4_4 = lw_select64(index0_set, row[175], row[202]);
+  scan_chosen4_5 = lw_select64(index0_set, row[229], row[256]);
+  scan_chosen4_6 = lw_select64(index0_set, row[283], row[310]);
+  scan_chosen4_7 = lw_select64(index0_set, row[337], row[364]);
+  uint64_t scan_chosen4_8 = lw_select64(index0_set, row[391], row[418]);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_5, scan_chosen4_6);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_7, scan_chosen4_8);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4 = lw_select64(index3_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen5 = lw_select64(index0_set, row[14], row[41]);
+  scan_chosen5_2 = lw_select64(index0_set, row[68], row[95]);
+  scan_chosen5_3 = lw_select64(index0_set, row[122], row[149]);
+  scan_chosen5_4 = lw_select64(index0_set, row[176], row[203]);
+  scan_chosen5_5 = lw_select64(index0_set, row[230], row[257]);
+  scan_chosen5_6 = lw_select64(index0_set, row[284], row[311]);
+  scan_chosen5_7 = lw_select64(index0_set, row[338], row[365]);
+  uint64_t scan_chosen5_8 = lw_select64(index0_set, row[392], row[419]);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_5, scan_chosen5_6);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_7, scan_chosen5_8);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5 = lw_select64(index3_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen6 = lw_select64(index0_set, row[15], row[42]);
+  scan_chosen6_2 = lw_select64(index0_set, row[69], row[96]);
+  scan_chosen6_3 = lw_select64(index0_set, row[123], row[150]);
+  scan_chosen6_4 = lw_select64(index0_set, row[177], row[204]);
+  scan_chosen6_5 = lw_select64(index0_set, row[231], row[258]);
+  scan_chosen6_6 = lw_select64(index0_set, row[285], row[312]);
+  scan_chosen6_7 = lw_select64(index0_set, row[339], row[366]);
+  uint64_t scan_chosen6_8 = lw_select64(index0_set, row[393], row[420]);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_5, scan_chosen6_6);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_7, scan_chosen6_8);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6 = lw_select64(index3_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen7 = lw_select64(index0_set, row[16], row[43]);
+  scan_chosen7_2 = lw_select64(index0_set, row[70], row[97]);
+  scan_chosen7_3 = lw_select64(index0_set, row[124], row[151]);
+  scan_chosen7_4 = lw_select64(index0_set, row[178], row[205]);
+  scan_chosen7_5 = lw_select64(index0_set, row[232], row[259]);
+  scan_chosen7_6 = lw_select64(index0_set, row[286], row[313]);
+  scan_chosen7_7 = lw_select64(index0_set, row[340], row[367]);
+  uint64_t scan_chosen7_8 = lw_select64(index0_set, row[394], row[421]);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_5, scan_chosen7_6);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_7, scan_chosen7_8);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7 = lw_select64(index3_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen8 = lw_select64(index0_set, row[17], row[44]);
+  scan_chosen8_2 = lw_select64(index0_set, row[71], row[98]);
+  scan_chosen8_3 = lw_select64(index0_set, row[125], row[152]);
+  scan_chosen8_4 = lw_select64(index0_set, row[179], row[206]);
+  scan_chosen8_5 = lw_select64(index0_set, row[233], row[260]);
+  scan_chosen8_6 = lw_select64(index0_set, row[287], row[314]);
+  scan_chosen8_7 = lw_select64(index0_set, row[341], row[368]);
+  uint64_t scan_chosen8_8 = lw_select64(index0_set, row[395], row[422]);
+  scan_chosen8 = lw_select64(index1_set, scan_chosen8, scan_chosen8_2);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_3, scan_chosen8_4);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_5, scan_chosen8_6);
+  scan_chosen8_4 = lw_select64(index1_set, scan_chosen8_7, scan_chosen8_8);
+  scan_chosen8 = lw_select64(index2_set, scan_chosen8, scan_chosen8_2);
+  scan_chosen8_2 = lw_select64(index2_set, scan_chosen8_3, scan_chosen8_4);
+  scan_chosen8 = lw_select64(index3_set, scan_chosen8, scan_chosen8_2);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0_2 = lw_select64(index0_set, row[18], row[45]);
+  scan_chosen0_3 = lw_select64(index0_set, row[72], row[99]);
+  scan_chosen0_4 = lw_select64(index0_set, row[126], row[153]);
+  scan_chosen0_5 = lw_select64(index0_set, row[180], row[207]);
+  scan_chosen0_6 = lw_select64(index0_set, row[234], row[261]);
+  scan_chosen0_7 = lw_select64(index0_set, row[288], row[315]);
+  scan_chosen0_8 = lw_select64(index0_set, row[342], row[369]);
+  uint64_t scan_chosen0_9 = lw_select64(index0_set, row[396], row[423]);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  scan_chosen0_5 = lw_select64(index1_set, scan_chosen0_8, scan_chosen0_9);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index2_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_2 = lw_select64(index3_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen1_2 = lw_select64(index0_set, row[19], row[46]);
+  scan_chosen1_3 = lw_select64(index0_set, row[73], row[100]);
+  scan_chosen1_4 = lw_select64(index0_set, row[127], row[154]);
+  scan_chosen1_5 = lw_select64(index0_set, row[181], row[208]);
+  scan_chosen1_6 = lw_select64(index0_set, row[235], row[262]);
+  scan_chosen1_7 = lw_select64(index0_set, row[289], row[316]);
+  scan_chosen1_8 = lw_select64(index0_set, row[343], row[370]);
+  uint64_t scan_chosen1_9 = lw_select64(index0_set, row[397], row[424]);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  scan_chosen1_5 = lw_select64(index1_set, scan_chosen1_8, scan_chosen1_9);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index2_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_2 = lw_select64(index3_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen2_2 = lw_select64(index0_set, row[20], row[47]);
+  scan_chosen2_3 = lw_select64(index0_set, row[74], row[101]);
+  scan_chosen2_4 = lw_select64(index0_set, row[128], row[155]);
+  scan_chosen2_5 = lw_select64(index0_set, row[182], row[209]);
+  scan_chosen2_6 = lw_select64(index0_set, row[236], row[263]);
+  scan_chosen2_7 = lw_select64(index0_set, row[290], row[317]);
+  scan_chosen2_8 = lw_select64(index0_set, row[344], row[371]);
+  uint64_t scan_chosen2_9 = lw_select64(index0_set, row[398], row[425]);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  scan_chosen2_5 = lw_select64(index1_set, scan_chosen2_8, scan_chosen2_9);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index2_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_2 = lw_select64(index3_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen3_2 = lw_select64(index0_set, row[21], row[48]);
+  scan_chosen3_3 = lw_select64(index0_set, row[75], row[102]);
+  scan_chosen3_4 = lw_select64(index0_set, row[129], row[156]);
+  scan_chosen3_5 = lw_select64(index0_set, row[183], row[210]);
+  scan_chosen3_6 = lw_select64(index0_set, row[237], row[264]);
+  scan_chosen3_7 = lw_select64(index0_set, row[291], row[318]);
+  scan_chosen3_8 = lw_select64(index0_set, row[345], row[372]);
+  uint64_t scan_chosen3_9 = lw_select64(index0_set, row[399], row[426]);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  scan_chosen3_5 = lw_select64(index1_set, scan_chosen3_8, scan_chosen3_9);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index2_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_2 = lw_select64(index3_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen4_2 = lw_select64(index0_set, row[22], row[49]);
+  scan_chosen4_3 = lw_select64(index0_set, row[76], row[103]);
+  scan_chosen4_4 = lw_select64(index0_set, row[130], row[157]);
+  scan_chosen4_5 = lw_select64(index0_set, row[184], row[211]);
+  scan_chosen4_6 = lw_select64(index0_set, row[238], row[265]);
+  scan_chosen4_7 = lw_select64(index0_set, row[292], row[319]);
+  scan_chosen4_8 = lw_select64(index0_set, row[346], row[373]);
+  uint64_t scan_chosen4_9 = lw_select64(index0_set, row[400], row[427]);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  scan_chosen4_5 = lw_select64(index1_set, scan_chosen4_8, scan_chosen4_9);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index2_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_2 = lw_select64(index3_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen5_2 = lw_select64(index0_set, row[23], row[50]);
+  scan_chosen5_3 = lw_select64(index0_set, row[77], row[104]);
+  scan_chosen5_4 = lw_select64(index0_set, row[131], row[158]);
+  scan_chosen5_5 = lw_select64(index0_set, row[185], row[212]);
+  scan_chosen5_6 = lw_select64(index0_set, row[239], row[266]);
+  scan_chosen5_7 = lw_select64(index0_set, row[293], row[320]);
+  scan_chosen5_8 = lw_select64(index0_set, row[347], row[374]);
+  uint64_t scan_chosen5_9 = lw_select64(index0_set, row[401], row[428]);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  scan_chosen5_5 = lw_select64(index1_set, scan_chosen5_8, scan_chosen5_9);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index2_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_2 = lw_select64(index3_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen6_2 = lw_select64(index0_set, row[24], row[51]);
+  scan_chosen6_3 = lw_select64(index0_set, row[78], row[105]);
+  scan_chosen6_4 = lw_select64(index0_set, row[132], row[159]);
+  scan_chosen6_5 = lw_select64(index0_set, row[186], row[213]);
+  scan_chosen6_6 = lw_select64(index0_set, row[240], row[267]);
+  scan_chosen6_7 = lw_select64(index0_set, row[294], row[321]);
+  scan_chosen6_8 = lw_select64(index0_set, row[348], row[375]);
+  uint64_t scan_chosen6_9 = lw_select64(index0_set, row[402], row[429]);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  scan_chosen6_5 = lw_select64(index1_set, scan_chosen6_8, scan_chosen6_9);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index2_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_2 = lw_select64(index3_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen7_2 = lw_select64(index0_set, row[25], row[52]);
+  scan_chosen7_3 = lw_select64(index0_set, row[79], row[106]);
+  scan_chosen7_4 = lw_select64(index0_set, row[133], row[160]);
+  scan_chosen7_5 = lw_select64(index0_set, row[187], row[214]);
+  scan_chosen7_6 = lw_select64(index0_set, row[241], row[268]);
+  scan_chosen7_7 = lw_select64(index0_set, row[295], row[322]);
+  scan_chosen7_8 = lw_select64(index0_set, row[349], row[376]);
+  uint64_t scan_chosen7_9 = lw_select64(index0_set, row[403], row[430]);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  scan_chosen7_5 = lw_select64(index1_set, scan_chosen7_8, scan_chosen7_9);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index2_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_2 = lw_select64(index3_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen8_2 = lw_select64(index0_set, row[26], row[53]);
+  scan_chosen8_3 = lw_select64(index0_set, row[80], row[107]);
+  scan_chosen8_4 = lw_select64(index0_set, row[134], row[161]);
+  scan_chosen8_5 = lw_select64(index0_set, row[188], row[215]);
+  scan_chosen8_6 = lw_select64(index0_set, row[242], row[269]);
+  scan_chosen8_7 = lw_select64(index0_set, row[296], row[323]);
+  scan_chosen8_8 = lw_select64(index0_set, row[350], row[377]);
+  uint64_t scan_chosen8_9 = lw_select64(index0_set, row[404], row[431]);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_4 = lw_select64(index1_set, scan_chosen8_6, scan_chosen8_7);
+  scan_chosen8_5 = lw_select64(index1_set, scan_chosen8_8, scan_chosen8_9);
+  scan_chosen8_2 = lw_select64(index2_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_3 = lw_select64(index2_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_2 = lw_select64(index3_set, scan_chosen8_2, scan_chosen8_3);
+
+  /* minus K */
+  uint64_t difference0 = UINT64_C(0x3ffffffffffff6a) - scan_chosen0_2;
+  uint64_t difference1 = UINT64_C(0x3fffffffffffffe) - scan_chosen1_2;
+  uint64_t difference2 = UINT64_C(0x1fffffffffffffe) - scan_chosen2_2;
+  uint64_t difference3 = UINT64_C(0x3fffffffffffffe) - scan_chosen3_2;
+  uint64_t difference4 = UINT64_C(0x3fffffffffffffe) - scan_chosen4_2;
+  uint64_t difference5 = UINT64_C(0x1fffffffffffffe) - scan_chosen5_2;
+  uint64_t difference6 = UINT64_C(0x3fffffffffffffe) - scan_chosen6_2;
+  uint64_t difference7 = UINT64_C(0x3fffffffffffffe) - scan_chosen7_2;
+  uint64_t difference8 = UINT64_C(0x1fffffffffffffe) - scan_chosen8_2;
+
+  /* sign */
+  uint64_t negate_set = bits[4];
+  uint64_t sign_chosen0 = lw_select64(negate_set, chosen0, scan_chosen0);
+  uint64_t sign_chosen1 = lw_select64(negate_set, chosen1, scan_chosen1);
+  uint64_t sign_chosen2 = lw_select64(negate_set, chosen2, scan_chosen2);
+  uint64_t sign_chosen3 = lw_select64(negate_set, chosen3, scan_chosen3);
+  uint64_t sign_chosen4 = lw_select64(negate_set, chosen4, scan_chosen4);
+  uint64_t sign_chosen5 = lw_select64(negate_set, chosen5, scan_chosen5);
+  uint64_t sign_chosen6 = lw_select64(negate_set, chosen6, scan_chosen6);
+  uint64_t sign_chosen7 = lw_select64(negate_set, chosen7, scan_chosen7);
+  uint64_t sign_chosen8 = lw_select64(negate_set, chosen8, scan_chosen8);
+  negate_set = bits[4];
+  chosen0 = lw_select64(negate_set, scan_chosen0, chosen0);
+  chosen1 = lw_select64(negate_set, scan_chosen1, chosen1);
+  chosen2 = lw_select64(negate_set, scan_chosen2, chosen2);
+  chosen3 = lw_select64(negate_set, scan_chosen3, chosen3);
+  chosen4 = lw_select64(negate_set, scan_chosen4, chosen4);
+  chosen5 = lw_select64(negate_set, scan_chosen5, chosen5);
+  chosen6 = lw_select64(negate_set, scan_chosen6, chosen6);
+  chosen7 = lw_select64(negate_set, scan_chosen7, chosen7);
+  chosen8 = lw_select64(negate_set, scan_chosen8, chosen8);
+  negate_set = bits[4];
+  uint64_t sign_chosen0_2 = lw_select64(negate_set, scan_chosen0_2, difference0);
+  uint64_t sign_chosen1_2 = lw_select64(negate_set, scan_chosen1_2, difference1);
+  uint64_t sign_chosen2_2 = lw_select64(negate_set, scan_chosen2_2, difference2);
+  uint64_t sign_chosen3_2 = lw_select64(negate_set, scan_chosen3_2, difference3);
+  uint64_t sign_chosen4_2 = lw_select64(negate_set, scan_chosen4_2, difference4);
+  uint64_t sign_chosen5_2 = lw_select64(negate_set, scan_chosen5_2, difference5);
+  uint64_t sign_chosen6_2 = lw_select64(negate_set, scan_chosen6_2, difference6);
+  uint64_t sign_chosen7_2 = lw_select64(negate_set, scan_chosen7_2, difference7);
+  uint64_t sign_chosen8_2 = lw_select64(negate_set, scan_chosen8_2, difference8);
+
+  r[0] = sign_chosen0;
+  r[1] = sign_chosen1;
+  r[2] = sign_chosen2;
+  r[3] = sign_chosen3;
+  r[4] = sign_chosen4;
+  r[5] = sign_chosen5;
+  r[6] = sign_chosen6;
+  r[7] = sign_chosen7;
+  r[8] = sign_chosen8;
+  r[9] = chosen0;
+  r[10] = chosen1;
+  r[11] = chosen2;
+  r[12] = chosen3;
+  r[13] = chosen4;
+  r[14] = chosen5;
+  r[15] = chosen6;
+  r[16] = chosen7;
+  r[17] = chosen8;
+  r[18] = sign_chosen0_2;
+  r[19] = sign_chosen1_2;
+  r[20] = sign_chosen2_2;
+  r[21] = sign_chosen3_2;
+  r[22] = sign_chosen4_2;
+  r[23] = sign_chosen5_2;
+  r[24] = sign_chosen6_2;
+  r[25] = sign_chosen7_2;
+  r[26] = sign_chosen8_2;
+}
+
+/* r = p + q
+ * r (written): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05
+ * p (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05
+ * q (read): words below (2^58.01, 2^58.01, 2^57.01) x 9 */
+static void m952902_c64_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q) {
+  /* A */
+  uint64_t difference0 = p[9] + UINT64_C(0x3ffffffffffff6a);
+  difference0 -= p[0];
+  uint64_t difference1 = p[10] + UINT64_C(0x3fffffffffffffe);
+  difference1 -= p[1];
+  uint64_t difference2 = p[11] + UINT64_C(0x1fffffffffffffe);
+  difference2 -= p[2];
+  uint64_t difference3 = p[12] + UINT64_C(0x3fffffffffffffe);
+  difference3 -= p[3];
+  uint64_t difference4 = p[13] + UINT64_C(0x3fffffffffffffe);
+  difference4 -= p[4];
+  uint64_t difference5 = p[14] + UINT64_C(0x1fffffffffffffe);
+  difference5 -= p[5];
+  uint64_t difference6 = p[15] + UINT64_C(0x3fffffffffffffe);
+  difference6 -= p[6];
+  uint64_t difference7 = p[16] + UINT64_C(0x3fffffffffffffe);
+  difference7 -= p[7];
+  uint64_t difference8 = p[17] + UINT64_C(0x1fffffffffffffe);
+  difference8 -= p[8];
+
+  /* A part 2 right: carry */
+  uint64_t overflow = q[8] >> 56;
+  uint64_t limb8 = q[8] & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t column0 = q[0] + overflow;
+  uint64_t carry0 = column0 >> 57;
+  uint64_t limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry1 = q[1] >> 57;
+  uint64_t limb1 = q[1] & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry2 = q[2] >> 56;
+  uint64_t limb2 = q[2] & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = q[3] >> 57;
+  uint64_t limb3 = q[3] & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry4 = q[4] >> 57;
+  uint64_t limb4 = q[4] & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry5 = q[5] >> 56;
+  uint64_t limb5 = q[5] & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = q[6] >> 57;
+  uint64_t limb6 = q[6] & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry7 = q[7] >> 57;
+  uint64_t limb7 = q[7] & UINT64_C(0x1ffffffffffffff);
+
+  /* A part 2: multiply, carry */
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column6 = limb6 + carry5;
+  lw_uint128 A_part_2_column7 = ((lw_uint128)difference0 * column7) +
+      ((lw_uint128)difference1 * column6);
+  uint64_t difference2_x2 = difference2 + difference2;
+  uint64_t column5 = limb5 + carry4;
+  A_part_2_column7 += (lw_uint128)difference2_x2 * column5;
+  uint64_t column4 = limb4 + carry3;
+  A_part_2_column7 += (lw_uint128)difference3 * column4;
+  uint64_t column3 = limb3 + carry2;
+  A_part_2_column7 += (lw_uint128)difference4 * column3;
+  uint64_t difference5_x2 = difference5 + difference5;
+  uint64_t column2 = limb2 + carry1;
+  A_part_2_column7 += (lw_uint128)difference5_x2 * column2;
+  uint64_t column1 = limb1 + carry0;
+  A_part_2_column7 += (lw_uint128)difference6 * column1;
+  A_part_2_column7 += (lw_uint128)difference7 * limb0;
+  uint64_t difference8_x2 = difference8 + difference8;
+  uint64_t column8 = limb8 + carry7;
+  uint64_t column8_x75 = column8 * 75u;
+  A_part_2_column7 += (lw_uint128)difference8_x2 * column8_x75;
+  lw_uint128 A_part_2_carry7 = A_part_2_column7 >> 57;
+  lw_uint128 A_part_2_column2 = ((lw_uint128)difference0 * column2) +
+      ((lw_uint128)difference1 * column1);
+  A_part_2_column2 += (lw_uint128)difference2 * limb0;
+  A_part_2_column2 += (lw_uint128)difference3 * column8_x75;
+  uint64_t column7_x75 = column7 * 75u;
+  A_part_2_column2 += (lw_uint128)difference4 * column7_x75;
+  uint64_t column6_x75 = column6 * 75u;
+  A_part_2_column2 += (lw_uint128)difference5 * column6_x75;
+  uint64_t column5_x75 = column5 * 75u;
+  A_part_2_column2 += (lw_uint128)difference6 * column5_x75;
+  uint64_t column4_x75 = column4 * 75u;
+  A_part_2_column2 += (lw_uint128)difference7 * column4_x75;
+  uint64_t column3_x75 = column3 * 75u;
+  A_part_2_column2 += (lw_uint128)difference8 * column3_x75;
+  lw_uint128 A_part_2_carry2 = A_part_2_column2 >> 56;
+  lw_uint128 A_part_2_column8 = ((lw_uint128)difference0 * column8) +
+      ((lw_uint128)difference1 * column7);
+  A_part_2_column8 += (lw_uint128)difference2 * column6;
+  A_part_2_column8 += (lw_uint128)difference3 * column5;
+  A_part_2_column8 += (lw_uint128)difference4 * column4;
+  A_part_2_column8 += (lw_uint128)difference5 * column3;
+  A_part_2_column8 += (lw_uint128)difference6 * column2;
+  A_part_2_column8 += (lw_uint128)difference7 * column1;
+  A_part_2_column8 += (lw_uint128)difference8 * limb0;
+  A_part_2_column8 += A_part_2_carry7;
+  uint64_t difference1_x2 = difference1 + difference1;
+  lw_uint128 A_part_2_column3 = ((lw_uint128)difference0 * column3) +
+      ((lw_uint128)difference1_x2 * column2);
+  A_part_2_column3 += (lw_uint128)difference2_x2 * column1;
+  A_part_2_column3 += (lw_uint128)difference3 * limb0;
+  uint64_t difference4_x2 = difference4 + difference4;
+  A_part_2_column3 += (lw_uint128)difference4_x2 * column8_x75;
+  A_part_2_column3 += (lw_uint128)difference5_x2 * column7_x75;
+  A_part_2_column3 += (lw_uint128)difference6 * column6_x75;
+  uint64_t difference7_x2 = difference7 + difference7;
+  A_part_2_column3 += (lw_uint128)difference7_x2 * column5_x75;
+  A_part_2_column3 += (lw_uint128)difference8_x2 * column4_x75;
+  A_part_2_column3 += A_part_2_carry2;
+  lw_uint128 A_part_2_carry3 = A_part_2_column3 >> 57;
+  lw_uint128 A_part_2_column0 = ((lw_uint128)difference0 * limb0) +
+      ((lw_uint128)difference1_x2 * column8_x75);
+  A_part_2_column0 += (lw_uint128)difference2_x2 * column7_x75;
+  A_part_2_column0 += (lw_uint128)difference3 * column6_x75;
+  A_part_2_column0 += (lw_uint128)difference4_x2 * column5_x75;
+  A_part_2_column0 += (lw_uint128)difference5_x2 * column4_x75;
+  A_part_2_column0 += (lw_uint128)difference6 * column3_x75;
+  uint64_t column2_x150 = column2 * 150u;
+  A_part_2_column0 += (lw_uint128)difference7 * column2_x150;
+  uint64_t column1_x75 = column1 * 75u;
+  A_part_2_column0 += (lw_uint128)difference8_x2 * column1_x75;
+  A_part_2_column0 += ((lw_uint128)(uint64_t)(A_part_2_column8 >> 56) * 75u);
+  lw_uint128 A_part_2_carry0 = A_part_2_column0 >> 57;
+  uint64_t A_part_2_limb0 = (uint64_t)(A_part_2_column0 & 0x1ffffffffffffffu);
+  lw_uint128 A_part_2_column4 = ((lw_uint128)difference0 * column4) +
+      ((lw_uint128)difference1 * column3);
+  A_part_2_column4 += (lw_uint128)difference2_x2 * column2;
+  A_part_2_column4 += (lw_uint128)difference3 * column1;
+  A_part_2_column4 += (lw_uint128)difference4 * limb0;
+  A_part_2_column4 += (lw_uint128)difference5_x2 * column8_x75;
+  A_part_2_column4 += (lw_uint128)difference6 * column7_x75;
+  A_part_2_column4 += (lw_uint128)difference7 * column6_x75;
+  A_part_2_column4 += (lw_uint128)difference8_x2 * column5_x75;
+  A_part_2_column4 += A_part_2_carry3;
+  lw_uint128 A_part_2_carry4 = A_part_2_column4 >> 57;
+  limb4 = (uint64_t)(A_part_2_column4 & 0x1ffffffffffffffu);
+  lw_uint128 A_part_2_column1 = ((lw_uint128)difference0 * column1) +
+      ((lw_uint128)difference1 * limb0);
+  A_part_2_column1 += (lw_uint128)difference2_x2 * column8_x75;
+  A_part_2_column1 += (lw_uint128)difference3 * column7_x75;
+  A_part_2_column1 += (lw_uint128)difference4 * column6_x75;
+  A_part_2_column1 += (lw_uint128)difference5_x2 * column5_x75;
+  A_part_2_column1 += (lw_uint128)difference6 * column4_x75;
+  A_part_2_column1 += (lw_uint128)difference7 * column3_x75;
+  A_part_2_column1 += (lw_uint128)difference8 * column2_x150;
+  A_part_2_column1 += A_part_2_carry0;
+  lw_uint128 A_part_2_carry1 = A_part_2_column1 >> 57;
+  limb1 = (uint64_t)(A_part_2_column1 & 0x1ffffffffffffffu);
+  lw_uint128 A_part_2_column5 = ((lw_uint128)difference0 * column5) +
+      ((lw_uint128)difference1 * column4);
+  A_part_2_column5 += (lw_uint128)difference2 * column3;
+  A_part_2_column5 += (lw_uint128)difference3 * column2;
+  A_part_2_column5 += (lw_uint128)difference4 * column1;
+  A_part_2_column5 += (lw_uint128)difference5 * limb0;
+  A_part_2_column5 += (lw_uint128)difference6 * column8_x75;
+  A_part_2_column5 += (lw_uint128)difference7 * column7_x75;
+  A_part_2_column5 += (lw_uint128)difference8 * column6_x75;
+  A_part_2_column5 += A_part_2_carry4;
+  lw_uint128 A_part_2_carry5 = A_part_2_column5 >> 56;
+  limb5 = (uint64_t)(A_part_2_column5 & 0xffffffffffffffu);
+  A_part_2_column2 = (lw_uint128)(uint64_t)(A_part_2_column2 & 0xffffffffffffffu) + A_part_2_carry1;
+  limb2 = (uint64_t)(A_part_2_column2 & 0xffffffffffffffu);
+  lw_uint128 A_part_2_column6 = ((lw_uint128)difference0 * column6) +
+      ((lw_uint128)difference1_x2 * column5);
+  A_part_2_column6 += (lw_uint128)difference2_x2 * column4;
+  A_part_2_column6 += (lw_uint128)difference3 * column3;
+  A_part_2_column6 += (lw_uint128)difference4_x2 * column2;
+  A_part_2_column6 += (lw_uint128)difference5_x2 * column1;
+  A_part_2_column6 += (lw_uint128)difference6 * limb0;
+  A_part_2_column6 += (lw_uint128)difference7_x2 * column8_x75;
+  A_part_2_column6 += (lw_uint128)difference8_x2 * column7_x75;
+  A_part_2_column6 += A_part_2_carry5;
+  lw_uint128 A_part_2_carry6 = A_part_2_column6 >> 57;
+  limb6 = (uint64_t)(A_part_2_column6 & 0x1ffffffffffffffu);
+  A_part_2_column7 = (lw_uint128)(uint64_t)(A_part_2_column7 & 0x1ffffffffffffffu) +
+      A_part_2_carry6;
+  limb7 = (uint64_t)(A_part_2_column7 & 0x1ffffffffffffffu);
+
+  /* B */
+  uint64_t sum0 = p[9] + p[0];
+  uint64_t sum1 = p[10] + p[1];
+  uint64_t sum2 = p[11] + p[2];
+  uint64_t sum3 = p[12] + p[3];
+  uint64_t sum4 = p[13] + p[4];
+  uint64_t sum5 = p[14] + p[5];
+  uint64_t sum6 = p[15] + p[6];
+  uint64_t sum7 = p[16] + p[7];
+  uint64_t sum8 = p[17] + p[8];
+
+  /* B part 2 right: carry */
+  overflow = q[17] >> 56;
+  limb8 = q[17] & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  column0 = q[9] + overflow;
+  carry0 = column0 >> 57;
+  limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  carry1 = q[10] >> 57;
+  uint64_t B_part_2_right_limb1 = q[10] & UINT64_C(0x1ffffffffffffff);
+  carry2 = q[11] >> 56;
+  uint64_t B_part_2_right_limb2 = q[11] & UINT64_C(0xffffffffffffff);
+  carry3 = q[12] >> 57;
+  limb3 = q[12] & UINT64_C(0x1ffffffffffffff);
+  carry4 = q[13] >> 57;
+  uint64_t B_part_2_right_limb4 = q[13] & UINT64_C(0x1ffffffffffffff);
+  carry5 = q[14] >> 56;
+  uint64_t B_part_2_right_limb5 = q[14] & UINT64_C(0xffffffffffffff);
+  carry6 = q[15] >> 57;
+  uint64_t B_part_2_right_limb6 = q[15] & UINT64_C(0x1ffffffffffffff);
+  carry7 = q[16] >> 57;
+  uint64_t B_part_2_right_limb7 = q[16] & UINT64_C(0x1ffffffffffffff);
+
+  /* B part 2: multiply, carry */
+  column7 = B_part_2_right_limb7 + carry6;
+  column6 = B_part_2_right_limb6 + carry5;
+  lw_uint128 B_part_2_column7 = ((lw_uint128)sum0 * column7) + ((lw_uint128)sum1 * column6);
+  uint64_t sum2_x2 = sum2 + sum2;
+  column5 = B_part_2_right_limb5 + carry4;
+  B_part_2_column7 += (lw_uint128)sum2_x2 * column5;
+  column4 = B_part_2_right_limb4 + carry3;
+  B_part_2_column7 += (lw_uint128)sum3 * column4;
+  column3 = limb3 + carry2;
+  B_part_2_column7 += (lw_uint128)sum4 * column3;
+  uint64_t sum5_x2 = sum5 + sum5;
+  column2 = B_part_2_right_limb2 + carry1;
+  B_part_2_column7 += (lw_uint128)sum5_x2 * column2;
+  column1 = B_part_2_right_limb1 + carry0;
+  B_part_2_column7 += (lw_uint128)sum6 * column1;
+  B_part_2_column7 += (lw_uint128)sum7 * limb0;
+  uint64_t sum8_x2 = sum8 + sum8;
+  column8 = limb8 + carry7;
+  column8_x75 = column8 * 75u;
+  B_part_2_column7 += (lw_uint128)sum8_x2 * column8_x75;
+  lw_uint128 B_part_2_column2 = ((lw_uint128)sum0 * column2) + ((lw_uint128)sum1 * column1);
+  B_part_2_column2 += (lw_uint128)sum2 * limb0;
+  B_part_2_column2 += (lw_uint128)sum3 * column8_x75;
+  column7_x75 = column7 * 75u;
+  B_part_2_column2 += (lw_uint128)sum4 * column7_x75;
+  column6_x75 = column6 * 75u;
+  B_part_2_column2 += (lw_uint128)sum5 * column6_x75;
+  column5_x75 = column5 * 75u;
+  B_part_2_column2 += (lw_uint128)sum6 * column5_x75;
+  column4_x75 = column4 * 75u;
+  B_part_2_column2 += (lw_uint128)sum7 * column4_x75;
+  column3_x75 = column3 * 75u;
+  B_part_2_column2 += (lw_uint128)sum8 * column3_x75;
+  lw_uint128 B_part_2_carry2 = B_part_2_column2 >> 56;
+  lw_uint128 B_part_2_column8 = ((lw_uint128)sum0 * column8) + ((lw_uint128)sum1 * column7);
+  B_part_2_column8 += (lw_uint128)sum2 * column6;
+  B_part_2_column8 += (lw_uint128)sum3 * column5;
+  B_part_2_column8 += (lw_uint128)sum4 * column4;
+  B_part_2_column8 += (lw_uint128)sum5 * column3;
+  B_part_2_column8 += (lw_uint128)sum6 * column2;
+  B_part_2_column8 += (lw_uint128)sum7 * column1;
+  B_part_2_column8 += (lw_uint128)sum8 * limb0;
+  B_part_2_column8 += (lw_uint128)(uint64_t)(B_part_2_column7 >> 57);
+  uint64_t sum1_x2 = sum1 + sum1;
+  lw_uint128 B_part_2_column3 = ((lw_uint128)sum0 * column3) + ((lw_uint128)sum1_x2 * column2);
+  B_part_2_column3 += (lw_uint128)sum2_x2 * column1;
+  B_part_2_column3 += (lw_uint128)sum3 * limb0;
+  uint64_t sum4_x2 = sum4 + sum4;
+  B_part_2_column3 += (lw_uint128)sum4_x2 * column8_x75;
+  B_part_2_column3 += (lw_uint128)sum5_x2 * column7_x75;
+  B_part_2_column3 += (lw_uint128)sum6 * column6_x75;
+  uint64_t sum7_x2 = sum7 + sum7;
+  B_part_2_column3 += (lw_uint128)sum7_x2 * column5_x75;
+  B_part_2_column3 += (lw_uint128)sum8_x2 * column4_x75;
+  B_part_2_column3 += B_part_2_carry2;
+  lw_uint128 B_part_2_carry3 = B_part_2_column3 >> 57;
+  lw_uint128 B_part_2_column0 = ((lw_uint128)sum0 * limb0) + ((lw_uint128)sum1_x2 * column8_x75);
+  B_part_2_column0 += (lw_uint128)sum2_x2 * column7_x75;
+  B_part_2_column0 += (lw_uint128)sum3 * column6_x75;
+  B_part_2_column0 += (lw_uint128)sum4_x2 * column5_x75;
+  B_part_2_column0 += (lw_uint128)sum5_x2 * column4_x75;
+  B_part_2_column0 += (lw_uint128)sum6 * column3_x75;
+  column2_x150 = column2 * 150u;
+  B_part_2_column0 += (lw_uint128)sum7 * column2_x150;
+  column1_x75 = column1 * 75u;
+  B_part_2_column0 += (lw_uint128)sum8_x2 * column1_x75;
+  B_part_2_column0 += ((lw_uint128)(uint64_t)(B_part_2_column8 >> 56) * 75u);
+  lw_uint128 B_part_2_carry0 = B_part_2_column0 >> 57;
+  uint64_t B_part_2_limb0 = (uint64_t)(B_part_2_column0 & 0x1ffffffffffffffu);
+  lw_uint128 B_part_2_column4 = ((lw_uint128)sum0 * column4) + ((lw_uint128)sum1 * column3);
+  B_part_2_column4 += (lw_uint128)sum2_x2 * column2;
+  B_part_2_column4 += (lw_uint128)sum3 * column1;
+  B_part_2_column4 += (lw_uint128)sum4 * limb0;
+  B_part_2_column4 += (lw_uint128)sum5_x2 * column8_x75;
+  B_part_2_column4 += (lw_uint128)sum6 * column7_x75;
+  B_part_2_column4 += (lw_uint128)sum7 * column6_x75;
+  B_part_2_column4 += (lw_uint128)sum8_x2 * column5_x75;
+  B_part_2_column4 += B_part_2_carry3;
+  lw_uint128 B_part_2_carry4 = B_part_2_column4 >> 57;
+  uint64_t B_part_2_limb4 = (uint64_t)(B_part_2_column4 & 0x1ffffffffffffffu);
+  lw_uint128 B_part_2_column1 = ((lw_uint128)sum0 * column1) + ((lw_uint128)sum1 * limb0);
+  B_part_2_column1 += (lw_uint128)sum2_x2 * column8_x75;
+  B_part_2_column1 += (lw_uint128)sum3 * column7_x75;
+  B_part_2_column1 += (lw_uint128)sum4 * column6_x75;
+  B_part_2_column1 += (lw_uint128)sum5_x2 * column5_x75;
+  B_part_2_column1 += (lw_uint128)sum6 * column4_x75;
+  B_part_2_column1 += (lw_uint128)sum7 * column3_x75;
+  B_part_2_column1 += (lw_uint128)sum8 * column2_x150;
+  B_part_2_column1 += B_part_2_carry0;
+  lw_uint128 B_part_2_carry1 = B_part_2_column1 >> 57;
+  uint64_t B_part_2_limb1 = (uint64_t)(B_part_2_column1 & 0x1ffffffffffffffu);
+  lw_uint128 B_part_2_column5 = ((lw_uint128)sum0 * column5) + ((lw_uint128)sum1 * column4);
+  B_part_2_column5 += (lw_uint128)sum2 * column3;
+  B_part_2_column5 += (lw_uint128)sum3 * column2;
+  B_part_2_column5 += (lw_uint128)sum4 * column1;
+  B_part_2_column5 += (lw_uint128)sum5 * limb0;
+  B_part_2_column5 += (lw_uint128)sum6 * column8_x75;
+  B_part_2_column5 += (lw_uint128)sum7 * column7_x75;
+  B_part_2_column5 += (lw_uint128)sum8 * column6_x75;
+  B_part_2_column5 += B_part_2_carry4;
+  lw_uint128 B_part_2_carry5 = B_part_2_column5 >> 56;
+  uint64_t B_part_2_limb5 = (uint64_t)(B_part_2_column5 & 0xffffffffffffffu);
+  B_part_2_column2 = (lw_uint128)(uint64_t)(B_part_2_column2 & 0xffffffffffffffu) + B_part_2_carry1;
+  uint64_t B_part_2_limb2 = (uint64_t)(B_part_2_column2 & 0xffffffffffffffu);
+  lw_uint128 B_part_2_column6 = ((lw_uint128)sum0 * column6) + ((lw_uint128)sum1_x2 * column5);
+  B_part_2_column6 += (lw_uint128)sum2_x2 * column4;
+  B_part_2_column6 += (lw_uint128)sum3 * column3;
+  B_part_2_column6 += (lw_uint128)sum4_x2 * column2;
+  B_part_2_column6 += (lw_uint128)sum5_x2 * column1;
+  B_part_2_column6 += (lw_uint128)sum6 * limb0;
+  B_part_2_column6 += (lw_uint128)sum7_x2 * column8_x75;
+  B_part_2_column6 += (lw_uint128)sum8_x2 * column7_x75;
+  B_part_2_column6 += B_part_2_carry5;
+  lw_uint128 B_part_2_carry6 = B_part_2_column6 >> 57;
+  uint64_t B_part_2_limb6 = (uint64_t)(B_part_2_column6 & 0x1ffffffffffffffu);
+  B_part_2_column7 = (lw_uint128)(uint64_t)(B_part_2_column7 & 0x1ffffffffffffffu) +
+      B_part_2_carry6;
+  uint64_t B_part_2_limb7 = (uint64_t)(B_part_2_column7 & 0x1ffffffffffffffu);
+
+  /* C right: carry */
+  overflow = q[26] >> 56;
+  limb8 = q[26] & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  column0 = q[18] + overflow;
+  carry0 = column0 >> 57;
+  limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  carry1 = q[19] >> 57;
+  uint64_t C_right_limb1 = q[19] & UINT64_C(0x1ffffffffffffff);
+  carry2 = q[20] >> 56;
+  uint64_t C_right_limb2 = q[20] & UINT64_C(0xffffffffffffff);
+  carry3 = q[21] >> 57;
+  limb3 = q[21] & UINT64_C(0x1ffffffffffffff);
+  carry4 = q[22] >> 57;
+  uint64_t C_right_limb4 = q[22] & UINT64_C(0x1ffffffffffffff);
+  carry5 = q[23] >> 56;
+  uint64_t C_right_limb5 = q[23] & UINT64_C(0xffffffffffffff);
+  carry6 = q[24] >> 57;
+  uint64_t C_right_limb6 = q[24] & UINT64_C(0x1ffffffffffffff);
+  carry7 = q[25] >> 57;
+  uint64_t C_right_limb7 = q[25] & UINT64_C(0x1ffffffffffffff);
+
+  /* C: multiply, carry */
+  column7 = C_right_limb7 + carry6;
+  column6 = C_right_limb6 + carry5;
+  lw_uint128 C_column7 = ((lw_uint128)p[27] * column7) + ((lw_uint128)p[28] * column6);
+  uint64_t T1_2_x2 = p[29] + p[29];
+  column5 = C_right_limb5 + carry4;
+  C_column7 += (lw_uint128)T1_2_x2 * column5;
+  column4 = C_right_limb4 + carry3;
+  C_column7 += (lw_uint128)p[30] * column4;
+  column3 = limb3 + carry2;
+  C_column7 += (lw_uint128)p[31] * column3;
+  uint64_t T1_5_x2 = p[32] + p[32];
+  column2 = C_right_limb2 + carry1;
+  C_column7 += (lw_uint128)T1_5_x2 * column2;
+  column1 = C_right_limb1 + carry0;
+  C_column7 += (lw_uint128)p[33] * column1;
+  C_column7 += (lw_uint128)p[34] * limb0;
+  uint64_t T1_8_x2 = p[35] + p[35];
+  column8 = limb8 + carry7;
+  column8_x75 = column8 * 75u;
+  C_column7 += (lw_uint128)T1_8_x2 * column8_x75;
+  lw_uint128 C_column2 = ((lw_uint128)p[27] * column2) + ((lw_uint128)p[28] * column1);
+  C_column2 += (lw_uint128)p[29] * limb0;
+  C_column2 += (lw_uint128)p[30] * column8_x75;
+  column7_x75 = column7 * 75u;
+  C_column2 += (lw_uint128)p[31] * column7_x75;
+  column6_x75 = column6 * 75u;
+  C_column2 += (lw_uint128)p[32] * column6_x75;
+  column5_x75 = column5 * 75u;
+  C_column2 += (lw_uint128)p[33] * column5_x75;
+  column4_x75 = column4 * 75u;
+  C_column2 += (lw_uint128)p[34] * column4_x75;
+  column3_x75 = column3 * 75u;
+  C_column2 += (lw_uint128)p[35] * column3_x75;
+  lw_uint128 C_carry2 = C_column2 >> 56;
+  lw_uint128 C_column8 = ((lw_uint128)p[27] * column8) + ((lw_uint128)p[28] * column7);
+  C_column8 += (lw_uint128)p[29] * column6;
+  C_column8 += (lw_uint128)p[30] * column5;
+  C_column8 += (lw_uint128)p[31] * column4;
+  C_column8 += (lw_uint128)p[32] * column3;
+  C_column8 += (lw_uint128)p[33] * column2;
+  C_column8 += (lw_uint128)p[34] * column1;
+  C_column8 += (lw_uint128)p[35] * limb0;
+  C_column8 += (lw_uint128)(uint64_t)(C_column7 >> 57);
+  uint64_t T1_1_x2 = p[28] + p[28];
+  lw_uint128 C_column3 = ((lw_uint128)p[27] * column3) + ((lw_uint128)T1_1_x2 * column2);
+  C_column3 += (lw_uint128)T1_2_x2 * column1;
+  C_column3 += (lw_uint128)p[30] * limb0;
+  uint64_t T1_4_x2 = p[31] + p[31];
+  C_column3 += (lw_uint128)T1_4_x2 * column8_x75;
+  C_column3 += (lw_uint128)T1_5_x2 * column7_x75;
+  C_column3 += (lw_uint128)p[33] * column6_x75;
+  uint64_t T1_7_x2 = p[34] + p[34];
+  C_column3 += (lw_uint128)T1_7_x2 * column5_x75;
+  C_column3 += (lw_uint128)T1_8_x2 * column4_x75;
+  C_column3 += C_carry2;
+  lw_uint128 C_carry3 = C_column3 >> 57;
+  lw_uint128 C_column0 = ((lw_uint128)p[27] * limb0) + ((lw_uint128)T1_1_x2 * column8_x75);
+  C_column0 += (lw_uint128)T1_2_x2 * column7_x75;
+  C_column0 += (lw_uint128)p[30] * column6_x75;
+  C_column0 += (lw_uint128)T1_4_x2 * column5_x75;
+  C_column0 += (lw_uint128)T1_5_x2 * column4_x75;
+  C_column0 += (lw_uint128)p[33] * column3_x75;
+  column2_x150 = column2 * 150u;
+  C_column0 += (lw_uint128)p[34] * column2_x150;
+  column1_x75 = column1 * 75u;
+  C_column0 += (lw_uint128)T1_8_x2 * column1_x75;
+  C_column0 += ((lw_uint128)(uint64_t)(C_column8 >> 56) * 75u);
+  lw_uint128 C_carry0 = C_column0 >> 57;
+  uint64_t C_limb0 = (uint64_t)(C_column0 & 0x1ffffffffffffffu);
+  lw_uint128 C_column4 = ((lw_uint128)p[27] * column4) + ((lw_uint128)p[28] * column3);
+  C_column4 += (lw_uint128)T1_2_x2 * column2;
+  C_column4 += (lw_uint128)p[30] * column1;
+  C_column4 += (lw_uint128)p[31] * limb0;
+  C_column4 += (lw_uint128)T1_5_x2 * column8_x75;
+  C_column4 += (lw_uint128)p[33] * column7_x75;
+  C_column4 += (lw_uint128)p[34] * column6_x75;
+  C_column4 += (lw_uint128)T1_8_x2 * column5_x75;
+  C_column4 += C_carry3;
+  lw_uint128 C_carry4 = C_column4 >> 57;
+  uint64_t C_limb4 = (uint64_t)(C_column4 & 0x1ffffffffffffffu);
+  lw_uint128 C_column1 = ((lw_uint128)p[27] * column1) + ((lw_uint128)p[28] * limb0);
+  C_column1 += (lw_uint128)T1_2_x2 * column8_x75;
+  C_column1 += (lw_uint128)p[30] * column7_x75;
+  C_column1 += (lw_uint128)p[31] * column6_x75;
+  C_column1 += (lw_uint128)T1_5_x2 * column5_x75;
+  C_column1 += (lw_uint128)p[33] * column4_x75;
+  C_column1 += (lw_uint128)p[34] * column3_x75;
+  C_column1 += (lw_uint128)p[35] * column2_x150;
+  C_column1 += C_carry0;
+  lw_uint128 C_carry1 = C_column1 >> 57;
+  uint64_t C_limb1 = (uint64_t)(C_column1 & 0x1ffffffffffffffu);
+  lw_uint128 C_column5 = ((lw_uint128)p[27] * column5) + ((lw_uint128)p[28] * column4);
+  C_column5 += (lw_uint128)p[29] * column3;
+  C_column5 += (lw_uint128)p[30] * column2;
+  C_column5 += (lw_uint128)p[31] * column1;
+  C_column5 += (lw_uint128)p[32] * limb0;
+  C_column5 += (lw_uint128)p[33] * column8_x75;
+  C_column5 += (lw_uint128)p[34] * column7_x75;
+  C_column5 += (lw_uint128)p[35] * column6_x75;
+  C_column5 += C_carry4;
+  lw_uint128 C_carry5 = C_column5 >> 56;
+  uint64_t C_limb5 = (uint64_t)(C_column5 & 0xffffffffffffffu);
+  C_column2 = (lw_uint128)(uint64_t)(C_column2 & 0xffffffffffffffu) + C_carry1;
+  uint64_t C_limb2 = (uint64_t)(C_column2 & 0xffffffffffffffu);
+  lw_uint128 C_column6 = ((lw_uint128)p[27] * column6) + ((lw_uint128)T1_1_x2 * column5);
+  C_column6 += (lw_uint128)T1_2_x2 * column4;
+  C_column6 += (lw_uint128)p[30] * column3;
+  C_column6 += (lw_uint128)T1_4_x2 * column2;
+  C_column6 += (lw_uint128)T1_5_x2 * column1;
+  C_column6 += (lw_uint128)p[33] * limb0;
+  C_column6 += (lw_uint128)T1_7_x2 * column8_x75;
+  C_column6 += (lw_uint128)T1_8_x2 * column7_x75;
+  C_column6 += C_carry5;
+  lw_uint128 C_carry6 = C_column6 >> 57;
+  uint64_t C_limb6 = (uint64_t)(C_column6 & 0x1ffffffffffffffu);
+  C_column7 = (lw_uint128)(uint64_t)(C_column7 & 0x1ffffffffffffffu) + C_carry6;
+  uint64_t C_limb7 = (uint64_t)(C_column7 & 0x1ffffffffffffffu);
+
+  /* D */
+  sum0 = p[18] + p[18];
+  sum1 = p[19] + p[19];
+  sum2 = p[20] + p[20];
+  sum3 = p[21] + p[21];
+  sum4 = p[22] + p[22];
+  sum5 = p[23] + p[23];
+  sum6 = p[24] + p[24];
+  sum7 = p[25] + p[25];
+  sum8 = p[26] + p[26];
+
+  /* E */
+  difference0 = B_part_2_limb0 + UINT64_C(0x3ffffffffffff6a);
+  difference0 -= A_part_2_limb0;
+  difference1 = B_part_2_limb1 + UINT64_C(0x3fffffffffffffe);
+  difference1 -= limb1;
+  difference2 = B_part_2_limb2 + UINT64_C(0x1fffffffffffffe);
+  difference2 -= limb2;
+  column3 = (uint64_t)(B_part_2_column3 & 0x1ffffffffffffffu) + (uint64_t)(B_part_2_column2 >> 56);
+  difference3 = column3 + UINT64_C(0x3fffffffffffffe);
+  uint64_t A_part_2_column3_2 = (uint64_t)(A_part_2_column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(A_part_2_column2 >> 56);
+  difference3 -= A_part_2_column3_2;
+  difference4 = B_part_2_limb4 + UINT64_C(0x3fffffffffffffe);
+  difference4 -= limb4;
+  difference5 = B_part_2_limb5 + UINT64_C(0x1fffffffffffffe);
+  difference5 -= limb5;
+  difference6 = B_part_2_limb6 + UINT64_C(0x3fffffffffffffe);
+  difference6 -= limb6;
+  difference7 = B_part_2_limb7 + UINT64_C(0x3fffffffffffffe);
+  difference7 -= limb7;
+  column8 = (uint64_t)(B_part_2_column8 & 0xffffffffffffffu) + (uint64_t)(B_part_2_column7 >> 57);
+  difference8 = column8 + UINT64_C(0x1fffffffffffffe);
+  uint64_t A_part_2_column8_2 = (uint64_t)(A_part_2_column8 & 0xffffffffffffffu) +
+      (uint64_t)(A_part_2_column7 >> 57);
+  difference8 -= A_part_2_column8_2;
+
+  /* F */
+  uint64_t F_difference0 = sum0 + UINT64_C(0x3ffffffffffff6a);
+  F_difference0 -= C_limb0;
+  uint64_t F_difference1 = sum1 + UINT64_C(0x3fffffffffffffe);
+  F_difference1 -= C_limb1;
+  uint64_t F_difference2 = sum2 + UINT64_C(0x1fffffffffffffe);
+  F_difference2 -= C_limb2;
+  uint64_t F_difference3 = sum3 + UINT64_C(0x3fffffffffffffe);
+  uint64_t C_column3_2 = (uint64_t)(C_column3 & 0x1ffffffffffffffu) + (uint64_t)(C_column2 >> 56);
+  F_difference3 -= C_column3_2;
+  uint64_t F_difference4 = sum4 + UINT64_C(0x3fffffffffffffe);
+  F_difference4 -= C_limb4;
+  uint64_t F_difference5 = sum5 + UINT64_C(0x1fffffffffffffe);
+  F_difference5 -= C_limb5;
+  uint64_t F_difference6 = sum6 + UINT64_C(0x3fffffffffffffe);
+  F_difference6 -= C_limb6;
+  uint64_t F_difference7 = sum7 + UINT64_C(0x3fffffffffffffe);
+  F_difference7 -= C_limb7;
+  uint64_t F_difference8 = sum8 + UINT64_C(0x1fffffffffffffe);
+  uint64_t C_column8_2 = (uint64_t)(C_column8 & 0xffffffffffffffu) + (uint64_t)(C_column7 >> 57);
+  F_difference8 -= C_column8_2;
+
+  /* G */
+  sum0 += C_limb0;
+  sum1 += C_limb1;
+  sum2 += C_limb2;
+  sum3 += C_column3_2;
+  sum4 += C_limb4;
+  sum5 += C_limb5;
+  sum6 += C_limb6;
+  sum7 += C_limb7;
+  sum8 += C_column8_2;
+
+  /* H */
+  uint64_t H_sum0 = B_part_2_limb0 + A_part_2_limb0;
+  uint64_t H_sum1 = B_part_2_limb1 + limb1;
+  uint64_t H_sum2 = B_part_2_limb2 + limb2;
+  uint64_t H_sum3 = column3 + A_part_2_column3_2;
+  uint64_t H_sum4 = B_part_2_limb4 + limb4;
+  uint64_t H_sum5 = B_part_2_limb5 + limb5;
+  uint64_t H_sum6 = B_part_2_limb6 + limb6;
+  uint64_t H_sum7 = B_part_2_limb7 + limb7;
+  uint64_t H_sum8 = column8 + A_part_2_column8_2;
+
+  /* X3' right: carry */
+  overflow = F_difference8 >> 56;
+  limb8 = F_difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  column0 = F_difference0 + overflow;
+  carry0 = column0 >> 57;
+  limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  carry1 = F_difference1 >> 57;
+  limb1 = F_difference1 & UINT64_C(0x1ffffffffffffff);
+  carry2 = F_difference2 >> 56;
+  limb2 = F_difference2 & UINT64_C(0xffffffffffffff);
+  carry3 = F_difference3 >> 57;
+  limb3 = F_difference3 & UINT64_C(0x1ffffffffffffff);
+  carry4 = F_difference4 >> 57;
+  limb4 = F_difference4 & UINT64_C(0x1ffffffffffffff);
+  carry5 = F_difference5 >> 56;
+  limb5 = F_difference5 & UINT64_C(0xffffffffffffff);
+  carry6 = F_difference6 >> 57;
+  limb6 = F_difference6 & UINT64_C(0x1ffffffffffffff);
+  carry7 = F_difference7 >> 57;
+  limb7 = F_difference7 & UINT64_C(0x1ffffffffffffff);
+
+  /* X3': multiply, carry */
+  column7 = limb7 + carry6;
+  column6 = limb6 + carry5;
+  lw_uint128 X3__column7 = ((lw_uint128)difference0 * column7) +
+      ((lw_uint128)difference1 * column6);
+  difference2_x2 = difference2 + difference2;
+  column5 = limb5 + carry4;
+  X3__column7 += (lw_uint128)difference2_x2 * column5;
+  column4 = limb4 + carry3;
+  X3__column7 += (lw_uint128)difference3 * column4;
+  column3 = limb3 + carry2;
+  X3__column7 += (lw_uint128)difference4 * column3;
+  difference5_x2 = difference5 + difference5;
+  column2 = limb2 + carry1;
+  X3__column7 += (lw_uint128)difference5_x2 * column2;
+  column1 = limb1 + carry0;
+  X3__column7 += (lw_uint128)difference6 * column1;
+  X3__column7 += (lw_uint128)difference7 * limb0;
+  difference8_x2 = difference8 + difference8;
+  column8 = limb8 + carry7;
+  column8_x75 = column8 * 75u;
+  X3__column7 += (lw_uint128)difference8_x2 * column8_x75;
+  lw_uint128 X3__carry7 = X3__column7 >> 57;
+  lw_uint128 X3__column2 = ((lw_uint128)difference0 * column2) +
+      ((lw_uint128)difference1 * column1);
+  X3__column2 += (lw_uint128)difference2 * limb0;
+  X3__column2 += (lw_uint128)difference3 * column8_x75;
+  column7_x75 = column7 * 75u;
+  X3__column2 += (lw_uint128)difference4 * column7_x75;
+  column6_x75 = column6 * 75u;
+  X3__column2 += (lw_uint128)difference5 * column6_x75;
+  column5_x75 = column5 * 75u;
+  X3__column2 += (lw_uint128)difference6 * column5_x75;
+  column4_x75 = column4 * 75u;
+  X3__column2 += (lw_uint128)difference7 * column4_x75;
+  column3_x75 = column3 * 75u;
+  X3__column2 += (lw_uint128)difference8 * column3_x75;
+  lw_uint128 X3__carry2 = X3__column2 >> 56;
+  lw_uint128 X3__column8 = ((lw_uint128)difference0 * column8) +
+      ((lw_uint128)difference1 * column7);
+  X3__column8 += (lw_uint128)difference2 * column6;
+  X3__column8 += (lw_uint128)difference3 * column5;
+  X3__column8 += (lw_uint128)difference4 * column4;
+  X3__column8 += (lw_uint128)difference5 * column3;
+  X3__column8 += (lw_uint128)difference6 * column2;
+  X3__column8 += (lw_uint128)difference7 * column1;
+  X3__column8 += (lw_uint128)difference8 * limb0;
+  X3__column8 += X3__carry7;
+  difference1_x2 = difference1 + difference1;
+  lw_uint128 X3__column3 = ((lw_uint128)difference0 * column3) +
+      ((lw_uint128)difference1_x2 * column2);
+  X3__column3 += (lw_uint128)difference2_x2 * column1;
+  X3__column3 += (lw_uint128)difference3 * limb0;
+  difference4_x2 = difference4 + difference4;
+  X3__column3 += (lw_uint128)difference4_x2 * column8_x75;
+  X3__column3 += (lw_uint128)difference5_x2 * column7_x75;
+  X3__column3 += (lw_uint128)difference6 * column6_x75;
+  difference7_x2 = difference7 + difference7;
+  X3__column3 += (lw_uint128)difference7_x2 * column5_x75;
+  X3__column3 += (lw_uint128)difference8_x2 * column4_x75;
+  X3__column3 += X3__carry2;
+  lw_uint128 X3__carry3 = X3__column3 >> 57;
+  lw_uint128 X3__column0 = ((lw_uint128)difference0 * limb0) +
+      ((lw_uint128)difference1_x2 * column8_x75);
+  X3__column0 += (lw_uint128)difference2_x2 * column7_x75;
+  X3__column0 += (lw_uint128)difference3 * column6_x75;
+  X3__column0 += (lw_uint128)difference4_x2 * column5_x75;
+  X3__column0 += (lw_uint128)difference5_x2 * column4_x75;
+  X3__column0 += (lw_uint128)difference6 * column3_x75;
+  column2_x150 = column2 * 150u;
+  X3__column0 += (lw_uint128)difference7 * column2_x150;
+  column1_x75 = column1 * 75u;
+  X3__column0 += (lw_uint128)difference8_x2 * column1_x75;
+  X3__column0 += ((lw_uint128)(uint64_t)(X3__column8 >> 56) * 75u);
+  lw_uint128 X3__carry0 = X3__column0 >> 57;
+  uint64_t X3__limb0 = (uint64_t)(X3__column0 & 0x1ffffffffffffffu);
+  lw_uint128 X3__column4 = ((lw_uint128)difference0 * column4) +
+      ((lw_uint128)difference1 * column3);
+  X3__column4 += (lw_uint128)difference2_x2 * column2;
+  X3__column4 += (lw_uint128)difference3 * column1;
+  X3__column4 += (lw_uint128)difference4 * limb0;
+  X3__column4 += (lw_uint128)difference5_x2 * column8_x75;
+  X3__column4 += (lw_uint128)difference6 * column7_x75;
+  X3__column4 += (lw_uint128)difference7 * column6_x75;
+  X3__column4 += (lw_uint128)difference8_x2 * column5_x75;
+  X3__column4 += X3__carry3;
+  lw_uint128 X3__carry4 = X3__column4 >> 57;
+  limb4 = (uint64_t)(X3__column4 & 0x1ffffffffffffffu);
+  lw_uint128 X3__column1 = ((lw_uint128)difference0 * column1) + ((lw_uint128)difference1 * limb0);
+  X3__column1 += (lw_uint128)difference2_x2 * column8_x75;
+  X3__column1 += (lw_uint128)difference3 * column7_x75;
+  X3__column1 += (lw_uint128)difference4 * column6_x75;
+  X3__column1 += (lw_uint128)difference5_x2 * column5_x75;
+  X3__column1 += (lw_uint128)difference6 * column4_x75;
+  X3__column1 += (lw_uint128)difference7 * column3_x75;
+  X3__column1 += (lw_uint128)difference8 * column2_x150;
+  X3__column1 += X3__carry0;
+  lw_uint128 X3__carry1 = X3__column1 >> 57;
+  limb1 = (uint64_t)(X3__column1 & 0x1ffffffffffffffu);
+  lw_uint128 X3__column5 = ((lw_uint128)difference0 * column5) +
+      ((lw_uint128)difference1 * column4);
+  X3__column5 += (lw_uint128)difference2 * column3;
+  X3__column5 += (lw_uint128)difference3 * column2;
+  X3__column5 += (lw_uint128)difference4 * column1;
+  X3__column5 += (lw_uint128)difference5 * limb0;
+  X3__column5 += (lw_uint128)difference6 * column8_x75;
+  X3__column5 += (lw_uint128)difference7 * column7_x75;
+  X3__column5 += (lw_uint128)difference8 * column6_x75;
+  X3__column5 += X3__carry4;
+  lw_uint128 X3__carry5 = X3__column5 >> 56;
+  limb5 = (uint64_t)(X3__column5 & 0xffffffffffffffu);
+  X3__column2 = (lw_uint128)(uint64_t)(X3__column2 & 0xffffffffffffffu) + X3__carry1;
+  limb2 = (uint64_t)(X3__column2 & 0xffffffffffffffu);
+  lw_uint128 X3__column6 = ((lw_uint128)difference0 * column6) +
+      ((lw_uint128)difference1_x2 * column5);
+  X3__column6 += (lw_uint128)difference2_x2 * column4;
+  X3__column6 += (lw_uint128)difference3 * column3;
+  X3__column6 += (lw_uint128)difference4_x2 * column2;
+  X3__column6 += (lw_uint128)difference5_x2 * column1;
+  X3__column6 += (lw_uint128)difference6 * limb0;
+  X3__column6 += (lw_uint128)difference7_x2 * column8_x75;
+  X3__column6 += (lw_uint128)difference8_x2 * column7_x75;
+  X3__column6 += X3__carry5;
+  lw_uint128 X3__carry6 = X3__column6 >> 57;
+  limb6 = (uint64_t)(X3__column6 & 0x1ffffffffffffffu);
+  X3__column7 = (lw_uint128)(uint64_t)(X3__column7 & 0x1ffffffffffffffu) + X3__carry6;
+  limb7 = (uint64_t)(X3__column7 & 0x1ffffffffffffffu);
+
+  /* Y3' right: carry */
+  overflow = H_sum8 >> 56;
+  limb8 = H_sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  column0 = H_sum0 + overflow;
+  carry0 = column0 >> 57;
+  limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  carry1 = H_sum1 >> 57;
+  uint64_t Y3_right_limb1 = H_sum1 & UINT64_C(0x1ffffffffffffff);
+  carry2 = H_sum2 >> 56;
+  uint64_t Y3_right_limb2 = H_sum2 & UINT64_C(0xffffffffffffff);
+  carry3 = H_sum3 >> 57;
+  limb3 = H_sum3 & UINT64_C(0x1ffffffffffffff);
+  carry4 = H_sum4 >> 57;
+  uint64_t Y3_right_limb4 = H_sum4 & UINT64_C(0x1ffffffffffffff);
+  carry5 = H_sum5 >> 56;
+  uint64_t Y3_right_limb5 = H_sum5 & UINT64_C(0xffffffffffffff);
+  carry6 = H_sum6 >> 57;
+  uint64_t Y3_right_limb6 = H_sum6 & UINT64_C(0x1ffffffffffffff);
+  carry7 = H_sum7 >> 57;
+  uint64_t Y3_right_limb7 = H_sum7 & UINT64_C(0x1ffffffffffffff);
+
+  /* Y3': multiply, carry */
+  column7 = Y3_right_limb7 + carry6;
+  column6 = Y3_right_limb6 + carry5;
+  lw_uint128 Y3__column7 = ((lw_uint128)sum0 * column7) + ((lw_uint128)sum1 * column6);
+  sum2_x2 = sum2 + sum2;
+  column5 = Y3_right_limb5 + carry4;
+  Y3__column7 += (lw_uint128)sum2_x2 * column5;
+  column4 = Y3_right_limb4 + carry3;
+  Y3__column7 += (lw_uint128)sum3 * column4;
+  column3 = limb3 + carry2;
+  Y3__column7 += (lw_uint128)sum4 * column3;
+  sum5_x2 = sum5 + sum5;
+  column2 = Y3_right_limb2 + carry1;
+  Y3__column7 += (lw_uint128)sum5_x2 * column2;
+  column1 = Y3_right_limb1 + carry0;
+  Y3__column7 += (lw_uint128)sum6 * column1;
+  Y3__column7 += (lw_uint128)sum7 * limb0;
+  sum8_x2 = sum8 + sum8;
+  column8 = limb8 + carry7;
+  column8_x75 = column8 * 75u;
+  Y3__column7 += (lw_uint128)sum8_x2 * column8_x75;
+  lw_uint128 Y3__carry7 = Y3__column7 >> 57;
+  lw_uint128 Y3__column2 = ((lw_uint128)sum0 * column2) + ((lw_uint128)sum1 * column1);
+  Y3__column2 += (lw_uint128)sum2 * limb0;
+  Y3__column2 += (lw_uint128)sum3 * column8_x75;
+  column7_x75 = column7 * 75u;
+  Y3__column2 += (lw_uint128)sum4 * column7_x75;
+  column6_x75 = column6 * 75u;
+  Y3__column2 += (lw_uint128)sum5 * column6_x75;
+  column5_x75 = column5 * 75u;
+  Y3__column2 += (lw_uint128)sum6 * column5_x75;
+  column4_x75 = column4 * 75u;
+  Y3__column2 += (lw_uint128)sum7 * column4_x75;
+  column3_x75 = column3 * 75u;
+  Y3__column2 += (lw_uint128)sum8 * column3_x75;
+  lw_uint128 Y3__carry2 = Y3__column2 >> 56;
+  lw_uint128 Y3__column8 = ((lw_uint128)sum0 * column8) + ((lw_uint128)sum1 * column7);
+  Y3__column8 += (lw_uint128)sum2 * column6;
+  Y3__column8 += (lw_uint128)sum3 * column5;
+  Y3__column8 += (lw_uint128)sum4 * column4;
+  Y3__column8 += (lw_uint128)sum5 * column3;
+  Y3__column8 += (lw_uint128)sum6 * column2;
+  Y3__column8 += (lw_uint128)sum7 * column1;
+  Y3__column8 += (lw_uint128)sum8 * limb0;
+  Y3__column8 += Y3__carry7;
+  sum1_x2 = sum1 + sum1;
+  lw_uint128 Y3__column3 = ((lw_uint128)sum0 * column3) + ((lw_uint128)sum1_x2 * column2);
+  Y3__column3 += (lw_uint128)sum2_x2 * column1;
+  Y3__column3 += (lw_uint128)sum3 * limb0;
+  sum4_x2 = sum4 + sum4;
+  Y3__column3 += (lw_uint128)sum4_x2 * column8_x75;
+  Y3__column3 += (lw_uint128)sum5_x2 * column7_x75;
+  Y3__column3 += (lw_uint128)sum6 * column6_x75;
+  sum7_x2 = sum7 + sum7;
+  Y3__column3 += (lw_uint128)sum7_x2 * column5_x75;
+  Y3__column3 += (lw_uint128)sum8_x2 * column4_x75;
+  Y3__column3 += Y3__carry2;
+  lw_uint128 Y3__carry3 = Y3__column3 >> 57;
+  lw_uint128 Y3__column0 = ((lw_uint128)sum0 * limb0) + ((lw_uint128)sum1_x2 * column8_x75);
+  Y3__column0 += (lw_uint128)sum2_x2 * column7_x75;
+  Y3__column0 += (lw_uint128)sum3 * column6_x75;
+  Y3__column0 += (lw_uint128)sum4_x2 * column5_x75;
+  Y3__column0 += (lw_uint128)sum5_x2 * column4_x75;
+  Y3__column0 += (lw_uint128)sum6 * column3_x75;
+  column2_x150 = column2 * 150u;
+  Y3__column0 += (lw_uint128)sum7 * column2_x150;
+  column1_x75 = column1 * 75u;
+  Y3__column0 += (lw_uint128)sum8_x2 * column1_x75;
+  Y3__column0 += ((lw_uint128)(uint64_t)(Y3__column8 >> 56) * 75u);
+  lw_uint128 Y3__carry0 = Y3__column0 >> 57;
+  uint64_t Y3__limb0 = (uint64_t)(Y3__column0 & 0x1ffffffffffffffu);
+  lw_uint128 Y3__column4 = ((lw_uint128)sum0 * column4) + ((lw_uint128)sum1 * column3);
+  Y3__column4 += (lw_uint128)sum2_x2 * column2;
+  Y3__column4 += (lw_uint128)sum3 * column1;
+  Y3__column4 += (lw_uint128)sum4 * limb0;
+  Y3__column4 += (lw_uint128)sum5_x2 * column8_x75;
+  Y3__column4 += (lw_uint128)sum6 * column7_x75;
+  Y3__column4 += (lw_uint128)sum7 * column6_x75;
+  Y3__column4 += (lw_uint128)sum8_x2 * column5_x75;
+  Y3__column4 += Y3__carry3;
+  lw_uint128 Y3__carry4 = Y3__column4 >> 57;
+  uint64_t Y3__limb4 = (uint64_t)(Y3__column4 & 0x1ffffffffffffffu);
+  lw_uint128 Y3__column1 = ((lw_uint128)sum0 * column1) + ((lw_uint128)sum1 * limb0);
+  Y3__column1 += (lw_uint128)sum2_x2 * column8_x75;
+  Y3__column1 += (lw_uint128)sum3 * column7_x75;
+  Y3__column1 += (lw_uint128)sum4 * column6_x75;
+  Y3__column1 += (lw_uint128)sum5_x2 * column5_x75;
+  Y3__column1 += (lw_uint128)sum6 * column4_x75;
+  Y3__column1 += (lw_uint128)sum7 * column3_x75;
+  Y3__column1 += (lw_uint128)sum8 * column2_x150;
+  Y3__column1 += Y3__carry0;
+  lw_uint128 Y3__carry1 = Y3__column1 >> 57;
+  uint64_t Y3__limb1 = (uint64_t)(Y3__column1 & 0x1ffffffffffffffu);
+  lw_uint128 Y3__column5 = ((lw_uint128)sum0 * column5) + ((lw_uint128)sum1 * column4);
+  Y3__column5 += (lw_uint128)sum2 * column3;
+  Y3__column5 += (lw_uint128)sum3 * column2;
+  Y3__column5 += (lw_uint128)sum4 * column1;
+  Y3__column5 += (lw_uint128)sum5 * limb0;
+  Y3__column5 += (lw_uint128)sum6 * column8_x75;
+  Y3__column5 += (lw_uint128)sum7 * column7_x75;
+  Y3__column5 += (lw_uint128)sum8 * column6_x75;
+  Y3__column5 += Y3__carry4;
+  lw_uint128 Y3__carry5 = Y3__column5 >> 56;
+  uint64_t Y3__limb5 = (uint64_t)(Y3__column5 & 0xffffffffffffffu);
+  Y3__column2 = (lw_uint128)(uint64_t)(Y3__column2 & 0xffffffffffffffu) + Y3__carry1;
+  uint64_t Y3__limb2 = (uint64_t)(Y3__column2 & 0xffffffffffffffu);
+  lw_uint128 Y3__column6 = ((lw_uint128)sum0 * column6) + ((lw_uint128)sum1_x2 * column5);
+  Y3__column6 += (lw_uint128)sum2_x2 * column4;
+  Y3__column6 += (lw_uint128)sum3 * column3;
+  Y3__column6 += (lw_uint128)sum4_x2 * column2;
+  Y3__column6 += (lw_uint128)sum5_x2 * column1;
+  Y3__column6 += (lw_uint128)sum6 * limb0;
+  Y3__column6 += (lw_uint128)sum7_x2 * column8_x75;
+  Y3__column6 += (lw_uint128)sum8_x2 * column7_x75;
+  Y3__column6 += Y3__carry5;
+  lw_uint128 Y3__carry6 = Y3__column6 >> 57;
+  uint64_t Y3__limb6 = (uint64_t)(Y3__column6 & 0x1ffffffffffffffu);
+  Y3__column7 = (lw_uint128)(uint64_t)(Y3__column7 & 0x1ffffffffffffffu) + Y3__carry6;
+  uint64_t Y3__limb7 = (uint64_t)(Y3__column7 & 0x1ffffffffffffffu);
+
+  /* Z3' right: carry */
+  overflow = sum8 >> 56;
+  limb8 = sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  column0 = sum0 + overflow;
+  carry0 = column0 >> 57;
+  uint64_t Z3_right_limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  carry1 = sum1 >> 57;
+  uint64_t Z3_right_limb1 = sum1 & UINT64_C(0x1ffffffffffffff);
+  carry2 = sum2 >> 56;
+  uint64_t Z3_right_limb2 = sum2 & UINT64_C(0xffffffffffffff);
+  carry3 = sum3 >> 57;
+  limb3 = sum3 & UINT64_C(0x1ffffffffffffff);
+  carry4 = sum4 >> 57;
+  uint64_t Z3_right_limb4 = sum4 & UINT64_C(0x1ffffffffffffff);
+  carry5 = sum5 >> 56;
+  uint64_t Z3_right_limb5 = sum5 & UINT64_C(0xffffffffffffff);
+  carry6 = sum6 >> 57;
+  uint64_t Z3_right_limb6 = sum6 & UINT64_C(0x1ffffffffffffff);
+  carry7 = sum7 >> 57;
+  uint64_t Z3_right_limb7 = sum7 & UINT64_C(0x1ffffffffffffff);
+
+  /* Z3': multiply, carry */
+  uint64_t Z3_right_column7 = Z3_right_limb7 + carry6;
+  uint64_t Z3_right_column6 = Z3_right_limb6 + carry5;
+  lw_uint128 Z3__column7 = ((lw_uint128)F_difference0 * Z3_right_column7) +
+      ((lw_uint128)F_difference1 * Z3_right_column6);
+  uint64_t Z3__difference2_x2 = F_difference2 + F_difference2;
+  uint64_t Z3_right_column5 = Z3_right_limb5 + carry4;
+  Z3__column7 += (lw_uint128)Z3__difference2_x2 * Z3_right_column5;
+  uint64_t Z3_right_column4 = Z3_right_limb4 + carry3;
+  Z3__column7 += (lw_uint128)F_difference3 * Z3_right_column4;
+  uint64_t Z3_right_column3 = limb3 + carry2;
+  Z3__column7 += (lw_uint128)F_difference4 * Z3_right_column3;
+  uint64_t Z3__difference5_x2 = F_difference5 + F_difference5;
+  uint64_t Z3_right_column2 = Z3_right_limb2 + carry1;
+  Z3__column7 += (lw_uint128)Z3__difference5_x2 * Z3_right_column2;
+  uint64_t Z3_right_column1 = Z3_right_limb1 + carry0;
+  Z3__column7 += (lw_uint128)F_difference6 * Z3_right_column1;
+  Z3__column7 += (lw_uint128)F_difference7 * Z3_right_limb0;
+  uint64_t Z3__difference8_x2 = F_difference8 + F_difference8;
+  uint64_t Z3_right_column8 = limb8 + carry7;
+  uint64_t Z3__column8_x75 = Z3_right_column8 * 75u;
+  Z3__column7 += (lw_uint128)Z3__difference8_x2 * Z3__column8_x75;
+  lw_uint128 Z3__carry7 = Z3__column7 >> 57;
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference0 * Z3_right_column2) +
+      ((lw_uint128)F_difference1 * Z3_right_column1);
+  Z3__column2 += (lw_uint128)F_difference2 * Z3_right_limb0;
+  Z3__column2 += (lw_uint128)F_difference3 * Z3__column8_x75;
+  uint64_t Z3__column7_x75 = Z3_right_column7 * 75u;
+  Z3__column2 += (lw_uint128)F_difference4 * Z3__column7_x75;
+  uint64_t Z3__column6_x75 = Z3_right_column6 * 75u;
+  Z3__column2 += (lw_uint128)F_difference5 * Z3__column6_x75;
+  uint64_t Z3__column5_x75 = Z3_right_column5 * 75u;
+  Z3__column2 += (lw_uint128)F_difference6 * Z3__column5_x75;
+  uint64_t Z3__column4_x75 = Z3_right_column4 * 75u;
+  Z3__column2 += (lw_uint128)F_difference7 * Z3__column4_x75;
+  uint64_t Z3__column3_x75 = Z3_right_column3 * 75u;
+  Z3__column2 += (lw_uint128)F_difference8 * Z3__column3_x75;
+  lw_uint128 Z3__carry2 = Z3__column2 >> 56;
+  lw_uint128 Z3__column8 = ((lw_uint128)F_difference0 * Z3_right_column8) +
+      ((lw_uint128)F_difference1 * Z3_right_column7);
+  Z3__column8 += (lw_uint128)F_difference2 * Z3_right_column6;
+  Z3__column8 += (lw_uint128)F_difference3 * Z3_right_column5;
+  Z3__column8 += (lw_uint128)F_difference4 * Z3_right_column4;
+  Z3__column8 += (lw_uint128)F_difference5 * Z3_right_column3;
+  Z3__column8 += (lw_uint128)F_difference6 * Z3_right_column2;
+  Z3__column8 += (lw_uint128)F_difference7 * Z3_right_column1;
+  Z3__column8 += (lw_uint128)F_difference8 * Z3_right_limb0;
+  Z3__column8 += Z3__carry7;
+  uint64_t Z3__difference1_x2 = F_difference1 + F_difference1;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * Z3_right_column3) +
+      ((lw_uint128)Z3__difference1_x2 * Z3_right_column2);
+  Z3__column3 += (lw_uint128)Z3__difference2_x2 * Z3_right_column1;
+  Z3__column3 += (lw_uint128)F_difference3 * Z3_right_limb0;
+  uint64_t Z3__difference4_x2 = F_difference4 + F_difference4;
+  Z3__column3 += (lw_uint128)Z3__difference4_x2 * Z3__column8_x75;
+  Z3__column3 += (lw_uint128)Z3__difference5_x2 * Z3__column7_x75;
+  Z3__column3 += (lw_uint128)F_difference6 * Z3__column6_x75;
+  uint64_t Z3__difference7_x2 = F_difference7 + F_difference7;
+  Z3__column3 += (lw_uint128)Z3__difference7_x2 * Z3__column5_x75;
+  Z3__column3 += (lw_uint128)Z3__difference8_x2 * Z3__column4_x75;
+  Z3__column3 += Z3__carry2;
+  lw_uint128 Z3__carry3 = Z3__column3 >> 57;
+  lw_uint128 Z3__column0 = ((lw_uint128)F_difference0 * Z3_right_limb0) +
+      ((lw_uint128)Z3__difference1_x2 * Z3__column8_x75);
+  Z3__column0 += (lw_uint128)Z3__difference2_x2 * Z3__column7_x75;
+  Z3__column0 += (lw_uint128)F_difference3 * Z3__column6_x75;
+  Z3__column0 += (lw_uint128)Z3__difference4_x2 * Z3__column5_x75;
+  Z3__column0 += (lw_uint128)Z3__difference5_x2 * Z3__column4_x75;
+  Z3__column0 += (lw_uint128)F_difference6 * Z3__column3_x75;
+  uint64_t Z3__column2_x150 = Z3_right_column2 * 150u;
+  Z3__column0 += (lw_uint128)F_difference7 * Z3__column2_x150;
+  uint64_t Z3__column1_x75 = Z3_right_column1 * 75u;
+  Z3__column0 += (lw_uint128)Z3__difference8_x2 * Z3__column1_x75;
+  Z3__column0 += ((lw_uint128)(uint64_t)(Z3__column8 >> 56) * 75u);
+  lw_uint128 Z3__carry0 = Z3__column0 >> 57;
+  uint64_t Z3__limb0 = (uint64_t)(Z3__column0 & 0x1ffffffffffffffu);
+  lw_uint128 Z3__column4 = ((lw_uint128)F_difference0 * Z3_right_column4) +
+      ((lw_uint128)F_difference1 * Z3_right_column3);
+  Z3__column4 += (lw_uint128)Z3__difference2_x2 * Z3_right_column2;
+  Z3__column4 += (lw_uint128)F_difference3 * Z3_right_column1;
+  Z3__column4 += (lw_uint128)F_difference4 * Z3_right_limb0;
+  Z3__column4 += (lw_uint128)Z3__difference5_x2 * Z3__column8_x75;
+  Z3__column4 += (lw_uint128)F_difference6 * Z3__column7_x75;
+  Z3__column4 += (lw_uint128)F_difference7 * Z3__column6_x75;
+  Z3__column4 += (lw_uint128)Z3__difference8_x2 * Z3__column5_x75;
+  Z3__column4 += Z3__carry3;
+  lw_uint128 Z3__carry4 = Z3__column4 >> 57;
+  uint64_t Z3__limb4 = (uint64_t)(Z3__column4 & 0x1ffffffffffffffu);
+  lw_uint128 Z3__column1 = ((lw_uint128)F_difference0 * Z3_right_column1) +
+      ((lw_uint128)F_difference1 * Z3_right_limb0);
+  Z3__column1 += (lw_uint128)Z3__difference2_x2 * Z3__column8_x75;
+  Z3__column1 += (lw_uint128)F_difference3 * Z3__column7_x75;
+  Z3__column1 += (lw_uint128)F_difference4 * Z3__column6_x75;
+  Z3__column1 += (lw_uint128)Z3__difference5_x2 * Z3__column5_x75;
+  Z3__column1 += (lw_uint128)F_difference6 * Z3__column4_x75;
+  Z3__column1 += (lw_uint128)F_difference7 * Z3__column3_x75;
+  Z3__column1 += (lw_uint128)F_difference8 * Z3__column2_x150;
+  Z3__column1 += Z3__carry0;
+  lw_uint128 Z3__carry1 = Z3__column1 >> 57;
+  uint64_t Z3__limb1 = (uint64_t)(Z3__column1 & 0x1ffffffffffffffu);
+  lw_uint128 Z3__column5 = ((lw_uint128)F_difference0 * Z3_right_column5) +
+      ((lw_uint128)F_difference1 * Z3_right_column4);
+  Z3__column5 += (lw_uint128)F_difference2 * Z3_right_column3;
+  Z3__column5 += (lw_uint128)F_difference3 * Z3_right_column2;
+  Z3__column5 += (lw_uint128)F_difference4 * Z3_right_column1;
+  Z3__column5 += (lw_uint128)F_difference5 * Z3_right_limb0;
+  Z3__column5 += (lw_uint128)F_difference6 * Z3__column8_x75;
+  Z3__column5 += (lw_uint128)F_difference7 * Z3__column7_x75;
+  Z3__column5 += (lw_uint128)F_difference8 * Z3__column6_x75;
+  Z3__column5 += Z3__carry4;
+  lw_uint128 Z3__carry5 = Z3__column5 >> 56;
+  uint64_t Z3__limb5 = (uint64_t)(Z3__column5 & 0xffffffffffffffu);
+  Z3__column2 = (lw_uint128)(uint64_t)(Z3__column2 & 0xffffffffffffffu) + Z3__carry1;
+  uint64_t Z3__limb2 = (uint64_t)(Z3__column2 & 0xffffffffffffffu);
+  lw_uint128 Z3__column6 = ((lw_uint128)F_difference0 * Z3_right_column6) +
+      ((lw_uint128)Z3__difference1_x2 * Z3_right_column5);
+  Z3__column6 += (lw_uint128)Z3__difference2_x2 * Z3_right_column4;
+  Z3__column6 += (lw_uint128)F_difference3 * Z3_right_column3;
+  Z3__column6 += (lw_uint128)Z3__difference4_x2 * Z3_right_column2;
+  Z3__column6 += (lw_uint128)Z3__difference5_x2 * Z3_right_column1;
+  Z3__column6 += (lw_uint128)F_difference6 * Z3_right_limb0;
+  Z3__column6 += (lw_uint128)Z3__difference7_x2 * Z3__column8_x75;
+  Z3__column6 += (lw_uint128)Z3__difference8_x2 * Z3__column7_x75;
+  Z3__column6 += Z3__carry5;
+  lw_uint128 Z3__carry6 = Z3__column6 >> 57;
+  uint64_t Z3__limb6 = (uint64_t)(Z3__column6 & 0x1ffffffffffffffu);
+  Z3__column7 = (lw_uint128)(uint64_t)(Z3__column7 & 0x1ffffffffffffffu) + Z3__carry6;
+  uint64_t Z3__limb7 = (uint64_t)(Z3__column7 & 0x1ffffffffffffffu);
+
+  /* T3': multiply, carry */
+  lw_uint128 T3__column7 = ((lw_uint128)difference0 * column7) +
+      ((lw_uint128)difference1 * column6);
+  T3__column7 += (lw_uint128)difference2_x2 * column5;
+  T3__column7 += (lw_uint128)difference3 * column4;
+  T3__column7 += (lw_uint128)difference4 * column3;
+  T3__column7 += (lw_uint128)difference5_x2 * column2;
+  T3__column7 += (lw_uint128)difference6 * column1;
+  T3__column7 += (lw_uint128)difference7 * limb0;
+  T3__column7 += (lw_uint128)difference8_x2 * column8_x75;
+  lw_uint128 T3__carry7 = T3__column7 >> 57;
+  lw_uint128 T3__column2 = ((lw_uint128)difference0 * column2) +
+      ((lw_uint128)difference1 * column1);
+  T3__column2 += (lw_uint128)difference2 * limb0;
+  T3__column2 += (lw_uint128)difference3 * column8_x75;
+  T3__column2 += (lw_uint128)difference4 * column7_x75;
+  T3__column2 += (lw_uint128)difference5 * column6_x75;
+  T3__column2 += (lw_uint128)difference6 * column5_x75;
+  T3__column2 += (lw_uint128)difference7 * column4_x75;
+  T3__column2 += (lw_uint128)difference8 * column3_x75;
+  lw_uint128 T3__carry2 = T3__column2 >> 56;
+  lw_uint128 T3__column8 = ((lw_uint128)difference0 * column8) +
+      ((lw_uint128)difference1 * column7);
+  T3__column8 += (lw_uint128)difference2 * column6;
+  T3__column8 += (lw_uint128)difference3 * column5;
+  T3__column8 += (lw_uint128)difference4 * column4;
+  T3__column8 += (lw_uint128)difference5 * column3;
+  T3__column8 += (lw_uint128)difference6 * column2;
+  T3__column8 += (lw_uint128)difference7 * column1;
+  T3__column8 += (lw_uint128)difference8 * limb0;
+  T3__column8 += T3__carry7;
+  lw_uint128 T3__column3 = ((lw_uint128)difference0 * column3) +
+      ((lw_uint128)difference1_x2 * column2);
+  T3__column3 += (lw_uint128)difference2_x2 * column1;
+  T3__column3 += (lw_uint128)difference3 * limb0;
+  T3__column3 += (lw_uint128)difference4_x2 * column8_x75;
+  T3__column3 += (lw_uint128)difference5_x2 * column7_x75;
+  T3__column3 += (lw_uint128)difference6 * column6_x75;
+  T3__column3 += (lw_uint128)difference7_x2 * column5_x75;
+  T3__column3 += (lw_uint128)difference8_x2 * column4_x75;
+  T3__column3 += T3__carry2;
+  lw_uint128 T3__carry3 = T3__column3 >> 57;
+  lw_uint128 T3__column0 = ((lw_uint128)difference0 * limb0) +
+      ((lw_uint128)difference1_x2 * column8_x75);
+  T3__column0 += (lw_uint128)difference2_x2 * column7_x75;
+  T3__column0 += (lw_uint128)difference3 * column6_x75;
+  T3__column0 += (lw_uint128)difference4_x2 * column5_x75;
+  T3__column0 += (lw_uint128)difference5_x2 * column4_x75;
+  T3__column0 += (lw_uint128)difference6 * column3_x75;
+  T3__column0 += (lw_uint128)difference7 * column2_x150;
+  T3__column0 += (lw_uint128)difference8_x2 * column1_x75;
+  T3__column0 += ((lw_uint128)(uint64_t)(T3__column8 >> 56) * 75u);
+  lw_uint128 T3__carry0 = T3__column0 >> 57;
+  uint64_t T3__limb0 = (uint64_t)(T3__column0 & 0x1ffffffffffffffu);
+  lw_uint128 T3__column4 = ((lw_uint128)difference0 * column4) +
+      ((lw_uint128)difference1 * column3);
+  T3__column4 += (lw_uint128)difference2_x2 * column2;
+  T3__column4 += (lw_uint128)difference3 * column1;
+  T3__column4 += (lw_uint128)difference4 * limb0;
+  T3__column4 += (lw_uint128)difference5_x2 * column8_x75;
+  T3__column4 += (lw_uint128)difference6 * column7_x75;
+  T3__column4 += (lw_uint128)difference7 * column6_x75;
+  T3__column4 += (lw_uint128)difference8_x2 * column5_x75;
+  T3__column4 += T3__carry3;
+  lw_uint128 T3__carry4 = T3__column4 >> 57;
+  uint64_t T3__limb4 = (uint64_t)(T3__column4 & 0x1ffffffffffffffu);
+  lw_uint128 T3__column1 = ((lw_uint128)difference0 * column1) + ((lw_uint128)difference1 * limb0);
+  T3__column1 += (lw_uint128)difference2_x2 * column8_x75;
+  T3__column1 += (lw_uint128)difference3 * column7_x75;
+  T3__column1 += (lw_uint128)difference4 * column6_x75;
+  T3__column1 += (lw_uint128)difference5_x2 * column5_x75;
+  T3__column1 += (lw_uint128)difference6 * column4_x75;
+  T3__column1 += (lw_uint128)difference7 * column3_x75;
+  T3__column1 += (lw_uint128)difference8 * column2_x150;
+  T3__column1 += T3__carry0;
+  lw_uint128 T3__carry1 = T3__column1 >> 57;
+  uint64_t T3__limb1 = (uint64_t)(T3__column1 & 0x1ffffffffffffffu);
+  lw_uint128 T3__column5 = ((lw_uint128)difference0 * column5) +
+      ((lw_uint128)difference1 * column4);
+  T3__column5 += (lw_uint128)difference2 * column3;
+  T3__column5 += (lw_uint128)difference3 * column2;
+  T3__column5 += (lw_uint128)difference4 * column1;
+  T3__column5 += (lw_uint128)difference5 * limb0;
+  T3__column5 += (lw_uint128)difference6 * column8_x75;
+  T3__column5 += (lw_uint128)difference7 * column7_x75;
+  T3__column5 += (lw_uint128)difference8 * column6_x75;
+  T3__column5 += T3__carry4;
+  lw_uint128 T3__carry5 = T3__column5 >> 56;
+  uint64_t T3__limb5 = (uint64_t)(T3__column5 & 0xffffffffffffffu);
+  T3__column2 = (lw_uint128)(uint64_t)(T3__column2 & 0xffffffffffffffu) + T3__carry1;
+  uint64_t T3__limb2 = (uint64_t)(T3__column2 & 0xffffffffffffffu);
+  lw_uint128 T3__column6 = ((lw_uint128)difference0 * column6) +
+      ((lw_uint128)difference1_x2 * column5);
+  T3__column6 += (lw_uint128)difference2_x2 * column4;
+  T3__column6 += (lw_uint128)difference3 * column3;
+  T3__column6 += (lw_uint128)difference4_x2 * column2;
+  T3__column6 += (lw_uint128)difference5_x2 * column1;
+  T3__column6 += (lw_uint128)difference6 * limb0;
+  T3__column6 += (lw_uint128)difference7_x2 * column8_x75;
+  T3__column6 += (lw_uint128)difference8_x2 * column7_x75;
+  T3__column6 += T3__carry5;
+  lw_uint128 T3__carry6 = T3__column6 >> 57;
+  uint64_t T3__limb6 = (uint64_t)(T3__column6 & 0x1ffffffffffffffu);
+  T3__column7 = (lw_uint128)(uint64_t)(T3__column7 & 0x1ffffffffffffffu) + T3__carry6;
+  uint64_t T3__limb7 = (uint64_t)(T3__column7 & 0x1ffffffffffffffu);
+  column3 = (uint64_t)(X3__column3 & 0x1ffffffffffffffu) + (uint64_t)(X3__column2 >> 56);
+  column8 = (uint64_t)(X3__column8 & 0xffffffffffffffu) + (uint64_t)(X3__column7 >> 57);
+  uint64_t Y3__column3_2 = (uint64_t)(Y3__column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(Y3__column2 >> 56);
+  uint64_t Y3__column8_2 = (uint64_t)(Y3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(Y3__column7 >> 57);
+  uint64_t Z3__column3_2 = (uint64_t)(Z3__column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(Z3__column2 >> 56);
+  uint64_t Z3__column8_2 = (uint64_t)(Z3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(Z3__column7 >> 57);
+  uint64_t T3__column3_2 = (uint64_t)(T3__column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(T3__column2 >> 56);
+  uint64_t T3__column8_2 = (uint64_t)(T3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(T3__column7 >> 57);
+
+  r[0] = X3__limb0;
+  r[1] = limb1;
+  r[2] = limb2;
+  r[3] = column3;
+  r[4] = limb4;
+  r[5] = limb5;
+  r[6] = limb6;
+  r[7] = limb7;
+  r[8] = column8;
+  r[9] = Y3__limb0;
+  r[10] = Y3__limb1;
+  r[11] = Y3__limb2;
+  r[12] = Y3__column3_2;
+  r[13] = Y3__limb4;
+  r[14] = Y3__limb5;
+  r[15] = Y3__limb6;
+  r[16] = Y3__limb7;
+  r[17] = Y3__column8_2;
+  r[18] = Z3__limb0;
+  r[19] = Z3__limb1;
+  r[20] = Z3__limb2;
+  r[21] = Z3__column3_2;
+  r[22] = Z3__limb4;
+  r[23] = Z3__limb5;
+  r[24] = Z3__limb6;
+  r[25] = Z3__limb7;
+  r[26] = Z3__column8_2;
+  r[27] = T3__limb0;
+  r[28] = T3__limb1;
+  r[29] = T3__limb2;
+  r[30] = T3__column3_2;
+  r[31] = T3__limb4;
+  r[32] = T3__limb5;
+  r[33] = T3__limb6;
+  r[34] = T3__limb7;
+  r[35] = T3__column8_2;
+}
+
+/* r = 2 p
+ * r (written): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05
+ * p (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03,
+ *     2^57.03 x 2, 2^56.05 */
+static void m952902_c64_kernel_point_double(uint64_t *r, const uint64_t *p) {
+  /* A: square, carry */
+  uint64_t X1_8_x150 = p[8] * 150u;
+  uint64_t X1_0_x2 = p[0] + p[0];
+  lw_uint128 column7 = ((lw_uint128)p[8] * X1_8_x150) + ((lw_uint128)X1_0_x2 * p[7]);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  column7 += (lw_uint128)X1_1_x2 * p[6];
+  uint64_t X1_2_x2 = p[2] + p[2];
+  uint64_t X1_5_x2 = p[5] + p[5];
+  column7 += (lw_uint128)X1_2_x2 * X1_5_x2;
+  uint64_t X1_4_x2 = p[4] + p[4];
+  column7 += (lw_uint128)p[3] * X1_4_x2;
+  lw_uint128 column2 = ((lw_uint128)p[1] * p[1]) + ((lw_uint128)X1_0_x2 * p[2]);
+  column2 += (lw_uint128)p[3] * X1_8_x150;
+  uint64_t X1_7_x75 = p[7] * 75u;
+  column2 += (lw_uint128)X1_4_x2 * X1_7_x75;
+  uint64_t X1_6_x75 = p[6] * 75u;
+  column2 += (lw_uint128)X1_5_x2 * X1_6_x75;
   lw_uint128 carry2 = column2 >> 56;
-  lw_uint128 column8 = ((lw_uint128)a[4] * a[4]) + ((lw_uint128)a0_x2 * a[8]);
-  column8 += (lw_uint128)a1_x2 * a[7];
-  column8 += (lw_uint128)a2_x2 * a[6];
-  column8 += (lw_uint128)a[3] * a5_x2;
+  lw_uint128 column8 = ((lw_uint128)p[4] * p[4]) + ((lw_uint128)X1_0_x2 * p[8]);
+  column8 += (lw_uint128)X1_1_x2 * p[7];
+  column8 += (lw_uint128)X1_2_x2 * p[6];
+  column8 += (lw_uint128)p[3] * X1_5_x2;
   column8 += (lw_uint128)(uint64_t)(column7 >> 57);
-  lw_uint128 column3 = ((lw_uint128)a[6] * a6_x75) + ((lw_uint128)a0_x2 * a[3]);
-  column3 += (lw_uint128)a1_x2 * a2_x2;
-  column3 += (lw_uint128)a4_x2 * a8_x150;
-  uint64_t a5_x4 = a[5] << 2;
-  column3 += (lw_uint128)a5_x4 * a7_x75;
+  lw_uint128 column3 = ((lw_uint128)p[6] * X1_6_x75) + ((lw_uint128)X1_0_x2 * p[3]);
+  column3 += (lw_uint128)X1_1_x2 * X1_2_x2;
+  column3 += (lw_uint128)X1_4_x2 * X1_8_x150;
+  uint64_t X1_5_x4 = p[5] << 2;
+  column3 += (lw_uint128)X1_5_x4 * X1_7_x75;
   column3 += carry2;
   lw_uint128 carry3 = column3 >> 57;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a1_x2 * a8_x150);
-  uint64_t a2_x4 = a[2] << 2;
-  column0 += (lw_uint128)a2_x4 * a7_x75;
-  uint64_t a3_x2 = a[3] + a[3];
-  column0 += (lw_uint128)a3_x2 * a6_x75;
-  uint64_t a5_x150 = a[5] * 150u;
-  column0 += (lw_uint128)a4_x2 * a5_x150;
+  lw_uint128 column0 = ((lw_uint128)p[0] * p[0]) + ((lw_uint128)X1_1_x2 * X1_8_x150);
+  uint64_t X1_2_x4 = p[2] << 2;
+  column0 += (lw_uint128)X1_2_x4 * X1_7_x75;
+  uint64_t X1_3_x2 = p[3] + p[3];
+  column0 += (lw_uint128)X1_3_x2 * X1_6_x75;
+  uint64_t X1_5_x150 = p[5] * 150u;
+  column0 += (lw_uint128)X1_4_x2 * X1_5_x150;
   column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 75u);
   lw_uint128 carry0 = column0 >> 57;
   uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a2_x2) + ((lw_uint128)a0_x2 * a[4]);
-  column4 += (lw_uint128)a1_x2 * a[3];
-  column4 += (lw_uint128)a5_x2 * a8_x150;
-  uint64_t a6_x2 = a[6] + a[6];
-  column4 += (lw_uint128)a6_x2 * a7_x75;
+  lw_uint128 column4 = ((lw_uint128)p[2] * X1_2_x2) + ((lw_uint128)X1_0_x2 * p[4]);
+  column4 += (lw_uint128)X1_1_x2 * p[3];
+  column4 += (lw_uint128)X1_5_x2 * X1_8_x150;
+  uint64_t X1_6_x2 = p[6] + p[6];
+  column4 += (lw_uint128)X1_6_x2 * X1_7_x75;
   column4 += carry3;
   lw_uint128 carry4 = column4 >> 57;
   uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[5] * a5_x150) + ((lw_uint128)a0_x2 * a[1]);
-  column1 += (lw_uint128)a2_x2 * a8_x150;
-  column1 += (lw_uint128)a3_x2 * a7_x75;
-  column1 += (lw_uint128)a4_x2 * a6_x75;
+  lw_uint128 column1 = ((lw_uint128)p[5] * X1_5_x150) + ((lw_uint128)X1_0_x2 * p[1]);
+  column1 += (lw_uint128)X1_2_x2 * X1_8_x150;
+  column1 += (lw_uint128)X1_3_x2 * X1_7_x75;
+  column1 += (lw_uint128)X1_4_x2 * X1_6_x75;
   column1 += carry0;
   lw_uint128 carry1 = column1 >> 57;
   uint64_t limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[7] * a7_x75) + ((lw_uint128)a0_x2 * a[5]);
-  column5 += (lw_uint128)a1_x2 * a[4];
-  column5 += (lw_uint128)a2_x2 * a[3];
-  column5 += (lw_uint128)a[6] * a8_x150;
+  lw_uint128 column5 = ((lw_uint128)p[7] * X1_7_x75) + ((lw_uint128)X1_0_x2 * p[5]);
+  column5 += (lw_uint128)X1_1_x2 * p[4];
+  column5 += (lw_uint128)X1_2_x2 * p[3];
+  column5 += (lw_uint128)p[6] * X1_8_x150;
   column5 += carry4;
   lw_uint128 carry5 = column5 >> 56;
   uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
   column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
   uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-  lw_uint128 column6 = ((lw_uint128)a[3] * a[3]) + ((lw_uint128)a0_x2 * a[6]);
-  column6 += (lw_uint128)a1_x2 * a5_x2;
-  column6 += (lw_uint128)a2_x2 * a4_x2;
-  uint64_t a7_x2 = a[7] + a[7];
-  column6 += (lw_uint128)a7_x2 * a8_x150;
+  lw_uint128 column6 = ((lw_uint128)p[3] * p[3]) + ((lw_uint128)X1_0_x2 * p[6]);
+  column6 += (lw_uint128)X1_1_x2 * X1_5_x2;
+  column6 += (lw_uint128)X1_2_x2 * X1_4_x2;
+  uint64_t X1_7_x2 = p[7] + p[7];
+  column6 += (lw_uint128)X1_7_x2 * X1_8_x150;
   column6 += carry5;
   lw_uint128 carry6 = column6 >> 57;
   uint64_t limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
   column7 = (lw_uint128)(uint64_t)(column7 & 0x1ffffffffffffffu) + carry6;
   uint64_t limb7 = (uint64_t)(column7 & 0x1ffffffffffffffu);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
-  uint64_t aa_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
 
-  r[0] = limb0;
+  /* B: square, carry */
+  uint64_t Y1_8_x150 = p[17] * 150u;
+  uint64_t Y1_0_x2 = p[9] + p[9];
+  lw_uint128 B_column7 = ((lw_uint128)p[17] * Y1_8_x150) + ((lw_uint128)Y1_0_x2 * p[16]);
+  uint64_t Y1_1_x2 = p[10] + p[10];
+  B_column7 += (lw_uint128)Y1_1_x2 * p[15];
+  uint64_t Y1_2_x2 = p[11] + p[11];
+  uint64_t Y1_5_x2 = p[14] + p[14];
+  B_column7 += (lw_uint128)Y1_2_x2 * Y1_5_x2;
+  uint64_t Y1_4_x2 = p[13] + p[13];
+  B_column7 += (lw_uint128)p[12] * Y1_4_x2;
+  lw_uint128 B_column2 = ((lw_uint128)p[10] * p[10]) + ((lw_uint128)Y1_0_x2 * p[11]);
+  B_column2 += (lw_uint128)p[12] * Y1_8_x150;
+  uint64_t Y1_7_x75 = p[16] * 75u;
+  B_column2 += (lw_uint128)Y1_4_x2 * Y1_7_x75;
+  uint64_t Y1_6_x75 = p[15] * 75u;
+  B_column2 += (lw_uint128)Y1_5_x2 * Y1_6_x75;
+  carry2 = B_column2 >> 56;
+  lw_uint128 B_column8 = ((lw_uint128)p[13] * p[13]) + ((lw_uint128)Y1_0_x2 * p[17]);
+  B_column8 += (lw_uint128)Y1_1_x2 * p[16];
+  B_column8 += (lw_uint128)Y1_2_x2 * p[15];
+  B_column8 += (lw_uint128)p[12] * Y1_5_x2;
+  B_column8 += (lw_uint128)(uint64_t)(B_column7 >> 57);
+  lw_uint128 B_column3 = ((lw_uint128)p[15] * Y1_6_x75) + ((lw_uint128)Y1_0_x2 * p[12]);
+  B_column3 += (lw_uint128)Y1_1_x2 * Y1_2_x2;
+  B_column3 += (lw_uint128)Y1_4_x2 * Y1_8_x150;
+  uint64_t Y1_5_x4 = p[14] << 2;
+  B_column3 += (lw_uint128)Y1_5_x4 * Y1_7_x75;
+  B_column3 += carry2;
+  carry3 = B_column3 >> 57;
+  column0 = ((lw_uint128)p[9] * p[9]) + ((lw_uint128)Y1_1_x2 * Y1_8_x150);
+  uint64_t Y1_2_x4 = p[11] << 2;
+  column0 += (lw_uint128)Y1_2_x4 * Y1_7_x75;
+  uint64_t Y1_3_x2 = p[12] + p[12];
+  column0 += (lw_uint128)Y1_3_x2 * Y1_6_x75;
+  uint64_t Y1_5_x150 = p[14] * 150u;
+  column0 += (lw_uint128)Y1_4_x2 * Y1_5_x150;
+  column0 += ((lw_uint128)(uint64_t)(B_column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  uint64_t B_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)p[11] * Y1_2_x2) + ((lw_uint128)Y1_0_x2 * p[13]);
+  column4 += (lw_uint128)Y1_1_x2 * p[12];
+  column4 += (lw_uint128)Y1_5_x2 * Y1_8_x150;
+  uint64_t Y1_6_x2 = p[15] + p[15];
+  column4 += (lw_uint128)Y1_6_x2 * Y1_7_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t B_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)p[14] * Y1_5_x150) + ((lw_uint128)Y1_0_x2 * p[10]);
+  column1 += (lw_uint128)Y1_2_x2 * Y1_8_x150;
+  column1 += (lw_uint128)Y1_3_x2 * Y1_7_x75;
+  column1 += (lw_uint128)Y1_4_x2 * Y1_6_x75;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  uint64_t B_limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
+  column5 = ((lw_uint128)p[16] * Y1_7_x75) + ((lw_uint128)Y1_0_x2 * p[14]);
+  column5 += (lw_uint128)Y1_1_x2 * p[13];
+  column5 += (lw_uint128)Y1_2_x2 * p[12];
+  column5 += (lw_uint128)p[15] * Y1_8_x150;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t B_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  B_column2 = (lw_uint128)(uint64_t)(B_column2 & 0xffffffffffffffu) + carry1;
+  uint64_t B_limb2 = (uint64_t)(B_column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)p[12] * p[12]) + ((lw_uint128)Y1_0_x2 * p[15]);
+  column6 += (lw_uint128)Y1_1_x2 * Y1_5_x2;
+  column6 += (lw_uint128)Y1_2_x2 * Y1_4_x2;
+  uint64_t Y1_7_x2 = p[16] + p[16];
+  column6 += (lw_uint128)Y1_7_x2 * Y1_8_x150;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+  uint64_t B_limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
+  B_column7 = (lw_uint128)(uint64_t)(B_column7 & 0x1ffffffffffffffu) + carry6;
+  uint64_t B_limb7 = (uint64_t)(B_column7 & 0x1ffffffffffffffu);
+
+  /* C: square, carry */
+  uint64_t Z1_8_x150 = p[26] * 150u;
+  uint64_t Z1_0_x2 = p[18] + p[18];
+  lw_uint128 C_column7 = ((lw_uint128)p[26] * Z1_8_x150) + ((lw_uint128)Z1_0_x2 * p[25]);
+  uint64_t Z1_1_x2 = p[19] + p[19];
+  C_column7 += (lw_uint128)Z1_1_x2 * p[24];
+  uint64_t Z1_2_x2 = p[20] + p[20];
+  uint64_t Z1_5_x2 = p[23] + p[23];
+  C_column7 += (lw_uint128)Z1_2_x2 * Z1_5_x2;
+  uint64_t Z1_4_x2 = p[22] + p[22];
+  C_column7 += (lw_uint128)p[21] * Z1_4_x2;
+  lw_uint128 C_column2 = ((lw_uint128)p[19] * p[19]) + ((lw_uint128)Z1_0_x2 * p[20]);
+  C_column2 += (lw_uint128)p[21] * Z1_8_x150;
+  uint64_t Z1_7_x75 = p[25] * 75u;
+  C_column2 += (lw_uint128)Z1_4_x2 * Z1_7_x75;
+  uint64_t Z1_6_x75 = p[24] * 75u;
+  C_column2 += (lw_uint128)Z1_5_x2 * Z1_6_x75;
+  carry2 = C_column2 >> 56;
+  lw_uint128 C_column8 = ((lw_uint128)p[22] * p[22]) + ((lw_uint128)Z1_0_x2 * p[26]);
+  C_column8 += (lw_uint128)Z1_1_x2 * p[25];
+  C_column8 += (lw_uint128)Z1_2_x2 * p[24];
+  C_column8 += (lw_uint128)p[21] * Z1_5_x2;
+  C_column8 += (lw_uint128)(uint64_t)(C_column7 >> 57);
+  lw_uint128 C_column3 = ((lw_uint128)p[24] * Z1_6_x75) + ((lw_uint128)Z1_0_x2 * p[21]);
+  C_column3 += (lw_uint128)Z1_1_x2 * Z1_2_x2;
+  C_column3 += (lw_uint128)Z1_4_x2 * Z1_8_x150;
+  uint64_t Z1_5_x4 = p[23] << 2;
+  C_column3 += (lw_uint128)Z1_5_x4 * Z1_7_x75;
+  C_column3 += carry2;
+  carry3 = C_column3 >> 57;
+  column0 = ((lw_uint128)p[18] * p[18]) + ((lw_uint128)Z1_1_x2 * Z1_8_x150);
+  uint64_t Z1_2_x4 = p[20] << 2;
+  column0 += (lw_uint128)Z1_2_x4 * Z1_7_x75;
+  uint64_t Z1_3_x2 = p[21] + p[21];
+  column0 += (lw_uint128)Z1_3_x2 * Z1_6_x75;
+  uint64_t Z1_5_x150 = p[23] * 150u;
+  column0 += (lw_uint128)Z1_4_x2 * Z1_5_x150;
+  column0 += ((lw_uint128)(uint64_t)(C_column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  uint64_t C_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)p[20] * Z1_2_x2) + ((lw_uint128)Z1_0_x2 * p[22]);
+  column4 += (lw_uint128)Z1_1_x2 * p[21];
+  column4 += (lw_uint128)Z1_5_x2 * Z1_8_x150;
+  uint64_t Z1_6_x2 = p[24] + p[24];
+  column4 += (lw_uint128)Z1_6_x2 * Z1_7_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t C_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)p[23] * Z1_5_x150) + ((lw_uint128)Z1_0_x2 * p[19]);
+  column1 += (lw_uint128)Z1_2_x2 * Z1_8_x150;
+  column1 += (lw_uint128)Z1_3_x2 * Z1_7_x75;
+  column1 += (lw_uint128)Z1_4_x2 * Z1_6_x75;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  uint64_t C_limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
+  column5 = ((lw_uint128)p[25] * Z1_7_x75) + ((lw_uint128)Z1_0_x2 * p[23]);
+  column5 += (lw_uint128)Z1_1_x2 * p[22];
+  column5 += (lw_uint128)Z1_2_x2 * p[21];
+  column5 += (lw_uint128)p[24] * Z1_8_x150;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t C_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  C_column2 = (lw_uint128)(uint64_t)(C_column2 & 0xffffffffffffffu) + carry1;
+  uint64_t C_limb2 = (uint64_t)(C_column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)p[21] * p[21]) + ((lw_uint128)Z1_0_x2 * p[24]);
+  column6 += (lw_uint128)Z1_1_x2 * Z1_5_x2;
+  column6 += (lw_uint128)Z1_2_x2 * Z1_4_x2;
+  uint64_t Z1_7_x2 = p[25] + p[25];
+  column6 += (lw_uint128)Z1_7_x2 * Z1_8_x150;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+  uint64_t C_limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
+  C_column7 = (lw_uint128)(uint64_t)(C_column7 & 0x1ffffffffffffffu) + carry6;
+  uint64_t C_limb7 = (uint64_t)(C_column7 & 0x1ffffffffffffffu);
+
+  /* C part 2 */
+  uint64_t sum0 = C_limb0 + C_limb0;
+  uint64_t sum1 = C_limb1 + C_limb1;
+  uint64_t sum2 = C_limb2 + C_limb2;
+  uint64_t C_column3_2 = (uint64_t)(C_column3 & 0x1ffffffffffffffu) + (uint64_t)(C_column2 >> 56);
+  uint64_t sum3 = C_column3_2 + C_column3_2;
+  uint64_t sum4 = C_limb4 + C_limb4;
+  uint64_t sum5 = C_limb5 + C_limb5;
+  uint64_t sum6 = C_limb6 + C_limb6;
+  uint64_t sum7 = C_limb7 + C_limb7;
+  uint64_t C_column8_2 = (uint64_t)(C_column8 & 0xffffffffffffffu) + (uint64_t)(C_column7 >> 57);
+  uint64_t sum8 = C_column8_2 + C_column8_2;
+
+  /* H */
+  uint64_t H_sum0 = limb0 + B_limb0;
+  uint64_t H_sum1 = limb1 + B_limb1;
+  uint64_t H_sum2 = limb2 + B_limb2;
+  uint64_t A_column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t B_column3_2 = (uint64_t)(B_column3 & 0x1ffffffffffffffu) + (uint64_t)(B_column2 >> 56);
+  uint64_t H_sum3 = A_column3 + B_column3_2;
+  uint64_t H_sum4 = limb4 + B_limb4;
+  uint64_t H_sum5 = limb5 + B_limb5;
+  uint64_t H_sum6 = limb6 + B_limb6;
+  uint64_t H_sum7 = limb7 + B_limb7;
+  uint64_t A_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
+  uint64_t B_column8_2 = (uint64_t)(B_column8 & 0xffffffffffffffu) + (uint64_t)(B_column7 >> 57);
+  uint64_t H_sum8 = A_column8 + B_column8_2;
+
+  /* G */
+  uint64_t difference0 = limb0 + UINT64_C(0x3ffffffffffff6a);
+  difference0 -= B_limb0;
+  uint64_t difference1 = limb1 + UINT64_C(0x3fffffffffffffe);
+  difference1 -= B_limb1;
+  uint64_t difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
+  difference2 -= B_limb2;
+  uint64_t difference3 = A_column3 + UINT64_C(0x3fffffffffffffe);
+  difference3 -= B_column3_2;
+  uint64_t difference4 = limb4 + UINT64_C(0x3fffffffffffffe);
+  difference4 -= B_limb4;
+  uint64_t difference5 = limb5 + UINT64_C(0x1fffffffffffffe);
+  difference5 -= B_limb5;
+  uint64_t difference6 = limb6 + UINT64_C(0x3fffffffffffffe);
+  difference6 -= B_limb6;
+  uint64_t difference7 = limb7 + UINT64_C(0x3fffffffffffffe);
+  difference7 -= B_limb7;
+  uint64_t difference8 = A_column8 + UINT64_C(0x1fffffffffffffe);
+  difference8 -= B_column8_2;
+
+  /* E */
+  uint64_t E_sum0 = p[0] + p[9];
+  uint64_t E_sum1 = p[1] + p[10];
+  uint64_t E_sum2 = p[2] + p[11];
+  uint64_t E_sum3 = p[3] + p[12];
+  uint64_t E_sum4 = p[4] + p[13];
+  uint64_t E_sum5 = p[5] + p[14];
+  uint64_t E_sum6 = p[6] + p[15];
+  uint64_t E_sum7 = p[7] + p[16];
+  uint64_t E_sum8 = p[8] + p[17];
+
+  /* E part 2 left: carry */
+  uint64_t overflow = E_sum8 >> 56;
+  uint64_t limb8 = E_sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t E_part_2_left_column0 = E_sum0 + overflow;
+  uint64_t E_part_2_left_carry0 = E_part_2_left_column0 >> 57;
+  limb0 = E_part_2_left_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_2_left_carry1 = E_sum1 >> 57;
+  limb1 = E_sum1 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_2_left_carry2 = E_sum2 >> 56;
+  limb2 = E_sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t E_part_2_left_carry3 = E_sum3 >> 57;
+  uint64_t limb3 = E_sum3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_2_left_carry4 = E_sum4 >> 57;
+  limb4 = E_sum4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_2_left_carry5 = E_sum5 >> 56;
+  limb5 = E_sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t E_part_2_left_carry6 = E_sum6 >> 57;
+  limb6 = E_sum6 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry7 = E_sum7 >> 57;
+  limb7 = E_sum7 & UINT64_C(0x1ffffffffffffff);
+
+  /* E part 2: square, carry */
+  uint64_t E_part_2_left_column8 = limb8 + carry7;
+  uint64_t column8_x150 = E_part_2_left_column8 * 150u;
+  uint64_t limb0_x2 = limb0 + limb0;
+  uint64_t E_part_2_left_column7 = limb7 + E_part_2_left_carry6;
+  column7 = ((lw_uint128)E_part_2_left_column8 * column8_x150) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column7);
+  uint64_t E_part_2_left_column1 = limb1 + E_part_2_left_carry0;
+  uint64_t column1_x2 = E_part_2_left_column1 + E_part_2_left_column1;
+  uint64_t E_part_2_left_column6 = limb6 + E_part_2_left_carry5;
+  column7 += (lw_uint128)column1_x2 * E_part_2_left_column6;
+  uint64_t E_part_2_left_column2 = limb2 + E_part_2_left_carry1;
+  uint64_t column2_x2 = E_part_2_left_column2 + E_part_2_left_column2;
+  uint64_t E_part_2_left_column5 = limb5 + E_part_2_left_carry4;
+  uint64_t column5_x2 = E_part_2_left_column5 + E_part_2_left_column5;
+  column7 += (lw_uint128)column2_x2 * column5_x2;
+  uint64_t E_part_2_left_column3 = limb3 + E_part_2_left_carry2;
+  uint64_t E_part_2_left_column4 = limb4 + E_part_2_left_carry3;
+  uint64_t column4_x2 = E_part_2_left_column4 + E_part_2_left_column4;
+  column7 += (lw_uint128)E_part_2_left_column3 * column4_x2;
+  column2 = ((lw_uint128)E_part_2_left_column1 * E_part_2_left_column1) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column2);
+  column2 += (lw_uint128)E_part_2_left_column3 * column8_x150;
+  uint64_t column7_x75 = E_part_2_left_column7 * 75u;
+  column2 += (lw_uint128)column4_x2 * column7_x75;
+  uint64_t column6_x75 = E_part_2_left_column6 * 75u;
+  column2 += (lw_uint128)column5_x2 * column6_x75;
+  carry2 = column2 >> 56;
+  column8 = ((lw_uint128)E_part_2_left_column4 * E_part_2_left_column4) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column8);
+  column8 += (lw_uint128)column1_x2 * E_part_2_left_column7;
+  column8 += (lw_uint128)column2_x2 * E_part_2_left_column6;
+  column8 += (lw_uint128)E_part_2_left_column3 * column5_x2;
+  column8 += (lw_uint128)(uint64_t)(column7 >> 57);
+  column3 = ((lw_uint128)E_part_2_left_column6 * column6_x75) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column3);
+  column3 += (lw_uint128)column1_x2 * column2_x2;
+  column3 += (lw_uint128)column4_x2 * column8_x150;
+  uint64_t column5_x4 = E_part_2_left_column5 << 2;
+  column3 += (lw_uint128)column5_x4 * column7_x75;
+  column3 += carry2;
+  carry3 = column3 >> 57;
+  column0 = ((lw_uint128)limb0 * limb0) + ((lw_uint128)column1_x2 * column8_x150);
+  uint64_t column2_x4 = E_part_2_left_column2 << 2;
+  column0 += (lw_uint128)column2_x4 * column7_x75;
+  uint64_t column3_x2 = E_part_2_left_column3 + E_part_2_left_column3;
+  column0 += (lw_uint128)column3_x2 * column6_x75;
+  uint64_t column5_x150 = E_part_2_left_column5 * 150u;
+  column0 += (lw_uint128)column4_x2 * column5_x150;
+  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  column4 = ((lw_uint128)E_part_2_left_column2 * column2_x2) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column4);
+  column4 += (lw_uint128)column1_x2 * E_part_2_left_column3;
+  column4 += (lw_uint128)column5_x2 * column8_x150;
+  uint64_t column6_x2 = E_part_2_left_column6 + E_part_2_left_column6;
+  column4 += (lw_uint128)column6_x2 * column7_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  column1 = ((lw_uint128)E_part_2_left_column5 * column5_x150) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column1);
+  column1 += (lw_uint128)column2_x2 * column8_x150;
+  column1 += (lw_uint128)column3_x2 * column7_x75;
+  column1 += (lw_uint128)column4_x2 * column6_x75;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  column5 = ((lw_uint128)E_part_2_left_column7 * column7_x75) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column5);
+  column5 += (lw_uint128)column1_x2 * E_part_2_left_column4;
+  column5 += (lw_uint128)column2_x2 * E_part_2_left_column3;
+  column5 += (lw_uint128)E_part_2_left_column6 * column8_x150;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  column6 = ((lw_uint128)E_part_2_left_column3 * E_part_2_left_column3) +
+      ((lw_uint128)limb0_x2 * E_part_2_left_column6);
+  column6 += (lw_uint128)column1_x2 * column5_x2;
+  column6 += (lw_uint128)column2_x2 * column4_x2;
+  uint64_t column7_x2 = E_part_2_left_column7 + E_part_2_left_column7;
+  column6 += (lw_uint128)column7_x2 * column8_x150;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+
+  /* E part 3 */
+  column7 = (lw_uint128)(uint64_t)(column7 & 0x1ffffffffffffffu) + carry6;
+  uint64_t E_part_3_difference0 = H_sum0 + UINT64_C(0x3ffffffffffff6a);
+  E_part_3_difference0 -= (uint64_t)(column0 & 0x1ffffffffffffffu);
+  uint64_t E_part_3_difference1 = H_sum1 + UINT64_C(0x3fffffffffffffe);
+  E_part_3_difference1 -= (uint64_t)(column1 & 0x1ffffffffffffffu);
+  uint64_t E_part_3_difference2 = H_sum2 + UINT64_C(0x1fffffffffffffe);
+  E_part_3_difference2 -= (uint64_t)(column2 & 0xffffffffffffffu);
+  uint64_t E_part_3_difference3 = H_sum3 + UINT64_C(0x3fffffffffffffe);
+  uint64_t E_part_2_column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
+  E_part_3_difference3 -= E_part_2_column3;
+  uint64_t E_part_3_difference4 = H_sum4 + UINT64_C(0x3fffffffffffffe);
+  E_part_3_difference4 -= (uint64_t)(column4 & 0x1ffffffffffffffu);
+  uint64_t E_part_3_difference5 = H_sum5 + UINT64_C(0x1fffffffffffffe);
+  E_part_3_difference5 -= (uint64_t)(column5 & 0xffffffffffffffu);
+  uint64_t E_part_3_difference6 = H_sum6 + UINT64_C(0x3fffffffffffffe);
+  E_part_3_difference6 -= (uint64_t)(column6 & 0x1ffffffffffffffu);
+  uint64_t E_part_3_difference7 = H_sum7 + UINT64_C(0x3fffffffffffffe);
+  E_part_3_difference7 -= (uint64_t)(column7 & 0x1ffffffffffffffu);
+  uint64_t E_part_3_difference8 = H_sum8 + UINT64_C(0x1fffffffffffffe);
+  uint64_t E_part_2_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
+  E_part_3_difference8 -= E_part_2_column8;
+
+  /* F */
+  sum0 += difference0;
+  sum1 += difference1;
+  sum2 += difference2;
+  sum3 += difference3;
+  sum4 += difference4;
+  sum5 += difference5;
+  sum6 += difference6;
+  sum7 += difference7;
+  sum8 += difference8;
+
+  /* X3' right: carry */
+  overflow = sum8 >> 56;
+  limb8 = sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t X3_right_column0 = sum0 + overflow;
+  uint64_t X3_right_carry0 = X3_right_column0 >> 57;
+  limb0 = X3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry1 = sum1 >> 57;
+  limb1 = sum1 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry2 = sum2 >> 56;
+  limb2 = sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry3 = sum3 >> 57;
+  limb3 = sum3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry4 = sum4 >> 57;
+  limb4 = sum4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry5 = sum5 >> 56;
+  limb5 = sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry6 = sum6 >> 57;
+  limb6 = sum6 & UINT64_C(0x1ffffffffffffff);
+  carry7 = sum7 >> 57;
+  limb7 = sum7 & UINT64_C(0x1ffffffffffffff);
+
+  /* X3': multiply, carry */
+  uint64_t X3_right_column7 = limb7 + X3_right_carry6;
+  uint64_t X3_right_column6 = limb6 + X3_right_carry5;
+  column7 = ((lw_uint128)E_part_3_difference0 * X3_right_column7) +
+      ((lw_uint128)E_part_3_difference1 * X3_right_column6);
+  uint64_t difference2_x2 = E_part_3_difference2 + E_part_3_difference2;
+  uint64_t X3_right_column5 = limb5 + X3_right_carry4;
+  column7 += (lw_uint128)difference2_x2 * X3_right_column5;
+  uint64_t X3_right_column4 = limb4 + X3_right_carry3;
+  column7 += (lw_uint128)E_part_3_difference3 * X3_right_column4;
+  uint64_t X3_right_column3 = limb3 + X3_right_carry2;
+  column7 += (lw_uint128)E_part_3_difference4 * X3_right_column3;
+  uint64_t difference5_x2 = E_part_3_difference5 + E_part_3_difference5;
+  uint64_t X3_right_column2 = limb2 + X3_right_carry1;
+  column7 += (lw_uint128)difference5_x2 * X3_right_column2;
+  uint64_t X3_right_column1 = limb1 + X3_right_carry0;
+  column7 += (lw_uint128)E_part_3_difference6 * X3_right_column1;
+  column7 += (lw_uint128)E_part_3_difference7 * limb0;
+  uint64_t difference8_x2 = E_part_3_difference8 + E_part_3_difference8;
+  uint64_t X3_right_column8 = limb8 + carry7;
+  uint64_t column8_x75 = X3_right_column8 * 75u;
+  column7 += (lw_uint128)difference8_x2 * column8_x75;
+  lw_uint128 X3__carry7 = column7 >> 57;
+  column2 = ((lw_uint128)E_part_3_difference0 * X3_right_column2) +
+      ((lw_uint128)E_part_3_difference1 * X3_right_column1);
+  column2 += (lw_uint128)E_part_3_difference2 * limb0;
+  column2 += (lw_uint128)E_part_3_difference3 * column8_x75;
+  column7_x75 = X3_right_column7 * 75u;
+  column2 += (lw_uint128)E_part_3_difference4 * column7_x75;
+  column6_x75 = X3_right_column6 * 75u;
+  column2 += (lw_uint128)E_part_3_difference5 * column6_x75;
+  uint64_t column5_x75 = X3_right_column5 * 75u;
+  column2 += (lw_uint128)E_part_3_difference6 * column5_x75;
+  uint64_t column4_x75 = X3_right_column4 * 75u;
+  column2 += (lw_uint128)E_part_3_difference7 * column4_x75;
+  uint64_t column3_x75 = X3_right_column3 * 75u;
+  column2 += (lw_uint128)E_part_3_difference8 * column3_x75;
+  carry2 = column2 >> 56;
+  column8 = ((lw_uint128)E_part_3_difference0 * X3_right_column8) +
+      ((lw_uint128)E_part_3_difference1 * X3_right_column7);
+  column8 += (lw_uint128)E_part_3_difference2 * X3_right_column6;
+  column8 += (lw_uint128)E_part_3_difference3 * X3_right_column5;
+  column8 += (lw_uint128)E_part_3_difference4 * X3_right_column4;
+  column8 += (lw_uint128)E_part_3_difference5 * X3_right_column3;
+  column8 += (lw_uint128)E_part_3_difference6 * X3_right_column2;
+  column8 += (lw_uint128)E_part_3_difference7 * X3_right_column1;
+  column8 += (lw_uint128)E_part_3_difference8 * limb0;
+  column8 += X3__carry7;
+  uint64_t difference1_x2 = E_part_3_difference1 + E_part_3_difference1;
+  column3 = ((lw_uint128)E_part_3_difference0 * X3_right_column3) +
+      ((lw_uint128)difference1_x2 * X3_right_column2);
+  column3 += (lw_uint128)difference2_x2 * X3_right_column1;
+  column3 += (lw_uint128)E_part_3_difference3 * limb0;
+  uint64_t difference4_x2 = E_part_3_difference4 + E_part_3_difference4;
+  column3 += (lw_uint128)difference4_x2 * column8_x75;
+  column3 += (lw_uint128)difference5_x2 * column7_x75;
+  column3 += (lw_uint128)E_part_3_difference6 * column6_x75;
+  uint64_t difference7_x2 = E_part_3_difference7 + E_part_3_difference7;
+  column3 += (lw_uint128)difference7_x2 * column5_x75;
+  column3 += (lw_uint128)difference8_x2 * column4_x75;
+  column3 += carry2;
+  carry3 = column3 >> 57;
+  column0 = ((lw_uint128)E_part_3_difference0 * limb0) + ((lw_uint128)difference1_x2 * column8_x75);
+  column0 += (lw_uint128)difference2_x2 * column7_x75;
+  column0 += (lw_uint128)E_part_3_difference3 * column6_x75;
+  column0 += (lw_uint128)difference4_x2 * column5_x75;
+  column0 += (lw_uint128)difference5_x2 * column4_x75;
+  column0 += (lw_uint128)E_part_3_difference6 * column3_x75;
+  uint64_t column2_x150 = X3_right_column2 * 150u;
+  column0 += (lw_uint128)E_part_3_difference7 * column2_x150;
+  uint64_t column1_x75 = X3_right_column1 * 75u;
+  column0 += (lw_uint128)difference8_x2 * column1_x75;
+  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  uint64_t X3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)E_part_3_difference0 * X3_right_column4) +
+      ((lw_uint128)E_part_3_difference1 * X3_right_column3);
+  column4 += (lw_uint128)difference2_x2 * X3_right_column2;
+  column4 += (lw_uint128)E_part_3_difference3 * X3_right_column1;
+  column4 += (lw_uint128)E_part_3_difference4 * limb0;
+  column4 += (lw_uint128)difference5_x2 * column8_x75;
+  column4 += (lw_uint128)E_part_3_difference6 * column7_x75;
+  column4 += (lw_uint128)E_part_3_difference7 * column6_x75;
+  column4 += (lw_uint128)difference8_x2 * column5_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)E_part_3_difference0 * X3_right_column1) +
+      ((lw_uint128)E_part_3_difference1 * limb0);
+  column1 += (lw_uint128)difference2_x2 * column8_x75;
+  column1 += (lw_uint128)E_part_3_difference3 * column7_x75;
+  column1 += (lw_uint128)E_part_3_difference4 * column6_x75;
+  column1 += (lw_uint128)difference5_x2 * column5_x75;
+  column1 += (lw_uint128)E_part_3_difference6 * column4_x75;
+  column1 += (lw_uint128)E_part_3_difference7 * column3_x75;
+  column1 += (lw_uint128)E_part_3_difference8 * column2_x150;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
+  column5 = ((lw_uint128)E_part_3_difference0 * X3_right_column5) +
+      ((lw_uint128)E_part_3_difference1 * X3_right_column4);
+  column5 += (lw_uint128)E_part_3_difference2 * X3_right_column3;
+  column5 += (lw_uint128)E_part_3_difference3 * X3_right_column2;
+  column5 += (lw_uint128)E_part_3_difference4 * X3_right_column1;
+  column5 += (lw_uint128)E_part_3_difference5 * limb0;
+  column5 += (lw_uint128)E_part_3_difference6 * column8_x75;
+  column5 += (lw_uint128)E_part_3_difference7 * column7_x75;
+  column5 += (lw_uint128)E_part_3_difference8 * column6_x75;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)E_part_3_difference0 * X3_right_column6) +
+      ((lw_uint128)difference1_x2 * X3_right_column5);
+  column6 += (lw_uint128)difference2_x2 * X3_right_column4;
+  column6 += (lw_uint128)E_part_3_difference3 * X3_right_column3;
+  column6 += (lw_uint128)difference4_x2 * X3_right_column2;
+  column6 += (lw_uint128)difference5_x2 * X3_right_column1;
+  column6 += (lw_uint128)E_part_3_difference6 * limb0;
+  column6 += (lw_uint128)difference7_x2 * column8_x75;
+  column6 += (lw_uint128)difference8_x2 * column7_x75;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+  limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
+  column7 = (lw_uint128)(uint64_t)(column7 & 0x1ffffffffffffffu) + carry6;
+  limb7 = (uint64_t)(column7 & 0x1ffffffffffffffu);
+
+  /* Y3' right: carry */
+  overflow = H_sum8 >> 56;
+  limb8 = H_sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t Y3_right_column0 = H_sum0 + overflow;
+  uint64_t Y3_right_carry0 = Y3_right_column0 >> 57;
+  limb0 = Y3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3_right_carry1 = H_sum1 >> 57;
+  uint64_t Y3_right_limb1 = H_sum1 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3_right_carry2 = H_sum2 >> 56;
+  uint64_t Y3_right_limb2 = H_sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3_right_carry3 = H_sum3 >> 57;
+  limb3 = H_sum3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3_right_carry4 = H_sum4 >> 57;
+  uint64_t Y3_right_limb4 = H_sum4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3_right_carry5 = H_sum5 >> 56;
+  uint64_t Y3_right_limb5 = H_sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3_right_carry6 = H_sum6 >> 57;
+  uint64_t Y3_right_limb6 = H_sum6 & UINT64_C(0x1ffffffffffffff);
+  carry7 = H_sum7 >> 57;
+  uint64_t Y3_right_limb7 = H_sum7 & UINT64_C(0x1ffffffffffffff);
+
+  /* Y3': multiply, carry */
+  uint64_t Y3_right_column7 = Y3_right_limb7 + Y3_right_carry6;
+  uint64_t Y3_right_column6 = Y3_right_limb6 + Y3_right_carry5;
+  lw_uint128 Y3__column7 = ((lw_uint128)difference0 * Y3_right_column7) +
+      ((lw_uint128)difference1 * Y3_right_column6);
+  uint64_t Y3__difference2_x2 = difference2 + difference2;
+  uint64_t Y3_right_column5 = Y3_right_limb5 + Y3_right_carry4;
+  Y3__column7 += (lw_uint128)Y3__difference2_x2 * Y3_right_column5;
+  uint64_t Y3_right_column4 = Y3_right_limb4 + Y3_right_carry3;
+  Y3__column7 += (lw_uint128)difference3 * Y3_right_column4;
+  uint64_t Y3_right_column3 = limb3 + Y3_right_carry2;
+  Y3__column7 += (lw_uint128)difference4 * Y3_right_column3;
+  uint64_t Y3__difference5_x2 = difference5 + difference5;
+  uint64_t Y3_right_column2 = Y3_right_limb2 + Y3_right_carry1;
+  Y3__column7 += (lw_uint128)Y3__difference5_x2 * Y3_right_column2;
+  uint64_t Y3_right_column1 = Y3_right_limb1 + Y3_right_carry0;
+  Y3__column7 += (lw_uint128)difference6 * Y3_right_column1;
+  Y3__column7 += (lw_uint128)difference7 * limb0;
+  uint64_t Y3__difference8_x2 = difference8 + difference8;
+  uint64_t Y3_right_column8 = limb8 + carry7;
+  column8_x75 = Y3_right_column8 * 75u;
+  Y3__column7 += (lw_uint128)Y3__difference8_x2 * column8_x75;
+  lw_uint128 Y3__carry7 = Y3__column7 >> 57;
+  lw_uint128 Y3__column2 = ((lw_uint128)difference0 * Y3_right_column2) +
+      ((lw_uint128)difference1 * Y3_right_column1);
+  Y3__column2 += (lw_uint128)difference2 * limb0;
+  Y3__column2 += (lw_uint128)difference3 * column8_x75;
+  column7_x75 = Y3_right_column7 * 75u;
+  Y3__column2 += (lw_uint128)difference4 * column7_x75;
+  column6_x75 = Y3_right_column6 * 75u;
+  Y3__column2 += (lw_uint128)difference5 * column6_x75;
+  column5_x75 = Y3_right_column5 * 75u;
+  Y3__column2 += (lw_uint128)difference6 * column5_x75;
+  column4_x75 = Y3_right_column4 * 75u;
+  Y3__column2 += (lw_uint128)difference7 * column4_x75;
+  column3_x75 = Y3_right_column3 * 75u;
+  Y3__column2 += (lw_uint128)difference8 * column3_x75;
+  carry2 = Y3__column2 >> 56;
+  lw_uint128 Y3__column8 = ((lw_uint128)difference0 * Y3_right_column8) +
+      ((lw_uint128)difference1 * Y3_right_column7);
+  Y3__column8 += (lw_uint128)difference2 * Y3_right_column6;
+  Y3__column8 += (lw_uint128)difference3 * Y3_right_column5;
+  Y3__column8 += (lw_uint128)difference4 * Y3_right_column4;
+  Y3__column8 += (lw_uint128)difference5 * Y3_right_column3;
+  Y3__column8 += (lw_uint128)difference6 * Y3_right_column2;
+  Y3__column8 += (lw_uint128)difference7 * Y3_right_column1;
+  Y3__column8 += (lw_uint128)difference8 * limb0;
+  Y3__column8 += Y3__carry7;
+  uint64_t Y3__difference1_x2 = difference1 + difference1;
+  lw_uint128 Y3__column3 = ((lw_uint128)difference0 * Y3_right_column3) +
+      ((lw_uint128)Y3__difference1_x2 * Y3_right_column2);
+  Y3__column3 += (lw_uint128)Y3__difference2_x2 * Y3_right_column1;
+  Y3__column3 += (lw_uint128)difference3 * limb0;
+  uint64_t Y3__difference4_x2 = difference4 + difference4;
+  Y3__column3 += (lw_uint128)Y3__difference4_x2 * column8_x75;
+  Y3__column3 += (lw_uint128)Y3__difference5_x2 * column7_x75;
+  Y3__column3 += (lw_uint128)difference6 * column6_x75;
+  uint64_t Y3__difference7_x2 = difference7 + difference7;
+  Y3__column3 += (lw_uint128)Y3__difference7_x2 * column5_x75;
+  Y3__column3 += (lw_uint128)Y3__difference8_x2 * column4_x75;
+  Y3__column3 += carry2;
+  carry3 = Y3__column3 >> 57;
+  column0 = ((lw_uint128)difference0 * limb0) + ((lw_uint128)Y3__difference1_x2 * column8_x75);
+  column0 += (lw_uint128)Y3__difference2_x2 * column7_x75;
+  column0 += (lw_uint128)difference3 * column6_x75;
+  column0 += (lw_uint128)Y3__difference4_x2 * column5_x75;
+  column0 += (lw_uint128)Y3__difference5_x2 * column4_x75;
+  column0 += (lw_uint128)difference6 * column3_x75;
+  column2_x150 = Y3_right_column2 * 150u;
+  column0 += (lw_uint128)difference7 * column2_x150;
+  column1_x75 = Y3_right_column1 * 75u;
+  column0 += (lw_uint128)Y3__difference8_x2 * column1_x75;
+  column0 += ((lw_uint128)(uint64_t)(Y3__column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)difference0 * Y3_right_column4) +
+      ((lw_uint128)difference1 * Y3_right_column3);
+  column4 += (lw_uint128)Y3__difference2_x2 * Y3_right_column2;
+  column4 += (lw_uint128)difference3 * Y3_right_column1;
+  column4 += (lw_uint128)difference4 * limb0;
+  column4 += (lw_uint128)Y3__difference5_x2 * column8_x75;
+  column4 += (lw_uint128)difference6 * column7_x75;
+  column4 += (lw_uint128)difference7 * column6_x75;
+  column4 += (lw_uint128)Y3__difference8_x2 * column5_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)difference0 * Y3_right_column1) + ((lw_uint128)difference1 * limb0);
+  column1 += (lw_uint128)Y3__difference2_x2 * column8_x75;
+  column1 += (lw_uint128)difference3 * column7_x75;
+  column1 += (lw_uint128)difference4 * column6_x75;
+  column1 += (lw_uint128)Y3__difference5_x2 * column5_x75;
+  column1 += (lw_uint128)difference6 * column4_x75;
+  column1 += (lw_uint128)difference7 * column3_x75;
+  column1 += (lw_uint128)difference8 * column2_x150;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  uint64_t Y3__limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
+  column5 = ((lw_uint128)difference0 * Y3_right_column5) +
+      ((lw_uint128)difference1 * Y3_right_column4);
+  column5 += (lw_uint128)difference2 * Y3_right_column3;
+  column5 += (lw_uint128)difference3 * Y3_right_column2;
+  column5 += (lw_uint128)difference4 * Y3_right_column1;
+  column5 += (lw_uint128)difference5 * limb0;
+  column5 += (lw_uint128)difference6 * column8_x75;
+  column5 += (lw_uint128)difference7 * column7_x75;
+  column5 += (lw_uint128)difference8 * column6_x75;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  Y3__column2 = (lw_uint128)(uint64_t)(Y3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Y3__limb2 = (uint64_t)(Y3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)difference0 * Y3_right_column6) +
+      ((lw_uint128)Y3__difference1_x2 * Y3_right_column5);
+  column6 += (lw_uint128)Y3__difference2_x2 * Y3_right_column4;
+  column6 += (lw_uint128)difference3 * Y3_right_column3;
+  column6 += (lw_uint128)Y3__difference4_x2 * Y3_right_column2;
+  column6 += (lw_uint128)Y3__difference5_x2 * Y3_right_column1;
+  column6 += (lw_uint128)difference6 * limb0;
+  column6 += (lw_uint128)Y3__difference7_x2 * column8_x75;
+  column6 += (lw_uint128)Y3__difference8_x2 * column7_x75;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+  uint64_t Y3__limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
+  Y3__column7 = (lw_uint128)(uint64_t)(Y3__column7 & 0x1ffffffffffffffu) + carry6;
+  uint64_t Y3__limb7 = (uint64_t)(Y3__column7 & 0x1ffffffffffffffu);
+
+  /* Z3' right: carry */
+  overflow = difference8 >> 56;
+  limb8 = difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 75u;
+  uint64_t Z3_right_column0 = difference0 + overflow;
+  uint64_t Z3_right_carry0 = Z3_right_column0 >> 57;
+  uint64_t Z3_right_limb0 = Z3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Z3_right_carry1 = difference1 >> 57;
+  uint64_t Z3_right_limb1 = difference1 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Z3_right_carry2 = difference2 >> 56;
+  uint64_t Z3_right_limb2 = difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t Z3_right_carry3 = difference3 >> 57;
+  limb3 = difference3 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Z3_right_carry4 = difference4 >> 57;
+  uint64_t Z3_right_limb4 = difference4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Z3_right_carry5 = difference5 >> 56;
+  uint64_t Z3_right_limb5 = difference5 & UINT64_C(0xffffffffffffff);
+  uint64_t Z3_right_carry6 = difference6 >> 57;
+  uint64_t Z3_right_limb6 = difference6 & UINT64_C(0x1ffffffffffffff);
+  carry7 = difference7 >> 57;
+  uint64_t Z3_right_limb7 = difference7 & UINT64_C(0x1ffffffffffffff);
+
+  /* Z3': multiply, carry */
+  uint64_t Z3_right_column7 = Z3_right_limb7 + Z3_right_carry6;
+  uint64_t Z3_right_column6 = Z3_right_limb6 + Z3_right_carry5;
+  lw_uint128 Z3__column7 = ((lw_uint128)sum0 * Z3_right_column7) +
+      ((lw_uint128)sum1 * Z3_right_column6);
+  uint64_t sum2_x2 = sum2 + sum2;
+  uint64_t Z3_right_column5 = Z3_right_limb5 + Z3_right_carry4;
+  Z3__column7 += (lw_uint128)sum2_x2 * Z3_right_column5;
+  uint64_t Z3_right_column4 = Z3_right_limb4 + Z3_right_carry3;
+  Z3__column7 += (lw_uint128)sum3 * Z3_right_column4;
+  uint64_t Z3_right_column3 = limb3 + Z3_right_carry2;
+  Z3__column7 += (lw_uint128)sum4 * Z3_right_column3;
+  uint64_t sum5_x2 = sum5 + sum5;
+  uint64_t Z3_right_column2 = Z3_right_limb2 + Z3_right_carry1;
+  Z3__column7 += (lw_uint128)sum5_x2 * Z3_right_column2;
+  uint64_t Z3_right_column1 = Z3_right_limb1 + Z3_right_carry0;
+  Z3__column7 += (lw_uint128)sum6 * Z3_right_column1;
+  Z3__column7 += (lw_uint128)sum7 * Z3_right_limb0;
+  uint64_t sum8_x2 = sum8 + sum8;
+  uint64_t Z3_right_column8 = limb8 + carry7;
+  uint64_t Z3__column8_x75 = Z3_right_column8 * 75u;
+  Z3__column7 += (lw_uint128)sum8_x2 * Z3__column8_x75;
+  lw_uint128 Z3__carry7 = Z3__column7 >> 57;
+  lw_uint128 Z3__column2 = ((lw_uint128)sum0 * Z3_right_column2) +
+      ((lw_uint128)sum1 * Z3_right_column1);
+  Z3__column2 += (lw_uint128)sum2 * Z3_right_limb0;
+  Z3__column2 += (lw_uint128)sum3 * Z3__column8_x75;
+  uint64_t Z3__column7_x75 = Z3_right_column7 * 75u;
+  Z3__column2 += (lw_uint128)sum4 * Z3__column7_x75;
+  uint64_t Z3__column6_x75 = Z3_right_column6 * 75u;
+  Z3__column2 += (lw_uint128)sum5 * Z3__column6_x75;
+  uint64_t Z3__column5_x75 = Z3_right_column5 * 75u;
+  Z3__column2 += (lw_uint128)sum6 * Z3__column5_x75;
+  uint64_t Z3__column4_x75 = Z3_right_column4 * 75u;
+  Z3__column2 += (lw_uint128)sum7 * Z3__column4_x75;
+  uint64_t Z3__column3_x75 = Z3_right_column3 * 75u;
+  Z3__column2 += (lw_uint128)sum8 * Z3__column3_x75;
+  carry2 = Z3__column2 >> 56;
+  lw_uint128 Z3__column8 = ((lw_uint128)sum0 * Z3_right_column8) +
+      ((lw_uint128)sum1 * Z3_right_column7);
+  Z3__column8 += (lw_uint128)sum2 * Z3_right_column6;
+  Z3__column8 += (lw_uint128)sum3 * Z3_right_column5;
+  Z3__column8 += (lw_uint128)sum4 * Z3_right_column4;
+  Z3__column8 += (lw_uint128)sum5 * Z3_right_column3;
+  Z3__column8 += (lw_uint128)sum6 * Z3_right_column2;
+  Z3__column8 += (lw_uint128)sum7 * Z3_right_column1;
+  Z3__column8 += (lw_uint128)sum8 * Z3_right_limb0;
+  Z3__column8 += Z3__carry7;
+  uint64_t sum1_x2 = sum1 + sum1;
+  lw_uint128 Z3__column3 = ((lw_uint128)sum0 * Z3_right_column3) +
+      ((lw_uint128)sum1_x2 * Z3_right_column2);
+  Z3__column3 += (lw_uint128)sum2_x2 * Z3_right_column1;
+  Z3__column3 += (lw_uint128)sum3 * Z3_right_limb0;
+  uint64_t sum4_x2 = sum4 + sum4;
+  Z3__column3 += (lw_uint128)sum4_x2 * Z3__column8_x75;
+  Z3__column3 += (lw_uint128)sum5_x2 * Z3__column7_x75;
+  Z3__column3 += (lw_uint128)sum6 * Z3__column6_x75;
+  uint64_t sum7_x2 = sum7 + sum7;
+  Z3__column3 += (lw_uint128)sum7_x2 * Z3__column5_x75;
+  Z3__column3 += (lw_uint128)sum8_x2 * Z3__column4_x75;
+  Z3__column3 += carry2;
+  carry3 = Z3__column3 >> 57;
+  column0 = ((lw_uint128)sum0 * Z3_right_limb0) + ((lw_uint128)sum1_x2 * Z3__column8_x75);
+  column0 += (lw_uint128)sum2_x2 * Z3__column7_x75;
+  column0 += (lw_uint128)sum3 * Z3__column6_x75;
+  column0 += (lw_uint128)sum4_x2 * Z3__column5_x75;
+  column0 += (lw_uint128)sum5_x2 * Z3__column4_x75;
+  column0 += (lw_uint128)sum6 * Z3__column3_x75;
+  uint64_t Z3__column2_x150 = Z3_right_column2 * 150u;
+  column0 += (lw_uint128)sum7 * Z3__column2_x150;
+  uint64_t Z3__column1_x75 = Z3_right_column1 * 75u;
+  column0 += (lw_uint128)sum8_x2 * Z3__column1_x75;
+  column0 += ((lw_uint128)(uint64_t)(Z3__column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)sum0 * Z3_right_column4) + ((lw_uint128)sum1 * Z3_right_column3);
+  column4 += (lw_uint128)sum2_x2 * Z3_right_column2;
+  column4 += (lw_uint128)sum3 * Z3_right_column1;
+  column4 += (lw_uint128)sum4 * Z3_right_limb0;
+  column4 += (lw_uint128)sum5_x2 * Z3__column8_x75;
+  column4 += (lw_uint128)sum6 * Z3__column7_x75;
+  column4 += (lw_uint128)sum7 * Z3__column6_x75;
+  column4 += (lw_uint128)sum8_x2 * Z3__column5_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)sum0 * Z3_right_column1) + ((lw_uint128)sum1 * Z3_right_limb0);
+  column1 += (lw_uint128)sum2_x2 * Z3__column8_x75;
+  column1 += (lw_uint128)sum3 * Z3__column7_x75;
+  column1 += (lw_uint128)sum4 * Z3__column6_x75;
+  column1 += (lw_uint128)sum5_x2 * Z3__column5_x75;
+  column1 += (lw_uint128)sum6 * Z3__column4_x75;
+  column1 += (lw_uint128)sum7 * Z3__column3_x75;
+  column1 += (lw_uint128)sum8 * Z3__column2_x150;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  uint64_t Z3__limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
+  column5 = ((lw_uint128)sum0 * Z3_right_column5) + ((lw_uint128)sum1 * Z3_right_column4);
+  column5 += (lw_uint128)sum2 * Z3_right_column3;
+  column5 += (lw_uint128)sum3 * Z3_right_column2;
+  column5 += (lw_uint128)sum4 * Z3_right_column1;
+  column5 += (lw_uint128)sum5 * Z3_right_limb0;
+  column5 += (lw_uint128)sum6 * Z3__column8_x75;
+  column5 += (lw_uint128)sum7 * Z3__column7_x75;
+  column5 += (lw_uint128)sum8 * Z3__column6_x75;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  Z3__column2 = (lw_uint128)(uint64_t)(Z3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Z3__limb2 = (uint64_t)(Z3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)sum0 * Z3_right_column6) + ((lw_uint128)sum1_x2 * Z3_right_column5);
+  column6 += (lw_uint128)sum2_x2 * Z3_right_column4;
+  column6 += (lw_uint128)sum3 * Z3_right_column3;
+  column6 += (lw_uint128)sum4_x2 * Z3_right_column2;
+  column6 += (lw_uint128)sum5_x2 * Z3_right_column1;
+  column6 += (lw_uint128)sum6 * Z3_right_limb0;
+  column6 += (lw_uint128)sum7_x2 * Z3__column8_x75;
+  column6 += (lw_uint128)sum8_x2 * Z3__column7_x75;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+  uint64_t Z3__limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
+  Z3__column7 = (lw_uint128)(uint64_t)(Z3__column7 & 0x1ffffffffffffffu) + carry6;
+  uint64_t Z3__limb7 = (uint64_t)(Z3__column7 & 0x1ffffffffffffffu);
+
+  /* T3': multiply, carry */
+  lw_uint128 T3__column7 = ((lw_uint128)E_part_3_difference0 * Y3_right_column7) +
+      ((lw_uint128)E_part_3_difference1 * Y3_right_column6);
+  T3__column7 += (lw_uint128)difference2_x2 * Y3_right_column5;
+  T3__column7 += (lw_uint128)E_part_3_difference3 * Y3_right_column4;
+  T3__column7 += (lw_uint128)E_part_3_difference4 * Y3_right_column3;
+  T3__column7 += (lw_uint128)difference5_x2 * Y3_right_column2;
+  T3__column7 += (lw_uint128)E_part_3_difference6 * Y3_right_column1;
+  T3__column7 += (lw_uint128)E_part_3_difference7 * limb0;
+  T3__column7 += (lw_uint128)difference8_x2 * column8_x75;
+  lw_uint128 T3__carry7 = T3__column7 >> 57;
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_3_difference0 * Y3_right_column2) +
+      ((lw_uint128)E_part_3_difference1 * Y3_right_column1);
+  T3__column2 += (lw_uint128)E_part_3_difference2 * limb0;
+  T3__column2 += (lw_uint128)E_part_3_difference3 * column8_x75;
+  T3__column2 += (lw_uint128)E_part_3_difference4 * column7_x75;
+  T3__column2 += (lw_uint128)E_part_3_difference5 * column6_x75;
+  T3__column2 += (lw_uint128)E_part_3_difference6 * column5_x75;
+  T3__column2 += (lw_uint128)E_part_3_difference7 * column4_x75;
+  T3__column2 += (lw_uint128)E_part_3_difference8 * column3_x75;
+  carry2 = T3__column2 >> 56;
+  lw_uint128 T3__column8 = ((lw_uint128)E_part_3_difference0 * Y3_right_column8) +
+      ((lw_uint128)E_part_3_difference1 * Y3_right_column7);
+  T3__column8 += (lw_uint128)E_part_3_difference2 * Y3_right_column6;
+  T3__column8 += (lw_uint128)E_part_3_difference3 * Y3_right_column5;
+  T3__column8 += (lw_uint128)E_part_3_difference4 * Y3_right_column4;
+  T3__column8 += (lw_uint128)E_part_3_difference5 * Y3_right_column3;
+  T3__column8 += (lw_uint128)E_part_3_difference6 * Y3_right_column2;
+  T3__column8 += (lw_uint128)E_part_3_difference7 * Y3_right_column1;
+  T3__column8 += (lw_uint128)E_part_3_difference8 * limb0;
+  T3__column8 += T3__carry7;
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_3_difference0 * Y3_right_column3) +
+      ((lw_uint128)difference1_x2 * Y3_right_column2);
+  T3__column3 += (lw_uint128)difference2_x2 * Y3_right_column1;
+  T3__column3 += (lw_uint128)E_part_3_difference3 * limb0;
+  T3__column3 += (lw_uint128)difference4_x2 * column8_x75;
+  T3__column3 += (lw_uint128)difference5_x2 * column7_x75;
+  T3__column3 += (lw_uint128)E_part_3_difference6 * column6_x75;
+  T3__column3 += (lw_uint128)difference7_x2 * column5_x75;
+  T3__column3 += (lw_uint128)difference8_x2 * column4_x75;
+  T3__column3 += carry2;
+  carry3 = T3__column3 >> 57;
+  column0 = ((lw_uint128)E_part_3_difference0 * limb0) + ((lw_uint128)difference1_x2 * column8_x75);
+  column0 += (lw_uint128)difference2_x2 * column7_x75;
+  column0 += (lw_uint128)E_part_3_difference3 * column6_x75;
+  column0 += (lw_uint128)difference4_x2 * column5_x75;
+  column0 += (lw_uint128)difference5_x2 * column4_x75;
+  column0 += (lw_uint128)E_part_3_difference6 * column3_x75;
+  column0 += (lw_uint128)E_part_3_difference7 * column2_x150;
+  column0 += (lw_uint128)difference8_x2 * column1_x75;
+  column0 += ((lw_uint128)(uint64_t)(T3__column8 >> 56) * 75u);
+  carry0 = column0 >> 57;
+  uint64_t T3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)E_part_3_difference0 * Y3_right_column4) +
+      ((lw_uint128)E_part_3_difference1 * Y3_right_column3);
+  column4 += (lw_uint128)difference2_x2 * Y3_right_column2;
+  column4 += (lw_uint128)E_part_3_difference3 * Y3_right_column1;
+  column4 += (lw_uint128)E_part_3_difference4 * limb0;
+  column4 += (lw_uint128)difference5_x2 * column8_x75;
+  column4 += (lw_uint128)E_part_3_difference6 * column7_x75;
+  column4 += (lw_uint128)E_part_3_difference7 * column6_x75;
+  column4 += (lw_uint128)difference8_x2 * column5_x75;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t T3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)E_part_3_difference0 * Y3_right_column1) +
+      ((lw_uint128)E_part_3_difference1 * limb0);
+  column1 += (lw_uint128)difference2_x2 * column8_x75;
+  column1 += (lw_uint128)E_part_3_difference3 * column7_x75;
+  column1 += (lw_uint128)E_part_3_difference4 * column6_x75;
+  column1 += (lw_uint128)difference5_x2 * column5_x75;
+  column1 += (lw_uint128)E_part_3_difference6 * column4_x75;
+  column1 += (lw_uint128)E_part_3_difference7 * column3_x75;
+  column1 += (lw_uint128)E_part_3_difference8 * column2_x150;
+  column1 += carry0;
+  carry1 = column1 >> 57;
+  uint64_t T3__limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
+  column5 = ((lw_uint128)E_part_3_difference0 * Y3_right_column5) +
+      ((lw_uint128)E_part_3_difference1 * Y3_right_column4);
+  column5 += (lw_uint128)E_part_3_difference2 * Y3_right_column3;
+  column5 += (lw_uint128)E_part_3_difference3 * Y3_right_column2;
+  column5 += (lw_uint128)E_part_3_difference4 * Y3_right_column1;
+  column5 += (lw_uint128)E_part_3_difference5 * limb0;
+  column5 += (lw_uint128)E_part_3_difference6 * column8_x75;
+  column5 += (lw_uint128)E_part_3_difference7 * column7_x75;
+  column5 += (lw_uint128)E_part_3_difference8 * column6_x75;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t T3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  T3__column2 = (lw_uint128)(uint64_t)(T3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t T3__limb2 = (uint64_t)(T3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)E_part_3_difference0 * Y3_right_column6) +
+      ((lw_uint128)difference1_x2 * Y3_right_column5);
+  column6 += (lw_uint128)difference2_x2 * Y3_right_column4;
+  column6 += (lw_uint128)E_part_3_difference3 * Y3_right_column3;
+  column6 += (lw_uint128)difference4_x2 * Y3_right_column2;
+  column6 += (lw_uint128)difference5_x2 * Y3_right_column1;
+  column6 += (lw_uint128)E_part_3_difference6 * limb0;
+  column6 += (lw_uint128)difference7_x2 * column8_x75;
+  column6 += (lw_uint128)difference8_x2 * column7_x75;
+  column6 += carry5;
+  carry6 = column6 >> 57;
+  uint64_t T3__limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
+  T3__column7 = (lw_uint128)(uint64_t)(T3__column7 & 0x1ffffffffffffffu) + carry6;
+  uint64_t T3__limb7 = (uint64_t)(T3__column7 & 0x1ffffffffffffffu);
+  uint64_t X3__column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t X3__column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
+  uint64_t Y3__column3_2 = (uint64_t)(Y3__column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(Y3__column2 >> 56);
+  uint64_t Y3__column8_2 = (uint64_t)(Y3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(Y3__column7 >> 57);
+  uint64_t Z3__column3_2 = (uint64_t)(Z3__column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(Z3__column2 >> 56);
+  uint64_t Z3__column8_2 = (uint64_t)(Z3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(Z3__column7 >> 57);
+  uint64_t T3__column3_2 = (uint64_t)(T3__column3 & 0x1ffffffffffffffu) +
+      (uint64_t)(T3__column2 >> 56);
+  uint64_t T3__column8_2 = (uint64_t)(T3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(T3__column7 >> 57);
+
+  r[0] = X3__limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = aa_column3;
+  r[3] = X3__column3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
   r[7] = limb7;
-  r[8] = aa_column8;
-}
-
-/* one right-to-left ladder step, `count` times
- * state (read and written): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2,
- *     2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2,
- *     2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2,
- *     2^56.03, 2^57.03 x 2, 2^56.05
- * mu (read): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05
- * swap (read): words below 2^1 */
-static void m952902_c64_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                            const uint64_t *swap, size_t count) {
-  for (; count; count--, mu += 9, swap += 1) {
-    /* X */
-    uint64_t swap_2 = swap[0];
-    uint64_t swap_set = swap_2;
-    uint64_t X2_0 = state[0];
-    uint64_t X3_0 = state[18];
-    uint64_t chosen0 = lw_select64(swap_set, X2_0, X3_0);
-    uint64_t X2_1 = state[1];
-    uint64_t X3_1 = state[19];
-    uint64_t chosen1 = lw_select64(swap_set, X2_1, X3_1);
-    uint64_t X2_2 = state[2];
-    uint64_t X3_2 = state[20];
-    uint64_t chosen2 = lw_select64(swap_set, X2_2, X3_2);
-    uint64_t X2_3 = state[3];
-    uint64_t X3_3 = state[21];
-    uint64_t chosen3 = lw_select64(swap_set, X2_3, X3_3);
-    uint64_t X2_4 = state[4];
-    uint64_t X3_4 = state[22];
-    uint64_t chosen4 = lw_select64(swap_set, X2_4, X3_4);
-    uint64_t X2_5 = state[5];
-    uint64_t X3_5 = state[23];
-    uint64_t chosen5 = lw_select64(swap_set, X2_5, X3_5);
-    uint64_t X2_6 = state[6];
-    uint64_t X3_6 = state[24];
-    uint64_t chosen6 = lw_select64(swap_set, X2_6, X3_6);
-    uint64_t X2_7 = state[7];
-    uint64_t X3_7 = state[25];
-    uint64_t chosen7 = lw_select64(swap_set, X2_7, X3_7);
-    uint64_t X2_8 = state[8];
-    uint64_t X3_8 = state[26];
-    uint64_t chosen8 = lw_select64(swap_set, X2_8, X3_8);
-
-    /* Z */
-    swap_set = swap_2;
-    uint64_t Z2_0 = state[9];
-    uint64_t Z3_0 = state[27];
-    uint64_t Z_chosen0 = lw_select64(swap_set, Z2_0, Z3_0);
-    uint64_t Z2_1 = state[10];
-    uint64_t Z3_1 = state[28];
-    uint64_t Z_chosen1 = lw_select64(swap_set, Z2_1, Z3_1);
-    uint64_t Z2_2 = state[11];
-    uint64_t Z3_2 = state[29];
-    uint64_t Z_chosen2 = lw_select64(swap_set, Z2_2, Z3_2);
-    uint64_t Z2_3 = state[12];
-    uint64_t Z3_3 = state[30];
-    uint64_t Z_chosen3 = lw_select64(swap_set, Z2_3, Z3_3);
-    uint64_t Z2_4 = state[13];
-    uint64_t Z3_4 = state[31];
-    uint64_t Z_chosen4 = lw_select64(swap_set, Z2_4, Z3_4);
-    uint64_t Z2_5 = state[14];
-    uint64_t Z3_5 = state[32];
-    uint64_t Z_chosen5 = lw_select64(swap_set, Z2_5, Z3_5);
-    uint64_t Z2_6 = state[15];
-    uint64_t Z3_6 = state[33];
-    uint64_t Z_chosen6 = lw_select64(swap_set, Z2_6, Z3_6);
-    uint64_t Z2_7 = state[16];
-    uint64_t Z3_7 = state[34];
-    uint64_t Z_chosen7 = lw_select64(swap_set, Z2_7, Z3_7);
-    uint64_t Z2_8 = state[17];
-    uint64_t Z3_8 = state[35];
-    uint64_t Z_chosen8 = lw_select64(swap_set, Z2_8, Z3_8);
-
-    /* other_X */
-    swap_set = swap_2;
-    uint64_t other_X_chosen0 = lw_select64(swap_set, X3_0, X2_0);
-    uint64_t other_X_chosen1 = lw_select64(swap_set, X3_1, X2_1);
-    uint64_t other_X_chosen2 = lw_select64(swap_set, X3_2, X2_2);
-    uint64_t other_X_chosen3 = lw_select64(swap_set, X3_3, X2_3);
-    uint64_t other_X_chosen4 = lw_select64(swap_set, X3_4, X2_4);
-    uint64_t other_X_chosen5 = lw_select64(swap_set, X3_5, X2_5);
-    uint64_t other_X_chosen6 = lw_select64(swap_set, X3_6, X2_6);
-    uint64_t other_X_chosen7 = lw_select64(swap_set, X3_7, X2_7);
-    uint64_t other_X_chosen8 = lw_select64(swap_set, X3_8, X2_8);
-
-    /* other_Z */
-    swap_set = swap_2;
-    uint64_t other_Z_chosen0 = lw_select64(swap_set, Z3_0, Z2_0);
-    uint64_t other_Z_chosen1 = lw_select64(swap_set, Z3_1, Z2_1);
-    uint64_t other_Z_chosen2 = lw_select64(swap_set, Z3_2, Z2_2);
-    uint64_t other_Z_chosen3 = lw_select64(swap_set, Z3_3, Z2_3);
-    uint64_t other_Z_chosen4 = lw_select64(swap_set, Z3_4, Z2_4);
-    uint64_t other_Z_chosen5 = lw_select64(swap_set, Z3_5, Z2_5);
-    uint64_t other_Z_chosen6 = lw_select64(swap_set, Z3_6, Z2_6);
-    uint64_t other_Z_chosen7 = lw_select64(swap_set, Z3_7, Z2_7);
-    uint64_t other_Z_chosen8 = lw_select64(swap_set, Z3_8, Z2_8);
-
-    /* B */
-    uint64_t difference0 = chosen0 + UINT64_C(0x3ffffffffffff6a);
-    difference0 -= Z_chosen0;
-    uint64_t difference1 = chosen1 + UINT64_C(0x3fffffffffffffe);
-    difference1 -= Z_chosen1;
-    uint64_t difference2 = chosen2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z_chosen2;
-    uint64_t difference3 = chosen3 + UINT64_C(0x3fffffffffffffe);
-    difference3 -= Z_chosen3;
-    uint64_t difference4 = chosen4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= Z_chosen4;
-    uint64_t difference5 = chosen5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= Z_chosen5;
-    uint64_t difference6 = chosen6 + UINT64_C(0x3fffffffffffffe);
-    difference6 -= Z_chosen6;
-    uint64_t difference7 = chosen7 + UINT64_C(0x3fffffffffffffe);
-    difference7 -= Z_chosen7;
-    uint64_t difference8 = chosen8 + UINT64_C(0x1fffffffffffffe);
-    difference8 -= Z_chosen8;
-
-    /* C: multiply, carry */
-    uint64_t mu7 = mu[7];
-    uint64_t mu6 = mu[6];
-    lw_uint128 column7 = ((lw_uint128)difference0 * mu7) + ((lw_uint128)difference1 * mu6);
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t mu5 = mu[5];
-    column7 += (lw_uint128)difference2_x2 * mu5;
-    uint64_t mu4 = mu[4];
-    column7 += (lw_uint128)difference3 * mu4;
-    uint64_t mu3 = mu[3];
-    column7 += (lw_uint128)difference4 * mu3;
-    uint64_t difference5_x2 = difference5 + difference5;
-    uint64_t mu2 = mu[2];
-    column7 += (lw_uint128)difference5_x2 * mu2;
-    uint64_t mu1 = mu[1];
-    column7 += (lw_uint128)difference6 * mu1;
-    uint64_t mu0 = mu[0];
-    column7 += (lw_uint128)difference7 * mu0;
-    uint64_t difference8_x2 = difference8 + difference8;
-    uint64_t mu8 = mu[8];
-    uint64_t mu8_x75 = mu8 * 75u;
-    column7 += (lw_uint128)difference8_x2 * mu8_x75;
-    lw_uint128 carry7 = column7 >> 57;
-    lw_uint128 column2 = ((lw_uint128)difference0 * mu2) + ((lw_uint128)difference1 * mu1);
-    column2 += (lw_uint128)difference2 * mu0;
-    column2 += (lw_uint128)difference3 * mu8_x75;
-    uint64_t mu7_x75 = mu7 * 75u;
-    column2 += (lw_uint128)difference4 * mu7_x75;
-    uint64_t mu6_x75 = mu6 * 75u;
-    column2 += (lw_uint128)difference5 * mu6_x75;
-    uint64_t mu5_x75 = mu5 * 75u;
-    column2 += (lw_uint128)difference6 * mu5_x75;
-    uint64_t mu4_x75 = mu4 * 75u;
-    column2 += (lw_uint128)difference7 * mu4_x75;
-    uint64_t mu3_x75 = mu3 * 75u;
-    column2 += (lw_uint128)difference8 * mu3_x75;
-    lw_uint128 carry2 = column2 >> 56;
-    lw_uint128 column8 = ((lw_uint128)difference0 * mu8) + ((lw_uint128)difference1 * mu7);
-    column8 += (lw_uint128)difference2 * mu6;
-    column8 += (lw_uint128)difference3 * mu5;
-    column8 += (lw_uint128)difference4 * mu4;
-    column8 += (lw_uint128)difference5 * mu3;
-    column8 += (lw_uint128)difference6 * mu2;
-    column8 += (lw_uint128)difference7 * mu1;
-    column8 += (lw_uint128)difference8 * mu0;
-    column8 += carry7;
-    uint64_t difference1_x2 = difference1 + difference1;
-    lw_uint128 column3 = ((lw_uint128)difference0 * mu3) + ((lw_uint128)difference1_x2 * mu2);
-    column3 += (lw_uint128)difference2_x2 * mu1;
-    column3 += (lw_uint128)difference3 * mu0;
-    uint64_t difference4_x2 = difference4 + difference4;
-    column3 += (lw_uint128)difference4_x2 * mu8_x75;
-    column3 += (lw_uint128)difference5_x2 * mu7_x75;
-    column3 += (lw_uint128)difference6 * mu6_x75;
-    uint64_t difference7_x2 = difference7 + difference7;
-    column3 += (lw_uint128)difference7_x2 * mu5_x75;
-    column3 += (lw_uint128)difference8_x2 * mu4_x75;
-    column3 += carry2;
-    lw_uint128 carry3 = column3 >> 57;
-    lw_uint128 column0 = ((lw_uint128)difference0 * mu0) + ((lw_uint128)difference1_x2 * mu8_x75);
-    column0 += (lw_uint128)difference2_x2 * mu7_x75;
-    column0 += (lw_uint128)difference3 * mu6_x75;
-    column0 += (lw_uint128)difference4_x2 * mu5_x75;
-    column0 += (lw_uint128)difference5_x2 * mu4_x75;
-    column0 += (lw_uint128)difference6 * mu3_x75;
-    uint64_t mu2_x150 = mu2 * 150u;
-    column0 += (lw_uint128)difference7 * mu2_x150;
-    uint64_t mu1_x75 = mu1 * 75u;
-    column0 += (lw_uint128)difference8_x2 * mu1_x75;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 75u);
-    lw_uint128 carry0 = column0 >> 57;
-    uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)difference0 * mu4) + ((lw_uint128)difference1 * mu3);
-    column4 += (lw_uint128)difference2_x2 * mu2;
-    column4 += (lw_uint128)difference3 * mu1;
-    column4 += (lw_uint128)difference4 * mu0;
-    column4 += (lw_uint128)difference5_x2 * mu8_x75;
-    column4 += (lw_uint128)difference6 * mu7_x75;
-    column4 += (lw_uint128)difference7 * mu6_x75;
-    column4 += (lw_uint128)difference8_x2 * mu5_x75;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 57;
-    uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    lw_uint128 column1 = ((lw_uint128)difference0 * mu1) + ((lw_uint128)difference1 * mu0);
-    column1 += (lw_uint128)difference2_x2 * mu8_x75;
-    column1 += (lw_uint128)difference3 * mu7_x75;
-    column1 += (lw_uint128)difference4 * mu6_x75;
-    column1 += (lw_uint128)difference5_x2 * mu5_x75;
-    column1 += (lw_uint128)difference6 * mu4_x75;
-    column1 += (lw_uint128)difference7 * mu3_x75;
-    column1 += (lw_uint128)difference8 * mu2_x150;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 57;
-    uint64_t limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)difference0 * mu5) + ((lw_uint128)difference1 * mu4);
-    column5 += (lw_uint128)difference2 * mu3;
-    column5 += (lw_uint128)difference3 * mu2;
-    column5 += (lw_uint128)difference4 * mu1;
-    column5 += (lw_uint128)difference5 * mu0;
-    column5 += (lw_uint128)difference6 * mu8_x75;
-    column5 += (lw_uint128)difference7 * mu7_x75;
-    column5 += (lw_uint128)difference8 * mu6_x75;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 56;
-    uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    lw_uint128 column6 = ((lw_uint128)difference0 * mu6) + ((lw_uint128)difference1_x2 * mu5);
-    column6 += (lw_uint128)difference2_x2 * mu4;
-    column6 += (lw_uint128)difference3 * mu3;
-    column6 += (lw_uint128)difference4_x2 * mu2;
-    column6 += (lw_uint128)difference5_x2 * mu1;
-    column6 += (lw_uint128)difference6 * mu0;
-    column6 += (lw_uint128)difference7_x2 * mu8_x75;
-    column6 += (lw_uint128)difference8_x2 * mu7_x75;
-    column6 += carry5;
-    lw_uint128 carry6 = column6 >> 57;
-    uint64_t limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0x1ffffffffffffffu) + carry6;
-    uint64_t limb7 = (uint64_t)(column7 & 0x1ffffffffffffffu);
-
-    /* A */
-    uint64_t sum0 = chosen0 + Z_chosen0;
-    uint64_t sum1 = chosen1 + Z_chosen1;
-    uint64_t sum2 = chosen2 + Z_chosen2;
-    uint64_t sum3 = chosen3 + Z_chosen3;
-    uint64_t sum4 = chosen4 + Z_chosen4;
-    uint64_t sum5 = chosen5 + Z_chosen5;
-    uint64_t sum6 = chosen6 + Z_chosen6;
-    uint64_t sum7 = chosen7 + Z_chosen7;
-    uint64_t sum8 = chosen8 + Z_chosen8;
-
-    /* U */
-    uint64_t U_sum0 = sum0 + limb0;
-    uint64_t U_sum1 = sum1 + limb1;
-    uint64_t U_sum2 = sum2 + limb2;
-    uint64_t C_column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
-    uint64_t U_sum3 = sum3 + C_column3;
-    uint64_t U_sum4 = sum4 + limb4;
-    uint64_t U_sum5 = sum5 + limb5;
-    uint64_t U_sum6 = sum6 + limb6;
-    uint64_t U_sum7 = sum7 + limb7;
-    uint64_t C_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
-    uint64_t U_sum8 = sum8 + C_column8;
-
-    /* D left: carry */
-    uint64_t overflow = U_sum8 >> 56;
-    uint64_t limb8 = U_sum8 & UINT64_C(0xffffffffffffff);
-    overflow *= 75u;
-    uint64_t D_left_column0 = U_sum0 + overflow;
-    uint64_t D_left_carry0 = D_left_column0 >> 57;
-    uint64_t D_left_limb0 = D_left_column0 & UINT64_C(0x1ffffffffffffff);
-    uint64_t D_left_carry1 = U_sum1 >> 57;
-    uint64_t D_left_limb1 = U_sum1 & UINT64_C(0x1ffffffffffffff);
-    uint64_t D_left_carry2 = U_sum2 >> 56;
-    uint64_t D_left_limb2 = U_sum2 & UINT64_C(0xffffffffffffff);
-    uint64_t D_left_carry3 = U_sum3 >> 57;
-    uint64_t limb3 = U_sum3 & UINT64_C(0x1ffffffffffffff);
-    uint64_t D_left_carry4 = U_sum4 >> 57;
-    uint64_t D_left_limb4 = U_sum4 & UINT64_C(0x1ffffffffffffff);
-    uint64_t D_left_carry5 = U_sum5 >> 56;
-    uint64_t D_left_limb5 = U_sum5 & UINT64_C(0xffffffffffffff);
-    uint64_t D_left_carry6 = U_sum6 >> 57;
-    uint64_t D_left_limb6 = U_sum6 & UINT64_C(0x1ffffffffffffff);
-    uint64_t D_left_carry7 = U_sum7 >> 57;
-    uint64_t D_left_limb7 = U_sum7 & UINT64_C(0x1ffffffffffffff);
-
-    /* D: square, carry */
-    uint64_t D_left_column8 = limb8 + D_left_carry7;
-    uint64_t column8_x150 = D_left_column8 * 150u;
-    uint64_t limb0_x2 = D_left_limb0 + D_left_limb0;
-    uint64_t D_left_column7 = D_left_limb7 + D_left_carry6;
-    column7 = ((lw_uint128)D_left_column8 * column8_x150) + ((lw_uint128)limb0_x2 * D_left_column7);
-    uint64_t D_left_column1 = D_left_limb1 + D_left_carry0;
-    uint64_t column1_x2 = D_left_column1 + D_left_column1;
-    uint64_t D_left_column6 = D_left_limb6 + D_left_carry5;
-    column7 += (lw_uint128)column1_x2 * D_left_column6;
-    uint64_t D_left_column2 = D_left_limb2 + D_left_carry1;
-    uint64_t column2_x2 = D_left_column2 + D_left_column2;
-    uint64_t D_left_column5 = D_left_limb5 + D_left_carry4;
-    uint64_t column5_x2 = D_left_column5 + D_left_column5;
-    column7 += (lw_uint128)column2_x2 * column5_x2;
-    uint64_t D_left_column3 = limb3 + D_left_carry2;
-    uint64_t D_left_column4 = D_left_limb4 + D_left_carry3;
-    uint64_t column4_x2 = D_left_column4 + D_left_column4;
-    column7 += (lw_uint128)D_left_column3 * column4_x2;
-    column2 = ((lw_uint128)D_left_column1 * D_left_column1) +
-        ((lw_uint128)limb0_x2 * D_left_column2);
-    column2 += (lw_uint128)D_left_column3 * column8_x150;
-    uint64_t column7_x75 = D_left_column7 * 75u;
-    column2 += (lw_uint128)column4_x2 * column7_x75;
-    uint64_t column6_x75 = D_left_column6 * 75u;
-    column2 += (lw_uint128)column5_x2 * column6_x75;
-    carry2 = column2 >> 56;
-    column8 = ((lw_uint128)D_left_column4 * D_left_column4) +
-        ((lw_uint128)limb0_x2 * D_left_column8);
-    column8 += (lw_uint128)column1_x2 * D_left_column7;
-    column8 += (lw_uint128)column2_x2 * D_left_column6;
-    column8 += (lw_uint128)D_left_column3 * column5_x2;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 57);
-    column3 = ((lw_uint128)D_left_column6 * column6_x75) + ((lw_uint128)limb0_x2 * D_left_column3);
-    column3 += (lw_uint128)column1_x2 * column2_x2;
-    column3 += (lw_uint128)column4_x2 * column8_x150;
-    uint64_t column5_x4 = D_left_column5 << 2;
-    column3 += (lw_uint128)column5_x4 * column7_x75;
-    column3 += carry2;
-    carry3 = column3 >> 57;
-    column0 = ((lw_uint128)D_left_limb0 * D_left_limb0) + ((lw_uint128)column1_x2 * column8_x150);
-    uint64_t column2_x4 = D_left_column2 << 2;
-    column0 += (lw_uint128)column2_x4 * column7_x75;
-    uint64_t column3_x2 = D_left_column3 + D_left_column3;
-    column0 += (lw_uint128)column3_x2 * column6_x75;
-    uint64_t column5_x150 = D_left_column5 * 150u;
-    column0 += (lw_uint128)column4_x2 * column5_x150;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 75u);
-    carry0 = column0 >> 57;
-    uint64_t D_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)D_left_column2 * column2_x2) + ((lw_uint128)limb0_x2 * D_left_column4);
-    column4 += (lw_uint128)column1_x2 * D_left_column3;
-    column4 += (lw_uint128)column5_x2 * column8_x150;
-    uint64_t column6_x2 = D_left_column6 + D_left_column6;
-    column4 += (lw_uint128)column6_x2 * column7_x75;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    uint64_t D_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)D_left_column5 * column5_x150) + ((lw_uint128)limb0_x2 * D_left_column1);
-    column1 += (lw_uint128)column2_x2 * column8_x150;
-    column1 += (lw_uint128)column3_x2 * column7_x75;
-    column1 += (lw_uint128)column4_x2 * column6_x75;
-    column1 += carry0;
-    carry1 = column1 >> 57;
-    uint64_t D_limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
-    column5 = ((lw_uint128)D_left_column7 * column7_x75) + ((lw_uint128)limb0_x2 * D_left_column5);
-    column5 += (lw_uint128)column1_x2 * D_left_column4;
-    column5 += (lw_uint128)column2_x2 * D_left_column3;
-    column5 += (lw_uint128)D_left_column6 * column8_x150;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    uint64_t D_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t D_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)D_left_column3 * D_left_column3) +
-        ((lw_uint128)limb0_x2 * D_left_column6);
-    column6 += (lw_uint128)column1_x2 * column5_x2;
-    column6 += (lw_uint128)column2_x2 * column4_x2;
-    uint64_t column7_x2 = D_left_column7 + D_left_column7;
-    column6 += (lw_uint128)column7_x2 * column8_x150;
-    column6 += carry5;
-    carry6 = column6 >> 57;
-    uint64_t D_limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0x1ffffffffffffffu) + carry6;
-    uint64_t D_limb7 = (uint64_t)(column7 & 0x1ffffffffffffffu);
-
-    /* V */
-    difference0 = sum0 + UINT64_C(0x3ffffffffffff6a);
-    difference0 -= limb0;
-    difference1 = sum1 + UINT64_C(0x3fffffffffffffe);
-    difference1 -= limb1;
-    difference2 = sum2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= limb2;
-    difference3 = sum3 + UINT64_C(0x3fffffffffffffe);
-    difference3 -= C_column3;
-    difference4 = sum4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= limb4;
-    difference5 = sum5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= limb5;
-    difference6 = sum6 + UINT64_C(0x3fffffffffffffe);
-    difference6 -= limb6;
-    difference7 = sum7 + UINT64_C(0x3fffffffffffffe);
-    difference7 -= limb7;
-    difference8 = sum8 + UINT64_C(0x1fffffffffffffe);
-    difference8 -= C_column8;
-
-    /* E left: carry */
-    overflow = difference8 >> 56;
-    limb8 = difference8 & UINT64_C(0xffffffffffffff);
-    overflow *= 75u;
-    uint64_t E_left_column0 = difference0 + overflow;
-    uint64_t E_left_carry0 = E_left_column0 >> 57;
-    limb0 = E_left_column0 & UINT64_C(0x1ffffffffffffff);
-    uint64_t E_left_carry1 = difference1 >> 57;
-    limb1 = difference1 & UINT64_C(0x1ffffffffffffff);
-    uint64_t E_left_carry2 = difference2 >> 56;
-    limb2 = difference2 & UINT64_C(0xffffffffffffff);
-    uint64_t E_left_carry3 = difference3 >> 57;
-    limb3 = difference3 & UINT64_C(0x1ffffffffffffff);
-    uint64_t E_left_carry4 = difference4 >> 57;
-    limb4 = difference4 & UINT64_C(0x1ffffffffffffff);
-    uint64_t E_left_carry5 = difference5 >> 56;
-    limb5 = difference5 & UINT64_C(0xffffffffffffff);
-    uint64_t E_left_carry6 = difference6 >> 57;
-    limb6 = difference6 & UINT64_C(0x1ffffffffffffff);
-    uint64_t E_left_carry7 = difference7 >> 57;
-    limb7 = difference7 & UINT64_C(0x1ffffffffffffff);
-
-    /* E: square, carry */
-    uint64_t E_left_column8 = limb8 + E_left_carry7;
-    column8_x150 = E_left_column8 * 150u;
-    limb0_x2 = limb0 + limb0;
-    uint64_t E_left_column7 = limb7 + E_left_carry6;
-    lw_uint128 E_column7 = ((lw_uint128)E_left_column8 * column8_x150) +
-        ((lw_uint128)limb0_x2 * E_left_column7);
-    uint64_t E_left_column1 = limb1 + E_left_carry0;
-    column1_x2 = E_left_column1 + E_left_column1;
-    uint64_t E_left_column6 = limb6 + E_left_carry5;
-    E_column7 += (lw_uint128)column1_x2 * E_left_column6;
-    uint64_t E_left_column2 = limb2 + E_left_carry1;
-    column2_x2 = E_left_column2 + E_left_column2;
-    uint64_t E_left_column5 = limb5 + E_left_carry4;
-    column5_x2 = E_left_column5 + E_left_column5;
-    E_column7 += (lw_uint128)column2_x2 * column5_x2;
-    uint64_t E_left_column3 = limb3 + E_left_carry2;
-    uint64_t E_left_column4 = limb4 + E_left_carry3;
-    column4_x2 = E_left_column4 + E_left_column4;
-    E_column7 += (lw_uint128)E_left_column3 * column4_x2;
-    lw_uint128 E_column2 = ((lw_uint128)E_left_column1 * E_left_column1) +
-        ((lw_uint128)limb0_x2 * E_left_column2);
-    E_column2 += (lw_uint128)E_left_column3 * column8_x150;
-    column7_x75 = E_left_column7 * 75u;
-    E_column2 += (lw_uint128)column4_x2 * column7_x75;
-    column6_x75 = E_left_column6 * 75u;
-    E_column2 += (lw_uint128)column5_x2 * column6_x75;
-    carry2 = E_column2 >> 56;
-    lw_uint128 E_column8 = ((lw_uint128)E_left_column4 * E_left_column4) +
-        ((lw_uint128)limb0_x2 * E_left_column8);
-    E_column8 += (lw_uint128)column1_x2 * E_left_column7;
-    E_column8 += (lw_uint128)column2_x2 * E_left_column6;
-    E_column8 += (lw_uint128)E_left_column3 * column5_x2;
-    E_column8 += (lw_uint128)(uint64_t)(E_column7 >> 57);
-    lw_uint128 E_column3 = ((lw_uint128)E_left_column6 * column6_x75) +
-        ((lw_uint128)limb0_x2 * E_left_column3);
-    E_column3 += (lw_uint128)column1_x2 * column2_x2;
-    E_column3 += (lw_uint128)column4_x2 * column8_x150;
-    column5_x4 = E_left_column5 << 2;
-    E_column3 += (lw_uint128)column5_x4 * column7_x75;
-    E_column3 += carry2;
-    carry3 = E_column3 >> 57;
-    column0 = ((lw_uint128)limb0 * limb0) + ((lw_uint128)column1_x2 * column8_x150);
-    column2_x4 = E_left_column2 << 2;
-    column0 += (lw_uint128)column2_x4 * column7_x75;
-    column3_x2 = E_left_column3 + E_left_column3;
-    column0 += (lw_uint128)column3_x2 * column6_x75;
-    column5_x150 = E_left_column5 * 150u;
-    column0 += (lw_uint128)column4_x2 * column5_x150;
-    column0 += ((lw_uint128)(uint64_t)(E_column8 >> 56) * 75u);
-    carry0 = column0 >> 57;
-    limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)E_left_column2 * column2_x2) + ((lw_uint128)limb0_x2 * E_left_column4);
-    column4 += (lw_uint128)column1_x2 * E_left_column3;
-    column4 += (lw_uint128)column5_x2 * column8_x150;
-    column6_x2 = E_left_column6 + E_left_column6;
-    column4 += (lw_uint128)column6_x2 * column7_x75;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)E_left_column5 * column5_x150) + ((lw_uint128)limb0_x2 * E_left_column1);
-    column1 += (lw_uint128)column2_x2 * column8_x150;
-    column1 += (lw_uint128)column3_x2 * column7_x75;
-    column1 += (lw_uint128)column4_x2 * column6_x75;
-    column1 += carry0;
-    carry1 = column1 >> 57;
-    limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
-    column5 = ((lw_uint128)E_left_column7 * column7_x75) + ((lw_uint128)limb0_x2 * E_left_column5);
-    column5 += (lw_uint128)column1_x2 * E_left_column4;
-    column5 += (lw_uint128)column2_x2 * E_left_column3;
-    column5 += (lw_uint128)E_left_column6 * column8_x150;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    E_column2 = (lw_uint128)(uint64_t)(E_column2 & 0xffffffffffffffu) + carry1;
-    limb2 = (uint64_t)(E_column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)E_left_column3 * E_left_column3) +
-        ((lw_uint128)limb0_x2 * E_left_column6);
-    column6 += (lw_uint128)column1_x2 * column5_x2;
-    column6 += (lw_uint128)column2_x2 * column4_x2;
-    column7_x2 = E_left_column7 + E_left_column7;
-    column6 += (lw_uint128)column7_x2 * column8_x150;
-    column6 += carry5;
-    carry6 = column6 >> 57;
-    limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
-    E_column7 = (lw_uint128)(uint64_t)(E_column7 & 0x1ffffffffffffffu) + carry6;
-    limb7 = (uint64_t)(E_column7 & 0x1ffffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    lw_uint128 new_X2_column7 = ((lw_uint128)other_Z_chosen0 * D_limb7) +
-        ((lw_uint128)other_Z_chosen1 * D_limb6);
-    uint64_t chosen2_x2 = other_Z_chosen2 + other_Z_chosen2;
-    new_X2_column7 += (lw_uint128)chosen2_x2 * D_limb5;
-    new_X2_column7 += (lw_uint128)other_Z_chosen3 * D_limb4;
-    uint64_t D_column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
-    new_X2_column7 += (lw_uint128)other_Z_chosen4 * D_column3;
-    uint64_t chosen5_x2 = other_Z_chosen5 + other_Z_chosen5;
-    new_X2_column7 += (lw_uint128)chosen5_x2 * D_limb2;
-    new_X2_column7 += (lw_uint128)other_Z_chosen6 * D_limb1;
-    new_X2_column7 += (lw_uint128)other_Z_chosen7 * D_limb0;
-    uint64_t chosen8_x2 = other_Z_chosen8 + other_Z_chosen8;
-    uint64_t D_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
-    uint64_t column8_x75 = D_column8 * 75u;
-    column7 = new_X2_column7 + ((lw_uint128)chosen8_x2 * column8_x75);
-    column2 = ((lw_uint128)other_Z_chosen0 * D_limb2) + ((lw_uint128)other_Z_chosen1 * D_limb1);
-    column2 += (lw_uint128)other_Z_chosen2 * D_limb0;
-    column2 += (lw_uint128)other_Z_chosen3 * column8_x75;
-    uint64_t limb7_x75 = D_limb7 * 75u;
-    column2 += (lw_uint128)other_Z_chosen4 * limb7_x75;
-    uint64_t limb6_x75 = D_limb6 * 75u;
-    column2 += (lw_uint128)other_Z_chosen5 * limb6_x75;
-    uint64_t limb5_x75 = D_limb5 * 75u;
-    column2 += (lw_uint128)other_Z_chosen6 * limb5_x75;
-    uint64_t limb4_x75 = D_limb4 * 75u;
-    column2 += (lw_uint128)other_Z_chosen7 * limb4_x75;
-    uint64_t column3_x75 = D_column3 * 75u;
-    column2 += (lw_uint128)other_Z_chosen8 * column3_x75;
-    carry2 = column2 >> 56;
-    column8 = ((lw_uint128)other_Z_chosen0 * D_column8) + ((lw_uint128)other_Z_chosen1 * D_limb7);
-    column8 += (lw_uint128)other_Z_chosen2 * D_limb6;
-    column8 += (lw_uint128)other_Z_chosen3 * D_limb5;
-    column8 += (lw_uint128)other_Z_chosen4 * D_limb4;
-    column8 += (lw_uint128)other_Z_chosen5 * D_column3;
-    column8 += (lw_uint128)other_Z_chosen6 * D_limb2;
-    column8 += (lw_uint128)other_Z_chosen7 * D_limb1;
-    column8 += (lw_uint128)other_Z_chosen8 * D_limb0;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 57);
-    uint64_t chosen1_x2 = other_Z_chosen1 + other_Z_chosen1;
-    column3 = ((lw_uint128)other_Z_chosen0 * D_column3) + ((lw_uint128)chosen1_x2 * D_limb2);
-    column3 += (lw_uint128)chosen2_x2 * D_limb1;
-    column3 += (lw_uint128)other_Z_chosen3 * D_limb0;
-    uint64_t chosen4_x2 = other_Z_chosen4 + other_Z_chosen4;
-    column3 += (lw_uint128)chosen4_x2 * column8_x75;
-    column3 += (lw_uint128)chosen5_x2 * limb7_x75;
-    column3 += (lw_uint128)other_Z_chosen6 * limb6_x75;
-    uint64_t chosen7_x2 = other_Z_chosen7 + other_Z_chosen7;
-    column3 += (lw_uint128)chosen7_x2 * limb5_x75;
-    column3 += (lw_uint128)chosen8_x2 * limb4_x75;
-    column3 += carry2;
-    carry3 = column3 >> 57;
-    column0 = ((lw_uint128)other_Z_chosen0 * D_limb0) + ((lw_uint128)chosen1_x2 * column8_x75);
-    column0 += (lw_uint128)chosen2_x2 * limb7_x75;
-    column0 += (lw_uint128)other_Z_chosen3 * limb6_x75;
-    column0 += (lw_uint128)chosen4_x2 * limb5_x75;
-    column0 += (lw_uint128)chosen5_x2 * limb4_x75;
-    column0 += (lw_uint128)other_Z_chosen6 * column3_x75;
-    uint64_t limb2_x150 = D_limb2 * 150u;
-    column0 += (lw_uint128)other_Z_chosen7 * limb2_x150;
-    uint64_t limb1_x75 = D_limb1 * 75u;
-    column0 += (lw_uint128)chosen8_x2 * limb1_x75;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 75u);
-    carry0 = column0 >> 57;
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)other_Z_chosen0 * D_limb4) + ((lw_uint128)other_Z_chosen1 * D_column3);
-    column4 += (lw_uint128)chosen2_x2 * D_limb2;
-    column4 += (lw_uint128)other_Z_chosen3 * D_limb1;
-    column4 += (lw_uint128)other_Z_chosen4 * D_limb0;
-    column4 += (lw_uint128)chosen5_x2 * column8_x75;
-    column4 += (lw_uint128)other_Z_chosen6 * limb7_x75;
-    column4 += (lw_uint128)other_Z_chosen7 * limb6_x75;
-    column4 += (lw_uint128)chosen8_x2 * limb5_x75;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)other_Z_chosen0 * D_limb1) + ((lw_uint128)other_Z_chosen1 * D_limb0);
-    column1 += (lw_uint128)chosen2_x2 * column8_x75;
-    column1 += (lw_uint128)other_Z_chosen3 * limb7_x75;
-    column1 += (lw_uint128)other_Z_chosen4 * limb6_x75;
-    column1 += (lw_uint128)chosen5_x2 * limb5_x75;
-    column1 += (lw_uint128)other_Z_chosen6 * limb4_x75;
-    column1 += (lw_uint128)other_Z_chosen7 * column3_x75;
-    column1 += (lw_uint128)other_Z_chosen8 * limb2_x150;
-    column1 += carry0;
-    carry1 = column1 >> 57;
-    uint64_t new_X2_limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
-    column5 = ((lw_uint128)other_Z_chosen0 * D_limb5) + ((lw_uint128)other_Z_chosen1 * D_limb4);
-    column5 += (lw_uint128)other_Z_chosen2 * D_column3;
-    column5 += (lw_uint128)other_Z_chosen3 * D_limb2;
-    column5 += (lw_uint128)other_Z_chosen4 * D_limb1;
-    column5 += (lw_uint128)other_Z_chosen5 * D_limb0;
-    column5 += (lw_uint128)other_Z_chosen6 * column8_x75;
-    column5 += (lw_uint128)other_Z_chosen7 * limb7_x75;
-    column5 += (lw_uint128)other_Z_chosen8 * limb6_x75;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    uint64_t new_X2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)other_Z_chosen0 * D_limb6) + ((lw_uint128)chosen1_x2 * D_limb5);
-    column6 += (lw_uint128)chosen2_x2 * D_limb4;
-    column6 += (lw_uint128)other_Z_chosen3 * D_column3;
-    column6 += (lw_uint128)chosen4_x2 * D_limb2;
-    column6 += (lw_uint128)chosen5_x2 * D_limb1;
-    column6 += (lw_uint128)other_Z_chosen6 * D_limb0;
-    column6 += (lw_uint128)chosen7_x2 * column8_x75;
-    column6 += (lw_uint128)chosen8_x2 * limb7_x75;
-    column6 += carry5;
-    carry6 = column6 >> 57;
-    uint64_t new_X2_limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0x1ffffffffffffffu) + carry6;
-    uint64_t new_X2_limb7 = (uint64_t)(column7 & 0x1ffffffffffffffu);
-
-    /* new_Z2: multiply, carry */
-    lw_uint128 new_Z2_column7 = ((lw_uint128)other_X_chosen0 * limb7) +
-        ((lw_uint128)other_X_chosen1 * limb6);
-    chosen2_x2 = other_X_chosen2 + other_X_chosen2;
-    new_Z2_column7 += (lw_uint128)chosen2_x2 * limb5;
-    new_Z2_column7 += (lw_uint128)other_X_chosen3 * limb4;
-    uint64_t E_column3_2 = (uint64_t)(E_column3 & 0x1ffffffffffffffu) + (uint64_t)(E_column2 >> 56);
-    new_Z2_column7 += (lw_uint128)other_X_chosen4 * E_column3_2;
-    chosen5_x2 = other_X_chosen5 + other_X_chosen5;
-    new_Z2_column7 += (lw_uint128)chosen5_x2 * limb2;
-    new_Z2_column7 += (lw_uint128)other_X_chosen6 * limb1;
-    new_Z2_column7 += (lw_uint128)other_X_chosen7 * limb0;
-    chosen8_x2 = other_X_chosen8 + other_X_chosen8;
-    uint64_t E_column8_2 = (uint64_t)(E_column8 & 0xffffffffffffffu) + (uint64_t)(E_column7 >> 57);
-    column8_x75 = E_column8_2 * 75u;
-    new_Z2_column7 += (lw_uint128)chosen8_x2 * column8_x75;
-    lw_uint128 new_Z2_column2 = ((lw_uint128)other_X_chosen0 * limb2) +
-        ((lw_uint128)other_X_chosen1 * limb1);
-    new_Z2_column2 += (lw_uint128)other_X_chosen2 * limb0;
-    new_Z2_column2 += (lw_uint128)other_X_chosen3 * column8_x75;
-    limb7_x75 = limb7 * 75u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen4 * limb7_x75;
-    limb6_x75 = limb6 * 75u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen5 * limb6_x75;
-    limb5_x75 = limb5 * 75u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen6 * limb5_x75;
-    limb4_x75 = limb4 * 75u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen7 * limb4_x75;
-    column3_x75 = E_column3_2 * 75u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen8 * column3_x75;
-    carry2 = new_Z2_column2 >> 56;
-    lw_uint128 new_Z2_column8 = ((lw_uint128)other_X_chosen0 * E_column8_2) +
-        ((lw_uint128)other_X_chosen1 * limb7);
-    new_Z2_column8 += (lw_uint128)other_X_chosen2 * limb6;
-    new_Z2_column8 += (lw_uint128)other_X_chosen3 * limb5;
-    new_Z2_column8 += (lw_uint128)other_X_chosen4 * limb4;
-    new_Z2_column8 += (lw_uint128)other_X_chosen5 * E_column3_2;
-    new_Z2_column8 += (lw_uint128)other_X_chosen6 * limb2;
-    new_Z2_column8 += (lw_uint128)other_X_chosen7 * limb1;
-    new_Z2_column8 += (lw_uint128)other_X_chosen8 * limb0;
-    new_Z2_column8 += (lw_uint128)(uint64_t)(new_Z2_column7 >> 57);
-    chosen1_x2 = other_X_chosen1 + other_X_chosen1;
-    lw_uint128 new_Z2_column3 = ((lw_uint128)other_X_chosen0 * E_column3_2) +
-        ((lw_uint128)chosen1_x2 * limb2);
-    new_Z2_column3 += (lw_uint128)chosen2_x2 * limb1;
-    new_Z2_column3 += (lw_uint128)other_X_chosen3 * limb0;
-    chosen4_x2 = other_X_chosen4 + other_X_chosen4;
-    new_Z2_column3 += (lw_uint128)chosen4_x2 * column8_x75;
-    new_Z2_column3 += (lw_uint128)chosen5_x2 * limb7_x75;
-    new_Z2_column3 += (lw_uint128)other_X_chosen6 * limb6_x75;
-    chosen7_x2 = other_X_chosen7 + other_X_chosen7;
-    new_Z2_column3 += (lw_uint128)chosen7_x2 * limb5_x75;
-    new_Z2_column3 += (lw_uint128)chosen8_x2 * limb4_x75;
-    new_Z2_column3 += carry2;
-    carry3 = new_Z2_column3 >> 57;
-    column0 = ((lw_uint128)other_X_chosen0 * limb0) + ((lw_uint128)chosen1_x2 * column8_x75);
-    column0 += (lw_uint128)chosen2_x2 * limb7_x75;
-    column0 += (lw_uint128)other_X_chosen3 * limb6_x75;
-    column0 += (lw_uint128)chosen4_x2 * limb5_x75;
-    column0 += (lw_uint128)chosen5_x2 * limb4_x75;
-    column0 += (lw_uint128)other_X_chosen6 * column3_x75;
-    limb2_x150 = limb2 * 150u;
-    column0 += (lw_uint128)other_X_chosen7 * limb2_x150;
-    limb1_x75 = limb1 * 75u;
-    column0 += (lw_uint128)chosen8_x2 * limb1_x75;
-    column0 += ((lw_uint128)(uint64_t)(new_Z2_column8 >> 56) * 75u);
-    carry0 = column0 >> 57;
-    uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)other_X_chosen0 * limb4) + ((lw_uint128)other_X_chosen1 * E_column3_2);
-    column4 += (lw_uint128)chosen2_x2 * limb2;
-    column4 += (lw_uint128)other_X_chosen3 * limb1;
-    column4 += (lw_uint128)other_X_chosen4 * limb0;
-    column4 += (lw_uint128)chosen5_x2 * column8_x75;
-    column4 += (lw_uint128)other_X_chosen6 * limb7_x75;
-    column4 += (lw_uint128)other_X_chosen7 * limb6_x75;
-    column4 += (lw_uint128)chosen8_x2 * limb5_x75;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)other_X_chosen0 * limb1) + ((lw_uint128)other_X_chosen1 * limb0);
-    column1 += (lw_uint128)chosen2_x2 * column8_x75;
-    column1 += (lw_uint128)other_X_chosen3 * limb7_x75;
-    column1 += (lw_uint128)other_X_chosen4 * limb6_x75;
-    column1 += (lw_uint128)chosen5_x2 * limb5_x75;
-    column1 += (lw_uint128)other_X_chosen6 * limb4_x75;
-    column1 += (lw_uint128)other_X_chosen7 * column3_x75;
-    column1 += (lw_uint128)other_X_chosen8 * limb2_x150;
-    column1 += carry0;
-    carry1 = column1 >> 57;
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0x1ffffffffffffffu);
-    column5 = ((lw_uint128)other_X_chosen0 * limb5) + ((lw_uint128)other_X_chosen1 * limb4);
-    column5 += (lw_uint128)other_X_chosen2 * E_column3_2;
-    column5 += (lw_uint128)other_X_chosen3 * limb2;
-    column5 += (lw_uint128)other_X_chosen4 * limb1;
-    column5 += (lw_uint128)other_X_chosen5 * limb0;
-    column5 += (lw_uint128)other_X_chosen6 * column8_x75;
-    column5 += (lw_uint128)other_X_chosen7 * limb7_x75;
-    column5 += (lw_uint128)other_X_chosen8 * limb6_x75;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    new_Z2_column2 = (lw_uint128)(uint64_t)(new_Z2_column2 & 0xffffffffffffffu) + carry1;
-    uint64_t new_Z2_limb2 = (uint64_t)(new_Z2_column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)other_X_chosen0 * limb6) + ((lw_uint128)chosen1_x2 * limb5);
-    column6 += (lw_uint128)chosen2_x2 * limb4;
-    column6 += (lw_uint128)other_X_chosen3 * E_column3_2;
-    column6 += (lw_uint128)chosen4_x2 * limb2;
-    column6 += (lw_uint128)chosen5_x2 * limb1;
-    column6 += (lw_uint128)other_X_chosen6 * limb0;
-    column6 += (lw_uint128)chosen7_x2 * column8_x75;
-    column6 += (lw_uint128)chosen8_x2 * limb7_x75;
-    column6 += carry5;
-    carry6 = column6 >> 57;
-    limb6 = (uint64_t)(column6 & 0x1ffffffffffffffu);
-    new_Z2_column7 = (lw_uint128)(uint64_t)(new_Z2_column7 & 0x1ffffffffffffffu) + carry6;
-    limb7 = (uint64_t)(new_Z2_column7 & 0x1ffffffffffffffu);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0x1ffffffffffffffu) + (uint64_t)(column2 >> 56);
-    uint64_t new_X2_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 57);
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x1ffffffffffffffu) +
-        (uint64_t)(new_Z2_column2 >> 56);
-    uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0xffffffffffffffu) +
-        (uint64_t)(new_Z2_column7 >> 57);
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = new_X2_limb5;
-    state[6] = new_X2_limb6;
-    state[7] = new_X2_limb7;
-    state[8] = new_X2_column8;
-    state[9] = new_Z2_limb0;
-    state[10] = new_Z2_limb1;
-    state[11] = new_Z2_limb2;
-    state[12] = new_Z2_column3_2;
-    state[13] = new_Z2_limb4;
-    state[14] = new_Z2_limb5;
-    state[15] = limb6;
-    state[16] = limb7;
-    state[17] = new_Z2_column8_2;
-    state[18] = other_X_chosen0;
-    state[19] = other_X_chosen1;
-    state[20] = other_X_chosen2;
-    state[21] = other_X_chosen3;
-    state[22] = other_X_chosen4;
-    state[23] = other_X_chosen5;
-    state[24] = other_X_chosen6;
-    state[25] = other_X_chosen7;
-    state[26] = other_X_chosen8;
-    state[27] = other_Z_chosen0;
-    state[28] = other_Z_chosen1;
-    state[29] = other_Z_chosen2;
-    state[30] = other_Z_chosen3;
-    state[31] = other_Z_chosen4;
-    state[32] = other_Z_chosen5;
-    state[33] = other_Z_chosen6;
-    state[34] = other_Z_chosen7;
-    state[35] = other_Z_chosen8;
-  }
-}
-
-/* one doubling, `count` times
- * state (read and written): words below 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2,
- *     2^56.05, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.03, 2^57.03 x 2, 2^56.05 */
-static void m952902_c64_kernel_double(uint64_t *state, size_t count) {
-  for (; count; count--) {
-    /* A */
-    uint64_t X2_0 = state[0];
-    uint64_t Z2_0 = state[9];
-    uint64_t sum0 = X2_0 + Z2_0;
-    uint64_t X2_1 = state[1];
-    uint64_t Z2_1 = state[10];
-    uint64_t sum1 = X2_1 + Z2_1;
-    uint64_t X2_2 = state[2];
-    uint64_t Z2_2 = state[11];
-    uint64_t sum2 = X2_2 + Z2_2;
-    uint64_t X2_3 = state[3];
-    uint64_t Z2_3 = state[12];
-    uint64_t sum3 = X2_3 + Z2_3;
-    uint64_t X2_4 = state[4];
-    uint64_t Z2_4 = state[13];
-    uint64_t sum4 = X2_4 + Z2_4;
-    uint64_t X2_5 = state[5];
-    uint64_t Z2_5 = state[14];
-    uint64_t sum5 = X2_5 + Z2_5;
-    uint64_t X2_6 = state[6];
-    uint64_t Z2_6 = state[15];
-    uint64_t sum6 = X2_6 + Z2_6;
-    uint64_t X2_7 = state[7];
-    uint64_t Z2_7 = state[16];
-    uint64_t sum7 = X2_7 + Z2_7;
-    uint64_t X2_8 = state[8];
-    uint64_t Z2_8 = state[17];
-    uint64_t sum8 = X2_8 + Z2_8;
-
-    /* B */
-    uint64_t difference0 = X2_0 + UINT64_C(0x3ffffffffffff6a);
-    difference0 -= Z2_0;
-    uint64_t difference1 = X2_1 + UINT64_C(0x3fffffffffffffe);
-    difference1 -= Z2_1;
-    uint64_t difference2 = X2_2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z2_2;
-    uint64_t difference3 = X2_3 + UINT64_C(0x3fffffffffffffe);
-    difference3 -= Z2_3;
-    uint64_t difference4 = X2_4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= Z2_4;
-    uint64_t difference5 = X2_5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= Z2_5;
-    uint64_t difference6 = X2_6 + UINT64_C(0x3fffffffffffffe);
-    difference6 -= Z2_6;
-    uint64_t difference7 = X2_7 + UINT64_C(0x3fffffffffffffe);
-    difference7 -= Z2_7;
-    uint64_t difference8 = X2_8 + UINT64_C(0x1fffffffffffffe);
-    difference8 -= Z2_8;
-
-    /* AA left: carry */
-    uint64_t overflow = sum8 >> 56;
-    uint64_t limb8 = sum8 & UINT64_C(0xffffffffffffff);
-    overflow *= 75u;
-    uint64_t column0 = sum0 + overflow;
-    uint64_t carry0 = column0 >> 57;
-    uint64_t limb0 = column0 & UINT64_C(0x1ffffffffffffff);
-    uint64_t carry1 = sum1 >> 57;
-    uint64_t limb1 = sum1 & UINT64_C(0x1ffffffffffffff);
-    uint64_t carry2 = sum2 >> 56;
-    uint64_t limb2 = sum2 & UINT64_C(0xffffffffffffff);
-    uint64_t carry3 = sum3 >> 57;
-    uint64_t limb3 = sum3 & UINT64_C(0x1ffffffffffffff);
-    uint64_t carry4 = sum4 >> 57;
-    uint64_t limb4 = sum4 & UINT64_C(0x1ffffffffffffff);
-    uint64_t carry5 = sum5 >> 56;
-    uint64_t limb5 = sum5 & UINT64_C(0xffffffffffffff);
-    uint64_t carry6 = sum6 >> 57;
-    uint64_t limb6 = sum6 & UINT64_C(0x1ffffffffffffff);
-    uint64_t carry7 = sum7 >> 57;
-    uint64_t limb7 = sum7 & UINT64_C(0x1ffffffffffffff);
-
-    /* AA: square, carry */
-    uint64_t column8 = limb8 + carry7;
-    uint64_t column8_x150 = column8 * 150u;
-    uint64_t limb0_x2 = limb0 + limb0;
-    uint64_t column7 = limb7 + carry6;
-    lw_uint128 AA_column7 = ((lw_uint128)column8 * column8_x150) + ((lw_uint128)limb0_x2 * column7);
-    uint64_t column1 = limb1 + carry0;
-    uint64_t column1_x2 = column1 + column1;
-    uint64_t column6 = limb6 + carry5;
-    AA_column7 += (lw_uint128)column1_x2 * column6;
-    uint64_t column2 = limb2 + carry1;
-    uint64_t column2_x2 = column2 + column2;
-    uint64_t column5 = limb5 + carry4;
-    uint64_t column5_x2 = column5 + column5;
-    AA_column7 += (lw_uint128)column2_x2 * column5_x2;
-    uint64_t column3 = limb3 + carry2;
-    uint64_t column4 = limb4 + carry3;
-    uint64_t column4_x2 = column4 + column4;
-    AA_column7 += (lw_uint128)column3 * column4_x2;
-    lw_uint128 AA_column2 = ((lw_uint128)column1 * column1) + ((lw_uint128)limb0_x2 * column2);
-    AA_column2 += (lw_uint128)column3 * column8_x150;
-    uint64_t column7_x75 = column7 * 75u;
-    AA_column2 += (lw_uint128)column4_x2 * column7_x75;
-    uint64_t column6_x75 = column6 * 75u;
-    AA_column2 += (lw_uint128)column5_x2 * column6_x75;
-    lw_uint128 AA_carry2 = AA_column2 >> 56;
-    lw_uint128 AA_column8 = ((lw_uint128)column4 * column4) + ((lw_uint128)limb0_x2 * column8);
-    AA_column8 += (lw_uint128)column1_x2 * column7;
-    AA_column8 += (lw_uint128)column2_x2 * column6;
-    AA_column8 += (lw_uint128)column3 * column5_x2;
-    AA_column8 += (lw_uint128)(uint64_t)(AA_column7 >> 57);
-    lw_uint128 AA_column3 = ((lw_uint128)column6 * column6_x75) + ((lw_uint128)limb0_x2 * column3);
-    AA_column3 += (lw_uint128)column1_x2 * column2_x2;
-    AA_column3 += (lw_uint128)column4_x2 * column8_x150;
-    uint64_t column5_x4 = column5 << 2;
-    AA_column3 += (lw_uint128)column5_x4 * column7_x75;
-    AA_column3 += AA_carry2;
-    lw_uint128 AA_carry3 = AA_column3 >> 57;
-    lw_uint128 AA_column0 = ((lw_uint128)limb0 * limb0) + ((lw_uint128)column1_x2 * column8_x150);
-    uint64_t column2_x4 = column2 << 2;
-    AA_column0 += (lw_uint128)column2_x4 * column7_x75;
-    uint64_t column3_x2 = column3 + column3;
-    AA_column0 += (lw_uint128)column3_x2 * column6_x75;
-    uint64_t column5_x150 = column5 * 150u;
-    AA_column0 += (lw_uint128)column4_x2 * column5_x150;
-    AA_column0 += ((lw_uint128)(uint64_t)(AA_column8 >> 56) * 75u);
-    lw_uint128 AA_carry0 = AA_column0 >> 57;
-    limb0 = (uint64_t)(AA_column0 & 0x1ffffffffffffffu);
-    lw_uint128 AA_column4 = ((lw_uint128)column2 * column2_x2) + ((lw_uint128)limb0_x2 * column4);
-    AA_column4 += (lw_uint128)column1_x2 * column3;
-    AA_column4 += (lw_uint128)column5_x2 * column8_x150;
-    uint64_t column6_x2 = column6 + column6;
-    AA_column4 += (lw_uint128)column6_x2 * column7_x75;
-    AA_column4 += AA_carry3;
-    lw_uint128 AA_carry4 = AA_column4 >> 57;
-    limb4 = (uint64_t)(AA_column4 & 0x1ffffffffffffffu);
-    lw_uint128 AA_column1 = ((lw_uint128)column5 * column5_x150) + ((lw_uint128)limb0_x2 * column1);
-    AA_column1 += (lw_uint128)column2_x2 * column8_x150;
-    AA_column1 += (lw_uint128)column3_x2 * column7_x75;
-    AA_column1 += (lw_uint128)column4_x2 * column6_x75;
-    AA_column1 += AA_carry0;
-    lw_uint128 AA_carry1 = AA_column1 >> 57;
-    limb1 = (uint64_t)(AA_column1 & 0x1ffffffffffffffu);
-    lw_uint128 AA_column5 = ((lw_uint128)column7 * column7_x75) + ((lw_uint128)limb0_x2 * column5);
-    AA_column5 += (lw_uint128)column1_x2 * column4;
-    AA_column5 += (lw_uint128)column2_x2 * column3;
-    AA_column5 += (lw_uint128)column6 * column8_x150;
-    AA_column5 += AA_carry4;
-    lw_uint128 AA_carry5 = AA_column5 >> 56;
-    limb5 = (uint64_t)(AA_column5 & 0xffffffffffffffu);
-    AA_column2 = (lw_uint128)(uint64_t)(AA_column2 & 0xffffffffffffffu) + AA_carry1;
-    limb2 = (uint64_t)(AA_column2 & 0xffffffffffffffu);
-    lw_uint128 AA_column6 = ((lw_uint128)column3 * column3) + ((lw_uint128)limb0_x2 * column6);
-    AA_column6 += (lw_uint128)column1_x2 * column5_x2;
-    AA_column6 += (lw_uint128)column2_x2 * column4_x2;
-    uint64_t column7_x2 = column7 + column7;
-    AA_column6 += (lw_uint128)column7_x2 * column8_x150;
-    AA_column6 += AA_carry5;
-    lw_uint128 AA_carry6 = AA_column6 >> 57;
-    limb6 = (uint64_t)(AA_column6 & 0x1ffffffffffffffu);
-    AA_column7 = (lw_uint128)(uint64_t)(AA_column7 & 0x1ffffffffffffffu) + AA_carry6;
-    limb7 = (uint64_t)(AA_column7 & 0x1ffffffffffffffu);
-
-    /* BB left: carry */
-    overflow = difference8 >> 56;
-    limb8 = difference8 & UINT64_C(0xffffffffffffff);
-    overflow *= 75u;
-    column0 = difference0 + overflow;
-    carry0 = column0 >> 57;
-    uint64_t BB_left_limb0 = column0 & UINT64_C(0x1ffffffffffffff);
-    carry1 = difference1 >> 57;
-    uint64_t BB_left_limb1 = difference1 & UINT64_C(0x1ffffffffffffff);
-    carry2 = difference2 >> 56;
-    uint64_t BB_left_limb2 = difference2 & UINT64_C(0xffffffffffffff);
-    carry3 = difference3 >> 57;
-    limb3 = difference3 & UINT64_C(0x1ffffffffffffff);
-    carry4 = difference4 >> 57;
-    uint64_t BB_left_limb4 = difference4 & UINT64_C(0x1ffffffffffffff);
-    carry5 = difference5 >> 56;
-    uint64_t BB_left_limb5 = difference5 & UINT64_C(0xffffffffffffff);
-    carry6 = difference6 >> 57;
-    uint64_t BB_left_limb6 = difference6 & UINT64_C(0x1ffffffffffffff);
-    carry7 = difference7 >> 57;
-    uint64_t BB_left_limb7 = difference7 & UINT64_C(0x1ffffffffffffff);
-
-    /* BB: square, carry */
-    column8 = limb8 + carry7;
-    column8_x150 = column8 * 150u;
-    limb0_x2 = BB_left_limb0 + BB_left_limb0;
-    column7 = BB_left_limb7 + carry6;
-    lw_uint128 BB_column7 = ((lw_uint128)column8 * column8_x150) + ((lw_uint128)limb0_x2 * column7);
-    column1 = BB_left_limb1 + carry0;
-    column1_x2 = column1 + column1;
-    column6 = BB_left_limb6 + carry5;
-    BB_column7 += (lw_uint128)column1_x2 * column6;
-    column2 = BB_left_limb2 + carry1;
-    column2_x2 = column2 + column2;
-    column5 = BB_left_limb5 + carry4;
-    column5_x2 = column5 + column5;
-    BB_column7 += (lw_uint128)column2_x2 * column5_x2;
-    column3 = limb3 + carry2;
-    column4 = BB_left_limb4 + carry3;
-    column4_x2 = column4 + column4;
-    BB_column7 += (lw_uint128)column3 * column4_x2;
-    lw_uint128 BB_column2 = ((lw_uint128)column1 * column1) + ((lw_uint128)limb0_x2 * column2);
-    BB_column2 += (lw_uint128)column3 * column8_x150;
-    column7_x75 = column7 * 75u;
-    BB_column2 += (lw_uint128)column4_x2 * column7_x75;
-    column6_x75 = column6 * 75u;
-    BB_column2 += (lw_uint128)column5_x2 * column6_x75;
-    lw_uint128 BB_carry2 = BB_column2 >> 56;
-    lw_uint128 BB_column8 = ((lw_uint128)column4 * column4) + ((lw_uint128)limb0_x2 * column8);
-    BB_column8 += (lw_uint128)column1_x2 * column7;
-    BB_column8 += (lw_uint128)column2_x2 * column6;
-    BB_column8 += (lw_uint128)column3 * column5_x2;
-    BB_column8 += (lw_uint128)(uint64_t)(BB_column7 >> 57);
-    lw_uint128 BB_column3 = ((lw_uint128)column6 * column6_x75) + ((lw_uint128)limb0_x2 * column3);
-    BB_column3 += (lw_uint128)column1_x2 * column2_x2;
-    BB_column3 += (lw_uint128)column4_x2 * column8_x150;
-    column5_x4 = column5 << 2;
-    BB_column3 += (lw_uint128)column5_x4 * column7_x75;
-    BB_column3 += BB_carry2;
-    lw_uint128 BB_carry3 = BB_column3 >> 57;
-    lw_uint128 BB_column0 = ((lw_uint128)BB_left_limb0 * BB_left_limb0) +
-        ((lw_uint128)column1_x2 * column8_x150);
-    column2_x4 = column2 << 2;
-    BB_column0 += (lw_uint128)column2_x4 * column7_x75;
-    column3_x2 = column3 + column3;
-    BB_column0 += (lw_uint128)column3_x2 * column6_x75;
-    column5_x150 = column5 * 150u;
-    BB_column0 += (lw_uint128)column4_x2 * column5_x150;
-    BB_column0 += ((lw_uint128)(uint64_t)(BB_column8 >> 56) * 75u);
-    lw_uint128 BB_carry0 = BB_column0 >> 57;
-    uint64_t BB_limb0 = (uint64_t)(BB_column0 & 0x1ffffffffffffffu);
-    lw_uint128 BB_column4 = ((lw_uint128)column2 * column2_x2) + ((lw_uint128)limb0_x2 * column4);
-    BB_column4 += (lw_uint128)column1_x2 * column3;
-    BB_column4 += (lw_uint128)column5_x2 * column8_x150;
-    column6_x2 = column6 + column6;
-    BB_column4 += (lw_uint128)column6_x2 * column7_x75;
-    BB_column4 += BB_carry3;
-    lw_uint128 BB_carry4 = BB_column4 >> 57;
-    uint64_t BB_limb4 = (uint64_t)(BB_column4 & 0x1ffffffffffffffu);
-    lw_uint128 BB_column1 = ((lw_uint128)column5 * column5_x150) + ((lw_uint128)limb0_x2 * column1);
-    BB_column1 += (lw_uint128)column2_x2 * column8_x150;
-    BB_column1 += (lw_uint128)column3_x2 * column7_x75;
-    BB_column1 += (lw_uint128)column4_x2 * column6_x75;
-    BB_column1 += BB_carry0;
-    lw_uint128 BB_carry1 = BB_column1 >> 57;
-    uint64_t BB_limb1 = (uint64_t)(BB_column1 & 0x1ffffffffffffffu);
-    lw_uint128 BB_column5 = ((lw_uint128)column7 * column7_x75) + ((lw_uint128)limb0_x2 * column5);
-    BB_column5 += (lw_uint128)column1_x2 * column4;
-    BB_column5 += (lw_uint128)column2_x2 * column3;
-    BB_column5 += (lw_uint128)column6 * column8_x150;
-    BB_column5 += BB_carry4;
-    lw_uint128 BB_carry5 = BB_column5 >> 56;
-    uint64_t BB_limb5 = (uint64_t)(BB_column5 & 0xffffffffffffffu);
-    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0xffffffffffffffu) + BB_carry1;
-    uint64_t BB_limb2 = (uint64_t)(BB_column2 & 0xffffffffffffffu);
-    lw_uint128 BB_column6 = ((lw_uint128)column3 * column3) + ((lw_uint128)limb0_x2 * column6);
-    BB_column6 += (lw_uint128)column1_x2 * column5_x2;
-    BB_column6 += (lw_uint128)column2_x2 * column4_x2;
-    column7_x2 = column7 + column7;
-    BB_column6 += (lw_uint128)column7_x2 * column8_x150;
-    BB_column6 += BB_carry5;
-    lw_uint128 BB_carry6 = BB_column6 >> 57;
-    uint64_t BB_limb6 = (uint64_t)(BB_column6 & 0x1ffffffffffffffu);
-    BB_column7 = (lw_uint128)(uint64_t)(BB_column7 & 0x1ffffffffffffffu) + BB_carry6;
-    uint64_t BB_limb7 = (uint64_t)(BB_column7 & 0x1ffffffffffffffu);
-
-    /* E */
-    difference0 = limb0 + UINT64_C(0x3ffffffffffff6a);
-    difference0 -= BB_limb0;
-    difference1 = limb1 + UINT64_C(0x3fffffffffffffe);
-    difference1 -= BB_limb1;
-    difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= BB_limb2;
-    column3 = (uint64_t)(AA_column3 & 0x1ffffffffffffffu) + (uint64_t)(AA_column2 >> 56);
-    difference3 = column3 + UINT64_C(0x3fffffffffffffe);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0x1ffffffffffffffu) +
-        (uint64_t)(BB_column2 >> 56);
-    difference3 -= BB_column3_2;
-    difference4 = limb4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= BB_limb4;
-    difference5 = limb5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= BB_limb5;
-    difference6 = limb6 + UINT64_C(0x3fffffffffffffe);
-    difference6 -= BB_limb6;
-    difference7 = limb7 + UINT64_C(0x3fffffffffffffe);
-    difference7 -= BB_limb7;
-    column8 = (uint64_t)(AA_column8 & 0xffffffffffffffu) + (uint64_t)(AA_column7 >> 57);
-    difference8 = column8 + UINT64_C(0x1fffffffffffffe);
-    uint64_t BB_column8_2 = (uint64_t)(BB_column8 & 0xffffffffffffffu) +
-        (uint64_t)(BB_column7 >> 57);
-    difference8 -= BB_column8_2;
-
-    /* F: carry */
-    lw_uint128 F_sum8 = ((lw_uint128)difference8 * UINT64_C(0x3a292)) + (lw_uint128)BB_column8_2;
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb2;
-    lw_uint128 F_sum0 = ((lw_uint128)difference0 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb0;
-    overflow = (uint64_t)(F_sum8 >> 56) * 75u;
-    lw_uint128 F_column0 = F_sum0 + (lw_uint128)overflow;
-    uint64_t F_limb0 = (uint64_t)(F_column0 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x3a292)) + (lw_uint128)BB_column3_2;
-    lw_uint128 F_column3 = F_sum3 + (lw_uint128)(uint64_t)(F_sum2 >> 56);
-    limb3 = (uint64_t)(F_column3 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum1 = ((lw_uint128)difference1 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb1;
-    lw_uint128 F_column1 = F_sum1 + (lw_uint128)(uint64_t)(F_column0 >> 57);
-    uint64_t F_limb1 = (uint64_t)(F_column1 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum4 = ((lw_uint128)difference4 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb4;
-    lw_uint128 F_column4 = F_sum4 + (lw_uint128)(uint64_t)(F_column3 >> 57);
-    uint64_t F_limb4 = (uint64_t)(F_column4 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum5 = ((lw_uint128)difference5 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb5;
-    lw_uint128 F_column5 = F_sum5 + (lw_uint128)(uint64_t)(F_column4 >> 57);
-    uint64_t F_limb5 = (uint64_t)(F_column5 & 0xffffffffffffffu);
-    lw_uint128 F_sum6 = ((lw_uint128)difference6 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb6;
-    lw_uint128 F_column6 = F_sum6 + (lw_uint128)(uint64_t)(F_column5 >> 56);
-    uint64_t F_limb6 = (uint64_t)(F_column6 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum7 = ((lw_uint128)difference7 * UINT64_C(0x3a292)) + (lw_uint128)BB_limb7;
-    lw_uint128 F_column7 = F_sum7 + (lw_uint128)(uint64_t)(F_column6 >> 57);
-    uint64_t F_limb7 = (uint64_t)(F_column7 & 0x1ffffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    lw_uint128 new_X2_column7 = ((lw_uint128)limb0 * BB_limb7) + ((lw_uint128)limb1 * BB_limb6);
-    uint64_t limb2_x2 = limb2 + limb2;
-    new_X2_column7 += (lw_uint128)limb2_x2 * BB_limb5;
-    new_X2_column7 += (lw_uint128)column3 * BB_limb4;
-    new_X2_column7 += (lw_uint128)limb4 * BB_column3_2;
-    uint64_t limb5_x2 = limb5 + limb5;
-    new_X2_column7 += (lw_uint128)limb5_x2 * BB_limb2;
-    new_X2_column7 += (lw_uint128)limb6 * BB_limb1;
-    new_X2_column7 += (lw_uint128)limb7 * BB_limb0;
-    uint64_t column8_x2 = column8 + column8;
-    uint64_t column8_x75 = BB_column8_2 * 75u;
-    new_X2_column7 += (lw_uint128)column8_x2 * column8_x75;
-    lw_uint128 new_X2_column2 = ((lw_uint128)limb0 * BB_limb2) + ((lw_uint128)limb1 * BB_limb1);
-    new_X2_column2 += (lw_uint128)limb2 * BB_limb0;
-    new_X2_column2 += (lw_uint128)column3 * column8_x75;
-    uint64_t limb7_x75 = BB_limb7 * 75u;
-    new_X2_column2 += (lw_uint128)limb4 * limb7_x75;
-    uint64_t limb6_x75 = BB_limb6 * 75u;
-    new_X2_column2 += (lw_uint128)limb5 * limb6_x75;
-    uint64_t limb5_x75 = BB_limb5 * 75u;
-    new_X2_column2 += (lw_uint128)limb6 * limb5_x75;
-    uint64_t limb4_x75 = BB_limb4 * 75u;
-    new_X2_column2 += (lw_uint128)limb7 * limb4_x75;
-    uint64_t column3_x75 = BB_column3_2 * 75u;
-    new_X2_column2 += (lw_uint128)column8 * column3_x75;
-    lw_uint128 new_X2_carry2 = new_X2_column2 >> 56;
-    lw_uint128 new_X2_column8 = ((lw_uint128)limb0 * BB_column8_2) + ((lw_uint128)limb1 * BB_limb7);
-    new_X2_column8 += (lw_uint128)limb2 * BB_limb6;
-    new_X2_column8 += (lw_uint128)column3 * BB_limb5;
-    new_X2_column8 += (lw_uint128)limb4 * BB_limb4;
-    new_X2_column8 += (lw_uint128)limb5 * BB_column3_2;
-    new_X2_column8 += (lw_uint128)limb6 * BB_limb2;
-    new_X2_column8 += (lw_uint128)limb7 * BB_limb1;
-    new_X2_column8 += (lw_uint128)column8 * BB_limb0;
-    new_X2_column8 += (lw_uint128)(uint64_t)(new_X2_column7 >> 57);
-    uint64_t limb1_x2 = limb1 + limb1;
-    lw_uint128 new_X2_column3 = ((lw_uint128)limb0 * BB_column3_2) +
-        ((lw_uint128)limb1_x2 * BB_limb2);
-    new_X2_column3 += (lw_uint128)limb2_x2 * BB_limb1;
-    new_X2_column3 += (lw_uint128)column3 * BB_limb0;
-    uint64_t limb4_x2 = limb4 + limb4;
-    new_X2_column3 += (lw_uint128)limb4_x2 * column8_x75;
-    new_X2_column3 += (lw_uint128)limb5_x2 * limb7_x75;
-    new_X2_column3 += (lw_uint128)limb6 * limb6_x75;
-    uint64_t limb7_x2 = limb7 + limb7;
-    new_X2_column3 += (lw_uint128)limb7_x2 * limb5_x75;
-    new_X2_column3 += (lw_uint128)column8_x2 * limb4_x75;
-    new_X2_column3 += new_X2_carry2;
-    lw_uint128 new_X2_carry3 = new_X2_column3 >> 57;
-    lw_uint128 new_X2_column0 = ((lw_uint128)limb0 * BB_limb0) +
-        ((lw_uint128)limb1_x2 * column8_x75);
-    new_X2_column0 += (lw_uint128)limb2_x2 * limb7_x75;
-    new_X2_column0 += (lw_uint128)column3 * limb6_x75;
-    new_X2_column0 += (lw_uint128)limb4_x2 * limb5_x75;
-    new_X2_column0 += (lw_uint128)limb5_x2 * limb4_x75;
-    new_X2_column0 += (lw_uint128)limb6 * column3_x75;
-    uint64_t limb2_x150 = BB_limb2 * 150u;
-    new_X2_column0 += (lw_uint128)limb7 * limb2_x150;
-    uint64_t limb1_x75 = BB_limb1 * 75u;
-    new_X2_column0 += (lw_uint128)column8_x2 * limb1_x75;
-    new_X2_column0 += ((lw_uint128)(uint64_t)(new_X2_column8 >> 56) * 75u);
-    lw_uint128 new_X2_carry0 = new_X2_column0 >> 57;
-    uint64_t new_X2_limb0 = (uint64_t)(new_X2_column0 & 0x1ffffffffffffffu);
-    lw_uint128 new_X2_column4 = ((lw_uint128)limb0 * BB_limb4) + ((lw_uint128)limb1 * BB_column3_2);
-    new_X2_column4 += (lw_uint128)limb2_x2 * BB_limb2;
-    new_X2_column4 += (lw_uint128)column3 * BB_limb1;
-    new_X2_column4 += (lw_uint128)limb4 * BB_limb0;
-    new_X2_column4 += (lw_uint128)limb5_x2 * column8_x75;
-    new_X2_column4 += (lw_uint128)limb6 * limb7_x75;
-    new_X2_column4 += (lw_uint128)limb7 * limb6_x75;
-    new_X2_column4 += (lw_uint128)column8_x2 * limb5_x75;
-    new_X2_column4 += new_X2_carry3;
-    lw_uint128 new_X2_carry4 = new_X2_column4 >> 57;
-    uint64_t new_X2_limb4 = (uint64_t)(new_X2_column4 & 0x1ffffffffffffffu);
-    lw_uint128 new_X2_column1 = ((lw_uint128)limb0 * BB_limb1) + ((lw_uint128)limb1 * BB_limb0);
-    new_X2_column1 += (lw_uint128)limb2_x2 * column8_x75;
-    new_X2_column1 += (lw_uint128)column3 * limb7_x75;
-    new_X2_column1 += (lw_uint128)limb4 * limb6_x75;
-    new_X2_column1 += (lw_uint128)limb5_x2 * limb5_x75;
-    new_X2_column1 += (lw_uint128)limb6 * limb4_x75;
-    new_X2_column1 += (lw_uint128)limb7 * column3_x75;
-    new_X2_column1 += (lw_uint128)column8 * limb2_x150;
-    new_X2_column1 += new_X2_carry0;
-    lw_uint128 new_X2_carry1 = new_X2_column1 >> 57;
-    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0x1ffffffffffffffu);
-    lw_uint128 new_X2_column5 = ((lw_uint128)limb0 * BB_limb5) + ((lw_uint128)limb1 * BB_limb4);
-    new_X2_column5 += (lw_uint128)limb2 * BB_column3_2;
-    new_X2_column5 += (lw_uint128)column3 * BB_limb2;
-    new_X2_column5 += (lw_uint128)limb4 * BB_limb1;
-    new_X2_column5 += (lw_uint128)limb5 * BB_limb0;
-    new_X2_column5 += (lw_uint128)limb6 * column8_x75;
-    new_X2_column5 += (lw_uint128)limb7 * limb7_x75;
-    new_X2_column5 += (lw_uint128)column8 * limb6_x75;
-    new_X2_column5 += new_X2_carry4;
-    lw_uint128 new_X2_carry5 = new_X2_column5 >> 56;
-    limb5 = (uint64_t)(new_X2_column5 & 0xffffffffffffffu);
-    new_X2_column2 = (lw_uint128)(uint64_t)(new_X2_column2 & 0xffffffffffffffu) + new_X2_carry1;
-    limb2 = (uint64_t)(new_X2_column2 & 0xffffffffffffffu);
-    lw_uint128 new_X2_column6 = ((lw_uint128)limb0 * BB_limb6) + ((lw_uint128)limb1_x2 * BB_limb5);
-    new_X2_column6 += (lw_uint128)limb2_x2 * BB_limb4;
-    new_X2_column6 += (lw_uint128)column3 * BB_column3_2;
-    new_X2_column6 += (lw_uint128)limb4_x2 * BB_limb2;
-    new_X2_column6 += (lw_uint128)limb5_x2 * BB_limb1;
-    new_X2_column6 += (lw_uint128)limb6 * BB_limb0;
-    new_X2_column6 += (lw_uint128)limb7_x2 * column8_x75;
-    new_X2_column6 += (lw_uint128)column8_x2 * limb7_x75;
-    new_X2_column6 += new_X2_carry5;
-    lw_uint128 new_X2_carry6 = new_X2_column6 >> 57;
-    limb6 = (uint64_t)(new_X2_column6 & 0x1ffffffffffffffu);
-    new_X2_column7 = (lw_uint128)(uint64_t)(new_X2_column7 & 0x1ffffffffffffffu) + new_X2_carry6;
-    limb7 = (uint64_t)(new_X2_column7 & 0x1ffffffffffffffu);
-
-    /* new_Z2: multiply, carry */
-    lw_uint128 new_Z2_column7 = ((lw_uint128)difference0 * F_limb7) +
-        ((lw_uint128)difference1 * F_limb6);
-    uint64_t difference2_x2 = difference2 + difference2;
-    new_Z2_column7 += (lw_uint128)difference2_x2 * F_limb5;
-    new_Z2_column7 += (lw_uint128)difference3 * F_limb4;
-    new_Z2_column7 += (lw_uint128)difference4 * limb3;
-    uint64_t difference5_x2 = difference5 + difference5;
-    column2 = (uint64_t)(F_sum2 & 0xffffffffffffffu) + (uint64_t)(F_column1 >> 57);
-    new_Z2_column7 += (lw_uint128)difference5_x2 * column2;
-    new_Z2_column7 += (lw_uint128)difference6 * F_limb1;
-    new_Z2_column7 += (lw_uint128)difference7 * F_limb0;
-    uint64_t difference8_x2 = difference8 + difference8;
-    column8 = (uint64_t)(F_sum8 & 0xffffffffffffffu) + (uint64_t)(F_column7 >> 57);
-    column8_x75 = column8 * 75u;
-    new_Z2_column7 += (lw_uint128)difference8_x2 * column8_x75;
-    lw_uint128 new_Z2_carry7 = new_Z2_column7 >> 57;
-    lw_uint128 new_Z2_column2 = ((lw_uint128)difference0 * column2) +
-        ((lw_uint128)difference1 * F_limb1);
-    new_Z2_column2 += (lw_uint128)difference2 * F_limb0;
-    new_Z2_column2 += (lw_uint128)difference3 * column8_x75;
-    limb7_x75 = F_limb7 * 75u;
-    new_Z2_column2 += (lw_uint128)difference4 * limb7_x75;
-    limb6_x75 = F_limb6 * 75u;
-    new_Z2_column2 += (lw_uint128)difference5 * limb6_x75;
-    limb5_x75 = F_limb5 * 75u;
-    new_Z2_column2 += (lw_uint128)difference6 * limb5_x75;
-    limb4_x75 = F_limb4 * 75u;
-    new_Z2_column2 += (lw_uint128)difference7 * limb4_x75;
-    uint64_t limb3_x75 = limb3 * 75u;
-    new_Z2_column2 += (lw_uint128)difference8 * limb3_x75;
-    lw_uint128 new_Z2_carry2 = new_Z2_column2 >> 56;
-    lw_uint128 new_Z2_column8 = ((lw_uint128)difference0 * column8) +
-        ((lw_uint128)difference1 * F_limb7);
-    new_Z2_column8 += (lw_uint128)difference2 * F_limb6;
-    new_Z2_column8 += (lw_uint128)difference3 * F_limb5;
-    new_Z2_column8 += (lw_uint128)difference4 * F_limb4;
-    new_Z2_column8 += (lw_uint128)difference5 * limb3;
-    new_Z2_column8 += (lw_uint128)difference6 * column2;
-    new_Z2_column8 += (lw_uint128)difference7 * F_limb1;
-    new_Z2_column8 += (lw_uint128)difference8 * F_limb0;
-    new_Z2_column8 += new_Z2_carry7;
-    uint64_t difference1_x2 = difference1 + difference1;
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * limb3) +
-        ((lw_uint128)difference1_x2 * column2);
-    new_Z2_column3 += (lw_uint128)difference2_x2 * F_limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    uint64_t difference4_x2 = difference4 + difference4;
-    new_Z2_column3 += (lw_uint128)difference4_x2 * column8_x75;
-    new_Z2_column3 += (lw_uint128)difference5_x2 * limb7_x75;
-    new_Z2_column3 += (lw_uint128)difference6 * limb6_x75;
-    uint64_t difference7_x2 = difference7 + difference7;
-    new_Z2_column3 += (lw_uint128)difference7_x2 * limb5_x75;
-    new_Z2_column3 += (lw_uint128)difference8_x2 * limb4_x75;
-    new_Z2_column3 += new_Z2_carry2;
-    lw_uint128 new_Z2_carry3 = new_Z2_column3 >> 57;
-    lw_uint128 new_Z2_column0 = ((lw_uint128)difference0 * F_limb0) +
-        ((lw_uint128)difference1_x2 * column8_x75);
-    new_Z2_column0 += (lw_uint128)difference2_x2 * limb7_x75;
-    new_Z2_column0 += (lw_uint128)difference3 * limb6_x75;
-    new_Z2_column0 += (lw_uint128)difference4_x2 * limb5_x75;
-    new_Z2_column0 += (lw_uint128)difference5_x2 * limb4_x75;
-    new_Z2_column0 += (lw_uint128)difference6 * limb3_x75;
-    uint64_t column2_x150 = column2 * 150u;
-    new_Z2_column0 += (lw_uint128)difference7 * column2_x150;
-    limb1_x75 = F_limb1 * 75u;
-    new_Z2_column0 += (lw_uint128)difference8_x2 * limb1_x75;
-    new_Z2_column0 += ((lw_uint128)(uint64_t)(new_Z2_column8 >> 56) * 75u);
-    lw_uint128 new_Z2_carry0 = new_Z2_column0 >> 57;
-    limb0 = (uint64_t)(new_Z2_column0 & 0x1ffffffffffffffu);
-    lw_uint128 new_Z2_column4 = ((lw_uint128)difference0 * F_limb4) +
-        ((lw_uint128)difference1 * limb3);
-    new_Z2_column4 += (lw_uint128)difference2_x2 * column2;
-    new_Z2_column4 += (lw_uint128)difference3 * F_limb1;
-    new_Z2_column4 += (lw_uint128)difference4 * F_limb0;
-    new_Z2_column4 += (lw_uint128)difference5_x2 * column8_x75;
-    new_Z2_column4 += (lw_uint128)difference6 * limb7_x75;
-    new_Z2_column4 += (lw_uint128)difference7 * limb6_x75;
-    new_Z2_column4 += (lw_uint128)difference8_x2 * limb5_x75;
-    new_Z2_column4 += new_Z2_carry3;
-    lw_uint128 new_Z2_carry4 = new_Z2_column4 >> 57;
-    limb4 = (uint64_t)(new_Z2_column4 & 0x1ffffffffffffffu);
-    lw_uint128 new_Z2_column1 = ((lw_uint128)difference0 * F_limb1) +
-        ((lw_uint128)difference1 * F_limb0);
-    new_Z2_column1 += (lw_uint128)difference2_x2 * column8_x75;
-    new_Z2_column1 += (lw_uint128)difference3 * limb7_x75;
-    new_Z2_column1 += (lw_uint128)difference4 * limb6_x75;
-    new_Z2_column1 += (lw_uint128)difference5_x2 * limb5_x75;
-    new_Z2_column1 += (lw_uint128)difference6 * limb4_x75;
-    new_Z2_column1 += (lw_uint128)difference7 * limb3_x75;
-    new_Z2_column1 += (lw_uint128)difference8 * column2_x150;
-    new_Z2_column1 += new_Z2_carry0;
-    lw_uint128 new_Z2_carry1 = new_Z2_column1 >> 57;
-    limb1 = (uint64_t)(new_Z2_column1 & 0x1ffffffffffffffu);
-    lw_uint128 new_Z2_column5 = ((lw_uint128)difference0 * F_limb5) +
-        ((lw_uint128)difference1 * F_limb4);
-    new_Z2_column5 += (lw_uint128)difference2 * limb3;
-    new_Z2_column5 += (lw_uint128)difference3 * column2;
-    new_Z2_column5 += (lw_uint128)difference4 * F_limb1;
-    new_Z2_column5 += (lw_uint128)difference5 * F_limb0;
-    new_Z2_column5 += (lw_uint128)difference6 * column8_x75;
-    new_Z2_column5 += (lw_uint128)difference7 * limb7_x75;
-    new_Z2_column5 += (lw_uint128)difference8 * limb6_x75;
-    new_Z2_column5 += new_Z2_carry4;
-    lw_uint128 new_Z2_carry5 = new_Z2_column5 >> 56;
-    uint64_t new_Z2_limb5 = (uint64_t)(new_Z2_column5 & 0xffffffffffffffu);
-    new_Z2_column2 = (lw_uint128)(uint64_t)(new_Z2_column2 & 0xffffffffffffffu) + new_Z2_carry1;
-    uint64_t new_Z2_limb2 = (uint64_t)(new_Z2_column2 & 0xffffffffffffffu);
-    lw_uint128 new_Z2_column6 = ((lw_uint128)difference0 * F_limb6) +
-        ((lw_uint128)difference1_x2 * F_limb5);
-    new_Z2_column6 += (lw_uint128)difference2_x2 * F_limb4;
-    new_Z2_column6 += (lw_uint128)difference3 * limb3;
-    new_Z2_column6 += (lw_uint128)difference4_x2 * column2;
-    new_Z2_column6 += (lw_uint128)difference5_x2 * F_limb1;
-    new_Z2_column6 += (lw_uint128)difference6 * F_limb0;
-    new_Z2_column6 += (lw_uint128)difference7_x2 * column8_x75;
-    new_Z2_column6 += (lw_uint128)difference8_x2 * limb7_x75;
-    new_Z2_column6 += new_Z2_carry5;
-    lw_uint128 new_Z2_carry6 = new_Z2_column6 >> 57;
-    uint64_t new_Z2_limb6 = (uint64_t)(new_Z2_column6 & 0x1ffffffffffffffu);
-    new_Z2_column7 = (lw_uint128)(uint64_t)(new_Z2_column7 & 0x1ffffffffffffffu) + new_Z2_carry6;
-    uint64_t new_Z2_limb7 = (uint64_t)(new_Z2_column7 & 0x1ffffffffffffffu);
-    column3 = (uint64_t)(new_X2_column3 & 0x1ffffffffffffffu) + (uint64_t)(new_X2_column2 >> 56);
-    column8 = (uint64_t)(new_X2_column8 & 0xffffffffffffffu) + (uint64_t)(new_X2_column7 >> 57);
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0x1ffffffffffffffu) +
-        (uint64_t)(new_Z2_column2 >> 56);
-    uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0xffffffffffffffu) +
-        (uint64_t)(new_Z2_column7 >> 57);
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = limb2;
-    state[3] = column3;
-    state[4] = new_X2_limb4;
-    state[5] = limb5;
-    state[6] = limb6;
-    state[7] = limb7;
-    state[8] = column8;
-    state[9] = limb0;
-    state[10] = limb1;
-    state[11] = new_Z2_limb2;
-    state[12] = new_Z2_column3_2;
-    state[13] = limb4;
-    state[14] = new_Z2_limb5;
-    state[15] = new_Z2_limb6;
-    state[16] = new_Z2_limb7;
-    state[17] = new_Z2_column8_2;
-  }
+  r[8] = X3__column8;
+  r[9] = Y3__limb0;
+  r[10] = Y3__limb1;
+  r[11] = Y3__limb2;
+  r[12] = Y3__column3_2;
+  r[13] = Y3__limb4;
+  r[14] = Y3__limb5;
+  r[15] = Y3__limb6;
+  r[16] = Y3__limb7;
+  r[17] = Y3__column8_2;
+  r[18] = Z3__limb0;
+  r[19] = Z3__limb1;
+  r[20] = Z3__limb2;
+  r[21] = Z3__column3_2;
+  r[22] = Z3__limb4;
+  r[23] = Z3__limb5;
+  r[24] = Z3__limb6;
+  r[25] = Z3__limb7;
+  r[26] = Z3__column8_2;
+  r[27] = T3__limb0;
+  r[28] = T3__limb1;
+  r[29] = T3__limb2;
+  r[30] = T3__column3_2;
+  r[31] = T3__limb4;
+  r[32] = T3__limb5;
+  r[33] = T3__limb6;
+  r[34] = T3__limb7;
+  r[35] = T3__column8_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -3287,6 +4702,1432 @@ static void m952902_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a) {
   r[7] = word7;
 }
 
+/* f = p + 2^510, g = a + 2^510, d = 0, e = a constant
+ * f (written): words below 2^64 x 7, 2^63
+ * g (written): words below 2^64 x 7, 2^63
+ * d (written): words below 2^64.01, 2^64 x 6, 2^62
+ * e (written): words below 2^64.01, 2^64 x 6, 2^62
+ * a (read): words below 2^64 x 8; value below p */
+static void m952902_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                         const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[7] + UINT64_C(0x4000000000000000);
+  uint64_t t7 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+
+  f[0] = UINT64_C(0xffffffffffffffb5);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = UINT64_C(0x7fffffffffffffff);
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffb5);
+  e[1] = UINT64_C(0xfffffffffffeffff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = UINT64_C(0x3fffffffffffffff);
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = t7;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void m952902_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^510), plus 7 * 2^570
+ * new_f (written): words below 2^60, 2^64 x 7, 2^63, 2^4
+ * new_g (written): words below 2^60, 2^64 x 7, 2^63, 2^4
+ * f (read): words below 2^64 x 7, 2^63
+ * g (read): words below 2^64 x 7, 2^63
+ * matrix (read): words below 2^61 x 4 */
+static void m952902_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                              const uint64_t *g, const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted7 = rest << 62;
+  uint64_t shifted8 = rest >> 2;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t new_f_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_f_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_f_t7 + shifted7;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = t8 << 4 | new_f_t7 >> 60;
+  t8 >>= 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)t8 - 0u - borrow;
+  t8 = (uint64_t)both;
+  uint64_t high = t8 << 1 | new_f_t7 >> 63;
+  new_f_t7 &= UINT64_C(0x7fffffffffffffff);
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted7 = rest << 62;
+  shifted8 = rest >> 2;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  uint64_t new_g_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_g_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_g_t7 + shifted7;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = t8 << 4 | new_g_t7 >> 60;
+  t8 >>= 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)t8 - 0u - borrow;
+  t8 = (uint64_t)both;
+  uint64_t new_g_high = t8 << 1 | t7 >> 63;
+  t7 &= UINT64_C(0x7fffffffffffffff);
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 7, 2^63; value below 2p
+ * new_e (written): words below 2^64 x 7, 2^63; value below 2p
+ * de (read): words below 2^64 x 7, 2^63, 2^64 x 7, 2^63; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void m952902_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                             const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[8];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[9] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[10] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[11] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[12] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[13] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[14] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[15] + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffed4) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+  uint64_t shifted8 = t7 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0x2fc962fc962fc963);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffb5);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x3fffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + new_e_t8 + carry;
+  new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+  m = t0 * UINT64_C(0x2fc962fc962fc963);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffb5);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x3fffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_d[7] = t8;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+  new_e[7] = new_e_t8;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 7, 2^62; value below 2p
+ * d (read): words below 2^64 x 7, 2^63; value below 2p
+ * negative (read): words below 2^1 */
+static void m952902_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                          const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffb5);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - UINT64_C(0x3fffffffffffffff) - borrow;
+  uint64_t t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+  uint64_t least7 = lw_select64(borrow, t7, d[7]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffb5) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x3fffffffffffffff) - least7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+  uint64_t chosen7 = lw_select64(negative_set, least7, t7);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -3337,7 +6178,29 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xffffffb4, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0x3fffffff, 0, 0};
+static const uint64_t addend_most[] = {0x3ffffffffffff6a, 0x3fffffffffffffe, 0x1fffffffffffffe,
+  0x3fffffffffffffe, 0x3fffffffffffffe, 0x1fffffffffffffe, 0x3fffffffffffffe, 0x3fffffffffffffe,
+  0x1fffffffffffffe};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffb5, 0xfffffffffffeffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x3fffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffff69, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x3fffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffb5, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x3fffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, fe_most, 9);
@@ -3354,16 +6217,66 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 27) lw_check_words(x, sizeof *x, 27, 1, addend_most, 9);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 432) lw_check_words(x, sizeof *x, 432, 1, fe_most, 9);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 18) lw_check_words(x, sizeof *x, 18, 1, fe_most, 9);
+  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+}
+
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, residue_or_p_limit, 18);
+  }
 }
 
 #define m952902_c64_kernel_from_words(r, a) \
@@ -3372,20 +6285,41 @@ static void check_point(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m952902_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define m952902_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m952902_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define m952902_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), m952902_c64_kernel_sqr(r, a), check_fe(r, 1))
-#define m952902_c64_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m952902_c64_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m952902_c64_kernel_double(state, count) \
-  (check_point(state, 1), m952902_c64_kernel_double(state, count), check_point(state, 1))
+#define m952902_c64_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m952902_c64_kernel_add(r, a, b), check_fe(r, 1))
+#define m952902_c64_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m952902_c64_kernel_sub(r, a, b), check_fe(r, 1))
+#define m952902_c64_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m952902_c64_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define m952902_c64_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m952902_c64_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m952902_c64_kernel_point_double(r, p) \
+  (check_point(p, 1), m952902_c64_kernel_point_double(r, p), check_point(r, 1))
 #define m952902_c64_kernel_ladder(state, base, swap, count) \
-  (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
-   m952902_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+  (check_point(state, 1), check_fe(base, 1), check_word2(swap, count), \
+   m952902_c64_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define m952902_c64_kernel_ladder_from_words(r, a) \
   (check_words(a, 1), m952902_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
 #define m952902_c64_kernel_ladder_to_words(r, a) \
   (check_fe(a, 1), m952902_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m952902_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), m952902_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m952902_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m952902_c64_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define m952902_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m952902_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m952902_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m952902_c64_kernel_gcd_cofactors(new_d, new_e, \
+   de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m952902_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m952902_c64_kernel_gcd_finish(r, d, negative), \
+   check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -3500,41 +6434,45 @@ static void mul(element *r, const element *a, const element *b) {
   m952902_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m952902_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1180 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m952902_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 20; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m952902_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m952902_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) m952902_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 19) m952902_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m952902_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m952902_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 509 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[5];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[0], &t[1]);
-  sqr_n(&t[1], &t[2], 2);
-  sqr_n(&t[3], &t[1], 2);
-  mul(&t[3], &t[3], &t[2]);
-  mul(&t[2], &t[3], &t[1]);
-  sqr_n(&t[1], &t[2], 1);
-  mul(&t[1], &t[1], &t[0]);
-  sqr_n(&t[0], &t[1], 7);
-  mul(&t[0], &t[0], &t[1]);
-  sqr_n(&t[4], &t[0], 14);
-  mul(&t[4], &t[4], &t[0]);
-  sqr_n(&t[0], &t[4], 28);
-  mul(&t[0], &t[0], &t[4]);
-  sqr_n(&t[0], &t[0], 6);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 62);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[0], &t[2], 124);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 248);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[1]);
-  sqr_n(&t[2], &t[2], 7);
-  mul(&t[2], &t[2], &t[3]);
-  *r = t[2];
+  uint64_t words[8];
+  m952902_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m952902_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -3635,7 +6573,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3681,1049 +6619,764 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 9] = {
-  0x8aedc6477134f8, 0x74866e1ae74988, 0xac579cad7bad32, 0x8757e7d515fd07, 0x11032cff3b966ed,
-  0x85402a17d74d35, 0xfc3555194a6cef, 0x175d3ba3fbba33e, 0xca009c18526bf0,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve -x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = -(A - 2) / (A + 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Z - Y). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 36, /* X, Y, Z, T */
+  ADDEND_WORDS = 27,
+  ENTRY_WORDS = 27,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 7,
+  SPACING = 15,
+  PADDED_BYTES = 66
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[507 * 9] = {
-  0x15555555555553e, 0xaaaaaaaaaaaaaa, 0x55555555555555, 0x155555555555555, 0xaaaaaaaaaaaaaa,
-  0x55555555555555, 0x155555555555555, 0xaaaaaaaaaaaaaa, 0x55555555555555,
-  0x15c4a898cb34686, 0x19a7277a0c1491e, 0x9f5ea31573fd25, 0xd37c18d022731e, 0x48bc5392f903b6,
-  0xc117b00ee36e6, 0x3a19887befe5af, 0x1e54cef64f8e319, 0xff7a51800f9f45,
-  0x1790cc4f277d9d6, 0x1943691af23e734, 0xa9e47a78951c2d, 0x16037926269ff5f, 0x1f92b0702752cb5,
-  0xc690e36b5f9a54, 0x395b4b3d3d3800, 0x35c0003ba6f625, 0xee57a579ab6cae,
-  0x6cac3e4b4cc1a4, 0x7926fa12110507, 0x61300f5c90e837, 0x1d6bca3e16e4345, 0xeeecf06604c3c7,
-  0xa6158199ef046d, 0x15a265a756b4b45, 0x1b137072d5ef407, 0x409d4ad59c894a,
-  0x384e0c5388da9c, 0xa8bb84e484a554, 0xccf83b5a933ba8, 0x2457220ff8d64, 0x45afa0b6e6c222,
-  0xc7b653c9a1e714, 0xc23df5f9c7672a, 0x323622cb77c572, 0x75b88f4dcf519b,
-  0xa20268a746e82d, 0xb57604ee5ddc58, 0xb99785999d4221, 0x4cf807f3f1c8a6, 0xbb5f7bd37c9159,
-  0xee625d02f404cf, 0x117f13161ff91bb, 0x6b885f45cd0ec2, 0x8d826e4f96aa69,
-  0x174a6a504ab1919, 0xec842ae86926e, 0x52b75a65f69b3a, 0x7817b7344d3d05, 0xdb133353be82e5,
-  0x802e6f8e751c2c, 0x631891deee1640, 0xc6ab70ce60d74d, 0xe1c3c591fe8b83,
-  0xe4ded27f2b433d, 0x1425bdd1a435784, 0x3eb0a5425a1f8, 0xf437681d9076, 0x3e50f5166f2791,
-  0x3cfec0a455961f, 0x88948992dffb72, 0x3d5ff71e53df80, 0xd68ee3f7610501,
-  0xca0146b468fe74, 0x18eaf82a0159d20, 0x73a6d9c88cd27, 0x1aed27beec2e98c, 0x1e0a15dc4015735,
-  0xa719dd7aac901, 0x3e252611a01d03, 0x1c4ba9a0c442e06, 0x70063487d512aa,
-  0x1be36eaf6152eca, 0x16106f471be2b51, 0x20e6773876606c, 0x798564632c305c, 0x66a048554e60ab,
-  0xf712df6c3f7af8, 0x16e94fd3339d97d, 0x153f547d7466b4e, 0x3f9cbb8a079322,
-  0x43b95a29839687, 0xdab75c1ad32ec6, 0xce98a6195de4d, 0xeb5a732efcf01, 0x19d53c84467ebc8,
-  0xd87dce0923e72b, 0xb3b5ab3c25c15, 0x1630c41e9d3e895, 0x52cd377e83ef58,
-  0xaec9f3cedea5ab, 0xc8f83daab059b, 0xe0da543c7a5934, 0x14089402d4017eb, 0xeca3e30ca7bf02,
-  0x9ac30518d727ce, 0x12683ceeeeff418, 0x12afbb6a68c3c88, 0xd3079de82bb197,
-  0xfb50b19b28195b, 0x1cf467dfe39a812, 0xb6f035475e7956, 0x15e6946156d96b9, 0x1bd417b79d4e3d1,
-  0x287db6b01b1e26, 0x6272b28dab03e4, 0x17e1831e070804b, 0x98991fa50fc6bf,
-  0x883898e76f8cdb, 0x3d14b4c6bcb934, 0x147a0827eb9029, 0x7838ea16a77a3e, 0xd87a0dd41f757f,
-  0x5d2d64115f4a, 0x15eb80d7aaf6eb6, 0x2dadc4eed18fda, 0x7114e98f25fbb8,
-  0x31cebe13b972cd, 0x49fd4de2466bfa, 0xdf012ae4d88308, 0x52330ca6a4fb98, 0x19ed7b615599db8,
-  0x12f5e3631d70, 0x11e0bd73409adb, 0xb6cf80dcb2e706, 0x59068600200bb7,
-  0x4f13b6301ebc7e, 0x1accda5d8c180df, 0x8ea186d1d03ce9, 0xe7ff5624fe7566, 0x89cfc29bbf2bcb,
-  0x5aac4407e60ab6, 0x1d48470b7253d7a, 0x1ecc467fa05a665, 0x7359abcb46a243,
-  0xa34eff74c5ca23, 0x160e5fb6d610040, 0x55e435c3fbee11, 0x18d1f3b152f4261, 0x19ece5b47433c54,
-  0x23c4c88e018255, 0x12389f80c7a9531, 0x1eb0e8d70526a8b, 0x4f66edc2878078,
-  0x1f59868e3250b7c, 0xfb183fb12d5dc4, 0x53cfb0c4ebe5e1, 0x1688ad0187e97b1, 0xc46073f12e6110,
-  0x9b59c7583128a9, 0x1ebb6ed7fda4282, 0x94ad53985de468, 0xa13077e3b47549,
-  0x64a1658a00b86c, 0x1fdf082d69babc6, 0xbd4385325c3891, 0x1fb098cb21ad582, 0x65c2f01764cd7a,
-  0x130f2672f5d106, 0xe86e5721b405b5, 0x819eead2c4c97a, 0x90c4720266141d,
-  0xb8b69a59bdc83f, 0x1ed39dff661aca6, 0x6b0a2c3ceb2a43, 0x13a9ed7243912ee, 0xa555abef65a797,
-  0x730fbf4c822146, 0x2ad1b77bab4ee0, 0x135122ca0e599ea, 0x221c9b9bcb0535,
-  0x454792da942a93, 0x308b31d7463f30, 0x111d757de1800, 0x1f6e0e738886d63, 0x453f6592b4c79a,
-  0x45b6e14aedd5d2, 0xef292d77dcdc9f, 0x1cb7ca20859d9c1, 0x6eac9bcd7d22a9,
-  0x7ae5f9b03275b, 0x1d6ecb058c613a7, 0xe7787e2730596e, 0x35b9356fc18806, 0x143d879665f1a5a,
-  0xe31a1a0203e73b, 0xf9fdc06c34ef74, 0x11eec80cdefc572, 0xa36b4dad4b3703,
-  0x17cd624b394c4b, 0x8f1ed2258c891f, 0x29a1628530084e, 0xfd72dc295902dd, 0x173675ac0f08693,
-  0xf6faa45ba98ade, 0x5da964b91d2b6e, 0x8dcfef26cd20a3, 0x731f36f911e2bd,
-  0x90d12fc6cd3fc4, 0x35fb07cdcf34bf, 0x126c83c2936a62, 0x17f7bb9f2cb5a4e, 0x8cfd10f5fc76f7,
-  0x8af8526b223579, 0x44c80332b4d94c, 0x3ff8f671fee122, 0x22e7497cdb4ad8,
-  0xfd154f06a158e7, 0x12cf602e15905d0, 0xceaf5667b7466e, 0x1740366f3584d83, 0x1cee29aa402b113,
-  0x194eed7e7b6d52, 0xd1a2674c1b0e30, 0xb6a8d882b3c741, 0x6f800b219cd762,
-  0x3cc5809fda5210, 0x12473520109fd92, 0xf318f81580edef, 0xa7fc3bed27cf48, 0x1f38ec70629f489,
-  0xabb7584a34f7aa, 0x13045229725856d, 0x2c9b6dc2c1ea77, 0x685f9dbd5a69c3,
-  0x196bada6e22ef32, 0x17b31e78fd721dd, 0x1415609838b33f, 0x45825fb6d8b7a8, 0x1b29401b34e24d2,
-  0x122b991b90d154, 0xede1361a1b3e93, 0xa1e38e8de56e3e, 0xa364ca65904096,
-  0x821cca58763c2, 0x145d618aee68e2d, 0xb6a50597ef0d56, 0x115f0f94b0b3c6b, 0x74e4910c7bc653,
-  0xc44299e1d36776, 0x16a4d24271c34f2, 0x10bd9b00cfe7c29, 0x8771c728972bf3,
-  0x62993ae6728ac1, 0x1583d495d79c3d9, 0x9f0d825f1a1df4, 0xbdcbacfe4e86c4, 0x7008ae607aeb78,
-  0xdcd85cb4427429, 0x7aa841d168a6bf, 0x1e24342a0afd3ca, 0x270ceeb35468c8,
-  0x851ffd813f648, 0x92e8cbde93849e, 0x93943b1853598f, 0x333f165775b4b8, 0x8b8344f67fce18,
-  0x3bfcc02839d8ea, 0x16e87e763fa2b58, 0xb7961c62183594, 0x8064acbdb3f2ff,
-  0x12a3481c2818349, 0x3dc8736199c842, 0x78fdaf83d9eeb1, 0x7eaa58cf4c7238, 0x1ca7bb3004d3c6,
-  0xe5123f9e8622c, 0x1fee8fe06dd73e1, 0x12e62e36e20696a, 0x867c6d5e51321a,
-  0x5e78d4ee9be9de, 0x7ae0c7f9587d2b, 0x891103dd798164, 0x144365ac53324e7, 0xb8db759eeb5ff4,
-  0x361766a13a63cd, 0x17cdebb4c2a4835, 0x3e68a643fc2e94, 0x739100e30adc9d,
-  0x174526b9c1dd16e, 0xbc2ac31c2421a8, 0xea792cbe19532b, 0x1e1aaf6f8530175, 0x15457d9a0930872,
-  0x498acffa2c662e, 0x1a829c5c18e5bb, 0xe3281d68928dad, 0xa8615b1b30edec,
-  0x1e91505e89a6e6d, 0x19836471c58de61, 0xd76d66d5adc2b5, 0x1ec2f3fccf3c5bb, 0x17cb97b0c557bd0,
-  0x146be81fc0ef89, 0x12c8ec0d3a918ad, 0xc895a537ebed0b, 0x2797690b763b93,
-  0x7aba7f8a79645, 0x1e59ef9fb35f551, 0xef8587f3ea28ae, 0xfc0b31bdfaf2d2, 0xb989c916403eb5,
-  0xf19065b03da64a, 0x17e6abeaab3ec84, 0x8ca4940692b529, 0xd9a08c94bbb5f6,
-  0x21bb26c5396a19, 0x17eedae3080f9d9, 0x705ec977c7275a, 0x84b2866090915, 0x23d9127713ff7a,
-  0xecde20e5b7c43b, 0x4d67dc78abfa8, 0xb56f10280eb41e, 0x94d9fc963a1628,
-  0x1b7bcc619f6eca0, 0x1e68203612c696f, 0x3609860ff99c85, 0x102b398d3bffc9c, 0xe31ea5c8b053da,
-  0x5862892a44ab3d, 0x6dbbd7ce708a2d, 0xc6e65d2c876287, 0xbb6b064634b658,
-  0x153c49a0ff615d3, 0x150e2edf36e96f7, 0x8aa615607f4f87, 0x13e13801a96c2f8, 0x18b278500b57907,
-  0x5cb93c299cf50, 0xb0af4cb07ae46, 0x13f3dde865bc861, 0x471174e7e4c63e,
-  0x8d851ce3435e88, 0x1ea9dd156d2cd25, 0x5fe00869087642, 0x103f0f546f6b3b, 0xe8e3e8b89c9439,
-  0xe272cbaff725b8, 0x11a61511bf427f7, 0xc6f7e2f4b9d108, 0x16ddc9971ec121,
-  0xe835cbabc14fe1, 0x2fb8c10fdd9f44, 0xd7492c66824f44, 0x1b22011a4d17f76, 0x11fcc5beed3a14,
-  0x29375b5cd3db7d, 0x820ba69353ba07, 0x10a7bb63ca9ec80, 0x40ce2b900a5910,
-  0x1381563fd4aade6, 0x1e7484a08b58b4f, 0xa53e7a37618eea, 0x147a448e3a55242, 0xaa59a143f045f1,
-  0x7c5622c6cb3d91, 0xb43938307da25c, 0x54d038e3f151e6, 0x3f311770dd5d3e,
-  0x9ae2e73165447e, 0x1c1812e85bfcacf, 0x62b61ac5e60c22, 0x2276e7d94404bc, 0x85cfec951124c6,
-  0x2e045d12a26a34, 0x45f6d2042e64b8, 0x99bc7d7f3596b8, 0xfaa78769f12e3c,
-  0x1244da18ebbfdcc, 0x16251fe683a1c63, 0x4c7040033f4657, 0x43ff34fbe799e8, 0x1514a8865c386a6,
-  0x864c77be52c91b, 0x89e3eddc89ea19, 0x60db5737ffd1a5, 0xc039da2dadf3ab,
-  0x18691cdd2affbc3, 0x1d813cb7f04a7dd, 0x93c5b996e45481, 0x5aadc15d073a24, 0x177aaea6dc0ac9d,
-  0x8f67d342b0d04d, 0xd85acdea634217, 0x31caa56fe5290c, 0x5b1b7d0dff061,
-  0x136fd1df43c6c73, 0x1ae4e4e5e313ffd, 0x5f34d81f0150b8, 0x66b6eba51d5f74, 0x8c7ecab5c25d6f,
-  0x41ee3b5a369d48, 0x1bd27223e77199, 0x9409c9581caf42, 0xf21b1562d8da,
-  0x1ac4a9e4a9f9640, 0x9eb72488e3bf37, 0xb2c798ab38c029, 0x380e4be7fc8d43, 0xe269326b0354e5,
-  0xf051821d766b55, 0x1c2a35f21755d28, 0x78585eef6095ef, 0x66558623c5bda8,
-  0xd8505b13f4f08, 0x1ea6d72b5f6cece, 0x830d5c2c1d3a9e, 0xf9eb9831949938, 0x13a7b0b86d90a4e,
-  0x7e7903f333ffe, 0x14249d5d68f1d7f, 0x453020040b620c, 0x5cdfd06bca846a,
-  0xa632e12b11871e, 0xf6c462c7578350, 0x9d228bd6ae5d9e, 0x13357caee0e7940, 0x557722782b5bbd,
-  0x89a070652328e9, 0x14c65911e36672f, 0x1ea19e8b8bc9f30, 0x825854c2277be6,
-  0x1e655894bcc9ce, 0x38a8ed7ae64b76, 0xb93aedf556d3db, 0x1034b8610f3ffd0, 0x129c4ebcac4042d,
-  0x492b456ba82d95, 0x10a3e32622b4eef, 0x6261af5ce79b3d, 0x9ab8ed8f8ae3ee,
-  0x1d8797210feb5c8, 0x470fe075def4a3, 0x4dcce6a84bdce4, 0x1014e92ed0d2d33, 0x25da1028f9a920,
-  0x7ee37c9f54c648, 0x1bd6d67926bd2fa, 0x7e956738f3a979, 0x6258d060baf4a9,
-  0x92d05f3e111756, 0x15066b3db5f617e, 0xb509a99eac7e97, 0x827a543838269f, 0xb2c5a3d7df401c,
-  0xd2547a1b229ae3, 0x149ebaf6606b0ae, 0x6be30824203ce2, 0x21d38b3b5ab281,
-  0x1525f4ba8cccb03, 0xb559b0132de1fe, 0x5e1374c5638464, 0x29727aa01a1b0c, 0xab6350fe2eef9a,
-  0x2af883107161f9, 0x68c52ad2c907da, 0x15b2e38d1189f8, 0x625e808198e00,
-  0x1f2b88c9cc22a1c, 0x1c886e06c3a2d6, 0xabb490e7f8ff06, 0x856b55b0f74cab, 0x1bf5d383df29b94,
-  0xc58be6e44c3c5c, 0x1684b41b431f35a, 0x34ff46bba80a25, 0xcb4e70dc60bb8e,
-  0x2504c0c35fdd1f, 0x1730d0eaa2a36ea, 0x4fbc822b6f2d75, 0xbb5f135e26e1c, 0xacde7d1175a057,
-  0xee411ce30de820, 0x61887b39ceba5, 0xe45f212ed733af, 0x80cb723322c854,
-  0x1e0e3bd1285bc00, 0x6e411504499b17, 0x7c3fe21c03fffa, 0x1cfe65d57d07538, 0x11ff0e576cce808,
-  0x24e92bb25b7a1, 0x17d0768df1aa69b, 0x11dfe13b82ef40e, 0xcb74a4b0fca76e,
-  0xb7057b54e95e30, 0x18d1a8b2da46636, 0x891e2599bfd595, 0x1cae0fec2dadbfd, 0x61250b84dec059,
-  0x2a88902828b271, 0x1c1ddf4a0c05487, 0xf492a52595aa4e, 0x367d8d7ef4699e,
-  0x9bfee2b86ca7e8, 0x15ef6675190bc5e, 0xb5a66bae7e2a0b, 0x12057a82a811759, 0x11a110fea6caf10,
-  0x2caf9cf9f6f71e, 0x114dff40674b3f6, 0x81fbc0a0b97571, 0x933320a653263d,
-  0x12d5b8713f3992b, 0x9a000813465456, 0xd6e1b8ec3006d7, 0x1239af19bf6261e, 0x1291afc3299f6f6,
-  0x67bd184f057711, 0x129fc3879bf7ca9, 0x17bfc134ce8f93a, 0x6ec9f3aea03c3b,
-  0x187ffbb9bbe55e3, 0x1d4a8e1cc7717b9, 0x3eb4ab987db200, 0x9b880838660ce3, 0xfb737c2c1c6940,
-  0x1a67bab8f2d295, 0x1988272d08fbb55, 0x124067d85df5af2, 0xb19b6611954001,
-  0x5ac0f19c11cee0, 0x1586720cd44188c, 0xb794d85070e59c, 0x1c578397612bb66, 0x13d0327c32c1b18,
-  0x9f5e9ad07f15bc, 0xd1a0382e6c7aed, 0x197180a6c673ddb, 0xa806eefba33f7b,
-  0x1bc0e36ebd51894, 0x11c43858378e6e9, 0x5e18244f5876d8, 0x1b9dc4d7f273a14, 0x1be8860cde7b961,
-  0xa92e9b13fc59e7, 0x10926fab87c1a49, 0x15b43a288516290, 0x8cdeb01e65db59,
-  0x17b4ea429941e1b, 0x133d387858ec559, 0x3af71fa9966df2, 0x1e69a6d5c2245ed, 0xa7d0ca510dad5c,
-  0xd67a0263648fe1, 0x1d1e6a31a321cd9, 0x1f514ca5579553, 0xa67352a2fde189,
-  0x454d87a4eb9828, 0x1760b80a32e43b0, 0xf5f35c5390306c, 0xe8e79f1b4aafee, 0x14dd121c99b0fa0,
-  0xf37d011f8a2d3a, 0x171439ebb3d2f52, 0x83e8a789072680, 0x70aed2c4fc3a5f,
-  0x165ba301f4f407c, 0x88c4a09e2ec04a, 0xd5e6a80f18db37, 0xc624386275700b, 0x97bd70945d47de,
-  0xd01ee07dab4eaf, 0x18825effc1100ef, 0x140ebbe555d30f6, 0xa5042f3aecb616,
-  0x14ef5ff825c122d, 0x826571f3efe092, 0x2ba92cdf4e52d0, 0x194416424b4b72b, 0x19e42d7aff883cd,
-  0x519dade1f1690e, 0x1e29ca641d2a43f, 0x1d2a4cb379be4, 0x99001fefc72b89,
-  0x10063ff94ad3473, 0x8c956fb4e0f214, 0xeb25667ee246cd, 0xd3711bff4ef2e4, 0xb008f40c6560de,
-  0xc970242af1f209, 0xb1b768174e20f0, 0x134809ca86488b6, 0x6b8d1ee8b34e1c,
-  0xa7f093f9d1910c, 0xb73d115216c6b1, 0xacbbbfe31e62bc, 0x18dced9c3e5c6b5, 0xd2da4b4b5a2521,
-  0x67f808744832f9, 0x6463e64d983681, 0x14a268202381c0c, 0x8ff8b9e4518c2,
-  0x17b236b712712fd, 0x19548104b8660ed, 0x2e2e95cc7751d7, 0xc9875281390b09, 0x2b94d266853def,
-  0x89575da4e94ebb, 0x7093459ec46aeb, 0x17d3c836605813d, 0xd3169391e4a76c,
-  0x6307beb3cd632d, 0x1acf1ce69fac09a, 0x87eb91616381d5, 0xc1e8c5cf846d58, 0x19a979194aba783,
-  0x1a11d073b4927c, 0x12973e6ec7a624c, 0x1537b98c2a7ed93, 0xf40d75824f887c,
-  0x39c0d40ada251f, 0x1b911fdc8ba4254, 0x59aa915cc4a013, 0x3f17db220f6456, 0x16d528716876db3,
-  0x3c21d40a3c2383, 0x17164e7bebf664a, 0x1eded652e31c92c, 0xa96dfeb57519a2,
-  0x98ee8ec585d3b3, 0x1f93ff41b7adb34, 0x5650f423faf44e, 0xbdb95b8831b848, 0x1f2ac17c26a9f72,
-  0xb2e47990bae516, 0xcb98dbde732fdc, 0x42b9b90ae9096b, 0x9c507118767262,
-  0x4a0a334e728bca, 0x1ea34635c2c04e5, 0x65c0331d219fa, 0x8bb7b979114e32, 0x6862ef1efdeebd,
-  0x5f285d57509cff, 0x1497ca5b1765c88, 0x7d81619eeed0e1, 0x35b2b04e8a3bc5,
-  0x1bffece3ec23f8b, 0x1f37e0b649bb25e, 0x571bc91784ac37, 0x9fe342aca7df24, 0x190a5c7c792f5a,
-  0x4fa85966ee0fff, 0xcbb7df0b3d8889, 0xb4006660a037b, 0xd11925c5c080e5,
-  0x12353d72e4f9903, 0x1d5ea3bd6e71433, 0x3d21a73088c390, 0x2db39a13f92fe8, 0x18e1c7b7a6a60d4,
-  0xcf6008387e2e0e, 0x1291109f5b46419, 0xd1fae641111c6c, 0xab63b5a1b9e084,
-  0x94f1d4557e605, 0xff3d3158232d62, 0xcfb1874fe1773a, 0x12e71f9f865cc5e, 0xb725ece5c9bfa2,
-  0x657def861cfd02, 0x14f9ad20302d208, 0x1104036ed2afbab, 0x65f48021b0be8a,
-  0x1228f65295e9cd3, 0x12a5f88711d42fc, 0x8b61996da08235, 0x1ed0437c8e0d023, 0x1edb4367ec14c22,
-  0xdd0784ef418b09, 0x18a56470fb65565, 0x1236ca04a63427e, 0x36c2f9a5f66f7d,
-  0x926284efaabf2d, 0x1f3fbb4e526bb59, 0xad82542cd36b66, 0x38b0600a3fbfdb, 0x1af06ee440de958,
-  0xa11f487bc03306, 0x14f8162ef2287e1, 0x12557366990538f, 0xcc515c10be3375,
-  0x1a01255518f4e88, 0x92c14729046f1a, 0xa16cfa95d8ee9a, 0x1446fcd63377879, 0x6eb02af1fa18c0,
-  0x9f6efd427eb1ce, 0x12981417f0190d1, 0x139c7e46182797e, 0x926f5900a0081a,
-  0x2c16f107bc09b8, 0x148d78ac8fe723d, 0x860af5903baaff, 0x98385530315c1, 0x13bae752906c355,
-  0x4b5b89bfb9c99c, 0x12fe1c9e8c56179, 0x1726826b35e4f1b, 0xff0ca4055ed29a,
-  0x14464747bfef59b, 0x1a48a82e9124bf7, 0xf40242b484b9be, 0xf187b66255a498, 0x72bf4e2424f984,
-  0x6e23be9c6536cc, 0x187109f1048815c, 0x1715b0a2d4ad679, 0xd3864b31a6e5de,
-  0x158dfe5bdd06b10, 0x4a9eb55f8ac7e8, 0x7105e95efb55b, 0x1c093ba1e60784d, 0x1d4312a08190b0f,
-  0x893b051ada71e3, 0x179f659689affa2, 0x1316d8f73bdd16d, 0xaa611718f0dee9,
-  0x7aa51b7491b615, 0x17632b5c7f89fbe, 0x5d5e295974a9bf, 0x1213cf6edaebbdc, 0xe79409c1751468,
-  0x4dd7da5cf6a9d0, 0xdcd6a71edc6d56, 0x1dfdecd8b4b8363, 0x75ab38fd49b769,
-  0x44c1df6b41f5a8, 0xf077b80db7d62b, 0xbd6c23e01982b2, 0xa7f80738b8ea07, 0x5948e9619a9554,
-  0x69e090c00414bf, 0x18a15ac014686f9, 0x16b7daa99c7b436, 0x4ad0a5e17aac51,
-  0x1a99e10687560d0, 0x17814e9bb978b89, 0x9d2c1c5511cad, 0x1f9ff8e928fa3cc, 0x14e64c8b8b65fc4,
-  0xb809876e7f6c42, 0x13028a91a066abd, 0x904105e938be88, 0x1afd3771e6ed75,
-  0x17119a265b17b0d, 0x3f756373ecf063, 0xe9af89ff38dda, 0xd461ad025bb121, 0x165ea6870722417,
-  0xb2053c4080e017, 0x171a8320ed4ab92, 0x1df5119f0523f97, 0x69ecd20b975495,
-  0x25fb265a418212, 0x50618594a2a4c0, 0x9e6c4bf13e7130, 0x13110f9e3126ea, 0x1a1b4b968e42d11,
-  0x71879f3139a84e, 0x154d59f65abb96f, 0x85a429bc114d5f, 0x7af4b4e0c96569,
-  0x155748a73820bfb, 0x14d26c27feff797, 0x43894ca980db13, 0x1cce8ebff45ba19, 0x124c27e64993a7f,
-  0x404f9851be5c1f, 0xc49abce280ec37, 0xa576f20889240d, 0x4a68d4ad700dc8,
-  0x17782d588cbbdac, 0x143bc4cf3a2893e, 0x58a079d7d2a1d0, 0x1602c890d2c9af2, 0x6fdbc1386fa7ee,
-  0x3c7934664c2f0c, 0x10c1e3a864a20ec, 0x9173b10ff7ceec, 0x96b2be90c7c8aa,
-  0x8d25144d876ea9, 0x4f32279edb4aa2, 0x66ea7a99732534, 0x3fbb3168db020b, 0x1cfc0f710b0fb67,
-  0xf4740b8414fc48, 0xa8ef381050fc97, 0x863d420cdcf22a, 0xf2234eccbd40da,
-  0x184a1b47ba84c15, 0x1eddf7dfbaf17d6, 0x108a51666c7f4a, 0x1f03577ea61fd94, 0x193b0bcea369d47,
-  0x4f01a17ad86409, 0x881e48b713a47c, 0x231ae8273c14b3, 0xbf27d488e84931,
-  0x1a0075fe736a141, 0xf982723745da8b, 0xae681474bc5e22, 0x132c78513b89799, 0x127da40b39f1f72,
-  0x8912c3eacb6647, 0x1796ab54bea00, 0x164618f19fd4e26, 0xfc341128bc2720,
-  0x12cad221e966bc2, 0xd2578de21644b0, 0x8c25a091853c4, 0x1e24f65e1344a01, 0xf73ea1414d82fc,
-  0xa08106480b50be, 0x1c432f45485108c, 0x71280aec280aa9, 0x9fe8ab8a5a7634,
-  0x18fdf35226858ad, 0x53312d6c02530b, 0xcb523d86495dae, 0x1d4d701ef31d9a1, 0x8c343e0246bcff,
-  0xdb56bbf56bdbbb, 0xbd0889459d84c7, 0x1d0f7bfb75ff11d, 0x625afc82406575,
-  0x19d0c069273a3ea, 0xe70e5b421d6520, 0x8ec658d0bbbb83, 0x1179d91ba3d404a, 0x1377a572d1a2db0,
-  0x719a7f53283857, 0x194ca4b1acdc73c, 0xc3e0c39c9af637, 0x3b0ee3f915efe3,
-  0x9213dd52a59ccf, 0x1f79599686484ad, 0x54b640ceaa0dc1, 0x107493179de4f5b, 0x1ee46741a07e7c5,
-  0x2598651118c7cd, 0x1c4ccc0874ea499, 0x132bf105f17f7db, 0xb132b47cfe4ef0,
-  0x17ea22eb01d5eb4, 0x40811f5a0edf63, 0x33079603f1411e, 0x16a7e6daf619fd5, 0x45faf6d4ca0c68,
-  0xefbc3d4098cc07, 0x8a807629f04fa1, 0x19d0b18f5e40279, 0x2ed0c4562287dc,
-  0x3abfb539fdbca, 0x198c41a14dd6ae1, 0xdc4bb7c8d1b318, 0x6985a4b46a1913, 0x2d29139f42c9c2,
-  0xb65add715bb3e8, 0x17e3fa51be6d28, 0x1411856ed04cfcd, 0x3ddf532988ffa7,
-  0x17d6fd32155ceba, 0x1e99d604a77c485, 0x81bf177c235273, 0x1846cb617119a3d, 0x133781884c1756c,
-  0x445f84ebc99995, 0x4d8e65f0db1e79, 0x1a46a72c58d07e8, 0x58ddb12d796f05,
-  0xc1205a8183b083, 0x159c1331c74b2a4, 0x7955fd8edcde61, 0xe91f81de04855e, 0x101fd4fbcc6b93c,
-  0x467b17eb15239f, 0xf7456b8c5438b9, 0x214a36dfce233c, 0x69856d3478c3e5,
-  0x19cdfd0c966f766, 0x5a604f43429d02, 0x42322b6e6d0e68, 0x20c717c6f12dca, 0x184cc6bbfa41ece,
-  0x6171aa1e190c0d, 0x10cd216f2b092fb, 0x17affbe2c448329, 0x4c19b168e02926,
-  0x1eba96fd856b41e, 0x19f3f3b0c0d4d4f, 0x269a67bac59404, 0xb86ee774745308, 0x14ebe040d3629e6,
-  0xc3600412270010, 0x17267388638c26c, 0x970e6736783705, 0x7f328fa3666d86,
-  0x1003053406159ac, 0xeaf5a8e99a985, 0x826222bc9b7ce4, 0x750295cc42c030, 0xd86de94e508154,
-  0xcacd89ecb3820e, 0xb94d927d1bc61c, 0x147ab009e7be40c, 0xae4e993962dc5,
-  0x754ed5aa129379, 0x11e32f65c878fc1, 0x121f5842763c04, 0xadde34612e790e, 0x1b4c3b4cf8028c4,
-  0xa0c4849e443547, 0xd0bedb36f7b282, 0xcbe6fa796037ba, 0x602eb615c9da57,
-  0xb7b820248b1ee6, 0x204e610abace74, 0x7e4902babddcba, 0x1c29fe639aad407, 0xa2447df80d750d,
-  0xa131ddab7b1356, 0xc52240448e6732, 0xce60e725c1f029, 0xacf568bbcbcafa,
-  0x13e3ba3e5ecd586, 0x17e1ae59e21211d, 0x8d22a9161b404c, 0x16fe20c7a76b1f4, 0x1c1f2e5c887f448,
-  0x6aeca150965104, 0x6e644603bec6ac, 0x1a3130a8e70103, 0xcc12671705fdf9,
-  0x49a2a417cbda14, 0xd8f0b6afd638b3, 0xa3db533fb4b5e4, 0x653764f6542d, 0x1b62100aeb801ba,
-  0x374cd84c0bd05, 0x116d4a85cab20c2, 0x111cbd40add623c, 0x60514b0cafee8f,
-  0x1127a32e6794b55, 0x123142d60d7b7b5, 0x85801d8a395e0a, 0xbfa5376be78cd0, 0xbf1c60c1f6b225,
-  0xc39383ed0b3f07, 0x19ea3ec7a47c478, 0x564133b7d4b256, 0x994cccb3715f97,
-  0x7c5cc8a907bf5f, 0x38eb5631fd003a, 0xa9a2ff4204b43a, 0x5dee30366b79c9, 0xbd0729abfd64de,
-  0xd434ea6d4f378f, 0x151ed0a9e285b48, 0x142ee1d63cc6021, 0x45e02d34df1a53,
-  0x2be10c64ea06dc, 0xf791e614c27084, 0xd5fcb68f37686d, 0x19f37273326de68, 0xa8e29340dcffe6,
-  0x44029a39a8108d, 0xa3c82fa4c2d8c6, 0x1744ebde50096e8, 0xc2a088fb8e8602,
-  0x1df2b8a3e312233, 0x104cd5f7b7443eb, 0xed10e974eb4ddf, 0x99b3fe3d0388ce, 0xec5e43730e108f,
-  0xc627620d34356e, 0xea7c8f936459b0, 0x1d500a14ff2df76, 0xa15066c99411d8,
-  0xe44c620e1a7c4b, 0xe3e23c3be63705, 0xd89b6e42da8cd8, 0x1269afb7de70e90, 0x2c866e76e319ab,
-  0x80d2755fcb4749, 0xf54a21f74cf36f, 0xc6a825d497c4ba, 0xae3abc653253a9,
-  0x810c583aebe41c, 0x6e3d099b721e70, 0x2731e60c23f572, 0x205f8652b51618, 0x10e887334d19ad8,
-  0xf5eff845cc62e, 0x1722f3004df2652, 0x24e9c15a49eb17, 0x702abbe23e0b54,
-  0x1e3784291930682, 0xd8bfadaff42570, 0xe8e2375995c51f, 0x1742249c478c54, 0x124b4c90c99ffe3,
-  0x4901a9f7ef4e6c, 0xcd3ddb4c26464e, 0x642778d0c797ec, 0x693fa96c1fcd81,
-  0x19a974b2254ccb6, 0x18f852c6d5c0313, 0x25a0f0bf1a4fc5, 0x9be669b35074e3, 0xaf5e05b05fe150,
-  0xa8b4a332187b9d, 0x156ed140108288f, 0x7631dc5d31dd5, 0xe4c9ab099950a1,
-  0x19f96ebf97a8835, 0x11f00c9950fe4f8, 0x1d5ea13268527f, 0xd49d96b6300e96, 0x204454e9291719,
-  0xc0f0f2742af415, 0x165970004756841, 0x1205ef98b526af0, 0xf240e81dbd2432,
-  0x1722c25b3622939, 0x4d2445335da9b0, 0x525cb8b2af1521, 0x13bdb62bb1e2e80, 0x97f1851deb544e,
-  0x4407da4befcaeb, 0x125f7a397b4334e, 0xdebbc8c8bd02c1, 0xe4b3b32fd5f0a8,
-  0xdaf68a5eee7848, 0xf688b3cb662df6, 0x7e870c6b043ac7, 0x57ba86d12115e6, 0x1c8b6f105f87c84,
-  0x5029cb4cf162dd, 0x1664dd647685cee, 0x923e44bdccb089, 0x324d46a7f6fb1f,
-  0x1e1a9d96f59d71d, 0x16a887125c607cd, 0x71880761ae711, 0x1e1f69856b64770, 0x1a4913845f87524,
-  0xd7e3117beec014, 0x8789dcab4ff784, 0x17bf92e95e0928a, 0x2e0207c7778011,
-  0x1fa9f8d5ca122fa, 0x1f0d0cd07af0796, 0x9cf2293137910c, 0xcb329225d0f13c, 0x8931669c0a224a,
-  0x4784b5b98cfe01, 0x14838e0f99e39c0, 0x18a1ade9669bd41, 0x929b123dbaa6e0,
-  0x1e2fbec0d53eea0, 0x1cde39385c8a1c9, 0xcdb6c95326e97f, 0x1633a8b144f7dc9, 0x2917c9fe5b9b74,
-  0x2cce139a80b144, 0x16a2317db93499e, 0x1bc05d9c18c6a96, 0xfad54c1f9e8114,
-  0x5d120df034fb5f, 0x13b50b5ad99b393, 0xc9dd1e8355ab3e, 0x10ba058b8f5d80c, 0xe920693e1f30c6,
-  0x3c12cc33562fca, 0x9239fabe39bd3a, 0x7244471384e747, 0x4035c279fa50cf,
-  0x60cbf40dea3cf8, 0xc19edca4144a77, 0x116a7c9257784a, 0x1c2cbfb305d7e2f, 0x802ae313f7cf48,
-  0xab0873420d18a8, 0x185b61ad546d5f9, 0x19e35f09413b1bd, 0xaa53cab52fdb8c,
-  0x1274b20a254ea73, 0xdf145bc6bc4eb8, 0x5bcfa9ca14c9d9, 0x679f56eba7dfac, 0x1f024f7a182ecc6,
-  0x406b81269be144, 0x2d4efe4393ec72, 0x1281d1f92b88762, 0xec3225144b0a2b,
-  0xcda0ed2170a898, 0xea50211ad260c6, 0x6740333b0825d6, 0x1bc48c04cd7f7e5, 0x1fd811a867d03fb,
-  0x784746afd0033f, 0x10e61797ceee3b7, 0x18d171dd4da1ad, 0xec187c5ea38e8a,
-  0xa922d096fc2bee, 0xf5c733ca40285b, 0xe10d730252a699, 0x76dc3458a10545, 0x39a24356f9676a,
-  0x1ecaa543d8c891, 0x18e3d948043390, 0x15803ecf1b2ed93, 0xc13e61ddc89d04,
-  0xc6552c28a07285, 0x1d271b3b7859392, 0x3d78bb1876ff40, 0xcf99b915be1e93, 0x181545a40be7b42,
-  0x8459172f732ae3, 0x7e979824defc4a, 0x377596b006d280, 0x9282b627679726,
-  0x6a511574202679, 0x1ae260ac354e63, 0xd158cbb3309df1, 0x6607d7c9a485c8, 0x1d8cb2762cadce,
-  0x2412a680443e24, 0xf070f193d71dec, 0x8c5632c2681aa, 0x662cfe46c38e17,
-  0x1d711c6674cc99c, 0x1988ec25a5937ba, 0x834df9d56e32a6, 0x11a3a21f99fd3b7, 0x1d996d818e2f0f4,
-  0x4864c5466bf91, 0x4ff52792612979, 0x13a08355818326c, 0xbb9440ede464f3,
-  0x1e141d2c3c82dfa, 0x19d4d947a7a125, 0xadaaf9001269be, 0x9b815e5f8a69f, 0x1c5d3fb2f734f08,
-  0x20edf776b7bdf2, 0x1c2ca524e824dac, 0x13758fd6ab4d4af, 0xdecc6ba34b680e,
-  0x11c370aa7e7dd, 0x1b535b0b68674b2, 0x9e3f811d540d89, 0x25b3190664232, 0x5c0f40cf54347e,
-  0x555039e5fb4f2e, 0x6c3650dc864f9d, 0x58b3dc0a5d1603, 0xe0902d4ca16c46,
-  0x1d45f283e7b1533, 0x85a33c697a3c4e, 0xde357e145c00f7, 0x19ac2330b83a824, 0xfad37c81bfc59a,
-  0x55ff9d546499d6, 0x1214e93b5d096b3, 0x189fc0f9999be88, 0xe3ede4ecfc4373,
-  0xd149d4f0133fb0, 0x176021a2a2c2b40, 0x144df56a06a313, 0x18542663246f21f, 0x134526cd2cd0a76,
-  0xf30da932df12bf, 0xaf8132d93b5369, 0x10448df3a3139ca, 0x5463381356a7a7,
-  0x1585212ee0b5b43, 0xb1fd53c0841f05, 0xeaa6ad7c74cf11, 0x170858ad6db2a92, 0x1b9dcc4d331a934,
-  0x1ab0e7299f598, 0x128eb25409fcc05, 0x561c1605f90299, 0x1829d96dce2a3f,
-  0x13f7b9603647e75, 0x1e00a3848ab7d63, 0x15897d4d1d8463, 0xd19519f3af503d, 0x10f1bd2fe57af94,
-  0x801ffe9757ab19, 0xeb1e6cc743eaf4, 0x56a6a1a59ffb5, 0x354823dc3e416d,
-  0x1b7e92a1e465a65, 0x14ccb593c5b9bb7, 0x43991e1705c073, 0x8254a5146a3277, 0xd408c2497e2b21,
-  0x5b6600b4956694, 0x1148ff2360dd552, 0x1a0af3425e61771, 0x3004d02f593908,
-  0xdaad05add10c02, 0x698d0bbdbce4ea, 0xb0d97f2a94d987, 0x181a9fd295da85e, 0x256130f06c5053,
-  0x9aa777437fa6b2, 0x21e2629a24d9d, 0x117f4bf9b9c1e66, 0xa7d5a9a4761afb,
-  0x64978936172d9f, 0x5a33711d8a68d5, 0xd591e99071262b, 0x1124198555aadb5, 0x34cc72d62bc355,
-  0x225e87aea6558c, 0x1b5bffe8c469ae8, 0x6216864acad37a, 0xb05ac37f304265,
-  0x1cc5eb7643340c, 0xbe63bde7fe11e1, 0x3fe3b27c7d31e6, 0xceafcab60a6823, 0x1dfd149ff1b1b11,
-  0x1ecc41734255d5, 0x144562135cad260, 0x1fcfc5dbbb44bf9, 0xb3a0c1d8fc7404,
-  0x14589d024faa927, 0x1adfd99f9c1a642, 0x40e24a22aa20f4, 0x72d563c00ea32e, 0x641f316b80d2b,
-  0xd8cc2bedb8e21e, 0x10434d87c97d121, 0x1855df61d1bc125, 0x90cb4fa41b98fe,
-  0x1cf5ecae6072cc, 0x1c5b37e02a1d785, 0xf53ef5ff8cfd73, 0x15d6ffb0295d342, 0x1a8f5b6ee5c5a05,
-  0xccf10a052dfce0, 0x1fb2a658ff6143a, 0x19d3577d9d217b2, 0xe19bd515c79309,
-  0x5fd81d162bceb2, 0x11f3ce078b9f5ef, 0x7fedd5bb2ea673, 0xc8d2b1ae559bce, 0xb4294194e5a6ed,
-  0x57380e7ce7aaa8, 0xc3a82befecda4d, 0xdc89ed4fcc5ac8, 0x69fa3747366411,
-  0x1f181a83b86b860, 0x12c25c963850354, 0x6206416b8a127c, 0x956261f35d7bc8, 0x1cc90d4407786c5,
-  0x8548974e2c593f, 0xb19fb2845e0487, 0x7891a83291559a, 0x72879978b34af9,
-  0x63df5caf4f1af3, 0x11a2ba6e96c2a99, 0x4ca6b3f7802f5c, 0x100a19ed704f25a, 0x10197d286c6e9ca,
-  0xc6a487231d029, 0xbe7461927af60b, 0x19f048906725ebc, 0x74878f264818b7,
-  0x5c5becb320217a, 0x229a9d768a2f0e, 0xbe90766723f4dd, 0x85a476cddd6831, 0x1c75625c8bc3876,
-  0x8645ccc35b7292, 0x1cb655196e829e3, 0x1576397e51b7d5b, 0xcc09a86ab46ae6,
-  0x16bd92756b0a3d7, 0x234ce38dfe23bb, 0x6788196b738aa9, 0x194f883f9455ccf, 0x89e6f6e65ecfeb,
-  0x377140d5fd3546, 0x1483703d524e8a3, 0x4939b4de8cf5b7, 0x47394c22c17abd,
-  0xe4b3dda43dfb7d, 0x10c8608b5fad309, 0xc99dee12f88507, 0x1318d12402b5082, 0xa50952831cd2c2,
-  0x8b2a51a485ce61, 0x136876d9e4d5773, 0x1a1e431337f10cc, 0x903eb77645a18b,
-  0x14ef899972bba31, 0x1cbe8ccfed4b908, 0xfc71a59aea6eb5, 0x167cd99926543b, 0x17446bfb638b187,
-  0xd6e2b43a5ce8d6, 0x892665195486ac, 0x17e094bf39beba7, 0x6be13e9ad6ccad,
-  0x18093f2fe66c61c, 0x126405dd8b24d27, 0x3c0617dbd31e9b, 0x396e3cd022989f, 0x16518327f0b0b84,
-  0x3798d54c3fec79, 0xae45bd648262ed, 0x1d169eb6beadc93, 0x401b73101a8260,
-  0x10c4924ee608760, 0x199f19b5acf013f, 0xbb2517d90321d0, 0x33ac76e7c4f732, 0x1c7a85f9fce0fba,
-  0xd7388eb6eb5d61, 0x679408c0451f34, 0x4fba8dc7722494, 0xa6aeb6ff63f07c,
-  0x17f18cbd6131494, 0x1afaa6a77d51095, 0x7fa1abf483e061, 0x3d8e93aeb8361d, 0x1a2bdaacd0fe820,
-  0xbbe0222d95372d, 0x1a4ab69ba92b941, 0x11d7ffeb1b2c828, 0xf4465569a06fa4,
-  0x7632113068a9f1, 0x2d2a1e3cbe4a0d, 0xe3ddab84525e76, 0x1b9ffefe1cf3d48, 0xbcc04a1fa3e28c,
-  0x2ab0208bf99f0b, 0x1c91e2a04681fe0, 0x78454374a20fc0, 0x8f5869fa8c7af7,
-  0x6ea06efa89387c, 0x7e3cc999c82c7f, 0x4c1e4e5ea6e74a, 0x7d104e09930cc2, 0x1bb595802e1adb5,
-  0xfaf72919b00518, 0x141e5dc0ede79f4, 0x1fdafe5bdaddc9d, 0x501e58e1789103,
-  0x1398b71c4796021, 0x13ac4d6dc13812e, 0x8fef4a3af319c6, 0x56bd83900b55f1, 0x197424f06ab5c96,
-  0xf6bc3573a0738f, 0xc8b3b6b63cb87, 0x1cb9b82669e38b9, 0x1ed2b2723dcad7,
-  0x7d27f7198694e9, 0x1b6b109d6aa5558, 0xad046a30f69be2, 0x1eca1bbc29c8d8b, 0x175df3b7e28e788,
-  0x1c3afc2c78aeab, 0x19764afc72a1e06, 0x1b6e77f00fb7530, 0x8856511724b6,
-  0xfebaaa489ebec, 0x17e387fdf2daaac, 0xb23fd35c143649, 0x1ddaaf5cdc9d9dc, 0x1d6dd337235483f,
-  0xb74cdf726450ac, 0x1aeb32d3c6a1fbe, 0xcfe8ce346298d4, 0x5dd13422ee83c3,
-  0x1fb7f0fe7fb0a30, 0xaad532d94522e4, 0x5905931c244648, 0x1da63addd38cd4, 0x189b2d71a0ee6b0,
-  0x2bb06ee0dc4526, 0x1914ed6c5b9cd1, 0xef5850a6012716, 0x600985f22e490,
-  0x694be66838b074, 0x5f12111bc9795e, 0xa8bc47ab7a5df, 0x7dac555882af7b, 0x6bae77f6853001,
-  0xc6848074306ff2, 0x1e876c8a3ebe4df, 0x17c3fb94a679934, 0xe40eb1e088d5f5,
-  0x12e3e8abd0f5303, 0x39069341b92fa2, 0xfeaa2704452ae5, 0x306c10791a623, 0xc471d7c0b06dc4,
-  0x1a12a032bf28e5, 0x1bf083d401acab0, 0x14c60481fcde4f9, 0xf70a47aaab1487,
-  0x9aa41cac56eace, 0x16dcb5550cddda8, 0xeeb125d52fd435, 0x1c1d2dba293f3b8, 0x183e485d23bcfc9,
-  0x1559d708e110cc, 0x1531842fa9567db, 0x179b5f752129c96, 0x250f2078ade154,
-  0x264736632593f2, 0xf133673855d305, 0x73f82795590391, 0x79bad9ca8ae2a9, 0x81c735a31c5b3f,
-  0xeba7b3f44cadf4, 0x11e53850e4308c3, 0x13c73a626457761, 0xf32c00268abe93,
-  0x871ff0c2d74b2c, 0x313f7547826476, 0x6597f439473a54, 0x17852d36841566a, 0x184ba60c44d208d,
-  0xde271a634ed61a, 0x178aad4aaf22caf, 0xcd908e81975afc, 0xc69492362f00c9,
-  0x19347ea07bbea5c, 0x1bc5064ebb6751e, 0x7f8e8de8d58ce1, 0x838814aa833063, 0xbe2fda188b1667,
-  0x96cc9947171a2, 0x7f05df5f864d3d, 0x7b128aac1448a7, 0x3cc170058cbbd7,
-  0x1be0b8722fdc13c, 0xb953169a9ebcb7, 0x9b70d28b39a79f, 0x2607d5dd35187e, 0x54d681346920c1,
-  0x52b9d85618e843, 0x1d5427b10ed8c7f, 0x11ee1c78e0d9143, 0x6642d1396c6f4c,
-  0x101e25a8d12bc5, 0x1bed56079a098c1, 0x8e82bc738d817c, 0x9692895af1dc48, 0x3b272032d62619,
-  0x3698f1f39780a2, 0x466f661f19abbc, 0x179bb2a7cb56039, 0x3f309eb3dc9578,
-  0x1451a9009d61bfb, 0xbb96f8a211c6e3, 0xa0555c48e8d4c2, 0x8333408b90728e, 0x1d2079bd79aca4c,
-  0xa002b55031303f, 0x186b3fecf417e78, 0x80677e9b1601ed, 0xc75f97e2e645d8,
-  0x10438608559e376, 0xa2d0980ca0a34d, 0x8cb916598541f2, 0x6b429ac5c2afde, 0x18e57426b6df7e0,
-  0xb453167ca17be, 0x1f09598775b0a50, 0x1f35224a7238d71, 0x7d934759e53f91,
-  0x81f43c9d9df5b5, 0x2d60938d16e1cd, 0x795b76d6016596, 0xbec6f696e49012, 0xd7f74d7555e17e,
-  0x2b4103cdb8e230, 0x116fd5e9c54c78e, 0x57941fd499af8d, 0xb5c3875f2a3e7d,
-  0x15f8d5eba03bd, 0x11319aa166c787f, 0x77a5f3abfe3c79, 0x1858e44d5e28266, 0x7c4f2723090b7,
-  0xd6bdd7336d1137, 0x29d2a63fcf4835, 0xb5c4c5a81eb307, 0x33e7eca4a8096,
-  0x11874a6936ea017, 0xf0a31628a0dc4d, 0xcaefa5cc800e39, 0xa686c2f3d8cd4c, 0x12b4687b1449c57,
-  0x5e5ca08b63ffbb, 0x1db9eb20bdce24f, 0x181c1b92eb2e0d7, 0xfa335d62446b09,
-  0x144d62f309b9ca4, 0xd9f861724e3340, 0x702f9dbd976e80, 0x140123c76f17c9f, 0x90fcfb0eb3d839,
-  0x546857e4753257, 0x175edeeb0a29497, 0x15b2ca143c0e609, 0xeb139df443f3c2,
-  0xa4785438269303, 0x117c302d349b76e, 0xced1fd4e983e94, 0x8a4d1dbb19cede, 0xf8536984215faf,
-  0xd700b89d7c80c3, 0x16ab434580b7121, 0x1d7764897132b80, 0x33099bfe7ea9aa,
-  0x15e091179deb5d7, 0x7aa6e1a0ca656, 0x73876c6bf9fd5e, 0x1ba4bbd41123a7a, 0xbdf9bdf0fb15b2,
-  0x947502640a442c, 0x3ac83984cdd70f, 0x1989126bbc740cf, 0xcb0660a636ee1b,
-  0x3df476a1740409, 0x146d2d5d8d673a8, 0xfea84f183f1326, 0xa12ab2a2e0b4d9, 0x690cbd66db85bb,
-  0xa79d74fa7f37da, 0xd023433507bba7, 0x51cfd6789dd8a8, 0xb9393b8d53f5ca,
-  0x300537b4c525e7, 0x17c07617b8f5226, 0xdedd1bb8c54c32, 0x130c0f2ec527640, 0x15e89a1204da05f,
-  0x585664c4b745ec, 0x12c5ab2a7ae0e16, 0xf68a2a3c2a241d, 0x84616fa9fa19ee,
-  0x57ab77418a673d, 0x1d4554be292772, 0x45b9e2c91c0caa, 0x1d386277a9c836, 0x697ecec992e36c,
-  0x719ab9b7dd4c3b, 0x1116f08a34012e6, 0x58179bb03f977, 0xc9246031cb951c,
-  0x630d8f89b35dcd, 0x385aebbf112e66, 0xab860b1998674e, 0x13fcb465d82b384, 0x123ca4d35f968bf,
-  0x97ad8fd21ef8aa, 0x15d83fcbacd3d8d, 0xf7713805159972, 0xb99ebafecb7cf1,
-  0x72fd6bca4e4cb8, 0x12b917f1ea00ce6, 0x2d0434fb350bd1, 0x13386c744496710, 0x1f2a43cdcc05e9e,
-  0x572da223977e07, 0x66a83063d4f4f4, 0x1bf2ef7402c3b82, 0x157bb821506c65,
-  0x124c636909cb72a, 0x1da72d734449690, 0x9480072f604cf, 0x1554831dcacbef8, 0xec8f177ba13a01,
-  0x46a1108173fce5, 0x111b8c1522d1720, 0xefd2ce63c7de77, 0x29264b79c298c4,
-  0x125861f50254905, 0x885a51071dc3bb, 0xa62868cd2ee44b, 0x151858fb1c90049, 0xf099daa5890e86,
-  0x98e6eff2be79c5, 0x1b3a2154cb1edbd, 0x241be3ec9c151, 0xc5df8840218f84,
-  0xb4bc1affb700a, 0xbfafb71a4600d6, 0x13c63dc803db0e, 0x31978976d013ad, 0x188354b1800c5e5,
-  0x33871f362f8e70, 0xe95b9e6650b7a1, 0xd7eebe080832ad, 0xd3bddf72b8e586,
-  0x1b6a450745cdf3, 0x26b5ff195c3873, 0xa9b66ce7f6547d, 0xbec2db83e36865, 0xe576ef036d4ea8,
-  0x541aa32921c2a6, 0xe43feaa1c79b15, 0x9dbfca814d4000, 0xd013bcd2e1e9ac,
-  0xae36df010a47b8, 0x137ef88b3c2d60b, 0xd1b49ca3421f76, 0x3f79cdd2a4b2ef, 0x58508feeb28694,
-  0x7756266b48c541, 0xf66744e142ef42, 0x17e1c707dd00e83, 0x9398c2500696cc,
-  0xd7cdcfceed0829, 0x19521cf9b1a132a, 0xa0019cf7a5c65d, 0x188671287b70a85, 0x12d503a0524d9a7,
-  0x35452a5cfe1ef6, 0x19bf62c9b0c5306, 0x58e374c00659c3, 0xaaf8c8e86b9fd7,
-  0xde5acc2ce49d7e, 0x11fdde2ab08fd6e, 0x5dd0fd2856772c, 0x700f304338a515, 0xfc56e49b0c2f93,
-  0x9e805df1c1267d, 0x210a7a8fd32df, 0x1ade58e08d3c482, 0x2358471dd2aec4,
-  0x147dce5da57802c, 0xf875a1c4e96b2c, 0x15ed608ce5d4da, 0x291fddefd50474, 0x1917faedc960fdf,
-  0xe373c21e12a71, 0x129dc5778e13194, 0xec26ac04ba681d, 0x152286f9fe5541,
-  0x13a0fc17a5d14f6, 0x123dc7f02beb885, 0x919db387eab45f, 0x14d88e3d99e96af, 0x17f9c1e54a10940,
-  0x721f206eda4c32, 0x1f3ad5dd6958366, 0x991a69df39744e, 0x94f2f823ea05b0,
-  0x16ca59cb40ca807, 0x1cad99dac7d6ffa, 0x28a25f381170a8, 0x1d06dea17d39cdc, 0xb4e2488fff6dec,
-  0x8030b144374962, 0x1bc7ce8b42e7142, 0x3a5da0ba123fec, 0xf039667cbcdeed,
-  0x1f7e2a3669a8c9a, 0xd911f67a86cd78, 0x98093d9e376343, 0x2d383149fafceb, 0x70bf27bec95062,
-  0xcbc73a84fcf493, 0x1123dd47a6806bf, 0x3970197178e5f5, 0xbb4707c18b81c5,
-  0xbf828e477286c8, 0xa5009ede328c73, 0x859fb1cf83c477, 0x150c9aa13a2753, 0x16a84b3742d5fed,
-  0x52c422409a163c, 0x1ef3be676419397, 0x162541d4fe2590d, 0x704b83abab16d,
-  0x1824703aa9ab24e, 0xc5c7a0a00ce741, 0x438bb24efd9e44, 0x13f235b9b3a01db, 0x1f26c99405834eb,
-  0xacc11613a2c35e, 0x12590eaa0d41cdc, 0xd13193d80aa046, 0x766834febd4cd0,
-  0x2d9eea00a8259c, 0xc5087880116418, 0xaafbd5f21696a7, 0x169aa838ed75f8, 0x1aac653aeebb064,
-  0x317c76c6d7b68a, 0x10328f3a401fdff, 0x15c4853898f0201, 0xd2eed5a1cb42e,
-  0x1a1ee14e05fdc4, 0xa9e017bf3f9f4a, 0x18f7c3ecc234d5, 0x14c2d809f94dd32, 0x14c888e5ddb1d46,
-  0x5b0d761345483d, 0x14eb7fafe6f24de, 0x752fb6dc636f07, 0x18bf910fba52ea,
-  0x3eb9e77389685d, 0x1c22ad4bfe526e6, 0x10ce6531ca50a6, 0x9741be8435ccc8, 0x7183f2dd3d71c3,
-  0x1eb9a591ddb8da, 0x44a72ee66e0477, 0x114698d7b7e2df1, 0xdcae83da6bd78,
-  0x13ce2e06ab2db6d, 0x1d9f3c3da78e7d3, 0x3ec10eaf19d571, 0x20874368a36586, 0x8bb6d04c931bfe,
-  0x2a344b5fa07f30, 0x8b867321cb33aa, 0x794ee2c6f0361, 0x7ec963547a4143,
-  0x13e9765f5a3dfea, 0x1bed21958acafb4, 0x4985cf4b88e870, 0x4907cca07ec178, 0x1aa83910d6b83d7,
-  0x47fdac9b8f4eed, 0x206d6189edb155, 0x98b192c6f39ac0, 0x65c4a388d71e92,
-  0x11755e2d653dc0d, 0x135d96560e844d, 0xa751af0e385727, 0xcd73e486dc3c65, 0x1f1346e4a894af8,
-  0x14b7ccb8278f6d, 0x133559b8177fcab, 0x11e02fbc1470d03, 0xeca2e63bcac62b,
-  0x3cd4ace896d715, 0x1b5f6ca33b50af5, 0x240de7938f19d5, 0x1223e433945c6f3, 0x1c57d6cddb359cd,
-  0x7d05d7c1118456, 0x4e3d2e60232042, 0x1f62b975ba7bfa5, 0xcef502172d8147,
-  0xed171bc4c60d9b, 0x24951bdc6ea691, 0x49d377e83c86d0, 0x13d916b6e1442d, 0x1dcf8ffe116697,
-  0xca6019b4db9e2d, 0x78c83d2fad8024, 0xb13acae5285cd7, 0xebba92f6e8344b,
-  0x14f7a1a1dca04d3, 0x4a1a8ade8dc5e, 0x1e5f5d6e9c50d1, 0xaa259f48b60270, 0x1a6dd6da36e4ba1,
-  0x89b2cb190a7695, 0xc408deea5b267d, 0x81389067b8a4a6, 0xbca38fe17e8f39,
-  0x36c18134827d88, 0xddabeaa5423dc9, 0xbda9c1ad5fa7d2, 0x14fd7ed7c4c7c27, 0x702c16f696da47,
-  0xbe20a0f4e51c08, 0x18e82208e298ab0, 0x12050174a6873f4, 0xef8a3df593fb2c,
-  0x6278bfd038d4e3, 0x836770c6427e28, 0x60dad72bf14868, 0x17c957639e2db3e, 0xc49582187aecb,
-  0x8df5515bd51733, 0x140ab2cf7463c7, 0x1994046d1569f81, 0xc98a6471d6fb79,
-  0x933a20be068a1, 0xa71433266f19a3, 0x2bdd0cf2fe819c, 0x13e45e02e98ecd5, 0x149cf143a78b65e,
-  0x465e774335ff73, 0x169d92ffde67401, 0x1aa534fe37d4be8, 0x9eb6bc47bc86e8,
-  0x19d729e918d2837, 0x1997212bb398d70, 0xaa600deba895d5, 0xebabf096d6eb6c, 0x1c27fa413a5f9dc,
-  0x298f18fada4305, 0x9ea8c7e23aa3a3, 0x1ba210a3ba6c02a, 0x51520bf37b340f,
-  0x138abe3cd703ecf, 0xf0fbc00093b811, 0x25cd9c9723deb0, 0x3afd65a7eb45f, 0x1aba24369e9a74b,
-  0xd5d887b4ad5893, 0x1e6bfa870b2487a, 0x1f105d16b64185a, 0xce36e4c91295ff,
-  0x1fe9d5527822afc, 0x4984335d02462f, 0x2b5753771d5a4c, 0xd11affe13d9544, 0xdff91c430272a1,
-  0x42f8a90ec6c73c, 0x15065170b4044f1, 0x25a3740e2ce335, 0x870d8bfee28a5e,
-  0x1ccd4f75bca2597, 0x129797be83d5f13, 0x5e82e3a520d01b, 0x18b516b189a2a5b, 0x16e61aa04710fc4,
-  0x714736f218c546, 0x10fe8795354da7a, 0x38da3a399d73b0, 0xbb4abbe193d9d9,
-  0x132a726492c7f76, 0x12e0dd364c1ebe, 0xe1e8d15ba4c55f, 0xddb608349fbb44, 0x263dd1e9edd594,
-  0xad9ea064670c13, 0x1320a49a9a767ec, 0x14e579cc9669bcf, 0x8959b4d72b8e52,
-  0x12f037e246a7c51, 0x1348e5c4e9d9aaf, 0x929a7eb3547795, 0x8d919da1be27d5, 0xe16a89c8098f98,
-  0x12c270b85f493f, 0x144458f5c1cd65e, 0x179e271e908d341, 0x9b589cceb452e5,
-  0xf3cdd65906e6ee, 0x8477345ecfde6a, 0x3a53a280b7b2d0, 0x124c7a361d3a523, 0x1db37ed1c6cbec,
-  0xf08c4bd45093f3, 0x564682d90a7832, 0xfc5dd7dd6626a6, 0xbfecdb06d93986,
-  0x1a4f30dfb75a228, 0x136d921bec0359f, 0x6e96fc3d938a36, 0x18d92af3ba654a, 0x760178e6a02929,
-  0x4b73af691fa582, 0x1e03cee57501d56, 0x1ec973df7cdf04f, 0xd1fb21ea5584c,
-  0x450fda0bac343b, 0xf66ef39f6bb225, 0xe89d261af7fb37, 0x1ff02635075e36d, 0x1fe3e42a70d837e,
-  0xc52a9a1f57c3bf, 0xb27db724aa84b0, 0x1b28811dfea7198, 0xa75603dae7c458,
-  0x6a0ed6f11401e1, 0xe2128df2aa1197, 0x2bb3ce4e76889a, 0x1f40c8f7942672, 0x1d524a2809dd15c,
-  0x3c881334d9c1fe, 0x26f112e890e06, 0x1b86d43e433a67c, 0x4a1bf26dc2c7f6,
-  0x14082784206c89f, 0x1ceb9d54bac225e, 0xc7a82ab142fc16, 0x15afdecfb9c27ce, 0xf2b607fca841f,
-  0x3ac3f42d658e20, 0xdb7274cb885535, 0xc67f37cc4a2c93, 0x53a272ba6fdb9f,
-  0x3cb8aa152731c2, 0xc13c8567647f7a, 0xb36653e27a25a8, 0x7593e6d5641eac, 0xaab1698a45ced1,
-  0xf4f071078fca80, 0x570865bf249820, 0x116ec8ee8b33959, 0x137a663c2bef33,
-  0x1838f77d301a425, 0x14e20d0597a44e2, 0xe058e41536955f, 0x7c983af1a6008f, 0xc2a4e4f1e43cfb,
-  0x1b05c7eedeb6cd, 0xed0e69194d08ef, 0xdd1493fc6d42c8, 0x9f1460684f582e,
-  0x2238961da6f38b, 0x3bef8c63f5f1ad, 0xb049c6a93119dc, 0xd7c4241e9a5c4a, 0xf0649d924cace8,
-  0x97827dd36e481c, 0xb5c15ed6bced7a, 0xe08458ce535a00, 0x3570db36e11cb6,
-  0x1857855b727be02, 0x15fd68ae7bc5c76, 0x2755b949b91fec, 0x909281bad2c257, 0x19247da4bbffdb2,
-  0x88441238709a36, 0x1ef645e0b8982ef, 0x1de3be5498bf424, 0x4601931ede400c,
-  0x10523c87aeebd67, 0x1c7620deb5b067, 0x2e31840167ffc9, 0x1257f2392fb2cc4, 0x8c748249f37c17,
-  0xfb25022a04305c, 0x1d8ebe6c8f82286, 0x2e2aacc8799b1f, 0x6b8b9726fc35ff,
-  0x12f89b8ae927728, 0x17f1566841c89f3, 0x980b6e655163d7, 0x1f01558b81551e9, 0xce0c8d4555aed0,
-  0x8561bb64156a7d, 0xcff14201ccfc5a, 0x10749ea969f043c, 0x81d00edc347f21,
-  0x6d5f8ed1035214, 0xfef37e8f3123ad, 0x12b13b5bae8b24, 0x135faff511509b1, 0x1c7c9975f33e567,
-  0xd686009cb16703, 0x12271d3651c346a, 0x1ddc844806fc413, 0x49f28533ef386d,
-  0x154dccc27d8cdce, 0x18075cccf55caf6, 0x4eb9370f40361f, 0x5cf3b147a534a0, 0x1dcc3ff4769ffc2,
-  0x53ba60270c01bc, 0x1a2cb33f1d07adc, 0x1740be84e4cd197, 0xd97bab670bbaa7,
-  0x4f8ede9ce1c143, 0x574e69daf2c3f6, 0x4ee20ca849c29c, 0x120c1cffeeb953d, 0x105da00a4457564,
-  0x3d80e314892ca8, 0xa00c0e8e7dd7ec, 0x66b16ed178e0f1, 0x628227ea3cdbf7,
-  0x1e70d585c927b63, 0xefe09719170c0a, 0xcfa5a71e2e195a, 0x568f9328acab3, 0x4d0ccb9d750258,
-  0x146d0c0574a4f5, 0x6e68ba372a0596, 0x148eec031ce7762, 0x8381c6e76ff83a,
-  0x181fa2edd91cb4, 0xabe7bc76db7881, 0x5ce8807d835ae6, 0x9a698a27b53851, 0x1b58ca8e82c1350,
-  0x823723321fc656, 0x1efcbd0fd4e96be, 0x1b2056774126d2a, 0xe4d30a80b2385e,
-  0x1decc168c020143, 0x9be50bbaf94041, 0x362a7f9893a444, 0x16bebcd705841a0, 0x127e35ba229c246,
-  0x97e45893ceecdc, 0x67599e173c9e24, 0x18f95b48990213f, 0x4e142b94194aa,
-  0x143ca39b62a737b, 0x1a594761ebf0a28, 0x2b9c5a4b75d100, 0x11fa9f131e35e76, 0x160593c9241bf63,
-  0x371690426a55b0, 0x1dfed212da253f, 0x1fed823a392d7c1, 0x1d2e782d021976,
-  0x2251696f062f8, 0x15fe81bca8cc451, 0xd30622b8cc3b75, 0x1cbc12a4ba3b658, 0x19dede23ed709c0,
-  0x53e789e38eac4c, 0x1c62f438e9677bd, 0x1b152a117d60ac6, 0x83c9c050711a5b,
-  0x64f9f2265cd454, 0x54cfbcd66e2207, 0x3b5308afa40efc, 0x131e48eb71effa3, 0x10af0657aa58623,
-  0xf12e110960d4b7, 0xe691e6ab31025d, 0x9516d063698d8c, 0xf1c3fccdd7847b,
-  0x1fe659f74a19d57, 0x1b42f57243d3793, 0x5087dae2c3aea3, 0x14c8ccf5aaeeceb, 0x24c3d2250ac627,
-  0x5e4594f5c87c92, 0x62acc0abdda81b, 0xaab38c381fbc0a, 0x124e37eda5a590,
-  0x2cdd27110e4d83, 0x3f1291815052f0, 0xc7579e9531fd3a, 0xf97961095759de, 0x1ac88d4d6fda012,
-  0xeb123741f551c6, 0x14143e991512ad5, 0x772a9757d68034, 0x9e02914a67073b,
-  0x1d3f9b4250d9adf, 0x6c1fa387d1a10, 0x1ab7d99be21588, 0x521e5d589ebb51, 0x845d7271d6fb36,
-  0xcdd0f75ffc688b, 0x4c429a13aac9f7, 0x1edeb53619b134d, 0x8324660a178d3d,
-  0xc36e810b718bfd, 0x40e68c53d3c263, 0xce7a70fa588365, 0x6e1ac654e0147a, 0x1c0e22aa32d0f32,
-  0xd9fa80d8c1d787, 0x18e066a852772e2, 0x126fbf844b05a2, 0xa91f2fe46cabe1,
-  0x1cbfe2f7efcdfa2, 0x1dfefe0721960c2, 0x2788ff075073db, 0x17a6c5c662e124e, 0x1aff91c2d846e17,
-  0xa3e765b6f6d3ed, 0x15a4c74edbc37f2, 0x1621112af8dac40, 0x4532b4f178a26e,
-  0x22eeeb292fb5a1, 0xe97b4abeb6e880, 0xc845a34cb0f450, 0x452a6c34e2582c, 0x13c94933deef9ce,
-  0x55af1db2419dc7, 0x1dc5ca58da183c6, 0x15f6e7d082a0592, 0x4f6e16f607c82,
-  0x72272a7ad4b1c2, 0x136a5ac840b2a98, 0xc5d67de9e96934, 0x6904b977767eb2, 0x1ae04f137124cb2,
-  0x526405cfde6c46, 0x6820dfd901fb06, 0xceb43e9f287cb5, 0x5441a6b99cedb,
-  0x115cc1d2f389126, 0x192ad982ac4bc5e, 0xaaceae27679a25, 0x14145214d9d1b50, 0xbf343960a46975,
-  0xfaf30c6106f942, 0x16e44f454343710, 0xcd1d102e75996a, 0xb7b8f6e34dc41a,
-  0x11667fe59b9e110, 0x1cf8c16426fcb0, 0x62509e5a0b565f, 0xe8a330d0fe5081, 0x1fc8390d9b47f5,
-  0x5855de197ddc8f, 0x1ae46a3ac4d9a1a, 0xb0e481abb767f8, 0x5b7b3d827f94cc,
-  0x1a15e77ec2315c2, 0x56c1f0340635f6, 0xb9d4c88af05e9c, 0x73079ecbd6e1f8, 0x17ac4d53960cf78,
-  0x52d3f76d352be7, 0x199d46ce41d1036, 0x107a6bab2d611f7, 0xbafc263694e588,
-  0x570ca12f5e6284, 0xbb1cc7a5555729, 0x1727f38d3985e3, 0x43bfcfdd0eeed4, 0x12ff7e68127a9f9,
-  0x97f3712d748fd5, 0xc041579e7c996f, 0x1ceb95364e979d2, 0x34aab3d6ceeebe,
-  0x3c9570eb90e6dd, 0x1ce2269a191f166, 0x88b57402741f19, 0x181c27b66b7adcf, 0x657639e1bf1ce8,
-  0x376e49384b70a1, 0x461991820ea687, 0x3db2c5b4f5e59, 0x15886809cf3364,
-  0x1cda8de8ce9464d, 0x1561f1aa61c40fa, 0xdd3abbd8dd2ca1, 0x1b2860a042e0b34, 0x76c8cde98ef653,
-  0xae2597ecc6c3e1, 0x1e97d58d271e536, 0xc73fd917889c5a, 0x4f4a7438c39211,
-  0xb27eec856e5f74, 0x1ddd3f9e8fc7e78, 0xb0ab472af98aea, 0xbfd30764450f66, 0x9b36a38b8bc369,
-  0xfa12fd189dd533, 0x14c59b15361f30a, 0x19e04fe93ceb95e, 0x6eb97eb314fdce,
-  0x1c5cc7443390250, 0x7b711ac49d7ff0, 0x90e7ce965b83fe, 0x3303f621379b6, 0x1290bce0e3f849b,
-  0xb8371fdd88397, 0x1d4ff09c6ee4daa, 0x1aea2df82627898, 0xe9985c8687c10c,
-  0x1a5ff9db8f0b1a5, 0x18b31f4cf8ea168, 0xe0dcf5b49287cc, 0x1d263b2f6440848, 0x144586cb77af384,
-  0xed27c0455bfd54, 0x14874c347e02e3a, 0x1202a623da4da61, 0x449900ebbc2fe1,
-  0x1b23766a072d2d2, 0x15e5f4c7e017e40, 0x6c89ca6339d7eb, 0x18c2b271d47b03e, 0x136cc0f3f264b4f,
-  0xd4e11065d6b04b, 0x163a0eefb173187, 0x1c1b72246f37f2f, 0x9babfdacf3c2d2,
-  0x1ccd8bc1f3343e3, 0x4a36a459015092, 0x4b69349ebf2901, 0x22d410449a47ca, 0xdd8201e61689b0,
-  0x410bb2d5a72a32, 0xc0d6475dc98d87, 0x4fbc75944a407d, 0x47517665597cc8,
-  0x10b7bbb75589013, 0x17f84505b5580b5, 0xdaf0695f58dbe3, 0x1432a57291a8d6b, 0x142f8ddef4b486,
-  0x31c9f0583ee004, 0x1434f33e7a1dbfb, 0x15f776743e16b2d, 0x48bb80ccfe5691,
-  0x15fa7a227d665be, 0x2c166d60b066d6, 0xf87ed2ef3b6166, 0x1b79cb381a29147, 0x1655af184882ce0,
-  0x944328b750a111, 0x196b5383b820d3d, 0xee55502f278ac, 0x14ac2ffe792d72,
-  0x1a50e957447d996, 0x1668bcc4b0e47b5, 0x665b3217670b08, 0xd1e7abb2214284, 0xb0895a898200f4,
-  0xf9a3738ae8d774, 0xe5fa36f99231b5, 0x157b013910b0188, 0xa8e599529a2ef1,
-  0xd5c41c303653e7, 0x1337c7cf5a8ad88, 0xaff8c78d5f2f99, 0xb217aed238b28a, 0x197630b60daca85,
-  0xdd642de98db290, 0x192aea61a82f6c4, 0x67c4b3633cdc1d, 0x86cbb72f8db013,
-  0x6f5d48921b4201, 0x15828900ca26cb9, 0xb20ebb991d82dc, 0x19fba403e4b080d, 0x11fda6c69052816,
-  0x1576ce5a88ac73, 0x11e169e071dd623, 0x8eddae0e9c29f0, 0x6bc8b331fc6342,
-  0x1d72b9ec0bcaacb, 0x40149c242d4a87, 0x265a61ccc67bc6, 0x11fe5480f9f40af, 0xacffa684294643,
-  0x554fa4b2bb6589, 0x151f9c1ccd994c6, 0x5e02a43b926cc2, 0xa463943364276c,
-  0x849b6ee9b17938, 0x10d7f8d7853c08b, 0xe4533d5e8bca53, 0x1386e60916a5901, 0xc575a01850b7e,
-  0xca54383eb170c, 0x156f96976b1473a, 0xcf68ece60c4f75, 0xd662f259131750,
-  0x16d8fd6c34a2f8d, 0x1b80a8583aa52f4, 0xfc13373aaff350, 0xefae72a4c3c69d, 0x1c164ee5060a80,
-  0x2dc08c52159b2c, 0x5d228f26deb65c, 0x1008ac00e4357f9, 0x5dc03186b7a638,
-  0x84460ca119bf7c, 0xed32cc4357f798, 0xf7c04089c2195b, 0x9b0e74bedc3786, 0x41cc6b1071b08b,
-  0xc0664169d1c23b, 0x255531295a0466, 0x1e2e5ab36b7f6e5, 0xc7ac62ee6fd623,
-  0x645c26a817191c, 0x7d408656095067, 0x1b65280e0a776f, 0x18fcadda1b63111, 0x1fbe299e3ce9aa9,
-  0x40f6f2936a6de1, 0xdad3942a27360e, 0xd50b2d87976ee5, 0xef51653744cde1,
-  0x1c8d2f0dc094367, 0xd285934bff4f37, 0x5cd164a25d7e63, 0x160eb731b876ec8, 0x17924671987d034,
-  0xe0e6c255cebbb, 0xa4a62e9d75f9d2, 0x704f5fc829373a, 0x10c67cb91353df,
-  0xa00d37306ca821, 0x6cad8a8e052fd, 0xc7668a1009040f, 0xeaac3a6c8ecc27, 0x12a9a33630938a3,
-  0xcc773e0b50847a, 0xdeb58c8b3f9b8a, 0x15ec58b9754d35c, 0x4e9befc5b91443,
-  0xd45094482b5911, 0x1da34e3348bd420, 0xcf8e73bbf5f428, 0x8ab7b3c448b108, 0x1845692b9721dc6,
-  0xd8c4d79024754c, 0x18a7b45786155a8, 0x1fbcbd44dd13f12, 0x202c9b67c5ef08,
-  0x1c0a127c8a74a55, 0x18528ff6b52a554, 0xf236d3b75b2468, 0x1aca63c68286ef3, 0x1d02e54735fad21,
-  0x9abaf6bcf47581, 0x26f3121f1d15b4, 0x5f48477f64e548, 0x6243e2acd6af45,
-  0x13682802a98b3b8, 0x16e70439c10698b, 0x8abcead3e92a65, 0xceba2210efaec2, 0xac05d3f122429b,
-  0xaf2c1c4f56181c, 0x1a37e257bda22e6, 0xd2257835cac4cf, 0xef1fe6af432077,
-  0x63e96e0ec20142, 0xab057793923855, 0x830b6f76407ef8, 0x1b6e3f8326ef92a, 0x8d7c6cef4d3884,
-  0x9165eae04840c6, 0x78cfb4cdb6eaa5, 0x1a42b274e0305b6, 0xa65ab2458efa92,
-  0x71566e691c7597, 0x1f4520e65da692f, 0x7b7d990b0fc1ef, 0x1f0f010774e8b51, 0xbafa6418ae1ee8,
-  0x48172031dbcf39, 0x255f553aa15d92, 0x15a30cd71f032ea, 0xaebe55782fd394,
-  0x19a02259d3392e8, 0x17509ee19df240e, 0xcf8f8bab8f463a, 0x110a8ce78e149b0, 0x58529f77c15161,
-  0xe5ebae9ec662ef, 0x29d5a9adedbf19, 0x1e0b3521e9824d, 0x71a1efbb2be379,
-  0x1b31999c1eab056, 0xb0f6b26a0f7dae, 0x6ab126758c7ed7, 0x1b41e093e1ff6ce, 0x12266b7309d0999,
-  0x553bd4422927fd, 0x14b8553e39e3c5, 0x170a02500c3fc37, 0x3d1127adeba4c8,
-  0x1195960c35d8cfc, 0x893b372a342edf, 0xbdc998812eac74, 0x13c3b12f32ad12, 0x12d29472697fc49,
-  0x76a9557cd4b4c0, 0x18c0f940c34f54b, 0xc21ef9eb45c42d, 0x6cfdc2c40fb4d7,
-  0x1cab514131c47b6, 0xd953004327000e, 0xeb40fcc2246d29, 0x1106eb8e8e968d8, 0x242ae7b9031df7,
-  0xfe150d7c532597, 0x2a54c700dde622, 0xef1f98288d71ac, 0x199e166e3e0971,
-  0x1b3a3e5513d62c0, 0x1889182cbaf14b2, 0xf28e38823c72e3, 0x63de3279f3d600, 0x1ea63ae2a1ce212,
-  0x492232d93768db, 0x2caad60ec9619a, 0x24ab6abf683b35, 0xc4f1ec334507f5,
-  0x10ed0308a636b04, 0x595afdf1648d08, 0x964c1371048f78, 0x488b998ab49961, 0x138c29a2e2e0c64,
-  0x64a46177dae69d, 0x10602d1dafbfb23, 0x18920a3ffb06809, 0x2915b64cfcbf2a,
-  0x1467e6670903105, 0x1d08cb64f267d77, 0x56ce7294ba3b49, 0x1b53a8590478d1e, 0xdffbae10080538,
-  0x9fa58dbf2d3818, 0xbf9e3d719b3505, 0xc6bc5254e69378, 0x16ed509a938c58,
-  0x1273068c5cfbf7b, 0x63b15ce8e30d07, 0xbee0dc0d046ac5, 0x17185ff8574e8a1, 0x6515fcd0ba9916,
-  0x4a71838b883800, 0x10c3b6359b8fc33, 0x9e89482197354e, 0xdaeef2fbe0e0f2,
-  0x129e9b94ab69813, 0x19157092ff4247a, 0x602ec77cb41075, 0x8d84d7b36eeffc, 0x1fdc07878c82f32,
-  0x5acf57d121ba54, 0x197359f5520d349, 0x67cf94519868dd, 0x2aee81d99ffdc3,
-  0x3bda7449cd9f0, 0x1832bb75b9bc2ef, 0x6914b9c5d64d71, 0x158cf673ebaad67, 0x15b9dafe0ebebbb,
-  0x29ad1cc4a81ff, 0x180c26234af2ea4, 0xae5e740f7e078f, 0xb960aeab039277,
-  0xf051fa4c150dd5, 0x154071d6c96192, 0x2dbba85451ea86, 0x4e8a0a0014e398, 0x6da2dbe01f494a,
-  0xf2ab2e129e2536, 0x166fa583b986f70, 0x1fe372331969c28, 0x93df8eaa5efeb4,
-  0xcd13eb4b0fe756, 0x81ea17e729ee00, 0x3f540ec6b2ab3c, 0x124917146891e24, 0x1c2b940da046534,
-  0x88f8c1b4893f0f, 0x1d5adabd64796a9, 0x91c7e441854fae, 0x79ff725da39f0f,
-  0x9f5b57e3fc789, 0x76e5f4b54f7972, 0xbe4fb83088dd01, 0x1ef573154fe0677, 0x1337eeb23d5a09d,
-  0xf483d969504f02, 0xd8358a13f15a5b, 0x10e50950ee81706, 0x5eb22caf5ea3a3,
-  0x10bc9d1256f9293, 0x1b13b65d29acb26, 0x3222c890084a77, 0x2d1c2b359cbdf8, 0x12da7a5897dfabf,
-  0xc73ef244bc14a2, 0x1f8ff0cab86e305, 0x166a634c0efc07d, 0x9c9cd5525df050,
-  0xdc90ab4cdbb7a7, 0x15ad98ce5754ab7, 0xbd5e832be23387, 0x1df9bc13f956961, 0x1ba0404629fbad2,
-  0x830d4dc54e786d, 0x1f04014623af698, 0x125e20fab83615f, 0x5572210a9ea6ef,
-  0x6aea82a5442f99, 0xabbe07fef06843, 0xa89b7b50208adf, 0xca856b69b697e6, 0x13ead6e7b8ba1ac,
-  0x199767b693bbe3, 0x1e40f4f34bc4ce5, 0xa906a7a4783179, 0x1b9fc06fbe589e,
-  0x8f6b182697f83b, 0x14a7387ac0c0475, 0xb062ce8a683627, 0xc6e637b82f8edd, 0x13371d635faf07f,
-  0x72d81214799d03, 0x3a3c4a4a26bb91, 0x2ada454e7d46d5, 0xf311e373a7f12e,
-  0x106213295281135, 0x1c233b31113b5c6, 0xd588db3b78e95a, 0x4c1d81b219aa89, 0x29c9ff5272981b,
-  0xde4ff66aa1bb45, 0x192832a5b5b7f18, 0x92ecd178cf615d, 0xff43d02f80a745,
-  0x1ef945b7ec83d12, 0x96c5ba76d52d81, 0x5f6a9b9e6be063, 0x116eaa5c808b8f, 0x1c6cbd53877187,
-  0x9fce9db3e4b56f, 0xee570dc19b1447, 0x17502ec20ce0f3e, 0x5aeb633668cc17,
-  0x1892d7b0fcbc618, 0xc06f67ab222156, 0x56f7c074e395c5, 0x16c6e6b63700356, 0x12ca4999fa10c2e,
-  0x10fc7d5dfd4074, 0x1ec5baeaa70a017, 0x1d0db8d5b336a69, 0x4a278a6b7ce80c,
-  0x158da0481d8b19a, 0x4047f1cf6468dc, 0xd846e47e90d40e, 0x1c350497fd6efd5, 0x1805467fdfca1e7,
-  0xf4209ed603ca0c, 0x1f42b436af21dc8, 0x19fe1209535acfe, 0x5ea477b3bbc9ed,
-  0x10044ca5a368122, 0x1772fa6b75a9cae, 0xd3b238a3bf17cd, 0x4021d5ac91796f, 0xfb0c955cb6b8c4,
-  0x3a228ad2700061, 0x1dbcb22de011734, 0xf981b7ef289ac3, 0xc4482b8c4e6929,
-  0xf568ece09136c1, 0x1e8e2493351315a, 0x7c6ad814413a7b, 0x44fec509b39232, 0x5a8b8ef40fd977,
-  0xf98c4dc091b7a0, 0x109982e4d357438, 0xdfbef5b3c0b9f5, 0xb0c6b448764902,
-  0x6b7bf7136276ef, 0x108b97edeeff298, 0xdbf7f8f824b3d5, 0xcec3f516933907, 0x864af3a36d780c,
-  0xd0ed8628c65fde, 0xc6b52c1924bb9e, 0x1e6da4a547f409e, 0x4cd9a8afd9969a,
-  0x14ae14cca505fbb, 0x95db26a36be331, 0x4e12547d1dc1a0, 0x1d77495382fb9b3, 0x10d896191cf10c,
-  0xb3f59c419938f7, 0x113439ffc83a236, 0xff4d0c33484f7c, 0xf643b98db7206e,
-  0x7bfe5bc376f731, 0x1a64e9bcb712cc0, 0x68fe4e19e61259, 0xe7d722f29fe1fd, 0x9fd372d607633a,
-  0x65bb17b9d1fce7, 0x11e31e37b306145, 0x11134d621c117e9, 0xcc61225c21168,
-  0xbf93090a6ebc4b, 0x4d01f53594bd8d, 0xe4f3df5358b1b3, 0x80abc775952ccd, 0x4145a05ba3f779,
-  0x4523984ceaf2c3, 0x1ac8495e8fec603, 0x1edb2229aa50545, 0xf8dfbc5d7830ad,
-  0x18cbb1982b9ffc3, 0xc7754d285bf211, 0x218016b468e5, 0x109511d04a207d5, 0xbbbbb29796886d,
-  0x267df867f65ae3, 0x3b1e62934cb8fd, 0x1b75172b5f8889f, 0xc57491e6a2e57b,
-  0x7a6d62e89b6a92, 0x1b0fdfe13f90e4d, 0xef1c67839fd362, 0x130483638e85369, 0xbd3e2cc4ed4c8,
-  0xfd3b701a458fc0, 0x44a281fbed47c1, 0x1af4a8ef3ae1558, 0x3dcd6756a299c9,
-  0xf13db0be02b858, 0x60a9b919c31de8, 0xc395fd04b6325c, 0xce10cabb36dccf, 0x1e03a21c530ca14,
-  0x85dea5d015c001, 0x844d7da05fadaf, 0x8893ebd9a2589e, 0xa3da338a9381a3,
-  0x1dbe10871ad3879, 0x167694c13b8af5c, 0x8435e245999b4d, 0x1ad500561e6259d, 0xe49de52f627e93,
-  0xcf1343beb4466b, 0xfccfdc100797e0, 0x1138d9c96ea21b6, 0x212b087e452719,
-  0x4edc7a2fd13a87, 0x1a8f76ae1d034c6, 0x906d86aabe99f1, 0x182c6fbc77e18bb, 0xc683e797914cef,
-  0x9d80965ced97f1, 0x13f5d94f287d7e7, 0xfff1c791eaadb9, 0x60cc9c993ba24e,
-  0x1fb3545f8a15cdc, 0x178025def97286, 0x216641f47ec541, 0x1ca358f5ed1771f, 0x1aeb4874857b0a3,
-  0xdde13a845d666a, 0x40c2719013a6ba, 0x132091ee8b750df, 0xf46a549396037c,
-  0xbef269e565b2bf, 0x1e6ef7bfd9d683a, 0x3871900e2fe746, 0xbdaeb156ac591d, 0x149d9940f973a97,
-  0x8a876fe83625b8, 0x1662c493cfdbb6d, 0x16dd1204e87ed64, 0x312eee62261aeb,
-  0x1fdb6aeaadbe15a, 0x667578cf2da62c, 0x3054a979fac2c7, 0x1d7ea6b327e13a7, 0x1dffe1b087117c4,
-  0x4d584086332ec1, 0x753ce534a2e02c, 0xc0918b1ee056a8, 0xacbe57935b879b,
-  0x176e6f664ac3e7c, 0xe5f149c60c9751, 0x361657f16dc711, 0x106ccb8603b892e, 0xd054443defe44d,
-  0xa1f6399a1d9703, 0x53a2cc441434a1, 0xd056ffc964cdb4, 0x63657aed920334,
-  0xf874b198aa88d8, 0x16eddfe6614e22a, 0x42a6ce3f9354be, 0x1385b47af15d493, 0x164151c28af1d30,
-  0x8ad230ca9ee006, 0x15eaa9109fb86e0, 0x53bb2d1fb88827, 0x395f7af4e97cb9,
-  0x1da9b0693b7302c, 0xa34f229f54c58f, 0x8492cc2d39c859, 0xc10be365948a31, 0x2bb72afcc81032,
-  0xcea124c217fd52, 0x12a8771524fe971, 0xa07e8e94588a97, 0xc33265c5d8fe34,
-  0xf7efdac2f38dc2, 0xa99b81477432ea, 0x8b4f8393d9a0cb, 0x1681957f4a592e5, 0xc8c77f4aa262a5,
-  0x96259ebe65177, 0x1132fbd16fdb538, 0x207c1c99f0cc5, 0x7607965eab27cb,
-  0x121c1b3b82ae557, 0x15bec8e8617ff73, 0x9f81aebccd7983, 0x1c3c4e09f6ccc93, 0x1fdd718c19f8fc,
-  0xc6cb320badd5d1, 0xffcb9103b9e6a6, 0xec12dc83c18556, 0xd5c0ae43de837a,
-  0x14d00099de4da0b, 0x1a8d6863db0b9c7, 0x537f0eb1f414ec, 0x159a822f771085c, 0x1fbf27639cece18,
-  0x45c13980493c2a, 0x1867678618ccde1, 0xcc3f438fc06f0f, 0x10978866189be2,
-  0x18dd0d6c51cb33a, 0x930b2866040078, 0xc887191ac7a51c, 0x17d9afab8d7b00, 0xf5938834901c84,
-  0x9e94f2a4d779f9, 0xd670d1d6354c9a, 0x189519882d82ec1, 0xc05db58a518411,
-  0x67232c5c2a31fd, 0x159b0e2d87ae82a, 0x32634f91d1042e, 0x1b53c58c009cba, 0x13fdf821056ecc6,
-  0x33818102004015, 0x7d113dbc057139, 0xf5569196662bc7, 0x99e8b993dabb69,
-  0xc75c0d05da604c, 0x1e6c518f73948b1, 0x366371ce70ab2d, 0xfadb3b4b02f0f3, 0xe1138a7a791c08,
-  0x8b5a04ef75dac7, 0x18364872fe61f2d, 0x1b1b9018d7bf8e9, 0xedc3ee92d65e7,
-  0x148bf222be3c02a, 0x8812657f65f3bf, 0xaf8f7ce815cfe4, 0x20b6dc2167ef97, 0x19b671b3bb2b257,
-  0xad2acd5fc25751, 0x1c6aa89cae889d3, 0x19ff44b5b3e29bc, 0x22fc5e03f0aee2,
-  0xd975b54693ff31, 0xf075112b3f3a53, 0x40d403c7f17ed2, 0x13f37094fa2e7ed, 0xed53f7cce17801,
-  0x5d16fad2f84150, 0x2238f6a01bb731, 0xf5378f77d95ba, 0xa79be89c960a11,
-  0x8278561448de9a, 0x9be4762444c01f, 0x38b5df760f6cb8, 0x193b438c653f055, 0x1ee4c4558f6d1fd,
-  0xf77b8a3850a6d1, 0x820f3b7db96e1f, 0x1e50df91efc61a9, 0x3e44436eb0f5c3,
-  0x13e7c809fb65724, 0x57b50d0ad4d2ee, 0x5306528b55cbc8, 0x10d54455e79b0d5, 0x83abb2a6ff8949,
-  0x83325c126eb071, 0xa35989e0794500, 0x5ae3e670c25f01, 0x6d84451dc03b5c,
-  0x1662a3067f019db, 0xd4bee1ede4083c, 0x7f8cd751c30675, 0x12270aca49211c3, 0x1cc64fc82ec689c,
-  0xb69cf37bb21be8, 0x1c63bb19c939a06, 0xa5a85e7226be0c, 0xf45b8033180c17,
-  0x16eb93aad34ac8f, 0x1cf6361b595ca7c, 0x7e5fb5ba905677, 0x5a991bc6ee3eb7, 0x1451d2f36425dd5,
-  0xe42ee451d55e6e, 0x37ca65461bf861, 0xa982658e436af3, 0x5228d07e617d25,
-  0xbb7524cfdc3f28, 0x129edb7d1bc6a4b, 0xaffee35510fc0d, 0x2b59d60cc83ec7, 0x2dd6bdadc7f86d,
-  0xdec033744288a0, 0x10d475339f8af2d, 0xb4d154ebc80cc0, 0xbe38e3ab3a6f1c,
-  0x10cd3b666b01dad, 0x15ca36417ed893c, 0xce9042d81a220c, 0x9ff5d2697019d5, 0xc12e81f7346140,
-  0x4df96fa9d3b33f, 0xe8a068c55486, 0x10cee7fe56348c, 0x8b92e594d944e7,
-  0x5251756eeb4612, 0x1e3014c113fcb13, 0xeef71a3de08ac9, 0x183a0bc1a35b4dc, 0x7d632a01b3361,
-  0x4f8e3bd4d7e4e4, 0x1770c4b1db142e9, 0x15423dd18c9f690, 0x5ff86afbb11be7,
-  0x5305ef1c945fc0, 0x13ad6193f2cf011, 0xb67db0351bc4b1, 0x7b3a566b2c89c8, 0x1076cb72862b6c0,
-  0xec071eca72c1b7, 0xc92e273cc65d7b, 0xb0419b4e090090, 0xb6e88e090f3324,
-  0x53152153866f60, 0x19d0bdeeada586b, 0x5da7654be6107a, 0x1cfd5f2b96c1a44, 0x1fd18713f8eee9c,
-  0x9cb0b5fcc35eab, 0x1c96e221a9acea2, 0x1e67fb1eedd833, 0x818edffd76cb6d,
-  0xfbb90f625d2371, 0x6122f5063c870a, 0x7beb5b915d86bd, 0x90bd49564085b2, 0xc03189a37c1ca8,
-  0x6d778d4d04f41d, 0xc641a0a9e53186, 0x1d4ff9193487760, 0xdf8d56e0a3fa26,
-  0x7bc6814f673ff5, 0x151942410b6d01, 0xe1f9ab99407474, 0x9437f787eacb7, 0xaa833e2e8f0b00,
-  0x823b2d5344f65d, 0xf194731baf8c43, 0x160e731a924c6af, 0x3856784abc1654,
-  0x77c138b58a1393, 0xbaf2abd6e6a0f9, 0x2a8d376c3472fe, 0xb3238e2f1c48d1, 0x820440723f4b8a,
-  0x1578f40378afca, 0x6d13cdd3e89149, 0xb354bb59550544, 0xef81f5b8ec9815,
-  0x35afb2810482fb, 0xe99f87bce0b5b0, 0xbdbf5375985336, 0x1d6167f606922c, 0x1de8435acc7c649,
-  0x511815bf1fb3df, 0xa5b55f8aea7bee, 0x8b904c44049256, 0x7bad99dacf7a93,
-  0x150b387e8432b7, 0x1f5dac893383f8b, 0x9cd55aa3dfbc1c, 0x171aaac4069fb39, 0x5f665ac842c2f8,
-  0x5ad8523a95ccd5, 0x3d951175c873a8, 0x1b4e63f91acdd9, 0xa8d4752adc70e5,
-  0x1e09148ae959039, 0xf4c0ec12f3cd40, 0x29938783e320f3, 0x1c3f28c92d830c7, 0x30c2c0f2a0cda,
-  0x8e6ed3598ccc5e, 0x1fa5e1cff0c01bc, 0x109f066885038b4, 0xae5372cc029afd,
-  0x1df3025919a570c, 0x91444e5846f9f4, 0x51536b8ce52153, 0x1cd021519de13f2, 0x13ef88d2e9b3d23,
-  0xa4183d4f793449, 0x1bdfc3445831496, 0x9373553a005f79, 0xb45c6eb60c540f,
-  0x1217d1e2f245462, 0x163148896821bc, 0xc94d8a0f10fdb1, 0x1d8a1cde65a2d9a, 0x159e7b2985e6d8a,
-  0x94cb6cb664925e, 0x1556a73fd6ac226, 0x1ae99a6e13d1d4d, 0xb9328cdafe431f,
-  0x16db819402aa2ca, 0x157195ae62606ce, 0x93d639e565a15a, 0x2e676974f8cbd9, 0x1010ee2d4cc2d30,
-  0x4574d02a1428a8, 0x3611fe774882c8, 0x1efe509e2204ea3, 0x8f5f0263e1ea07,
-  0x186ddf46c51862f, 0x83c428cc29082c, 0x2a4f117a96e252, 0x1d80022b76213dc, 0x82ca513afb16ae,
-  0xf5a5fee886086d, 0x1af0c39668bd810, 0x17fdcc2edc0c68d, 0xed5fd83324c416,
-  0xca276ba9412c30, 0x121e7fe92b78e81, 0x4fc51d82b038e2, 0x1c69c76b12af7ce, 0xff0d2ee01f9375,
-  0xb666e15d213b1b, 0x1ada989cc656a01, 0x149a3e0248c7057, 0x7e2ca9fb043868,
-  0xd1596bd9352c4c, 0x9f3eaa7097d28e, 0x2603742b96dc86, 0x197a51790dd26b0, 0x155a3438098c1f7,
-  0x88b92ce17111b3, 0x8abec9692c52c, 0x1cf96c70abdf68c, 0xe8183b0779b26c,
-  0x1a3d85b24a1da69, 0x11883de491b07b5, 0xa2ca0952c43959, 0x13831d8a1d4b8bb, 0x73986655d5cc22,
-  0x9801b296e1af39, 0x8092a5ac91f018, 0x566b750d27506d, 0x21b2f8a610cad9,
-  0x1412462d0b48940, 0x1dc49e5775a675c, 0x2556e407cc2f6e, 0x1b721a7d2c73060, 0x82022a6659d293,
-  0xc0ca3106534d8f, 0xb7e6f0bdff4d22, 0x7479470bb68057, 0xf44f4cd86e45d1,
-  0x73b9d48d454bba, 0x1a7a19f173dacb, 0xbedd22d93b250b, 0x4bae8a8024fbb5, 0xa3ab9c64db2180,
-  0x8d609c6392e2cd, 0x1523015ab45394b, 0x2dc1ba1022826a, 0x1c5bcc09dc7e63,
-  0x1e6f57deb32234b, 0x1b34e9a8a53ba4e, 0x7ba55e38825f5d, 0x1a2550027234733, 0x1baef0073025e26,
-  0xf9f4c26311c383, 0x1944c2b4d6e731f, 0x5efb7aba94db46, 0x816c8f32badb53,
-  0x19243413a6e47f9, 0xc8db73b5d3dc11, 0x20f6d3d6be7a2f, 0x1e0e92b1a9ccaba, 0xb97b424ed72ca6,
-  0x6e1a8a7de39293, 0x655ac26c43e0ca, 0x81e5fea7e317dd, 0x5659a3ed548f58,
-  0x15ac513a374d676, 0x145f1d17c8c1e18, 0x580ceb96db8ef2, 0x109df9f24709fd2, 0xcf7e5737933d9c,
-  0x8bc162ad5ab014, 0x179b7c6f4c8e919, 0x44b1cb8016f2bf, 0x532b676dfbfbb3,
-  0x1e395d59850a0e7, 0x94916044105cbe, 0xb6548fd2584019, 0x15ab3b6132a6369, 0x126f09a271d23b0,
-  0x6b64b893e0e4b5, 0x1dbab0e832c036a, 0x16e17a05e50e7a7, 0x1786ab33d37d8,
-  0xc537b00574c134, 0x743630678761a5, 0x210abab6ab594b, 0x2fd147ec73c5ce, 0xfbab5ed8f83aa9,
-  0xf4458a4be79497, 0x1c1122d03c6a6e9, 0x1fa7256d4b0e570, 0xa4b9235cff4bf0,
-  0x1af5638f6f271d1, 0x3734ae9acca652, 0x78b2f7a0b376c6, 0x10e296f49bec4ef, 0x1ef387d1dab44c1,
-  0x2a753c45a64207, 0x1000b37549badf8, 0xe6e37691e6d994, 0xa7f3daec071435,
-  0x4e4ec924e9a4e9, 0x15a4b4a45d81e87, 0x48e5d791be09cc, 0xa2aa47bddd4e5, 0x154e86dfc39c074,
-  0xfc8cd59fe95aea, 0x6c27cc70f49ea, 0x1101819f47cc183, 0xa0e22eae1e5086,
-  0x1ca80bcefa52dd4, 0x484f2bdaa25cf3, 0xfe29cdb163eef8, 0x18056b951462c88, 0x1b7bc228d02effc,
-  0xd0ce09fa04cf05, 0x74f08035970df2, 0x1c6362a508a232c, 0x33d639c479f585,
-  0x54d6393d481bac, 0x121b63b7845db4b, 0x12098beb6bb2ec, 0x181e7e0cef9dda3, 0x194dc478a3121ce,
-  0x58c7e3a5089f3, 0x9b316ff0cef450, 0x1ee473e47396b19, 0xe07cdd36f34db3,
-  0xb266d9008f3e93, 0xf43ea8d7a754b1, 0x22e8c56e1ec8e8, 0x1059bbea484cfd1, 0xf1d06c00ac5f1d,
-  0x14150facf8007d, 0x58088c9bd895cd, 0x1c2a971591042e, 0x70b96d8e4c1c07,
-  0x205c02ea07f38, 0x54543de3fe12c2, 0x28c03dc7e25e19, 0x1b0b42656b64443, 0xa389bf0cb87aa7,
-  0x72b24be905e1e5, 0x70ef04653c73f1, 0x12b94cbecc8af32, 0xf2c05332a6bd68,
-  0x4cf6caa832b793, 0x9bfdf3f0c93cfe, 0xdf3357ebbd0874, 0x1deed5c8dc6fb45, 0x1a72427f9342201,
-  0xad515f2db02bcf, 0x4249d976d23738, 0x776dfe07866885, 0xa18e90d78921a0,
-  0x1845b21f6a43ed8, 0x118871ed88cf245, 0x1159adaeb663e0, 0x13ccafc1a86b4f0, 0x1621a523cdf2dd1,
-  0x90e99b8002c1f3, 0xfb141bdbce30a3, 0x1b85fdb314c4cb, 0x43ef4f8fe4c70b,
-  0x11365edfdedff0a, 0x19b4c084dd46888, 0x6b687039eb0002, 0x1ea259547a71a5, 0xf93ceec81828ca,
-  0xfc5358f1944b02, 0x12b8b65587bf6c9, 0xe0970235849783, 0x8c299ee5f56f17,
-  0x16dc119f5ce81de, 0x59169c260d5df7, 0x86c89ce4bcc0e2, 0x1d5db3ac1aa1ff4, 0x48ddd0d391e2a6,
-  0x4b49264e5c1db4, 0x1be7676a7946702, 0x8a42d05c41cd29, 0x467cb6a6ff78c,
-  0xaa28b59c5f48d1, 0x1103f2b0590c0b8, 0x9ba023889ef563, 0x92821fe53fc07f, 0x1f0fc7c2e557905,
-  0x811d9e1c2df873, 0xdff67476d7afba, 0x3674a944e6197d, 0xce3e5fbac4353e,
-  0xc7d0ee02049057, 0x115a5a0a08b0187, 0xee23818fdf6e06, 0x90fa3748f99099, 0x1cf581ddc786ed2,
-  0x3a58b48b3f71c4, 0xaafb01e37cff8, 0x3d9461fa19d4b0, 0x5c33223f362b39,
-  0x86c11926a927b5, 0x16cf770d78b2213, 0x170da000118948, 0x61b499f29897f6, 0x122f5d920b39833,
-  0x47a0f7eb4cb45, 0xe90971a72657f3, 0x54a8ddd6abceb9, 0x30f6e73257ff9d,
-  0x15a7e619b31d7de, 0x12415960b65b1e, 0x277c6c5891fe3, 0x1bfddd5135ac6e0, 0x1037a6a75d03eeb,
-  0x3c5f992cbad76e, 0xab0ded1bab2920, 0x120cf2e5c6492e4, 0x759275bd1baa6a,
-  0x16260c1eb4f5c16, 0x12b07875d16d50c, 0x4308bb3e0b901d, 0x1fe1b7780245249, 0x128d1ad83af6d89,
-  0xf0bada61969daa, 0x1d526f0a61bfd17, 0x1d1a07512e24dc8, 0x87350623c2baa7,
-  0x170dc46229ec05f, 0xc994c0ea12a1f4, 0xf3148aae677fd0, 0x1434826b41cb018, 0x5ea4bc586528b,
-  0x8207ea6adf1315, 0x13f0538cf09e941, 0x16eb0041a3068b8, 0x3136aac3ff76e9,
-  0x9c9dc6846e42f3, 0x13a19bbb3f878, 0xb03703fe6a9d19, 0xfa1b972effd772, 0x182fedf00c6a5aa,
-  0x774990008f52b1, 0x1c1fcda63264457, 0x1512786da4d0dad, 0x19960da3919cc6,
-  0x195bee2242f24b1, 0x2a3828b12d72a8, 0x3c00acbd962ddd, 0x5f7100e52b5dd4, 0x1f76adf99712b1e,
-  0xf420a6ec65e38, 0x197976b3d3bd2cc, 0x2a851c043a6b35, 0xdb9fcb3af35954,
-  0x1f5da7eae812c5d, 0x111be2dacf2636b, 0x6e4689177bbb16, 0x11832295de84a4b, 0x16713e4f2a013ff,
-  0xe5b98d6836c145, 0x57481f8c8a5660, 0x169bef2b3a8ac3b, 0x79d0c90db1e090,
-  0x9c64bd6122127d, 0x7e5d2b22e2ad79, 0xe38df36cc58dfb, 0x863b2e85e9675e, 0xc24091fe2ae98e,
-  0xa60310197bd00d, 0x176c20b36078307, 0x133fe2043ccc3b6, 0x640124a33bc0e,
-  0xc4b0b03893ac0, 0x59fd7d0fcbc4cf, 0x790fdf0fa39e9e, 0x1ce8687f1d9a0bc, 0xe76e887b7f0b07,
-  0x60c9743a967a55, 0x9369d5bd77e5f4, 0x1054e29dfc0c273, 0xe35aebe80ccf97,
-  0x58cd1cd522f3b7, 0x1eb5b2a4962c221, 0x8a90f15cc1f0e2, 0xda0c5fbeef0319, 0x1b487bd54eb7d97,
-  0xc8e4cab3e96e91, 0x65015406b25298, 0x3ee9f38c7966ba, 0xdf1ca4a42df060,
-  0x1bb1a99e135ec4b, 0x143b9f341f85f9d, 0x392e7bd41f89ab, 0x1c27a894b7d1e2b, 0x163d0b55b0a360c,
-  0x91c6df05a097d, 0x16de9167adb6c63, 0x9e3beb8acf27ba, 0x72e28d65fd61c2,
-  0xcd37c6145762df, 0x10234401d608efa, 0x1cd86bd2864293, 0x13eea0e86cb10a6, 0x1e612bf09be1ceb,
-  0x9eba3da56b70c2, 0xcc24acfd460fa0, 0x692f05318fd3b4, 0xeb35db31779004,
-  0x119631fc02a758c, 0x19de13dfdb8be54, 0xc587d0d5ae24c6, 0x10720b1a5697273, 0x183c07b0fa9a90e,
-  0x9ff5622345b9a, 0xef1f8fe372c1d2, 0x1184ee44e48e1d7, 0xcc6075f731b3c9,
-  0x1ed565d2b040b60, 0x667ac2e5969ea4, 0xc5aecc7493a27b, 0x18ad05e3e61c93c, 0x1d5ae32a90abe5b,
-  0x591b88380f2255, 0x119d78c6ebe7883, 0x120d94ca2e3c142, 0x5dd7a5f8ccc708,
-  0x18abb12e3e44c3, 0x54d2a290734ef1, 0x384ae12f5a5dfb, 0x64d20c60c63154, 0x17c15f6432f0d13,
-  0xb201d8e1912939, 0x1833ad5738eba91, 0x15705d88506d1a5, 0x90c17e2aae1478,
-  0x1850a1a93580252, 0xf0273530bd2a03, 0xcc5a169d6c249f, 0x7e66cf9c7ac1bd, 0xafcbc70ec87edb,
-  0xd3cabef4bea8cf, 0xb89f4bca1baf3c, 0x2f100e0e36dab8, 0x8ba3ea91221311,
-  0x6f176dc6183170, 0x44ac236863113e, 0x8a81cc85d8dc38, 0x24de925aecae6f, 0x19b5f560e35641b,
-  0x6cb226af043059, 0x1bf3a23ba8109f6, 0x131835c1a7e2f32, 0x80cbe68e97fb63,
-  0x1e7a189feb75906, 0x8b150647892238, 0x89c491cfbcb5d0, 0x7715da33a22820, 0x4ca3eaf86881ba,
-  0x1eb7c31e6924d6, 0x9d6d65309a9880, 0xc0d38d84b7fa80, 0xac63b4fe74a4f6,
-  0x82c2d8ff7f69b5, 0x14140fbcc95a9c8, 0xc68c8b1fb30eec, 0xd11f981ba15d88, 0x1d3c02f9550d2f2,
-  0x16b827eed9f363, 0x18311743a264fc3, 0x1d8279331e5a366, 0x31b1d3726265a6,
-  0x8595e8f1d9e996, 0x74292ba2391dc3, 0xbc6608a4c001aa, 0x15d569851e8cf6e, 0x7f316ac15e59f7,
-  0x5d0a69150f7942, 0xc6fd47a0bbc36, 0x19f14d36c71af9d, 0x873d552cc4a4a3,
-  0x1d33bb13ff76271, 0x1884f0c437641e4, 0x4c3bd1b3cfda0, 0x13097a2da43543e, 0x1a42adbecb25bdb,
-  0x767802815a0220, 0x6da92ad5ccd9e4, 0x97935115fef795, 0x9583ddc4f2c9bc,
-  0xae229a5071d49d, 0x1106b06cc3babd5, 0xadc9272486d192, 0x1b12f806c103b5d, 0x772f6d7b03fd37,
-  0xc63f72b1171a18, 0x10e2555bb26046c, 0x170125758460d84, 0x257802824ea5d7,
-  0xdc2bf40b5ab796, 0xfdcbcaef8935c0, 0xba502ce643dea, 0xbf3a7023a07eb, 0x1844600dafedc47,
-  0x56df230d362cc, 0x1b3fbdb64017e95, 0x171dcad8b52a304, 0xc2cf29d03c94f7,
-  0xa0da656410ccc4, 0x19d14a6dc0e8d4b, 0x251e69d25c75d9, 0x708136d8568b05, 0x13af0f62cf950e6,
-  0x60bfef14f663c4, 0xe16ac162be7938, 0xff6ebc8b8f8a9e, 0xf9056402c257c4,
-  0xe71ee5d8f7e81c, 0x155f653017d3386, 0x4719229e0ae74e, 0x11d47d4a7d816a1, 0x1a927f33f331bf0,
-  0x25ad798398dddf, 0x1f427c585d29655, 0x11b93421e6fb6e6, 0x9e5188b122ccb3,
-  0x1629146d4db6013, 0x9d6d04317652e7, 0x70766ac4e343c1, 0x3b1b4e35eddc63, 0x9e78f7023723f,
-  0x6ca876cc15292d, 0x1e4161189fc4543, 0x19a6b772ffba9a0, 0x6291626a932a19,
-  0x1646919b7cafa7a, 0x88a3acbaf5122d, 0xa29bf59057d227, 0x16c2fa6887261b1, 0x92b43472a5f02f,
-  0x87bd2fca0f2b59, 0x175d15bfc4b1171, 0x5ca3ca9614d6f3, 0xb8ac940f7611b5,
-  0xc684107f185e71, 0x10296c838c52f3b, 0xdd86d59a9ce7bf, 0x66f8b82e9ecb23, 0x145f9bdae08bfe4,
-  0x2b5d5f520320b1, 0x858d187d90cc3d, 0x7071bfdb5ad09b, 0x772c65c0893d5b,
-  0x160b46b5b12e18b, 0xa0254f31dbadf5, 0xd5124e43b66c2e, 0x1953f47903ac66b, 0xd8a70cedeb57ec,
-  0x31830bcd5a336f, 0x13ae93d8cd37184, 0x19a0aa324db960c, 0x4cb708e58899f1,
-  0x1a4513c3165583a, 0x1ddc07bf2a793cc, 0x40856e4e921d13, 0x1d470a4ce383514, 0xe402e54b46f742,
-  0x44733d2e62345b, 0x6bec7f6e729673, 0x61e241a1914aed, 0x8f44608285f570,
-  0x1c02cd2beaff1e6, 0xeca0a0409546fb, 0x28bfa5119d7b0a, 0x1edd148348adb38, 0x2b2e5b57238dd7,
-  0x118b8fb9a023a6, 0x31dab933401573, 0x1c247dbd824d4e1, 0xe4485bc65614e,
-  0x1d718c8ddd651ec, 0x1600b55fe7c5bf5, 0x1f0c51f5bbf83d, 0x1587b4e630cd3c7, 0x1cb26cdaf60ab20,
-  0x24ec3bbc985b, 0xb67644287bc059, 0x68653454d35a08, 0x98a6203f542bf5,
-  0x19d1e436a5b1545, 0x4a1bfa980ab4e6, 0xf6421595cb5f7e, 0x1fbb1268e9eb050, 0x56bad24bcc315b,
-  0x7be511823cade7, 0xba0d00ed5be3eb, 0xf794548aba54b0, 0x4b6796b278ac59,
-  0x1257ce6af27cd88, 0x49662dac23552, 0xf1d98f69f7a952, 0xd4c12143b28f27, 0xdc15ef619223f4,
-  0x19f9bd218f2e3b, 0x1dea52e110aa3fa, 0x10d2df9f2822fad, 0x5d73038071d760,
-  0x108a4d2baae1414, 0x419b969f88f003, 0x83730bf2986a24, 0x1d9ced85aed1414, 0x11179e2725c165d,
-  0xf08ee523bcf09e, 0x2416d62aaa8714, 0x10b359b8a66851a, 0x9447fea5292a57,
-  0x194dcc33f90d30f, 0x1b4a92afd4a0a19, 0xdc79c1cdf683bc, 0xa3243f9fdde838, 0xae7e631201b21e,
-  0x2c973ac2722b2e, 0x8dce0966b7b827, 0x1729a44e2187c69, 0x71fdf49eaadf84,
-  0x1c642e5e3c4bf54, 0x15cfb068c6ee985, 0xf0a3941ad25da6, 0x140d4f16ece103b, 0x78c20a04f72589,
-  0xa338751586c2a1, 0x18b53ab66de17a6, 0x81b5a84abb4f54, 0x20ac07ce5850b6,
-  0xc351f0ac9b91e7, 0x1a62b8d199101f6, 0xb51724cb0006db, 0xcdd792fa7eb53b, 0x167a0c527fff799,
-  0x5ff73f4f23f2d0, 0xe5717751662795, 0x37662d5c3c9353, 0xead7b73e38a1cd,
-  0x10a038bdc627985, 0x1a7d630538d1490, 0x9957858f8501ae, 0x9945e9761b23a7, 0x6204a1ede4b307,
-  0xb1bb6abb150aa3, 0x1d5c3006d38bed5, 0x1f776b3dacd729d, 0x294f8ca6e104d9,
-  0x1a7c7beac7c6a9e, 0x1894d189c10b8f0, 0x4bef82eea280dd, 0x1dc1a0da1c74bbd, 0x971236a6781afd,
-  0xe11e0a610e451f, 0x7ec923cc8ed015, 0x32ae320b7ffb83, 0xf4540a3e88b3fe,
-  0x9c8e334b42faa9, 0x76bf8008f9bc45, 0x8b452b75634f1b, 0x18f0a92042c4d93, 0xbf69cb7de69327,
-  0xada4719d5f2513, 0x1d2ab6ac1adae3b, 0xdcbe24794364c2, 0x8df5f1ee01fcbd,
-  0x1ea74b7936d2558, 0x1ee78af8fac4945, 0xb703af78e7f0b9, 0xf61d3b97c60e53, 0xe2590802baccda,
-  0x74cf4d333c7a4d, 0x85810b03f7d729, 0x1920e8a06488732, 0xb70adfb3714d45,
-  0xbdb2c2edab5df6, 0x1ba8b441ece1ef4, 0x4f2cce605b25e4, 0x17dd16a5f793e72, 0x1912153acbbad13,
-  0x25ca21fc65c789, 0x1e3ec3a4a1fd96f, 0x524623e8cd1174, 0x7806317d6bb16,
-  0x1fccf1ad5ba7691, 0x1dd13af9e90ea5b, 0x91d8ec21a8ea02, 0x10b4b7e0e90e603, 0x575b98ee141ef,
-  0x379102fb78f99f, 0x1929ba8ee9de7d8, 0x1918f67ab3f5f79, 0xd89427e4c58e0,
-  0x18c8a888bb3f792, 0xb8640d63f42077, 0xba8e3082d0d3fc, 0x1fc8b95dedd3627, 0xf9addd551daf3f,
-  0x98d9de4af08e2c, 0xe206dad3edd605, 0x190d0d950d57860, 0x892e317164e2a,
-  0x5bcc9295c00461, 0xa04c0861083418, 0x88bd6c863d4834, 0x6328540a91975d, 0xf1dee2c739cbf7,
-  0x9c4c278824bd90, 0x1e01077272f9792, 0x14da10f336be9b3, 0xe42190f8f2a128,
-  0x1707e6a0b0f5fd6, 0x75e99e32d2ea8c, 0xd996113cff37fd, 0x670375d8e761d2, 0xe4794aaea04d9f,
-  0x4c94872f279c8c, 0x1452f369f1b0225, 0x6a0d7a2088b0cc, 0x6f2df1745099a4,
-  0x416c7383ab3515, 0x11c55f1c99a29e0, 0x17aca89d86065d, 0xca5179c7a9dd01, 0x1800ccba7c1ce5c,
-  0x4e714f70c568e4, 0x3ff1ad6a068273, 0xfd42b607a04013, 0xa2e628ba18fbed,
-  0x40e685ecd8c8a5, 0x185550f8210603, 0x4dc7f72d394194, 0xb39de2cc24f898, 0x8d9cccf0a7ff95,
-  0x874c57b294201a, 0x1daa8b664857cb6, 0x128c4daafbb03e, 0xaaa2f6fe732a3b,
-  0x160dff36ff59baa, 0xd236e73fd4840c, 0x532a5f07755889, 0x102b638c251e339, 0x60e477d46953c1,
-  0x9e6fe9fa1df078, 0x161fc4375cea3ed, 0x154da226aedfc8f, 0xd48d79156dded1,
-  0xe48a5dcf6033f9, 0xd25dc915f066f7, 0xc93c8dd4065507, 0x1354034e9963928, 0x1a9499845d60ec,
-  0xc00413e99452cf, 0x1989d17f6241cb3, 0x1fd7b5cbfd937ad, 0x3d9b5169769817,
-  0x119b077db9ff49c, 0xd16833f1bf5f7e, 0xa6900326e5efc8, 0x5abf0bf77539d2, 0x147a8e53676ac72,
-  0x67b2c8d86ad8f2, 0x1c7238919b38cb6, 0x275cf064364321, 0xc79718e10c514b,
-  0x109d9ad9e27f710, 0xcf4297e59d0528, 0x2d7d61d4435a78, 0xd414c59ffb3def, 0x127b3d250f50d4a,
-  0xbc632e55174575, 0x76889a4d4f7f0a, 0x2654831708da39, 0x4aca233eb2123,
-  0x1b4dd55a39864e8, 0x1f1c1b85b8844e2, 0x8e06596659e03f, 0xec08f197fd2977, 0x66f50642565378,
-  0x4693109d942638, 0x8419a4e121eb65, 0xb35b855eb83312, 0xc384d7aa72e97c,
-  0x1574c938e6de5e5, 0x16db3c26809a683, 0xe6ee0ea88aefca, 0x75dfc7c652e4ea, 0x17fb503f6833d2b,
-  0x427967bce7feb3, 0xec68ed05753d71, 0x167747c9aa6be44, 0x49c0ec399e54c5,
-  0xe105b74fb42df7, 0x1815073f5b9998b, 0xa61665923a6de4, 0x1b7dc16c593edb7, 0xc15dd6c996d0fb,
-  0x262ed3550efc1e, 0x1003f2464351844, 0x1a9d4e72fdac619, 0xc09f95e85bbfa6,
-  0x10723bc3b24bd1e, 0x62bfd1a168cfb2, 0x1b984070fabcb7, 0xee36559a2a0424, 0x6e0023b106786,
-  0x5e93ebbaf954cc, 0x114181e402236cb, 0x9be2dc4eaab017, 0xc2ab60c5e25179,
-  0x64fa96f6c903c, 0x83426051910cc1, 0x5914ad99ee986e, 0x179bd8232c9d849, 0x1a6731ec7933995,
-  0xe206124ea1ac2f, 0xf75c04e932a852, 0x1c812de41ec2a09, 0x7e8c6acbf15fcf,
-  0x890972d4880937, 0x3204ef02b8f3a0, 0xbd9eba1bf167c1, 0x108e71637df1f89, 0x705ad8a0ef6aac,
-  0xec4ec68203ce9d, 0xd4cf7d1aa4297f, 0x939d2c16840357, 0xf716529318ef53,
-  0x26854441fc4da, 0xdaae261603087a, 0xe61084b3a8b127, 0x15a6f5259ea5b73, 0x76a43b31de6086,
-  0x74c0bab1c5b000, 0x107caef7f36bf9e, 0x1702611b0053b34, 0xb48ab550525134,
-  0x200c5eb8d06d0d, 0x18ec96e00ecce7d, 0xed98550ba20e19, 0xf54e31361694f1, 0x16259171c3400c5,
-  0xb16fa4edfa6f09, 0xb208c3bcb1d2fa, 0xe57424edf6456c, 0xc5b13191081529,
-  0x187947ee78c48d1, 0x19ed164918dff63, 0xe328739452a593, 0x18a18ea5c949f58, 0x1d89f25a380b69a,
-  0x59557a459f7bde, 0x17432722a7638b8, 0x16ae4ea0fc089f5, 0xae90e053660434,
-  0xccc6dbd27d73a, 0x1b1ee31d4b24ff7, 0x53c8f977eec6c4, 0x1aa9cb153db32d, 0x14c7f5bf46c09df,
-  0x7a0f1a3114bbb7, 0x1b95f55043af3b0, 0x1d09b6889eb39e9, 0xfaad8d31ab807a,
-  0x15fe34afd64ee4, 0xb67c4243a75ba5, 0x7eeb692d2f1957, 0x1b4bbaa622273f4, 0xd68a95a9cbed9c,
-  0x9389bfd723f0e, 0x1e9f6d0dfcdf1cb, 0x1cce2876581fa66, 0x4be89727dc96af,
-  0x9253354491f950, 0x5d4a6b5e632c64, 0xee87d4589aee80, 0x6c9b62cbf6f322, 0x1bcf54568bd1b59,
-  0xa0a962a36bcb35, 0x163873ef11e7fe, 0x1d8ce9ef2e1f29f, 0x5153ffb4e76377,
-  0x9a859619a4d295, 0x1c3f639f1f6402f, 0x50d19302a2b9aa, 0x14474e82cdeef4f, 0xe3059e064dbaf5,
-  0xb9cd9f8394bbf4, 0x142e617bc96000f, 0x33e5ec04c73232, 0x4a93a21ea1e5d9,
-  0x56c1fd0b978be5, 0x11b1ea3f84ce3c3, 0x339019508dc14, 0xd57c8c575bae1b, 0x13110755801991e,
-  0x72a1d10b26b860, 0x1b763b2d7e17b28, 0x1b8274dae371397, 0xba4e15ec8ed82c,
-  0x1360e79b145e651, 0x1c68d253d43ad75, 0xf7d7d042597e8e, 0x18b829fce36bc06, 0xbe1ffea777fafa,
-  0x7f5a7ae2aa37b6, 0x143286f15a03bdb, 0x1ceabfb573ceb2c, 0x81497a22186810,
-  0x1aec37854bc257d, 0x139e29ad2ab873e, 0x7cf7fe30a960f0, 0x299f85db73a0c1, 0x1972b310421d35e,
-  0x25ef2db47e5bbe, 0x996934208e90dc, 0x1dafae2ae27c6a5, 0xb791d0ccc0139e,
-  0x1c1c0d596346924, 0x107c8a79a87d527, 0xbdb9547dafbd4e, 0x1e41f89e5d15664, 0x185f0aba5dcaa4,
-  0x8fe0b8f7f8db5f, 0xdbc0ed6ca994b8, 0x803c0143dde8d0, 0xeaad7bfae2e23e,
-  0x53f70ed0b6ba01, 0x1d43f63481a8fe2, 0xb68c6e7387114e, 0xa363f338ccccef, 0xeaccbdba4285d9,
-  0x9d280bd4eb7b9c, 0x7900948923f429, 0xfd6cbc7bb1847c, 0x2fd9cdd82df10a,
-  0x111c2d380a68b93, 0x1492acf45d89ed0, 0x3febaa13454ee4, 0x15ae56852e2de05, 0x1bb1602108c29be,
-  0xe1d4666bdd6291, 0xf23e236683096d, 0x1f95089ce721eb4, 0xf119ebc9724334,
-  0x1aedaa7aad36051, 0x1a6309bfa137783, 0x4e138948315367, 0x1f4bd5c9aa9c7c0, 0xb5d913543de823,
-  0x59dfd347ce6e69, 0x5ad88cdff0275d, 0xd9c9240d08b0a5, 0x4d6db9667fa072,
-  0x1a4e4be198a846c, 0x174bf83e6738d22, 0x1147f3ebc67491, 0x493dc60b25339c, 0x4c6d24787aa618,
-  0x8f11269b0183c4, 0x183b77b4c32faef, 0x8fdb222a83ccc0, 0xb07d7e6f495c39,
-  0x1052f8db118a92a, 0x1eeb35582b6a789, 0x68804b2355b3c0, 0x15e628ca16264f4, 0x75d1fa6549e3aa,
-  0x8e3cd43c2d3e4f, 0x17121f71c817e7a, 0x120da45fb0122e0, 0x4f59f6f02007c9,
-  0xc7f3317e85dd0e, 0x1a9bbf6791854a1, 0x7d43e1292b48a7, 0x8211a92444680a, 0x30c08d3861a4a5,
-  0xb8c28cb73c48e8, 0x1c7fd1096f5392a, 0xc2a4f84df9005a, 0xeeebb722b06c74,
-  0xcf8fce7665a0ca, 0x2a8613a4bd95d4, 0x85c0e87809bb2b, 0x1fe97c2054b06d4, 0xd73f75019b155e,
-  0xad2069ad7a4002, 0x1f2c4671283fd0e, 0x14de8f4677694fe, 0x17986d0b9909fe,
-  0x7eb00dc02805d5, 0x32177573377615, 0x722dc9fa321247, 0x180e45edf8a4c6, 0x12598c1744b0078,
-  0xfba2d42fdb5a79, 0x93e5b4bf3f50fc, 0x1ed523afa144421, 0x62de60b20ac5b3,
-  0xa92ef87b1752b1, 0x2dd731c61f9bec, 0x13f1c6f23ae615, 0xe0b87696f91d95, 0x39c50901439dae,
-  0x1c24ccbab5136d, 0x18bbf08a6a7e15e, 0x14c42991780de1d, 0x1306e4ff11e6ef,
-  0x1fd35b9e3212df3, 0x185b8965b29dac4, 0xff876bcabab485, 0x1d5154cc329ea92, 0x99a74051075d5c,
-  0x8318b12b38b4c, 0x1e118f405952ae0, 0x14fde1d650cbc17, 0x4d611c64ac7dec,
-  0x1221367303ba836, 0x1b3d782456fec1, 0xa2de260535b97f, 0x1e9074f85796946, 0x7b3e4ca1a39fb8,
-  0x213214b6ce6b8, 0xe55c0097f5c816, 0x8d7c8cd2ba4c34, 0x69d075cf2c167a,
-  0x1b1500b07044bde, 0x16a4a0e42a038ac, 0xf1c5d255feb5f4, 0x839e67ccbb625e, 0x84af93644f0c8,
-  0xd4fe4810d99851, 0xc72c281985e11e, 0xcc2154274155d1, 0x99d9d81979f87,
-  0x8eb77247adc2ec, 0x2f21643829ad3c, 0xb60f7f003e57, 0x10e7246622c0d31, 0x1e4e6524866d4df,
-  0x298406b1b58162, 0xae02cca57b1db7, 0x101c97500c111e9, 0xba40744e38c6b4,
-  0x1d743379850312f, 0xb41f4a6f5bacde, 0x1c55d016ad050, 0x1b8e6130b0c735e, 0x997512616a090f,
-  0xbfb21f241fbc70, 0xde2511105c923f, 0x3ab5c2ead2e58, 0xfd95d334f9cd3a,
-  0xa12fcdd0179821, 0x15369ebcbc4aeec, 0x61d11c5171e41c, 0x110a0013df21d9f, 0xe8bac4118f5a10,
-  0x9eae25520ea7df, 0x136a70b63eb69f9, 0x1a240f68e4b01bf, 0xce2c14c53398cd,
-  0x1855a1bf91f81da, 0xafca14c605716c, 0xfa13acd1c664b7, 0xbde7dc4bec7780, 0x62d8897a4ce46e,
-  0x33b215d51a2470, 0x77e4784bfd5f71, 0xf891b5730c000, 0xe7975714b688d3,
-  0x291aff0b17895c, 0x6437ea5051a47b, 0xf3138242227768, 0x18fb4d47d829e1c, 0xda4b12ead70d6c,
-  0x12154d0f901b7, 0xd9990d752e548, 0xba3d5936c3a8cc, 0x123720172c8ad0,
-  0xf3de48dd52425c, 0xaff9cab7540880, 0x376323978f519f, 0x1fe918f7086948b, 0x39be033b46c8fa,
-  0x132b51c4c37754, 0x6dbaaa6afe946f, 0xf798e49ce4861f, 0x645780fe7bd612,
-  0x35dacf404f61d7, 0x10b2aa329e688d3, 0x12ce0e7232345c, 0xb6dd5264d1e342, 0x15db70b6d97ef11,
-  0x230ec277c8caa4, 0x900a56371f3b07, 0x2ced825a421983, 0xc723a78695f653,
-  0x86bb9748bc69f6, 0x176a39c6e637537, 0x54d20b66ef9632, 0x1931f4e51274294, 0xa90619569b406e,
-  0xf1101a8ba004ed, 0xf0b363e4786421, 0x7f8daa6df3b184, 0xcbf80d02e063fb,
-  0xcc077194e56b0, 0x1647eee33704d30, 0xab082c69794c66, 0x1b36d19f7071fd5, 0x347177580a4f16,
-  0xeb3eee353b9fd1, 0x7d2d1a10428731, 0xd5c1f541f6045a, 0x48c66e9d2b2815,
-  0x3339055b01c08e, 0x92a65a0a859d2f, 0xba7260e40a7625, 0x162360f7b02f3aa, 0x1fc829931a9354,
-  0x41c02c51fc92c2, 0x68d29182df04d4, 0x159f65045343fdc, 0xaf5a084c2dceab,
-  0x729c51211d65f5, 0x1e204904f5c0aa5, 0x3acae43d5059b4, 0xe5a65ab1c4097c, 0xb8f27210c2f54e,
-  0xcb3ec30a0357c2, 0x8fb655100c200, 0x151e57a3a8d70cc, 0xb4231984028e50,
-  0x114d21a3c0336a8, 0x13ce103e321f2f, 0x7100bb24e9ee71, 0xfaa8ba704a0fa4, 0x6107897bacc641,
-  0x41843450a01c2e, 0xb9c870c609e91, 0x5dcc4be8d4b1ae, 0xb138999498a30d,
-  0x18c6aa6b2308cda, 0x115e1937ee7d911, 0x3b597a61ca8029, 0xe5ba85ed0645a7, 0x7c953df096ce3a,
-  0x8a8224618aaf19, 0x1961802c27e60bb, 0x1ce21702d4c0eec, 0x2a11b0578f3273,
-  0xc7434b0d992422, 0x17bc2fa634781da, 0x86669f3cf41e43, 0x7dcf3ccdf76549, 0x19aae774ca76b9c,
-  0x8fcbade34fb34, 0xb127c2a06920ec, 0x1fe4a77df1cd668, 0x4da96ac9aa08aa,
-  0x18f587a876dea58, 0xaaa11a63cc21aa, 0x8015612b0943e1, 0x2210457339f3b8, 0x1791fad911591cd,
-  0x24447f093facb9, 0xd248d0787899a9, 0x1f5aff815cc15a4, 0x7c537ec4555591,
-  0x1d17fbc5b435797, 0xca4817240fc52e, 0x2ed18b25651499, 0x101ac97421fbd4f, 0x29804219791d78,
-  0x7860c6d9506c4b, 0x19cfce1ee470077, 0x143ab32a7323377, 0x107907172a7a79,
-  0x11b817b1471c8d7, 0x6ebae6c99b06e, 0x6953b119b4531b, 0x89c9c2ef67be06, 0x1985ef53414b34b,
-  0xac7f7eb25afe91, 0x979855d168736e, 0x1ea2e9022ada851, 0xd9ec5619ebd953,
-  0x3ebaea9e58ef29, 0xddec15cbfc6911, 0x23e1fd52c789f3, 0x19eb4c616da42cd, 0xf238657c74c1a2,
-  0x5daaae47be26, 0xccf366f4c36be0, 0x1efdb5d240ea8b7, 0x4bfcc2d3441fa2,
-  0xdcd26ea3ad7762, 0x1a535726268918c, 0x878eb377a9379d, 0xf263e9759d836c, 0xaee27ab13a16a7,
-  0x6f4c0e80b544, 0x16d520dc8f22fc, 0x1772dcabb3ff282, 0x168283f8a31fcb,
-  0xcf854cd5bed0e4, 0x2d851542297059, 0x10d8fd7901f6c1, 0x179178f2a7e9314, 0xe299e48da43390,
-  0xe5f0e299c00124, 0x1c56435a0a6d4d5, 0x701fd8b227e366, 0x1746986508250f,
-  0x80618b8b9ad82e, 0x602e1c9832e1fa, 0x456905bdf11e56, 0x11e1d569bc611a9, 0xc1be4d48a662af,
-  0x91c80b2eb421b1, 0x124c5ef57b8e8a3, 0xbf752e6aec7f3e, 0x525a4d3530c59f,
-  0x40cd5ea684937, 0x1f132d889209bb7, 0xa31b1c1aaaf2a9, 0x1976ca66d06ba1, 0x1fcd5efd291e60c,
-  0xd4faaea39d8598, 0xdc6cc656c4cd0, 0x1caf8f0cbcb481, 0xaa5dbc6a42e040,
-  0x1bf1a57acb1d539, 0xb9ae3d52cb17d5, 0x1d066bc5d0d3aa, 0x115b73022243d68, 0x10ca3279b279e33,
-  0xbe99a9a34a9f06, 0x1d3163507d2c547, 0x87b83cf3ec4d4f, 0x2c4040592e2b41,
-  0xe1a523e9e1753a, 0xb3928e15bd3704, 0x8733d28a56ff86, 0x1433eed6144a839, 0xd0d028ef6e854f,
-  0x71dba2274358b6, 0xd21594142c3591, 0xcc13c52d3cd4e2, 0xf153152ce77fa6,
-  0x1850c360ec3a73d, 0x9a6523f218adea, 0x2c7a2aea19b6f3, 0x10466d7188c0649, 0x8e7656584f58e,
-  0x709a0894e47b7f, 0x149a1be77b31f18, 0xd4e6d39a6510de, 0x3727e1f1ff9065,
-  0x7ae076001bb961, 0x13a35687a6ae943, 0x19bbe605886faa, 0x1fad0f781911459, 0x4c37519e4400f2,
-  0xed3719222dc9f2, 0x14417a1b1232e08, 0x17ac70ca55ce6bd, 0xbd135bd0dd9923,
-  0x17c5afe8bafd7b1, 0x1e1317d9f4cc573, 0xd506c54d1a8746, 0x56cb3c3cd84dad, 0x30ccb45e7b1345,
-  0xcd24e5b63fdd97, 0x1ae4d7a6fba4d32, 0x17c9115d1a5a9b9, 0xc1d57e29f2b155,
-  0x2960d35ad490f8, 0x160f16c2cb9d3f0, 0x99e7b528f40633, 0x6de714d5abcef3, 0x16f8280c5ffcc25,
-  0xd34f6073018f6f, 0x1d8db3d15e4bb9e, 0xedd9c441a54215, 0xb01d4ded2b21a7,
-  0x12f741cf0e3e184, 0x1213c56839c4687, 0xfe5a50b367a4b8, 0x18e976f86f653bf, 0x1454e64fb6f332a,
-  0x996c9ecc7f6161, 0x8516043d94f424, 0xfc8a3dc5c81b3a, 0xf04841e6b9521a,
-  0x1ceba9a34028a9e, 0x1c38fa8164c85ce, 0xffdf901a9d9a66, 0xf4cea7d7d37104, 0x1d77c12fffe78a7,
-  0xaffc6191894927, 0x1e0756882b1f1b9, 0x243083249e7242, 0x3e123dcbebeea5,
-  0x77f698726987c1, 0x190d161d81d58b0, 0x9bcce1796d68ba, 0x81f511221939e1, 0xa87449ca742517,
-  0xcfb43da5e31b97, 0xc02d40f5f5e161, 0x15b905cb80c141b, 0xf9b4a3c5b15f98,
-  0x1b4211f51f60555, 0x10e6f6614182614, 0x4b6ba7ec5892ce, 0x2b37fb131b0c98, 0x40b4d7aee16483,
-  0xb73ed4a7b3ddde, 0xd0e1b1c95fe1c8, 0x1dfd7cea2804ac0, 0x6afe0f74bca8bf,
-  0x169b2433f4e8378, 0x7d7dc224dd9038, 0xe384ec525ce983, 0x11000afb3beabc8, 0x2ead233e6e96a,
-  0x893b04cd05f213, 0xd6a9c9994f17ad, 0x1d37821e23eb460, 0x9d1ee05899d54,
-  0x12490453694724b, 0x452523ad5e8f69, 0x5955ccf2d1caa7, 0x172aa3473e41fd4, 0xd07c80a258386e,
-  0xc41cabb5b92825, 0x1779a94faa8aefb, 0xf2ede1dbcc46c7, 0x797eec856cdd20,
-  0x1475903f3869fea, 0x1bcb59d48f38cbd, 0xf0c9d78991c536, 0xc41ece7badf050, 0xb4e7b1adbbbfe1,
-  0xa6be97ccbc25c6, 0xdc539eb6d976fd, 0x13d2922e4505298, 0x85db8e40f18005,
-  0x1e5d90e4c0af0d8, 0xc5e158817157da, 0x18eef96d58f5a9, 0x111efaaf2775848, 0x6697ae5a54e52d,
-  0x35839711c9dd88, 0x180e7ca9a2da893, 0x13e4518929daafa, 0x8c84e0256a9e54,
-  0x1e2d6a506873c95, 0x18c08d22872713b, 0xaa224b72a29db6, 0xb94ed12902bc45, 0x182a6bf515c8bf,
-  0xa802e507a3cd56, 0x5520f524c1b37a, 0x1a63483153ad033, 0xeb8c7a26fc6b94,
-  0x44bfa98c5feadd, 0x1a1fa39f0ff8e20, 0xdac88b7c7e00f3, 0x13989051930a3de, 0x143bb8175d390ad,
-  0x69710e3503826f, 0x7333a1524122ff, 0x1b0e74e7dda8fbd, 0x8a6652b45b7108,
-  0x1d91e3fe82942ee, 0xbcc0d7b860105b, 0xae9c1aa955893a, 0x5bfefba9432239, 0x114a90897890310,
-  0x695e88ecbd2d19, 0x9d3b5d94831494, 0x1a157a4c8346bdc, 0x173e6568dbe8d7,
-  0x1730c63dde82f95, 0x12b7c1d0189a033, 0xae8a55f25f6839, 0x1e843dc36b4347b, 0x7b59c915e6a56d,
-  0xc3f650d8f8f198, 0x3f9ddb557d4e2b, 0x12a0d1ef55edb2c, 0x86629fb05f5f88,
-  0xb53e1916df11bf, 0x1fbbca194b1224b, 0xabc09af1b56616, 0x1038e24243acb92, 0x9f45ef3c823748,
-  0x33a728ffc01155, 0x13f26bf74759b79, 0xa131a7aa51fe74, 0x7137e76912e0a3,
-  0x163c4914bdf5015, 0x188c1dfc8c68502, 0x24e10954c5c5b8, 0x14dd44fb446c47, 0x37430f27174f9d,
-  0xf89f6f7290be8b, 0x1b6d5e5bc9c43f7, 0x10642221a37cc62, 0xc9a7092e1df200,
-  0x6e16ca80ad5243, 0x111a80bd1a5135f, 0xf6ec623f595c79, 0x1a1d574e4bb5d2e, 0xbf219c76244509,
-  0x218a4d253381fd, 0xbf1ba70003a19b, 0x75930c8c480a6f, 0xf62d7d22777245,
-  0x14eb5574d750d5e, 0x1745bfed11d143d, 0x40c6a18a163786, 0x121edc097bd0651, 0x24ba9311f2a830,
-  0xabaca968f4f365, 0x4d13c3a57da111, 0x9da1ecd80a496f, 0x5ca7a41c38dd3d,
-  0x1435c619798210c, 0xe1c20a17c09c2e, 0x3910786b21bca2, 0x103dd4372fd3547, 0x436ddf2d7cda7a,
-  0x3efee50f94fa63, 0x1c77e2f9af5c27e, 0x16ed45be53e17e4, 0xe2f000a915c317,
-  0xe0628c3197781c, 0x7128bdddc10b0, 0xab1c3a418edb03, 0x1e4ce8e75819c3f, 0x5696e80a4e745c,
-  0x335b7cf74ed333, 0x9f0447bb7ea649, 0x1064fc9cfb94b54, 0x27a31f5f9f2177,
-  0x425357d0a0bdca, 0x77c10fd0e558f6, 0xc147c1e25f43b3, 0x1ad018ce3884d40, 0xa4330af79af5d,
-  0x160f202b4315b2, 0x1b6fc31f6e6092c, 0x18923e0f14e531e, 0xb681e919742f83,
-  0xa92ade4c7ee4fd, 0x1863b9a57b83bb5, 0x34e9ea360d5aad, 0x11e1b16fa2ce27, 0x15cd1220abd54ec,
-  0x4856f102aafb60, 0x3f5ce1d14602b0, 0xd3d94b4f31a170, 0xd82ee504ce0dbc,
-  0xf15571faf78425, 0x901c81ff4884b3, 0x7dbebe63d7425f, 0xba43eb1404ed81, 0x1d339df8819d0bf,
-  0x396a0e821d8f4e, 0xb6c61502c915d3, 0x173a8bce6436380, 0x1f9a7df726da73,
-  0x14dacb896fd433b, 0xae236a6039929c, 0xe0bea3fe782808, 0x1521fe2fe73df53, 0x106630e1ba9f3d6,
-  0x366abb97f5b89e, 0x1d88209c4f6f1f7, 0x71eb39e519cbce, 0xb1891d7c34f34f,
-  0x7e77822de7d2fe, 0x103827763dc08d4, 0x9fbbec8f1f2542, 0x1a8d39518a2fa34, 0x125b7bad31ed345,
-  0xd9bd7cb946b6fe, 0x1c3590e169af6b4, 0xde962fd687cd01, 0x71f27e0a26ac6a,
-  0x131ae4fa3d09797, 0x900e033556be9a, 0x2fee32170894dd, 0xa15f7e533cca6b, 0xf9ae3801ef68b7,
-  0xeda572c5fc484, 0x1320c80b1b30958, 0x17086f7613f030a, 0xc781c6ee5e097,
-  0x4f1993bf5eed94, 0xf549afaecb1797, 0x46daa5c4cc0d10, 0xaa69f6244f16e2, 0xf2a8881dbff4c2,
-  0xe86217f6c0337e, 0x15cf982b11e5439, 0xe48f7790c60b38, 0x414663f33a99ef,
-  0x1ee50e43a0d5fcf, 0xb977c12d838b4, 0xf1752a9f707458, 0x2afa59383b61ed, 0x2bc024c2fbc6a4,
-  0xe392b79187371a, 0xae4443b8ca8435, 0x68f3888e1e2603, 0x198b8c9973ce16,
-  0x1b805b1c8b6f63a, 0x17dc5855cb979fc, 0x7125ddddc137b3, 0xc07f68d4665ccb, 0x1c28bb261ab7546,
-  0x18d3154c6a1bc0, 0x1531c20aee3da2c, 0xcfa9c53b0aa348, 0x2dac72c8495f30,
-  0x1a391f16610d2fd, 0x982bd059d68a15, 0xd08e2e42e57ad5, 0x6d696d02cf2803, 0x8c10cb5228a35,
-  0xdc7333ddc0ec03, 0x1eab83a6c58b5a2, 0xd420d5a29a584a, 0xb75fb322ce7a42,
-  0x100ab306809a8cd, 0xcc04f10a3f588f, 0xae6bd9e226b08d, 0xd183cf4d54bc10, 0x6e8196adc064fd,
-  0xa49517a4bc1ccc, 0x6941b13a6cd369, 0x29a09fc60258ef, 0x974a5c7395835c,
-  0x9e88ec420678b6, 0x137b1f7309d41b, 0x13bd4bff6e3eaa, 0x1768b9c89af8bf, 0x4a513a57bea1bc,
-  0x2600178e525c1d, 0x1c0b5e71320d010, 0x4e612e78a0612a, 0x4917170f1e5d95,
-  0x158ff26f09d0500, 0x130887ebe6cb766, 0x79bea068e390f6, 0x2e18931134dffe, 0x129dafb801fe0fc,
-  0x11d0321d9632c4, 0x12d5ca795594d1d, 0x14f286ea77b0390, 0x5832e746ee634d,
-  0x11950e6b8f522ac, 0x7d6eae28c04cc3, 0x8f1d08c0be7580, 0x1bc56e3d740b559, 0x15aed51ef355da6,
-  0x7524ce5aee393b, 0x524fcb4b0708ee, 0x9192458b4e2638, 0xea0a7e777549b7,
-  0x1ed7ac284b1595d, 0x9b032c184887cb, 0x9eeb380d401fa6, 0x1d65aeffbd82bb5, 0x7f9ac182131f8,
-  0x46a772db7de740, 0x1369566fa20ac18, 0x6fa6714d6197cc, 0xce0d8a77583baf,
-  0x12b95743175e188, 0x1310389e0d77915, 0x9eaba02e5268bb, 0x6334486004297e, 0x15f6d14b52ce260,
-  0x8e4040daa92dea, 0x24a96f68c4d543, 0x7f2e93b0097df3, 0xe8f7d8a03170c9,
-  0x67e13812a30a56, 0xc52686f896d88e, 0xb29e4f041882fa, 0x18b3ab694bd4116, 0x15fff5ed19afa4e,
-  0x3458b28ca911d0, 0xba936dbc38e9c6, 0x9161a5b50ea340, 0x5fbf9ab1f10a23,
-  0xca4e8e7d1cb263, 0x7e4704105be946, 0xb1c26d8fb50683, 0x12c651e51c9cb1f, 0x6bdf7e302b8850,
-  0x21ac03857e2fd5, 0x19610a27e29ee58, 0x1a9e19b2f58f07d, 0x2358bff20ad40,
-  0x60205c84377c67, 0x19610a31b951389, 0xa3617f0e0f129f, 0x1458bdf0a27bb71, 0x16c585366a1cc1b,
-  0xa0680bfee89b0d, 0x1f33c805d85ad3a, 0xad1e82433e2821, 0xa71a450cb21a77,
-  0x15d9abd6745a30d, 0x5bc1b40f4fbacf, 0x8347f87dff2f23, 0x15a45afe69a1b9c, 0x97cf7001340199,
-  0x37358c48c295c0, 0x1e90e51350f137f, 0xd96f39c1359870, 0xc5e6e2a27f7bc4,
-  0x17d2589ba4ceda9, 0x15f5201035d8f7a, 0x158fc7798e93a2, 0x20b7a2b845005, 0x1086d5e8ff5e503,
-  0xf9104c5fc014d7, 0x1781a8ceaa58262, 0x37df6294541e3f, 0x683fd753d703ff,
-  0x1958cf117f80dc6, 0x61a55a6cec291c, 0x51f97b0118dc54, 0x1d316efca18906, 0x17850b0bd19d681,
-  0xa0c988620aebf7, 0x195f2aae27db561, 0x9b197d8b7122cb, 0x5e8c9bd064ddb1,
-  0x58ad0bbb273cb5, 0x1b57b1c538add2a, 0x9a76efc7ee7166, 0x5abfc695c1fdea, 0xa62a0b3cb164bf,
-  0x93b74477111c33, 0x5b120fbe05acdf, 0x1a22e690f1363f, 0x8716bc4725b3f8,
-  0x20e3a169d12ec2, 0x16382e86d91e853, 0x4bd71386efec97, 0x128aa5b1d5672a2, 0x464221e6ad5283,
-  0x4886131a14edb2, 0x1437241e7034d67, 0x3cb6ae7110714f, 0x592900ca1ca948,
-  0x1ecd542872d6afc, 0x9e28749187061a, 0xdb7ae3ffb293d8, 0x9ef15c47141804, 0x2f4d22fcb70456,
-  0xdaf5430b962373, 0x1485786a387fef2, 0x30b4ee24cd83d1, 0x648bee962587ff,
-  0x11e22d5abecc618, 0xfa95170d07c5ab, 0x7a38358b180a49, 0x1fcd2aa8a395994, 0xb1a443f757a16a,
-  0x4d43a8039e4bcc, 0xcfa28e96195f7a, 0x186b47d39ba6dd2, 0xd529180d1b554b,
-  0x14d3251805a6280, 0x4c38e3817b6241, 0xc1b63014d1ea7f, 0x7073097f817507, 0xe9ae5674ba7d68,
-  0x278f24cc374613, 0x1393a280afad62f, 0xe7c482d64da55, 0xaab42390e67859,
-  0x107a800b842a5be, 0xd58edf5d438aa2, 0x1083bb3627fd6, 0x1aa0082f6289309, 0x7cc4ca089cf867,
-  0x3351df52a10ac2, 0x12e0242323edde1, 0x6ab6df745536db, 0x502ee460b0302,
-  0x49d708bd5dfe2d, 0xbd50ff9d816bd9, 0xa2a3430e9c8ec4, 0x11edeb408c8b9e0, 0x17e0ebc5b7b8aa8,
-  0xb85e295092a242, 0x197cb3c16a90e4d, 0x143a361a400cb29, 0xd2dad4f8d2fe33,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M952902_C64_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x8861d36f4c2a42, 0x1e8d6398b38cc96, 0xc4f90a7f1e57c5, 0x13d8ae8d8f44461, 0x94174b81c554d2,
+  0xfd2860f08c2412, 0x1891d2007854706, 0x18e15c2f5cf8795, 0xc73c3e2a041ad4, 0x1e9d8b3b8793216,
+  0x16fbb8329b04e2b, 0x5eb3fdb1be0911, 0x73fe733a42dd3e, 0xd195e7b30487b9, 0xf5f87952040196,
+  0xb187919566b342, 0x1a83c485c931bc8, 0x3260df795b82e, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0x1b9f3f1ad16a60,
+  0xf90b91f7b388bb, 0x7362c299e27cc1, 0xe4865dfa5446d, 0xeae06bc04817a5, 0x249c03577e5fdd,
+  0x1474b175fb56bdf, 0x194aee5a8c370f4, 0x3b0459caca5ca4
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M952902_C64_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x7e39178308bbad, 0xcc79ce8a1cb9fb, 0xba068789ddeaab, 0xc3230da2178358, 0x9a68912f6833b2,
+  0x5ee9a65bed7c43, 0x15b4869b598a967, 0xb011236a624e7c, 0xd87757e0fc51dd, 0xc01f27c648da47,
+  0x1ee07970bd319cd, 0x732cbf5d395b45, 0x10ab116aa1e4d12, 0xd04ae93a1e9fb7, 0xe864dbb72e75ee,
+  0x1d1f3d7ca811e7, 0x121a4abf85d3262, 0x90ba830253ded4, 0x1adb69e7d6411bc, 0x12f6a92c0c71f61,
+  0xcc6da7a17aca81, 0x1f949c4b886cb6b, 0x156c4af6d868ed0, 0xead9abde4da43a, 0x1b5ed8180b10bbd,
+  0xa9e6a0bc59bcd4, 0x5c99ef16a75042,
+  0x1fb21f4501ec0fa, 0x250e25e3aa6ef6, 0x8cc6e6df15198b, 0x1bc8461605e5fba, 0xf352046fa10839,
+  0x3c4cb2fedb1bda, 0xb8f443fbe2a89a, 0x44c57fe23c8943, 0x673de4908b2714, 0xf62c1ed87b0191,
+  0x6ca8db4267fb74, 0xbe1f4a32167dfa, 0x1652bb9ef4c37fe, 0x72e7e4ef4b26f0, 0xd1d5c06a99ab45,
+  0x1179b340714a101, 0x23a41264bb80a7, 0x57737c0670fd3c, 0x29ca009e8accf7, 0xecd40fdefd3af8,
+  0x166daed731f0aa, 0x19c3f398fd2547d, 0xb4b417cbc0154, 0x78a271cd6ab9bf, 0x17dd29966f1bb19,
+  0x2374cdf258eed3, 0x34623ffab5f40b,
+  0x131e60f173fb5f6, 0xa5621e19e6c426, 0xf967624aa5d783, 0x183f5f8b588459e, 0x1162a6bc42a39e0,
+  0xf22224d835293a, 0xe59b72388c8b77, 0x159cad6a57aa7cb, 0x9a4643b6244bfe, 0x1a382867b3d96a8,
+  0x8456bcf6b662ac, 0x53f108ec0596fc, 0x108aebe60ba6271, 0x12277b897cfdf1f, 0x191f144bbddffb,
+  0x8fa8ec4063ca50, 0x19ee549b04b40bc, 0xb2412feec8bc50, 0x1db95ecbbe7c082, 0x36fb88905aff2e,
+  0xbd706a7717f770, 0x31d70b744fae8b, 0x438a9278b1e5ea, 0xae47cbe5e51dd6, 0x78ccfcfc38fbc2,
+  0x1cdaeba91347868, 0x1a706c1daf64bd,
+  0x1fe3e487e67c094, 0x1e780fb158e7be5, 0xea0ea8a6a943b, 0x1b04f6571f096f5, 0x1c1a0c04fbf4df9,
+  0x6e2717a55a08fb, 0xd9bcbe58fee0ef, 0x12839daa7a39bb5, 0x64607064d116e8, 0x13695865242f568,
+  0x817ad35b099a14, 0x56e3845b0e709d, 0xf1b15c18d5e0a1, 0x1e732ee68783918, 0x7947fe312f5701,
+  0x1b2c4b31e99cd7f, 0x140936be1c440e3, 0x205e01e058c6c5, 0x17f671562f21a3c, 0x1274ef6fb6d7313,
+  0xc2a51cf32dce7d, 0x19eb9aa3a0d2419, 0x1a9d0fa3d222532, 0x7923bb69aef7ac, 0x172fc47f31590a,
+  0x7cc1efa1b8fa29, 0x702057cec6be31,
+  0x1a01c3bb0eb3fd2, 0x1f444c327bae75, 0x7ab793caddcc13, 0x14281333ba86233, 0x19df3b6d0176b05,
+  0xc660125cfbd288, 0x77c8305b3b6d5d, 0xe996d3f5d98e7a, 0x652b60d46d3967, 0x177acedbcffb6f1,
+  0x1dca2a65bffac66, 0x8bcecd5c51e19f, 0x49fbc9300a920d, 0xdab6e9a39a02a9, 0x4a559c749c51d3,
+  0xc8f0506cd5e299, 0x11239843da2aa45, 0xf3193a30d13d67, 0x46ef205e7b718e, 0x666180268be6af,
+  0x27ff18703bc3c, 0x2888a474c7366c, 0x130627c572b4101, 0x650f4e3a34ebaf, 0x15f791f92cec04b,
+  0x12abe8b219a476f, 0x4de74b5b6ef630,
+  0x39fdb823bbe69f, 0x18fa63518f77640, 0x1ca35a9e2444b9, 0x1be883817168c2b, 0xc64f26c13be68d,
+  0xe5b1b13445672b, 0x1f7a0a5a6f8a2f4, 0x1e4719d124e159d, 0xd16a693e7838fa, 0xc53c6e4786ec66,
+  0x1653b0060d0ff20, 0x6a0c12365a3316, 0x1413479cde17a9a, 0x5c4823db8f5b32, 0xf891e296438a81,
+  0x1c7bcbd22d97c38, 0x16fc61cccd3c9bf, 0x6878469d3347a4, 0xd356c46be0bac, 0x1b1e02f40a66377,
+  0xc882c22974a178, 0x2b125b1f1fc041, 0x1f5bc02e82f07e, 0x142ed81d73b52e, 0x18ae4d516d0f7fe,
+  0x572a7bb5a66024, 0x32460eb91bdc17,
+  0x3f6ed57dc20635, 0xd109fbaf5f2079, 0xec4bc40ea7cb24, 0x3247ffb2ca5a60, 0x17d27e21aa6027a,
+  0x93598262c7733f, 0x13a2a40f118b228, 0xd49cdc0a90ca8f, 0x73299efcbff51d, 0x176cfb290ac1bc5,
+  0x59b55095ef8cd1, 0x21685ea5b4f140, 0x12e81ccbc65b038, 0x172fe0e7a1f074e, 0xcd47d3cd86ee05,
+  0x1c2deffdf3aa6e2, 0x171f5644d0ecc9d, 0x1817a11e721a68, 0x96adc255b1222a, 0x2a849ecaf5de5d,
+  0x4a9a9542ad8d56, 0x50b8881481d85, 0x1812977b838948a, 0x296e63c47d085, 0x49ce816029882,
+  0x97d8ca5eff9be7, 0x7c4a8b52fb5ebb,
+  0x4b18b04a7ebc78, 0xafbcbd6741ea79, 0x41ea75c73e11f3, 0x1a391ac9e96527a, 0x7f5a22b0e3038c,
+  0x2e486d990ecef5, 0x162bfa193ee1bf0, 0xf4a4e2b1bf1ac7, 0x90b5297c11e6f, 0x18cfce5009ffbee,
+  0xa46c8ede35a974, 0xb8b4c60b4ff155, 0x6c5d9b69a80d7a, 0x152a6583b339878, 0xe857e8aa5b1336,
+  0x1a62e44c969e770, 0x1b3e9b15dede937, 0xaa15e875447f7b, 0xf7532b14acf3ec, 0x5b9897ba966b24,
+  0x35fa844ae3f878, 0x156c9fa4de0bd5b, 0xf92f4ec37d515f, 0xf9e403c4e990a7, 0x3ad37dd8ab4a0e,
+  0x946b31ff7cd7f0, 0xcffc67c2763060,
+  0x14b3bd1b686ea4c, 0x155b3face23187, 0xfc79f09ac96b3c, 0x1003cdac6c8c863, 0x575a6f40d31194,
+  0xdeff9995ab14e3, 0x117853556f30179, 0x115bdcc677b865, 0xc4ecb76d8b11de, 0x11750806261a14c,
+  0x1d6075ffaf77321, 0xad03828970a5f7, 0x109e7207c3bf98b, 0xe1dcd9e5ee1c4a, 0x8831d35316301a,
+  0xd51b9c155531e6, 0xbf4f5f7bc69ed9, 0xddfb7287c8b936, 0x9c853a12049728, 0x1943828458c0b26,
+  0x487f58e98ac711, 0x1a197b79f433d94, 0x108df5f6fe68064, 0xaf524ca9eb0b0, 0x52008f0c0a5d31,
+  0x15b3e162bcfd277, 0x59cfc03cbff54f,
+  0x1c9b890fb0e830d, 0x1d097dcd2f29a7f, 0x2e39dc8ccff3de, 0x170c10bf4c8af95, 0x6a056dfa0e077d,
+  0x2e6fc542986362, 0xd6c224a9d51700, 0x14622cf12af5e8b, 0xbedefda891c521, 0x3b83db396629f6,
+  0x1d69093b0a104b5, 0x78f721daa9b74d, 0x1e2a538f769ef37, 0x41a66f87f01c67, 0x797ab79c787b18,
+  0x1801c3065c875d5, 0x101921930aaecbb, 0x929373b74251a, 0x251b615e242128, 0x185b55bfeeef133,
+  0x120ca7aae86a9c, 0x191dbae817a95be, 0x1a3eb1a0e64bc80, 0xd92dc289af120f, 0xa6cb355f752870,
+  0x18bc7bbe8c41b79, 0x6eded64ee6a961,
+  0x1649053c23cfdaa, 0x84976c5e933bf9, 0x7544451d8b8075, 0x38175bab9c691f, 0xe45f1a32a60aa1,
+  0x9cb41b5e836a36, 0x90156b44c00736, 0x12f2cf9ba2847db, 0x69a4dad477bb8a, 0x169776b40d63eb1,
+  0x11e370107b9ba38, 0xc1a25af8985c2e, 0x12207c4e58c31de, 0x194051ff80af8b7, 0xfed39cbb36fd4f,
+  0xd4bf5272fa4d21, 0x16b8cc6ed42bc2b, 0xc27b1364774fb3, 0x10f5becd79fa1f7, 0x84bd16f990b87a,
+  0x33726a7e27de59, 0x1aa30dae837d5ce, 0x1998292a29101b7, 0xadc9a1253ccc69, 0xe451889610abf,
+  0xd197d81a54cbf2, 0x865343264cfdb8,
+  0x114ca0c274caa6c, 0xa705aa4fef50b2, 0x89cd66868848d4, 0x1678a20565ba534, 0x1ca8fb838a9c784,
+  0x5006a8aa0cdccb, 0x10ba69db860cbb0, 0x17a60e966f8fc4a, 0x732d0c62ee293b, 0x11af6c5c93bfbde,
+  0x14da597fd8a8604, 0xf9bc0887e7feb2, 0x1308d0199f90629, 0x14a1e4db6e5a339, 0x8a0949d7e90381,
+  0xdd0fca3f2748f1, 0x1c0964c935c3634, 0xfeb9c721b55381, 0x10b40dda996055b, 0x64cb931fe6811e,
+  0x35d7173a5cf888, 0x903524cb8415cb, 0x1681f5315db3b, 0x6e7d915d15f129, 0x14019db5dde0ad7,
+  0x1cb10d90774bfb3, 0x3911b13fb027b2,
+  0x1c0eb905be724d4, 0x13334130aacf659, 0xa108e5f4048c8b, 0x2b9d0f1ba2c58f, 0xb7ca15b4a94c10,
+  0xa4f748510af9a3, 0x103918f330b279, 0x1a9da1d19c4be54, 0xcfbb806f9a34a4, 0x19e50bfaabb2ddc,
+  0xa7346543ce3e91, 0xf8e1c4434695db, 0x1d768ab67d9d05c, 0xec86d973bc81c1, 0x1f0c7c49dc576d,
+  0xeb020e6a406440, 0xae10ff1511cf66, 0x1826eaf4308f87, 0x19739c5fb926ead, 0xcc15135f05119,
+  0xbc033c344b9d16, 0xa3ea93dff9e63b, 0x1144e5612137158, 0x4e44cce22359e6, 0xf7017038edad3,
+  0x1ca54fbbb6ac89c, 0x8e244b5a846215,
+  0x64937ba0f64417, 0x1a1d73f33973da4, 0xc3ae2280c3cc32, 0x8a626fa045ff8, 0x10f02719a7e5c10,
+  0xa35c83f8e5f220, 0x1bedb99c697bbf0, 0x57d21de4e7f1ce, 0xc56a2fb0b16fa6, 0x93fe12f214af32,
+  0x156fcbfbf97a54d, 0xcd1986c9617b4, 0xf68c89e4ab1d18, 0x1f346d1b49dbd56, 0x32623e68f238ae,
+  0xa4b0ec52910fde, 0xa790ff103097d7, 0x597e6afa1c7bee, 0x1e3691533d6fc, 0x19447131b7baa81,
+  0x9cfd134bff3e16, 0x169ed4f1f7cf91e, 0x154e04e6edc3d7c, 0xf9f7179336b091, 0x198e82a5b9d6630,
+  0x1b95396ca2851e, 0x5d3a5b45a4413d,
+  0x1e17472154adf0d, 0x16428141311c26b, 0x4932dbb55f661a, 0x129f7cfffc963e, 0xdedd5448570f09,
+  0xaf7803f8270e6d, 0x1153d0de4d712d5, 0x949359c42f2284, 0xe3e51e15c70253, 0x1c35adbc3da045f,
+  0x7534856b28dc79, 0x409dc830323de8, 0x8474c676278602, 0x68cb756ab8ab3b, 0xb3dc6ef77c2fff,
+  0x1a4b16bc03e2919, 0x17282bb5ab8cb50, 0x27b69fb51c9637, 0x1d0a73634305c8, 0xa7c5385a11b9c6,
+  0xd613bac6511d61, 0xe5a08baed3c307, 0x1240c99b8386c3e, 0xed427cca0d7e99, 0x9a2fe8d9f457ab,
+  0x1ed8522e8addea8, 0x6af446b8eac238,
+  0x29de0319b27e42, 0xccd786f76de8a4, 0xbd345efa43741a, 0x5fb74e873a0d27, 0x1c085bb16845616,
+  0xc5c131cc21c871, 0x103ab15c2d36bdb, 0x2828bfddaf3e4, 0xb9de8bc5f994d6, 0x1afaec5abdaf914,
+  0x3b929ad12bd8b6, 0xc9ac229208986, 0xccbbc2832df9c, 0x68e08fba7d701c, 0xa1ab1ca774ecd9,
+  0xa8b3a383436c11, 0xce090063c5c5d2, 0x25f05efe26489c, 0xbfd17331b21f72, 0xc6f5a838640a35,
+  0xa4fe9d3f01b73d, 0x1310bb044d45b88, 0x1865ad4fcfbcb6f, 0x1ebc69998ed7ed, 0x1b5a9dd25642660,
+  0x14db99f76c16e6b, 0xab977bdc5d8bc6,
+  0x1fc93bd749aa91, 0x3929ed95e9c169, 0xcb0822227e530b, 0x107383314bc4baa, 0x3cb6de20ae875e,
+  0x4a2cb52aac71bf, 0x1f1fe116645f7be, 0xafb60e74cb04a1, 0xdfef8afcf69e23, 0x150c122320fe862,
+  0x645a2ba2c14a21, 0x40011e917232f8, 0x1ce130e78d374c7, 0x1b396a1e91c66b0, 0x6ad78ce3d2473e,
+  0x124d0ada932d047, 0x606d9fc47aea74, 0xe31e7c94296963, 0x871c8f2c58d7cd, 0x1684d6a4018ed63,
+  0x8660b0c4cb7118, 0x1aac1e158fde5e1, 0x78d6604aff27f9, 0x5d45c14a39cfd3, 0xe2e01a668a8769,
+  0x186cdfb707e9643, 0xc0f35b17456ddf,
+  0x1c8afa52bc9f210, 0x7b55ff6bc1bdfd, 0x3ba0a80a979b0a, 0x144500d59dd1602, 0x16c28cbb437fad2,
+  0xca23dee8bcfde, 0x62c7ab102c56a1, 0x1df347aeecfcd12, 0x65a752afa950cc, 0x171f2ee9ef90e74,
+  0xe4cb22aabfda10, 0x286e9d7a2e153d, 0x1c66d486fc5d62e, 0x4f85b00f49ba48, 0xd86901ba197d50,
+  0x1786bd26a89052b, 0x15b9482484571f8, 0xa5a87e955820c0, 0x721fc8bd51593b, 0x1bbc923069e0283,
+  0x8d4ade55e93a3e, 0x1ee667dae922c93, 0x1c12b16e155cbcc, 0x3d0913d54e8863, 0xef9375e5cac398,
+  0xa52c80b6120d44, 0xd07871432303ee,
+  0xe60cbebad881f8, 0x14feb0757517d2, 0xa32e191097d8cd, 0x1d1da65e4a7ac95, 0x16673d4d54984af,
+  0xcafb4a28667622, 0x44a6a03def88ac, 0x131e88f9c353100, 0x9a2c485034fb2, 0x5f7541e6011b3c,
+  0x2d9f20925f9bd8, 0xad6e17e04efb9f, 0x13a6dff47693b5a, 0xb567dd9d1c2a16, 0x7012151a07e4ed,
+  0x15774b35e8c16ff, 0x12bd4513dadd339, 0x26fdf84186e3b0, 0x146b5c174dbcd43, 0x18bb75340f6456a,
+  0xa615d4ce216c5e, 0x182ec4c9427b250, 0x1713637017657fe, 0x1f5ca20324002c, 0x3885712ecd2ee2,
+  0x4066e6847e0593, 0x22f7a74686053d,
+  0x1e2214f71abdb2a, 0x1ed0475b91c2f7e, 0xe0acfde00478d0, 0x34ca2abf035db5, 0x1c35aee064fdee9,
+  0x1a0b5968f66aa8, 0x6b58c991b97ea9, 0xe044e497a5bacd, 0xcbe5a346b81a24, 0x1d3fb04b59c3d0c,
+  0x4ea10fad6dcc72, 0x79dac80a531e6d, 0xdf23fe0ac39a6a, 0xbe8a751f9bb8b4, 0xedeac9c4b4cdcf,
+  0x12d52f0eed36398, 0xce8ab31066b2e, 0xa4c203500add6f, 0x68db45529163f4, 0x16655bb9a784dac,
+  0xc4b49e49784cfb, 0xeaac218d453a60, 0xbd511dc89d444f, 0xe43594a7ae2df4, 0xa681689cf9d301,
+  0x375c372565c2de, 0x67e221691bc23c,
+  0x9f7f4b51ab3527, 0xb6cf537dd48a98, 0x4e8c56c60a8f8b, 0x29d0084ac5da62, 0x5b853a4e70eda6,
+  0x99364ba1056165, 0x126125a11e95900, 0x22de1f31ae6be9, 0x1892f674390b25, 0x12c293bef318510,
+  0x198cfbc257341bb, 0x7b603ee0760ab9, 0xabf86cc9d751d, 0x3847ee73cbbb0c, 0x3f653cd219b8e,
+  0x180b4ca9c93d9ab, 0x114a7e39ad5934e, 0xdf3d58e1bcce61, 0x19793ed3d0da751, 0x226878be289f12,
+  0x2298a70fd6d081, 0xe3fb092263954, 0x1960e29ed0d3f43, 0x70ecf617effcad, 0x19b76bc8b5b0e6,
+  0x16cd6bfda4fcd1b, 0x8f5ee25cb8070,
+  0x6036079d3cb288, 0x12ef11aa3f5a362, 0xfef375565690a2, 0x1978f141595274a, 0x1cfdcd1d1b1ab6e,
+  0xfe3914fd9b52e9, 0x18b9189babf0950, 0x4d44256f78a590, 0xbf9e8f6232d3fd, 0x1a8a83ecbfeec67,
+  0xa2a8aa887d2931, 0xfe75401dc7e13c, 0xcfbc566b7f80bd, 0x4d744f881f8bf0, 0xd6054c613ad554,
+  0x1f861ea09b760db, 0x1f6c48d2a387144, 0x3bf6d8e8686823, 0x16e9d9c8ab27f22, 0x1844df64046a589,
+  0x8c3d88a09c254c, 0x276ee5ae755cf2, 0x28405fb1589b80, 0x974a7cb4442313, 0x1c6b3648deda18d,
+  0x113dfded07f3ac1, 0xb1b4d324162591,
+  0x4fc5ae041612fc, 0x17e0b3be17f815a, 0x1140e7e259fe23, 0x525f1fe0d5886b, 0xb457dcc3185e94,
+  0xfddcca7168df6e, 0x196751564b5bf1b, 0x1767111576e81ad, 0x9bd5bc636d0e0b, 0x1b708ec36e8ab7a,
+  0xf4c34001883e91, 0x25ac35269310c9, 0x6042441116e6cb, 0x19298a47631cb30, 0xcb72994b19de01,
+  0x1ea0aa4168944ec, 0xe3f46b3e835918, 0xa0fe540a7b9db4, 0x17a31ff03bd0932, 0x8172e36fd2aa4c,
+  0xa64319197ae7d6, 0x1072632976ee972, 0x16fa952326de23e, 0x9865554127f907, 0x1390309de8e3b02,
+  0x1a2919d6603e7a1, 0x111da1bb526fbf,
+  0xe0970659c9fdfd, 0xaab0397202e194, 0xe51b504b187ff6, 0x137f953c8711987, 0x18fdd36aa156e07,
+  0xa4c3affc2932ff, 0x30565f63d8cec2, 0x1c6e1645c9865f9, 0xf44ff989bb983a, 0x5a7e5cf9e8b09c,
+  0x17c12e338239d6, 0xe740eb272bf286, 0x1a2b9f90407768e, 0x71ce91f426fc73, 0x2629251c08b9ec,
+  0x11087441d2e153d, 0xbf07f29c5985f2, 0xa25e4e88b805a6, 0x19b17fce2941abc, 0x1f16f39e0a0d176,
+  0xb5178851510ce, 0x19e6689019b2d8b, 0x1c0a98e825efb60, 0x9a3e99a39f6b82, 0x1a740b0f05bca8,
+  0x16910aec161f7e3, 0x24f18c7d6002cc,
+  0x156902779b06b9b, 0x196cdc9c7a9739b, 0x6071ea68c0b59e, 0x138b7f14425663e, 0xe9babe7c9419c,
+  0x1968201947e932, 0xbeb1f9029193aa, 0x1b406d404bb0a23, 0x3241be2c21a3cf, 0xdd0a51eaef0564,
+  0x15a913763e5fc0, 0xfe6341e13496cd, 0x362986f47db103, 0x1d2dbc6d7564366, 0x70cbee0aee194a,
+  0x1a2d1a40f6493e5, 0x650a03efa4d3fc, 0x4cb603b8a977aa, 0x3a812c49df1ed7, 0x48363ea781d8d2,
+  0x4fc008d7522c43, 0x718bb42db44bc8, 0x183a90b80778b66, 0x8982cc7760f118, 0x84d38a2af41b27,
+  0xebfb8d6bbf4bef, 0xfe00a37030e165,
+  0x2e11f862c00b6, 0x19fdd55559a6592, 0x256335af87c8f9, 0x94099cd7e54fba, 0xd11e0c246f820,
+  0xcd1645c571c88d, 0x99acb62a24644f, 0x127cc51d03296d7, 0x1ec00b104d1afb, 0xc0835b87c71667,
+  0xd89059dd47a54f, 0x792b058a9debb6, 0x1f9f6d97d207bd5, 0x1e4c763403e713d, 0x7f4390047fbb53,
+  0x61a9a4e39a8fd3, 0xf45057e0c577bf, 0x1e9892f398f368, 0x152025184a93814, 0xb97be42b77f080,
+  0x17b99ee2c232ff, 0x193380bdbdae572, 0xd0b13240d35cc2, 0xcc014bb32372bd, 0x133bbcc6cbdb259,
+  0x17611f292626d7, 0x78cfe80cce11d5,
+  0x12d9f39f4456ec2, 0x1e5b261be125b0f, 0x6c97ff55fa98df, 0x1c2d63b1e2d29d, 0x1dca9d7dea6dab0,
+  0x8b4c655497c1aa, 0x15cc589e241e94a, 0x6abef4b4e8f125, 0x70e971e47e81f4, 0x6a383c20c9c63f,
+  0x19a3a2e75067716, 0xcaf23b575593c9, 0xc921d8555c6a8b, 0x7a646e81716c29, 0x8ecc4792b906a6,
+  0x1422d2b3fc1ad22, 0x11737f0b595a08b, 0xeee5f2abb9d768, 0x11707d75326890e, 0x643b75c4466c57,
+  0x93598db08f792e, 0x1bda903070755, 0x1a74da80722663b, 0xdb544add130876, 0x8181978dad14ad,
+  0xe2bfde73ecac09, 0x835957a8eec20f,
+  0xdfa0f157ec97c, 0xa8be7ae85d8c4b, 0xe25914b6b612e1, 0xd909928a89c52a, 0x1bd1a14c534cb45,
+  0xe2997b886ed666, 0x63499cc0da3ccb, 0xe0dfc2c0d6a8b2, 0xf2b878ebe6c44a, 0x1716bda6c249595,
+  0x185d729fc592e9b, 0x7cb1a5235a5b9a, 0x1e2e04618941aca, 0x13a307cf9851336, 0x5d475dcbf9d84e,
+  0x445aa8925990a9, 0x11ba7ae5cd7631e, 0x56a5144574cc96, 0x1760c1ef0f6693d, 0x133a2b6c508c107,
+  0xebe462971a9cd0, 0x12bd385612c67aa, 0x11b11aa228a21bb, 0xee7873e7318601, 0x12a524c63eb78c3,
+  0x60717938562d18, 0x5d8cd5d1dc92a9,
+  0x11122dc3660f1ce, 0x10060268a3f05e1, 0x5c33977822beea, 0xb68677d751c39e, 0x308fb3d36d9c4f,
+  0xd002317d75dce2, 0x1a0d9848a0910c0, 0xc2d157d84afd05, 0x7d437547f1a7c8, 0xf1e9ec8a05afa5,
+  0x8bbcac0c2f072b, 0xd584aa5db7e05b, 0x1a25608889edbca, 0x114b5a2bbb7fc17, 0x9a955a007c2dc3,
+  0x151d2435c7ce8ee, 0x539a6837463071, 0xeaf3beff6ad3a7, 0x153032a2ed2431, 0x9bb816b2f9c26f,
+  0x898bbb9593ba20, 0x1a96e06ad688a2, 0x10ba7b186aa66f1, 0x612b45e37ce378, 0x143e2e45d7872ad,
+  0x15802800bd95339, 0x9c69540a0e7580,
+  0x149011d9cafda37, 0xb5ac0f97bdf4ad, 0x4b3616633b2de, 0x31aa68ed679430, 0x1c80cfbcfd48ed0,
+  0x24ce09b15e6e35, 0x3256f9f080c891, 0x10b6cb87c4369cc, 0x11310d6a14e61b, 0x35cbaf5aeb1293,
+  0xd7d48cec6d9d08, 0x94424b03cbb429, 0x2cc294fc54e62f, 0x35900f40d70df0, 0x30da560f7400a7,
+  0x14e1706643d5a90, 0x4d65c8488b07a3, 0xbe8e6f34a9154e, 0xc8891a9e8ebf5, 0xba9e970f7adfc5,
+  0x6bd1e7a763d0b2, 0x16abf34d1e40365, 0x1e6eddd123a4864, 0xfe7c346105fc71, 0xf6ec4ca5e21362,
+  0x72daef3d6c082a, 0x57f06ad2c5ddd2,
+  0x1f1c88a75a14575, 0x1451756fafa0c8f, 0xfc15fd050a62db, 0x1ae4df83eec823e, 0xdc199f6e04f83a,
+  0x20506acc3f4337, 0x167ce789c0e7c13, 0x1b9c61c3108aaea, 0x6eb84fb6d05ace, 0x95a7f28b421859,
+  0x30f512dcde2c98, 0x919d4301d11c93, 0x14c7798e8aef174, 0xee1fa23a50a12f, 0x9e09219a0c7f40,
+  0x12f4d8d05ca3de6, 0x69619bde3e7987, 0x5770d017b16b3b, 0x1725f36b8dfa1dd, 0x1e7da0c24eb1349,
+  0x5104720f55fbcf, 0xcf2cdfe865edc0, 0x4496d07195ccfa, 0x3f745b8790cae5, 0x3ae08209e2a687,
+  0x12e34c73e9ef05c, 0xcc1a505ad4b352,
+  0x1e1a3185c5423f5, 0x1b2b09846140ec0, 0x5456eba5fc409b, 0x79dc9429931351, 0x1ea1e911882ea48,
+  0xe068edc7e618a8, 0x143653d6918b40f, 0x15ea55a2b9e1143, 0x832e246221c117, 0x17d96086945a0dd,
+  0x1ff6511d242cde3, 0x5059f8b5b4a072, 0x4b6eff7aa33f97, 0xae8adc105de5b0, 0xea48e55465e75e,
+  0x474368efcb2785, 0xc2be1ac153feb1, 0x6d145459bbf783, 0x171ffe1e225dc7b, 0xae1111f664490f,
+  0xe1fec3461e5e95, 0x1daef2c714d1be3, 0xc10563ee74861d, 0x9ced079e81515, 0x114b9a0f6453f77,
+  0x44a562add72ccc, 0x78daf87f481d6f,
+  0x1d9c731f94df241, 0xba85a47a5fb3c3, 0xf23d7c80ccbdba, 0x51e3eb98b140d1, 0x2175b18c9bc36c,
+  0xe46328c98b59da, 0x162e87365b9d964, 0x179dae70e0b9414, 0x69e0c5de11bfd1, 0xa38634d423ea06,
+  0x1a5be9c92df70c7, 0xc47d576268219d, 0xa1e7af8128c2ad, 0x10bdc309a29e227, 0xce1c20af0645,
+  0x2981c309a4ca8c, 0x1511195304c07f2, 0x404f75cf345dac, 0xf4775fa1569ea, 0x116c21511a0e8bd,
+  0x6d34d6aa6895df, 0x1f0cdcb4326748c, 0x1308b4bb580cf4, 0x3ae5e409488d18, 0x453c945ab3bf8b,
+  0x1614e93f382267d, 0xad7ec4a656cfec,
+  0x36cf566257144e, 0x157ba301387f4c3, 0x874c5b65bdd403, 0x101f24548d81cc5, 0x7178f15a402eb8,
+  0xddadb9206f89fb, 0x195686a6e5b5c95, 0x17434c9a9a46afd, 0x9ec79732af0a7a, 0x72ffa9de255753,
+  0x153cca48b415aa9, 0xebbb221a164d0, 0x2532c6df18d270, 0x1b9a4fde359b644, 0x892eac98b41029,
+  0xd8ce74efb24857, 0x1ac882ab62827a4, 0x52da04f3463c8d, 0x187a42603efac7a, 0x9315e1ccc02c39,
+  0xed442dde202f5b, 0x148c6b91b2d359e, 0x112e7b507ba45e0, 0xe7460d5c32f195, 0x1647cdf3282f5ac,
+  0x15762504a89ab55, 0xff86748e5cea30,
+  0x6fe5ec770ae1d8, 0x10f56eab4b544ad, 0x7ae47cfe01c89e, 0x12567d2fd07f153, 0x624360d5eb2099,
+  0xd08f2fbd13903, 0xd3425729d96fe, 0x165133c54726bd4, 0xa4884b620b13cd, 0xbb33c1104675eb,
+  0x1b4cf31ff13e13c, 0x8d2a96404a530, 0x136dc414b6d73a2, 0x1258628bf6783e9, 0x70e4c4abc81c1d,
+  0x1b4271f05eec061, 0x244aa2adf24cc, 0xa2a346bb1ff645, 0x1e5cd712f7d04b, 0x167637904d5ca83,
+  0xed5a506eabc35b, 0x164e50cc4786172, 0xf0ad993ad7bacf, 0x829aa853b6d07e, 0xabca7fe1124483,
+  0x133586c72d1485c, 0x4cdb094904118,
+  0xfbe7eeaf3b81bd, 0x25bb035b1651cf, 0x8577f17d2b01e6, 0x1958a196836f0ae, 0xcf1a8bcf28bd4,
+  0x4a7881af2b8d9, 0xd4e8d5e24d2b1d, 0x11f9b2b72c76cbd, 0x2d8ceb50aefa3b, 0x76982a4a7d61df,
+  0xb986bebe6f2989, 0x5e472136f0d244, 0x6ad1d165545416, 0x1ad26d0259b6291, 0xef2d894525527b,
+  0x1a0953a360236ae, 0x7b4c2a10ed5723, 0x92b2d332c7fc2c, 0x43d2c269e5779b, 0x1468b300a852845,
+  0x5a19d15b7dc17b, 0xb8ce4b2aea06db, 0xf62842602cdb96, 0xbc812a60a8859c, 0xe0895023463abe,
+  0x87f00094f9ad3c, 0xb21967b147e044,
+  0x101ec9f26fb522d, 0x15591bf644514e, 0x39f08a62fedb6f, 0x1a4fd6392c5f33b, 0x1ef24c119a9df40,
+  0xe018eb5aa64014, 0x1db711fdb643662, 0x13a0a2c8b80e58c, 0xb71df9cfe225bd, 0x130d1f2031b284f,
+  0xfa759cfc2d242b, 0x2c75ba28baf6fb, 0x1a7762db5f4ad4e, 0x1e5abebc511f5d0, 0x7fdb653bb2a3c4,
+  0xea8fc558aaf8a4, 0xb1838ec6ab368e, 0xb15cd128c6f6e, 0xb27f5685f63c64, 0x46403aa48a2fd2,
+  0x4400aa94afdd5d, 0x1b96fe1d9e7d379, 0x10eb615050f804f, 0x8dd5f2503bfeb1, 0x1338be8335702b2,
+  0x157639a0eb77a98, 0x4d8d430d3cda7c,
+  0x59a8b00d9b4e57, 0xb317abbb67c93f, 0x8758b97f55531a, 0x17629a6f725e2e5, 0x1b90e06a77a5e14,
+  0x20d5ac9aa3b14e, 0x26c6d389fc316b, 0x866eaeee059253, 0x5918f12155e184, 0x1e93b8117b1b52e,
+  0x17f9d0bcbbe7a4c, 0x6113ae1b0225ac, 0x1a0500c75d8b9c0, 0xa966e03c14c55a, 0x67dc92ffd59a02,
+  0x1ba656c9af7ad16, 0x1a46672eb6c1234, 0xf84abc1805613e, 0x9ef69a1697a89, 0x1fcdc89a671be9,
+  0xd03bfcde87f6fa, 0x11e37746179a643, 0x1e274662e0cfc36, 0x33a3c09d1da5ec, 0xacf652d945d160,
+  0x14e27fed3bc1a76, 0xc5a9c6631f53d,
+  0xe1fa95899bb014, 0xd7dc7512e565e0, 0x775b85621271d7, 0x1b503b1df2e26da, 0xdb2880e6850819,
+  0x2271da13ed1443, 0x95bc9bb1252990, 0x1af79615cefaf60, 0x16a248e8e1c7a7, 0x65fb45d862118f,
+  0xdd7f7136882a96, 0x65e59cbca09ef, 0xf3a5ad59241c32, 0x149a70fd2a649f, 0x4550c6bf11f806,
+  0x1bb9e896776326, 0x15e7ca3d4f52963, 0x9523c6d5305ba5, 0xff6a38a95de97b, 0x128408659396b18,
+  0xfc8a581eb9c2fb, 0x1ee74c4c4e179da, 0x9378a760c678f6, 0x1ab7b65fa45af5, 0x166780be15c4dcf,
+  0x17ad3e39581926f, 0x3411f36a568283,
+  0x950fc783b7a534, 0x54b18969f380d0, 0x27e6cee9baa19a, 0x19dc8939f3a48c8, 0x14c760b8eff45f0,
+  0x5dd6143fafe25e, 0xd2b449c3c0b194, 0x1beca93b9c75a61, 0x49af2b33fdec73, 0x1990efa9ca0a9f7,
+  0x1c9a798c03d539f, 0x15971ccc8adf2b, 0x2fe1ade1fdd941, 0x7094e5ea44b4e4, 0x1e7d1ca316b9d2,
+  0x1111754b680ad90, 0x90c960a1365062, 0x5ab760f41ed2e3, 0xa3afe39d06c4, 0x846bfebbaa2a98,
+  0xed92e9f8c88497, 0x104f29bd5c18296, 0xd801e55a1a5e01, 0xaa40c9e8cad4dd, 0x1e52a6894dda25a,
+  0x382837608ddd0a, 0xaba54dab576126,
+  0x6cc7eeafad5a56, 0xb9b058f37d949e, 0x8c0c5943773f2c, 0x18acf33bff24eb, 0x126d65ddf09e67e,
+  0x9c60560682b96c, 0xc212c1976261aa, 0x186d1e50831caca, 0xfb591ae275cd7f, 0x72d2d1c0f23841,
+  0x2eb8030744a25b, 0xe6d4a3f1e6124b, 0x152381971cd782d, 0x399eeb239a81e3, 0xa63d34755e98a2,
+  0x759e66756906a1, 0x19f160337097531, 0xf97aed9dd5a553, 0x12b02b0ae10d3c4, 0xcfa65bb0f22391,
+  0xd2445636cea40e, 0x15f63da16776049, 0xda6778818c9c84, 0xfaa5d61d7955f8, 0x16bf3c85e63e769,
+  0x70350bab6cdab4, 0x632a5fc60b237d,
+  0xec3f1331474a07, 0x13454494fd52114, 0x56448622c81208, 0x7a106ab0432ebb, 0x928597855225c5,
+  0x674aeb16c8e37f, 0x4c53feb2cebd5d, 0x31e8187f5621c7, 0xaf4ed2614dca69, 0x2b4aa334121841,
+  0x1626629d9e77c15, 0x7f22507764f22, 0x7f2d49952ed35e, 0x51e7440ea7faa4, 0xcc2f6eb779121e,
+  0x12d515f0f806b, 0x3a5cb4b628ff39, 0x6a07013c240f52, 0xe28f0cab0797d6, 0x11e95b3c4cfda24,
+  0x3f0fdd246bcb6b, 0x1d70ceaf81b1091, 0xde93f09f5701cd, 0x91f43a1e526521, 0x1cd1a0912d04bce,
+  0x1155993a6f61217, 0xdc7472be818f4e,
+  0x97c74d42f5794e, 0xff456850b1de5e, 0xaf2b0e8c3b4ca7, 0x17728e35ccfd17a, 0x14826a9badf62a6,
+  0xedebeab73bafb7, 0x6f1f5acb5ea184, 0x7548568e108d2f, 0x53b177e864faaf, 0x5613bb40ab10f4,
+  0x172e96794e82a5b, 0xafdbe6d99444c3, 0x3f4c2a6f73a0f8, 0x15cc1e3f095c25e, 0xe4ecd071f0491a,
+  0x1186e91270cfe8, 0x113c9ea9c2a8838, 0x2bdf71f34cf2e3, 0x1f8d8b0601d03d6, 0x167721226628096,
+  0xe3e411ca4138e6, 0x9584a09aa3b9b9, 0xb12bd9e55cafca, 0xe9a599f54421d4, 0x1af50d7d9af5acb,
+  0x89ff83d80b2dfb, 0x9c70f6133f7c3,
+  0x1810e6a85a9de6c, 0x1f065c7f1433875, 0x99ba7af79817c5, 0x10067624826e5b3, 0x16939223ac47836,
+  0x70a978737af3aa, 0xb356cc4639107c, 0x14be9346c3cd4c0, 0xab5511ab551eee, 0xe1b0ba77acaa66,
+  0xb402f098a22e8c, 0x16de43668cbee4, 0x11cef156a26c950, 0x1795ff915dad193, 0xced5e4d3ec1988,
+  0x157db985d023476, 0x259951c8be3081, 0x8eef46780ecfb6, 0x1240e6e475caf1, 0x32d2aebdd4fa0a,
+  0xcc9ba55f6e5139, 0x79f6b5dce4d069, 0xd1b4bb56d81b9f, 0x6f1cc331380cad, 0x103ea5184f9024c,
+  0x15402a13540d462, 0x208951548a205e,
+  0x1ad72fdbaa722f3, 0x72d47a4d960826, 0x69defa77a27d04, 0x156a7de51094830, 0xf9a0e722e727a9,
+  0x847d6b3f14ad83, 0x109f546776a29f0, 0xaefed66eed7921, 0x67d29bba6d844c, 0x1d82ab1968388ac,
+  0xfd6d960482402d, 0x54128732834592, 0x14b5bee8027d6cf, 0x1b11d4f10917bed, 0x3203d148a145ca,
+  0x10a31cd20e5c1b3, 0x42f66bdbd6ce9e, 0x357d580f19da2c, 0x1f873967753c3f1, 0x155c29cde29da37,
+  0x4ea3adfa8b8bbb, 0xc6eb7f5bdfc42e, 0x1bc9ab568746728, 0xd49502bdf642f8, 0xdf05c9e0dd0764,
+  0x1131bbf1acf11f, 0xb8907c4deb9981,
+  0x1cd5900ccfb7589, 0x1347bad60fdd3a0, 0x815684e8595dad, 0xe0a7fe8fc592d0, 0xcf373b441609f0,
+  0x671c2d45b0a0c4, 0x120ca91bd2162c1, 0x926aa8ccebe73d, 0x45a978a63c44c, 0x1cfb93fe200140b,
+  0x12ad9f4a311c6ea, 0x550351a9b216b7, 0x9bcf67eedb5eec, 0x1d4c7ccf1b4420a, 0x1f76f929cfaa87,
+  0x17f4faaf739d336, 0x18220a9cd7fc48c, 0x7268f232a0fa0a, 0x39f909a03cdd2, 0x72eacbc4607fa6,
+  0xa02adb8dce4e76, 0x12cb72d2f88e8c6, 0x1b6143f89475b7c, 0xab154af3d5bef1, 0xcef14c11fa4da4,
+  0xd8db1a090f3ad3, 0x8abc6df4cf14c5,
+  0xa45f2dc5d695b1, 0x3b36f07b532498, 0x853949e9e86434, 0xe90704530ceffa, 0x18de1bfda5929c6,
+  0x5a7e859b5a151a, 0xe711cf6c01de97, 0xfecdd8c9ad2bc0, 0xc99c3d7b7f1478, 0x6957ba5e8ddc4a,
+  0x19a97bfb0a4b721, 0x40d617d050d3d8, 0x63ad0baf3276df, 0x10412c7076f081f, 0x3cafdd4852bc91,
+  0x16a748de1afae02, 0x96d2fdf4574e8a, 0xba29daf40d1bef, 0xfd4cedc76e8409, 0x28415f548863b0,
+  0xf7012cfe0332ef, 0x1cd36e385e8db04, 0x97962d2fc3e90a, 0x6f2901b1e9fed, 0x115b5b323ab37fb,
+  0x10d9d253392fc3f, 0xfd7743f618f3c1,
+  0x1b33fc0f130899d, 0xaeaf83495c5a96, 0x9e685e6fb03c4f, 0xc1c868cb9afd85, 0x278221ad87f1e5,
+  0xbf7897d19fb0c7, 0x1d60bc1138782aa, 0x1daf2a6de2aee2, 0x6962a5a27ff283, 0x667ef770ccb203,
+  0xea39b8eab8b56a, 0xd621ae1ba73de9, 0x63f2a3034dc195, 0x1060f3a1fc74468, 0xc108c3ad4e34d2,
+  0x1c602e83929cfb5, 0x1fc1176c3d5b43e, 0x698c6e70c24bac, 0xabf9bc6b8656bc, 0x2c41850653128d,
+  0x3231a7dac7460c, 0x18e138535857ed0, 0x8dc8e983cfc30a, 0x4d3e46cf010478, 0x16052b113ce883e,
+  0x89f50ac592baed, 0xd13b5abdc4315f,
+  0x1b110b1b2de0028, 0x1479d98b17d1508, 0xe408082901ada1, 0xaeca6a6c7dce1a, 0x16440b9a4276ad3,
+  0xa9e30f98fb01e2, 0x1ee49f7670650fa, 0x16e3e7b922f52e4, 0x7b9b0a1f942c82, 0x14f77f8c728d46b,
+  0x5f4d58e663e697, 0x1456a65d220922, 0x10ea4f10b16917f, 0x2533b648b6230a, 0xe128d2afd29d3e,
+  0x145540963110132, 0x188a53d1981bb9c, 0x7f50a9c05518c0, 0x121bda8c4e9b97f, 0x11e3e218e61ee32,
+  0x48199837167008, 0x1e0e91127f7ace8, 0x1ee0c8eb71d9db5, 0x1c5e0c1533a62b, 0x11285d3351f9b6f,
+  0x1be9159db084508, 0xc078eab8670e0f,
+  0x6d35178f385ba0, 0x2baac47045417f, 0xede6df1612b506, 0x11eec5ebc1fe76c, 0x4a453134e1937e,
+  0x5ff5c5e23c44e, 0x1c63eaa52194f7e, 0x14a4b8c8360e3a4, 0xf9e73a3b62c3c0, 0xebdf7c9731c7c,
+  0x1f312afb81b1d0c, 0x1051a1ca6f7fbd, 0x1e7f4e790b0ea05, 0x1ba0c02c0957e43, 0x4af3dc10e9be4c,
+  0x8f45685e5d0304, 0x100e90ba800aa85, 0x4051b4d221ceba, 0x759a2c61129002, 0x1b27bc0be103c99,
+  0x49046e3436ff0c, 0x17623c59f4c90e6, 0xff2e51cc33e2d1, 0xc937e68c0c5097, 0x3d42466be56386,
+  0xdf6a0783fdd277, 0xc41829d83b485c,
+  0x2e21c543fbfe55, 0x1cc2bdf23a37595, 0x6d6cbcfff01704, 0xca42eb8fa2d6cf, 0x8b881b62d688a3,
+  0x3b212640ca2f6, 0x1ebf5ae017354e3, 0x1cefe485514fde6, 0x4eeadb397a4868, 0x120a5824c65bfd2,
+  0x1a17579c44b5748, 0x9b31ffd6f5ec42, 0x4d5401460625c6, 0x1894c269fe3a541, 0x3409e71a68450b,
+  0x188920f78b89b7f, 0x1a1c24efbc016c4, 0x6fe983abecec6c, 0x89659628431452, 0xf01a46bead2179,
+  0x9726daffeb7e88, 0x1ee0185197285dc, 0x11935d9ba07ea56, 0xf29b976fee02f, 0xaf17d2bb1d3d59,
+  0x19adc84c6bc317b, 0x3e0a50a5a28d47,
+  0x1290e388e1ab927, 0x1c51a5be6b8fa2f, 0x57c970902f15db, 0x1894e0036b95534, 0x10266892011a375,
+  0x85335d0badb112, 0x1d4b597b9ff23f8, 0x651e1f66b83047, 0x8ed947ab6ed290, 0xc9f97ad35148be,
+  0x151a460c0db46eb, 0x8a485865dee570, 0x1bf86a44f7b9e33, 0x1d20994f8de4add, 0x2b2e56c24b6191,
+  0x5d1ab7b58ecfc, 0x6052ac0cca7e68, 0xc9d343c80167ae, 0x2ce9d7898f6b96, 0x1de4bf61ba545c0,
+  0x862eac4fde7fd8, 0xb0639bc7823b52, 0x1c8750cc9405251, 0xd82d88cf7517a0, 0x1861c55e97b046c,
+  0x1633597e676e9d6, 0xc5df9771654b38,
+  0x1dfa53c7f22cca1, 0x153cd2044ad8e24, 0xee10adaf12ce2a, 0x977550a5c392c2, 0x172d4f21d5424f7,
+  0xe24eed45471856, 0x13a625f3af59d9d, 0x1616fd86302ed1, 0xe6c6b44d9c10c9, 0x1db27aa6ac323fa,
+  0x92627116631ed, 0xa4355282f5f22f, 0xea283b5b40eb2, 0x1cdcf0aa8defd9a, 0x50128733ecf5b2,
+  0xce9e28ce514cee, 0x109e58552292a2b, 0xeda878aee148e8, 0x885b0c4a358ef, 0x74ef21557e1122,
+  0x8786e715abe00b, 0xaa0dd0edb162a8, 0x1ee2fdb3786b163, 0x8bcc11f209a06b, 0x50d57264d92a2d,
+  0x1950ede5bb475aa, 0x11f115c4998b32,
+  0x1441cc58747862c, 0xfe1cc0724460ce, 0x25728fe6e57d03, 0x59c09c37866630, 0x1b60c608497c07c,
+  0x47d8daba947997, 0xf9ee10d2bb69f8, 0x1381a5220bc1632, 0x14cbae5e634c15, 0x1fbd2bf36669a4c,
+  0x12a4d99e15fa1f8, 0xee6b8aed8c41f3, 0xcb536cd251ea3f, 0x31a5ea14802fc4, 0xc969c55a37263,
+  0x9f9db722ab89, 0xc3df0c9441f0c, 0xa4cbb4a52b6c8f, 0x1b4b5df6f54246f, 0x92cc55b89cb87c,
+  0xb0f38a2775b4ec, 0x76c75c652830b6, 0x11fdd328942a8d9, 0x87bc7bc4929417, 0x18aa9c29af52203,
+  0x1cd88392f28a428, 0xd0736749dfda07,
+  0x406de37098b894, 0x13335ae489cac18, 0xed885d29d91a6a, 0x3a40c27e48c7d, 0x188cf5c2e1aabf,
+  0x82fc43ab6929c1, 0x884f8e7d32cb92, 0x1fe8e76bd68696b, 0xe8fd0490dc7911, 0x16e1f9d15821f87,
+  0x160af20748f5153, 0xa800a1d14419f9, 0x1ddbe6bab406ada, 0x75857f696d3046, 0x1b08b77e67cc84,
+  0xc6fb7533ea4ef4, 0x9f01750de52f7c, 0x8ad900a15133d4, 0x5924f33bf082bc, 0x1dc8f8d077153ce,
+  0x234be01f840f23, 0x1549e1dbc457025, 0xe091330454b183, 0x629cb98720ce69, 0x14b03c8b49ea368,
+  0x1d65ebd90115608, 0xd2c27c73786481,
+  0x1c59d9a3b4e1c80, 0x14376ffba192a10, 0xeeffa589cf567e, 0x134533a9fc0bc4, 0x3e53e524e85c61,
+  0x782af8fa0eedaf, 0x1f238a1096cf449, 0xfa507be70a959e, 0xf3237c79c9b5fd, 0x1002e57b47d01aa,
+  0x127cf2977d44a58, 0xa45c2cee930755, 0x18f0fc5bb79b623, 0x12a1faf78480fac, 0x4733b839bc873,
+  0xce9476edcb1e7, 0x11195162f15c062, 0xb832f635294cf9, 0x1cfcada3c02e6fe, 0xb829a17b7a8ed1,
+  0x31ab92b7a713f5, 0xdc2ce8e335bf56, 0x51b887fefef61, 0x1f6ce7f6f37ce9, 0x5ccce8465f4c7a,
+  0xf4eee3e326cc80, 0xeedae0883caa12,
+  0x5ab073c8a3ec38, 0x160adef91f1d8c7, 0x56eda6ed62f088, 0xaaf616c3a89b5c, 0xfb39c499682e73,
+  0x577ad186e002e4, 0x1cbf4ca3e8a6024, 0x54a33cc0e5a6ad, 0xac384eb605176b, 0x949ef325a02552,
+  0x6b47d796ab06d1, 0xd63073dcba474d, 0x123e1661da448f9, 0x1cbe3af292b35bb, 0xfe97dbc7144dc1,
+  0x15787bae89a56d5, 0x1091b96f891668c, 0x55e1cc557e3c13, 0x56e707a0bb57e3, 0x72fdf70d312cf9,
+  0xaa54a6dcefd38c, 0x38346d1180b266, 0x3ceabae92161f5, 0x178e93e4afd949, 0xe7211a5b4819b3,
+  0x1eb7be06a3af174, 0x2d2f8bdecdf776,
+  0x17645a28e72007d, 0xbd4b11271ee066, 0x12c88d74d3f1ec, 0x16ea4987b29ca2a, 0x114df21ef61121,
+  0xff8b3e65c4f098, 0x159c87a116565a, 0x180d578bb0515b1, 0x49a82c20caea35, 0x1337224cdebb4cd,
+  0x19c27b93a19eff7, 0x150a51a41625af, 0x1c0aa7e652ac639, 0x1608dc3bc013b80, 0x523ea79df6684c,
+  0x619496dbec79c2, 0x61a1d47b5b741f, 0x3e5ac57cd60a72, 0xdab606f830938d, 0x170212aa24c43c8,
+  0xd65bb7716b9cb0, 0xdc2c6be425dce2, 0x107101d8e614651, 0x3dbe26992549c5, 0x12dc608d0cde3b8,
+  0x162c096366c1e41, 0xeae2e1b424deb8,
+  0x17205c37ba632d2, 0x1bdd78992968713, 0xca127938389217, 0x140113ecf3b96dd, 0x1e6b559a4edb74,
+  0xce4f2e0f202deb, 0x9440e5f6d264d5, 0xf74c45485f8683, 0x1f79c7fb7cbdbf, 0x32525960ecff54,
+  0xe3b76a03604741, 0x15ea93a6d22144, 0x66ba2ae55bdb78, 0x19a8ea101f12078, 0xfcbacbf0620416,
+  0x15722554cc717a3, 0xc7073f2e869385, 0x3a283ad83476b3, 0x145b4b8e092925e, 0x137ce8414cc78f8,
+  0x8db1caadd38da8, 0x1c98ff7f3627b13, 0x1eea8ab2aae7132, 0xa3be1b873c9b5f, 0x15d6bc8e9289959,
+  0x15d0becacfd1df0, 0x787e13d4f113fc,
+  0x1c66ef5b6824d90, 0x1482b7644afc398, 0xafff7e62898329, 0x5b64088902ed3b, 0x2e854fd349a6d8,
+  0x346f5b30d46b7b, 0x182060b4bcd4eb7, 0x1bf7c332cc766f5, 0x5b31a7063b5813, 0x8e5e76659c0dd6,
+  0xb54a436bcb48e, 0x6b8dc0236c0ff1, 0x193cf31e50da253, 0xa6409e456d10ff, 0x79fdafc2b56e23,
+  0x106e85797cb944b, 0x91dcd6032bed41, 0xb110730b55f61b, 0xbbb9ac995e053f, 0xc76104dff1c906,
+  0x27df3cc8f953ed, 0x871c259aa5218, 0x1b358837444c5c5, 0x8d927c71bb61fe, 0x1d44d9eee0e2134,
+  0x1ec0ac12fb42040, 0x87ed0a67a9a2e6,
+  0x118f9eee4eee977, 0xa02c31fc312f92, 0x4dbdd8102888b3, 0x1ae52c25c535f46, 0x186b8087277c2c6,
+  0x785a738af6935d, 0x153a8ae3d30744d, 0x1ad7d421125260e, 0xeab47043990c02, 0xfb7ce7cec1ee0f,
+  0x1bd4d14a165c19d, 0x3ef3a6076f9672, 0x186d6585988419, 0x836ef2092c4f76, 0x5f354e68bd9881,
+  0x573fd181b60cff, 0xc9da2bec78c0f8, 0xc8adeb2539dbcc, 0x7d4d533ec20f09, 0xbf3bd958463f3c,
+  0xc5c012605ab3b5, 0x131db2e04ab638c, 0x93a7e7df9d0a89, 0xc000e57097b44e, 0xe73da9ba13cdaa,
+  0x3103b93ece3990, 0x770863193835fc,
+  0xc830e08648d9b9, 0x1347affb4aefbfd, 0xa15fe2af248497, 0x19e2ddb7a630b13, 0xdd9d985d0a08dd,
+  0xfdeeb8f3d1bc48, 0x5e5e347b425dcf, 0x1ac8bb51202d254, 0x33a7a01365e4aa, 0x184f08828ec97f0,
+  0x19ece6ee5edc289, 0x5ae96f61dbef34, 0x236017cd7827ec, 0x9c49c825333b65, 0xc5ef5b8dcc73ef,
+  0x5ab8c81fae2644, 0x4ebace30278f6f, 0x353c251902c567, 0x1d657ccde793aea, 0x268728fd895e51,
+  0x7af0d7894b96a3, 0x1feebc97167ccbe, 0xaa71b1bebeeb75, 0x273a1e044dc007, 0x1f1ee4bcdcf3d1b,
+  0x3129cceb0747d2, 0xca88446b0b6f4b,
+  0x778dddd3f35c2a, 0x17deff4f10a6b81, 0x662de77faec066, 0x796491bea9d26c, 0x1cd66341b56b15e,
+  0x5d20d625b1d7a6, 0x13edbb808debf76, 0xc0eb8ab17982e1, 0x2ee8b9ff1f28b0, 0x18b50fdd1dd0374,
+  0x1cc4ccbb808a628, 0x791b45bc82c33a, 0x94b87756d7f754, 0x150bf5441230983, 0x8b0873fbbf43e0,
+  0xdacd3a1cdcf797, 0x1f19fae99a01ade, 0xf7e2f954038712, 0x10f52834e506a96, 0x19807be82af43b9,
+  0x8e9f532292ab3c, 0x56cb3f0243ca65, 0x1313973b3a03408, 0xa827ac7ada9, 0xfac4a4ca508ed9,
+  0xb1d3e86bd3ef43, 0x1f06b1b0603f92,
+  0x100156c2b11783c, 0x1b4e3b805ad611b, 0xe723d358bd52a1, 0xa0f15b9525888, 0x10f70dd18d8ab24,
+  0x5d89542e1503cd, 0xa90548d395ebe4, 0xad19f64b1830c, 0x2e5ffa6070032c, 0x1876871b992e50d,
+  0x152d12ea6ca5fd6, 0xc55a72705c335a, 0x85847230e45ff3, 0xf7434e76b7761f, 0x4a59f98a177a8a,
+  0x1092e5c4874907d, 0x8d164dd3d5fd6, 0x968fb05a5b5d36, 0x1e675ecd53e3b8a, 0x1299fba09818c2d,
+  0x1e457bd5365654, 0x30130f62257992, 0x3915a09eba2829, 0xba196d22f0c77b, 0x1dd22931bd239d7,
+  0x1d52cc08affba6a, 0x440bd9b2edccc7,
+  0x1533dbb61f719ad, 0x1b858f25c67518d, 0x8d8b735d5e6201, 0x13de884007c2732, 0x1e8797e9bda8449,
+  0xfaab65c40b8f2c, 0xb7ed5cea6d2526, 0xc80c97fdde7005, 0x773c97afc1e642, 0x18b6b35502a2ea3,
+  0x1f5f010c49dead7, 0x23248b0afbc373, 0xf8e73bb15d95ee, 0x1bcd597afc4de80, 0x7797bb8c281bbe,
+  0x1bd3c15c25e8aa6, 0x74c731054d668b, 0x1a573ff426ee9b, 0x74a883a6db4e67, 0xc857ef579bb0fc,
+  0x773a6dc9a3213d, 0x1c8aadec47e1af, 0x1cf6292886cc189, 0xdb15c8fb5f8723, 0xc4fcf05aae561e,
+  0x15515ca95a5b69, 0x8e3555485693ae,
+  0x139b74b05a93484, 0x1b878cfe7875386, 0x49f4ec046289b7, 0x1374365d099222, 0xbf1dc1d4849a1f,
+  0xc2679763e2c8be, 0xab194a7e364699, 0x2f05a2ec475cd2, 0x107991ebc326ad, 0x44dcf1c1c9f403,
+  0x5b4ce731a43bfd, 0xff1ae96dbe1ca8, 0x176e616997541b, 0x1d3f0951b1e8f10, 0xaf44badbf18835,
+  0x57537021ab5485, 0xd3db01bfe54ef3, 0xaa15a673efeb1d, 0x14c61b00337aaef, 0x4220a234c59bc0,
+  0x95334f50ef04d6, 0x70e0a071b9d34d, 0x6abfc7b45a3bd3, 0xc301defdf2840e, 0x1f32c0e34530b63,
+  0xe77021a8c37ed7, 0x134f98e26b19ac,
+  0x17958c311ca7d8e, 0x1816cb1441107ee, 0x2c651a7e180055, 0x1e481f2b590f455, 0x7a2d14a0c06d1b,
+  0xa9e193df2be09b, 0xfe446ca53ee0ef, 0x1ac3490d1d32e1e, 0x767c002bcb20ee, 0x1f26e569cadc2a7,
+  0x1c015bbcb3ad13d, 0xb597d18fc7f94c, 0x15d7cc1bf9fab3a, 0x64fc2ff7feb87d, 0x89b9d118ad2a80,
+  0x103b37ef2e5fd4a, 0xe8c3a98a1b56bb, 0x518e7e62fa26d5, 0x16d0aa22dc5d347, 0xf97e97e5bc17db,
+  0xd90abef7dd291, 0x196b3fdd26fdd3e, 0x46c9d2b23b5d67, 0xb71eaf0454bf93, 0x190149608ffb8e1,
+  0x1d1a96c8261628d, 0x2e41de84ca006b,
+  0x1a437e255f48129, 0x13afed4323aa76, 0x4f400b03cb8553, 0x6eebd8128dd8d7, 0xe5316f08325a90,
+  0xfa083e086f5fe7, 0x18202da4a83ff03, 0xa6a3e0f881257a, 0x5846211b1c42f9, 0x30f794027763dd,
+  0x172d9e155b1eeaf, 0x2dbefcef6d21e6, 0x2d5b36236f35a2, 0xb10a779548831e, 0xbe6119cabfed5a,
+  0x1d97c13a3e670f1, 0x312224bdb146af, 0x5d968930d90a5a, 0x1ed52bc84321b6c, 0x10d4711ed95d693,
+  0x6ab319284f04d2, 0xb1f3eac5278fad, 0x85986c379826e0, 0x1a46ee3d41b591, 0x6b62c32d16ccb1,
+  0x18a9793ec75803f, 0xbfc998741a764b,
+  0x1ba72edd228a293, 0x48b85a930b8c45, 0x8a1fe574b231f7, 0x14d9216161bf36c, 0x47b8974ac8898,
+  0x769946124354, 0xe2a09f603bf5e0, 0x538e6e416fff56, 0x8bf6af3103020d, 0xff55ba180d6d1e,
+  0x19f5fff9a165436, 0xc6e31795302099, 0x525b0778d191ad, 0x145427b26ab464, 0xdb51ce5c51d546,
+  0xa49acc395a112b, 0xad2b3b44f9f32f, 0x10e32679092261, 0xedaa75321606d0, 0xc8deaa3d546076,
+  0xab475943e4b9, 0x3a500e3810ffca, 0x15a939e10384dc, 0xe7e00b710ef1d5, 0x15bdee4e9409ceb,
+  0xb5c003a0a5ebc5, 0xc0cdc2e56fe7ec,
+  0x11dd58d025710c6, 0x1855f9508cf2aa5, 0x561524d43b63af, 0x10ef30c8dfb859b, 0x5e45cf9c9f4dc9,
+  0x6fcc5cc3f8663a, 0x1432e1b173a6aab, 0x1770a4b6a62bd17, 0xd5374603bc861b, 0x32a399255bc9ac,
+  0xa834b0d354c9ac, 0x4c42d2801ebb99, 0x9feafdc303de5c, 0x17dd900ffa5437f, 0xf25cc5a78e96c7,
+  0x129e0eed71e87c1, 0x1b6c27c1fb717de, 0xbbfc1cf9dd3d76, 0x209fb5f2f8ad67, 0xc974cb0afb3cc0,
+  0x4a32a6b94eeab7, 0x1c279e0819735c2, 0x817de3b9cb53d1, 0x7d39e71676a279, 0x9a14f4712663ad,
+  0x151d21447f8dc8, 0x583537c83930f2,
+  0x145899f77f4050, 0x192135f38125b19, 0x90cebf92c31eb8, 0x1c6f96ad1a28e29, 0x1441735621c53c2,
+  0xdffe765560ec8, 0xf9299ae6188e15, 0x44eef9e792c75, 0xe1ecf1f1caf516, 0xdb7737199e6acf,
+  0x16c77628a3eaa03, 0x448688a4087743, 0x13a4c224eb2d595, 0x1a6b2c8a3163c5f, 0x95510843a3d712,
+  0x18d6c2d51a95cd8, 0x17128e0348f76a4, 0xc761af5c990831, 0x141727f2842bf85, 0xc9077699fd231e,
+  0x8cb41e5e25767e, 0x1b6beac2d07653d, 0xfbf6964f17df3b, 0x7dea74d88206c2, 0x12183de78dea418,
+  0x1da6380dc3a8a19, 0x9ed0469f67cdc8,
+  0x180c0bb640c6f56, 0x1d078f437b97c0, 0x92b328da9505f4, 0x2288a3b5bfe19f, 0xb21b6eeab59b2b,
+  0x14fe410620a0ce, 0xe932de3342d0db, 0xc48f1c65036d, 0xa129353579e7ef, 0x1cb803c3ca69562,
+  0x7dc0df537c6cd6, 0x1cb2a24c7680bf, 0xf7f981b72feef1, 0x7fe9585d0c88bc, 0x9a5fd3e14d4c4e,
+  0x1d81072245d6519, 0x16e82bf7a08ce5, 0x453a1bd0d96ecf, 0xd172cc3643022f, 0x1c051a4cbd27f27,
+  0xe49dae400d6518, 0x1b7e6f8d9344f21, 0x7060107c04aa7f, 0x1aa4489a9c1e2b, 0x3a57d00617d634,
+  0x10b47ed21ab69dd, 0xb1d77045018416,
+  0xda9e3a043eee8b, 0x16649569fda5347, 0x77b8fd8a50d451, 0xde1aa23f958c3f, 0x1c87e8f99d5d087,
+  0x309762d1920578, 0x1d0a993206d315c, 0x15c41a8e84ee3d, 0x2388fc3e4ca60b, 0x112bc74b69797ef,
+  0x87f6822f4ad313, 0x4c0d357d577ce8, 0x127da2c4593d618, 0x6165107f82fb48, 0x466075ab4270de,
+  0x172181416945a0a, 0x169e2bdd78c0c56, 0x151feb82ee7c45, 0x1f35882f277887, 0x13b59318937ab3e,
+  0x789c51087756d0, 0xecf24119467039, 0x1b6e704fabdbdef, 0x64ab07843af595, 0x27e1596546a55d,
+  0x1f0e2a56fdbc8b2, 0x3694e8959d7974,
+  0x183bf62da0f49d, 0xa493888bec2683, 0x4661c739822e3c, 0x1edbf43ed8b87a0, 0x1de0370b255b487,
+  0xb3aa9280a0176a, 0x176c47900d86b20, 0x1c9f43a9cbcfe33, 0xc2ca6ec273439a, 0xcd46a9b7bb31cb,
+  0xad318a7be682e4, 0xa1c76ee1eb02bb, 0x1b5c13588516035, 0xfc109704367ca0, 0xad9d9112dd16df,
+  0x194ca8ad8e39dc6, 0xf393c65da252b5, 0xba342dbdad439f, 0x17bde6f2435e2a6, 0x1d1835e85adeb2d,
+  0x974ed272e00b43, 0x162210e6f77303d, 0x1c3b74d6c19e0d9, 0xc9f994f69853f5, 0x14f241c0c09bcc0,
+  0x12ed00017252bec, 0x43e87a340d24a9,
+  0x1459e383acf6b09, 0xd9e5c801fa8fa2, 0x82966fe4ced97e, 0x126c825e1f0b787, 0x1b5ea561babdab2,
+  0xdb95542b2e2037, 0x893b30f80313ce, 0x19f4d27f87afa58, 0xdb19aa1a4784c1, 0x114b022f9c97f2d,
+  0x1aba3520cf5f6eb, 0x16ce0c4557108, 0x11b69964f82931f, 0x7e46ffeefd9a03, 0x2ce662cde27e65,
+  0x124c213680e5df7, 0xb89cc2a48a87f1, 0xb62e87213f99b3, 0x16311d6ffe2c08e, 0x1fd2df5a84fddbd,
+  0x71184663ff4bd4, 0x1920c5a72702391, 0x8d758f3e4c5865, 0xdcbb1bebf8a1cf, 0xd0d517c8005fbd,
+  0x1bd47b0927b4559, 0x8707e3cd244a8f,
+  0x1840c36e0e91a0d, 0x2d40daeb4926c5, 0xde34140d2e02b7, 0x1a6e4d6b134dcbb, 0x129bf6d720814c4,
+  0xf8b447658604c2, 0x3752ded6dc1076, 0x81320cefced5ed, 0x12c888768f6887, 0x198eabf8b1a3d99,
+  0x7e83f8eb6ac796, 0x8268434824e7ab, 0x5659132f0a7a52, 0x9478df73d975ea, 0x3fed24d3e4a05d,
+  0x1dbb972afff9551, 0xdeb0f192020705, 0x6ef1b557935d2, 0xc14c6a503142b2, 0xea4e40e781a983,
+  0x16389463320915, 0xe175145956b270, 0x1a90f74b41cb46e, 0xbe550608f79608, 0x12045ca88f4139f,
+  0x31ec8cefe97e8c, 0x382e5d2d3a1551,
+  0x187a3abdda58117, 0x316afb1d647017, 0xe31cb94a8e3f9a, 0x2d1ebaa77108c2, 0xd7e39249b0878e,
+  0xd833c25fa99211, 0x7f86130a7a9267, 0x19dafcb6a36acac, 0x5c916dccac0e1d, 0x10f003f03243950,
+  0xa373146c03e9c2, 0xcae51a58d627ad, 0xfbadc197c6a97f, 0x332dca9fb48a51, 0xb0cbe06338d3,
+  0x665fb5531fd475, 0x12bce74149340ff, 0x440e7317a3fa0e, 0xc7a5cd928fd2f5, 0x900ab833882609,
+  0xd41559a3449fe4, 0x1a635c44cd2ec8b, 0x6eb80894d00de7, 0x2f16cb2e296779, 0xb27949fb90796d,
+  0xd36a770e1cbc45, 0x5d94911c27d28,
+  0xa341152105b5c5, 0x170f95366671c22, 0x637d77046ddd16, 0x13dc7a6250ed246, 0x1bd810acbdee801,
+  0xd777154a5f122d, 0x1c2af9af7c6320d, 0x16ae49aef2c00a3, 0x3d7c3f81dba7f3, 0xd52130da6a08bd,
+  0x11df72b96333004, 0x4501640c7c425b, 0x1f65e0f72d95805, 0x1e8c9ab03259102, 0x476f4beaa8b0f5,
+  0x79ed41bc26e8ae, 0x87d33eaf4cadd, 0x98463eb83dea08, 0x1a4db5ef9a52240, 0xcf397471e532e6,
+  0x5e71b2537eca96, 0x1ea6f9581a8187f, 0x1cb079926e45ca0, 0x34249a3649b689, 0x6e2a1adc5ae278,
+  0x3bb52df7378830, 0xba96179aab157b,
+  0x9a1aa698e88a18, 0xf9d64ee4c374d1, 0x448aaea0d15356, 0x12eb91aa8931dc4, 0x3d0cc949e03287,
+  0xdfb34b65a4c28a, 0xd72d0a6c04548f, 0x4787ec7f6e7ad2, 0xb944db6076be1, 0x1de1dd5f6d444ef,
+  0x1eec13c1dfcbd67, 0x2243e6d565596d, 0x136b07dbc4142f3, 0x9a69b4ebc347eb, 0x923b89de10890b,
+  0xaf47d7d6229a26, 0x1e01623eab237f5, 0xc8beff17e36cab, 0x18f21148781c94e, 0x9de1fe484cbb27,
+  0x5a51716ca1fffa, 0x10d6491d691656b, 0x23acfd087c71aa, 0xc091fc394d7127, 0x8608d21c405722,
+  0xf70749e4b18293, 0xc2aa1371754037,
+  0x115ce868ae030db, 0x16d3b1be4a84fe, 0xb43828c592d297, 0xe85498fe792c61, 0x18c7abe41a376d9,
+  0x2d6440c887fd8a, 0xea87aa2f7cf1ad, 0xd07176d6cd7da9, 0x239897b180fb19, 0x941e93cf78cb6,
+  0x2bd32497fb762c, 0xed501b85f2459c, 0x17c3be11607970d, 0xfef23a37dba281, 0x9678553fc57c6e,
+  0x10189ed8613c753, 0x6d46a774903f2c, 0x693c4348d0cbcd, 0x19c7bb1fe8badbc, 0x194d80315138cc,
+  0xb994b3a3c4a5ea, 0x1b236e19f512dc8, 0x19c399803e76f4c, 0x8000d691a2ef7d, 0x1ef415b619de395,
+  0xec8776987a3864, 0xc8d7cf53e24b91,
+  0x5ebcd44ea1a1ec, 0x1ed6fb7b264beb0, 0x1a20738b93cedc, 0x524e4ad1c4ff19, 0xf340834106618c,
+  0xd4a4e61a9136d1, 0x136d8b93fd9a026, 0x157b19639cce08e, 0x5d888f4ec37977, 0xe7557248ac17c6,
+  0x50951b560f9b8e, 0x7532bb78dc3ddd, 0xc4f6a96e86d424, 0x12288da31adec28, 0x464d359bd32f61,
+  0x15357a931716776, 0x8b407f83df201, 0x308e90d75bb4bb, 0xb20feee7edf389, 0x16bb39c0e0de9e5,
+  0xafef77f778cbb6, 0x2a73497e5bee14, 0x1acf660c96541c, 0x902149ed3fd183, 0x80e2588e19a87c,
+  0x1f87c0e9773cb76, 0xb1bbdd629dd279,
+  0x14a4aa48d63c9e1, 0xdc763a94285de6, 0x9c88495514fc55, 0x8dfca1247214bf, 0x6cc57ffc0702a2,
+  0xef71d79dc66e37, 0x1466b43c63a65cb, 0x19faa7767e68bca, 0x8c53d367d70c72, 0x145ef4f4151e337,
+  0x13f2be73c650dbd, 0x2773cb5cb25da8, 0x1f9f5d2173d6830, 0xf57028c5435b2f, 0x1a1b022c768cc9,
+  0x608db752435219, 0x584a4fd5f02ee0, 0xb7e3b67765a5d, 0x4f5d67ac7c5d42, 0x17d4ed302472907,
+  0x918e0769618203, 0xa2f3c0514a466f, 0x1768207c944f78, 0x741686ed5e02e9, 0xe2f978ea4e36dd,
+  0x1789d3630f71d, 0x2e7e256b4b0da1,
+  0x1ce1463a68a2333, 0x104c3ba50f0ed67, 0xde3d4c38cdffa9, 0x128316fd1090a89, 0x11a3fedaa9fc37,
+  0xc9c383093723e6, 0x92c0d68aec80eb, 0x41529eebda8bab, 0x8afac2d9c453ac, 0x10602bc00d9dadc,
+  0x19787b862b098aa, 0x6883f3d5cf6c0f, 0x1c01dcb40200ae8, 0x1075d5491e72daf, 0x47f1e0268bbfc2,
+  0x1e377f35234f250, 0x17c400cd1d4d03b, 0x91c39f6b8dc130, 0x6cd5e97a3ab9a4, 0xf105fafd5ffa9f,
+  0xb1a590759a279d, 0x1cead6337bcf102, 0xdb5a64d0883993, 0xb4adc4ac2cedc9, 0x1bbb4bece20c8ef,
+  0x11c0a817ba59d21, 0x219f99e8778164,
+  0xc75d173f6dcee8, 0x112fe194e798b9, 0xc65df122f37467, 0x141534e00a3c9d9, 0x16d3eb7095650c2,
+  0xc4ec7ac683894f, 0x8eee0ec0c880ec, 0x24dded98e9cb5f, 0xf2a1cd2d32b01d, 0x52f52b66179c01,
+  0x1a76fb48fbb2caf, 0x4044438efe2d93, 0x16c0ad0c1693ff2, 0x1052870279ebc8b, 0xf179db67b4e0ec,
+  0x84faa219e65f75, 0x5ab9d1faa10e5a, 0x35c79fbed386e5, 0x1271e86b9ac5195, 0x1daabd92e00a8a5,
+  0xf3d443054f7127, 0x1ff5eab5b6f5582, 0x1ef116a79eb7abc, 0x4c42fcd107189a, 0x1cee9944d1249b9,
+  0x190a7ce075eb8df, 0x3422b87c18d1b3,
+  0x438a66690b9531, 0x669fe42e5b2079, 0x8df4e335d82db2, 0x166219d4d299cee, 0x10344d078b2fb1b,
+  0xf7e5c17b60c782, 0x60576b995aedcb, 0x1c3e33d0e826941, 0xffd578850ab4bc, 0x157190ee24ed9e9,
+  0xdf75b84c67cac8, 0x99f1ff4d283d3e, 0x15220e3a0b00853, 0x17685445d8e6d1a, 0xbb7ba84140eac6,
+  0xfb8cf2b17f2e21, 0x1265b584eb68e81, 0xf77e98860fa8be, 0x1e6701aafd23f06, 0x1430239e9fd82d1,
+  0xd13fb372dfbb78, 0x1688454bdd165d3, 0xb771b2f359bd28, 0x36fd533c52e1a2, 0x1838b8507a68a87,
+  0x111f514a085c923, 0x1caf97ec7eab80,
+  0x1d3610efd60247d, 0x1c4beb3138ab004, 0x58ea6a7cd8438, 0xb86483a4ad4a98, 0x154784682a53231,
+  0x5aeea8492effd0, 0x9f4dad389cb470, 0x6ede13770b2dc1, 0xa03cf15255e049, 0x1abc530089d549b,
+  0x16113fe575364bd, 0x64bde1b6050cfe, 0x15ddcc75755db1d, 0xa7d14aedfb1699, 0x25fe9df5be9663,
+  0x13daffbb7652abf, 0x5ff6ea4c520cf3, 0x41af0d91d68f56, 0x931c58558805ae, 0xca57c9ac6a1ba6,
+  0x5c8a4fcf549019, 0x762992af0cb4ee, 0x1a235756b6bf1f3, 0x7fa797ba898ee4, 0xb0147992f803cf,
+  0x102fe372e3b5788, 0xe8c3b2612cd06d,
+  0x1cd35a103d4275b, 0x1036f1dc15ce9c3, 0x7e8b497667413, 0x270eb8c7dca94f, 0x21ab0b16af43a,
+  0x93c21059054735, 0x1f12b09e6c8ba01, 0x57206f6ead361, 0x3f6a40ec181130, 0x1bb56529b1a51f0,
+  0x1bd651f38476357, 0x6368f39b8b5577, 0x18ef2c6f10a44e, 0x18de8eaa76f6f70, 0x69e23f571949c4,
+  0x41d71dcea4d2f1, 0xf74bc2bd3acdcc, 0xf1e4c33c8f94b1, 0x103e48e72139f2, 0x16e79ad78141de6,
+  0xff9953f0248685, 0x47b7234d7948a5, 0x67d1b885a8d029, 0x90d22550e172f2, 0x1bc32537f369376,
+  0xd3d036da478857, 0x1d07ada3b0a539,
+  0xbadf8b25f09f2, 0x16bc798e9e4d01f, 0xe6694a431e4f84, 0x144a5a0148892c, 0x1d3f36fdbf59df2,
+  0xfb64527b91fe99, 0x1cd42ca33f1cdf4, 0xe9789a483f8d0e, 0x9e805959cc4ff, 0x1a1ae8a60964426,
+  0x1b7f926f1284ae9, 0xc885fa77c60576, 0x1fc1c5b659f5adc, 0x1620a8cf07bc7ae, 0xc7663c9d31a014,
+  0x7bd373a7b73707, 0x15f0cbe084515d3, 0x7cd197daebbbaa, 0xc4c2b73555e990, 0x1917ad9fae6bb2f,
+  0xf27efd29d3102d, 0xa7d5bf914c5659, 0x106711e221c69e1, 0x9e9067bfe505f8, 0x13cbdf952d91a97,
+  0x1eb296af0dfc73e, 0x24be0cc04ed277,
+  0x6fe2aa2cf8478c, 0x1186d8ee68872f0, 0xcb480c55a14b56, 0x3c0d8bb5e651d4, 0x1d8bba15a287417,
+  0xd1db30409960e2, 0x148224632f05cc6, 0xe3d2f2e7e4dc43, 0xd7f1bed5956feb, 0x1009dff581ba695,
+  0x9a955deba4d897, 0xd45c6ca35d323b, 0x1a09204ee59d20b, 0x1e749ecfb066d6a, 0xbb8be397129e77,
+  0x9137c5e6dd53e5, 0xd22e6ff3d38221, 0x5848bd8ec6f3bc, 0x15683ad26d1e9ae, 0x975e75a85ed389,
+  0xbece27ea2575cf, 0x842339e05b05e, 0xdbb6234e2a3683, 0x7d85ceba2b241c, 0xd730e86b785636,
+  0x1a67c0cf3303b52, 0x79fa039d6914e2,
+  0x11917076c74bcf3, 0x190ff0ea4d805ec, 0xeaa69c998c682d, 0xef4982a7235383, 0x1acb022ac7e9e65,
+  0x6de1228219457c, 0x3e59a4823f4b16, 0x10342d914ad7fd4, 0x2375fe231f44e4, 0x9f5c6f5ea4c9a6,
+  0x14969cdedbfd4aa, 0xaa1f1cc613059b, 0x9fca3a7000252, 0x2338fb5415e07e, 0xabeaa6b24cd39c,
+  0x197e98c0914d1f2, 0x833531cfdbd23, 0x55f0204834a4ee, 0xed4b217df5022c, 0x11c607d178a3ff0,
+  0x8c403436831ff1, 0x1dd2daf66ff090a, 0x11183b2df85aa0d, 0xd400c6b0ab0390, 0x154178e3312dabe,
+  0x1bbc3d8b11ccac3, 0x9f4146035262da,
+  0x12dc860eaf5bda4, 0x1dc391fe746f35a, 0x11d92ba5ef854d, 0x3420915d792b7f, 0xa692d30a20e661,
+  0x3709a1e90f6a11, 0x4cb394312a6827, 0x18b610b9231fbe1, 0x2eb1be0673cc23, 0x18d4ecc2384ba3,
+  0x1f555cc4b8174b3, 0x1515b3941fc818, 0x10bc51ca7b6a7f3, 0x16c928c78d1e40, 0xe10360d1e3708e,
+  0x1b65ebd43d33152, 0x16570a7b0455fcb, 0xa1d282a181ecca, 0xbcf789d364a0f7, 0xfdb40e0da7e5a4,
+  0xa1e6c3e665f263, 0xfd5460bef43e73, 0x49c62156f4712a, 0xbe10c6e56914d3, 0x19e26d283b3a4cc,
+  0x5daaf6dfe330bf, 0xbdf310a005743b,
+  0x15bb576d1c90b98, 0x199c5e47440dda9, 0x6230233af349c8, 0x64d859a6f840d6, 0x1113cc4e8899f12,
+  0xc98117afd96764, 0x9a04bdb2e1bba3, 0x29840be5cb4a39, 0x49c112ad065965, 0x1b7e0156bbffd4,
+  0x106fcb5bbf29bde, 0x2f388202907248, 0x13e0983380b248a, 0x1ed299dff969156, 0xf02456611cda97,
+  0xf7a42d893578eb, 0x1237c39e664444c, 0x42e07046c683cd, 0x1786bb420f4301d, 0x14c09c36c5e1ffc,
+  0x9e273b653f5317, 0xd34f8bfde6d8d5, 0xe112394806eac2, 0xa1fe8f64b2f46a, 0xe83f391fc97389,
+  0x149a1d1241f1fc9, 0x60f3d77662fbbf,
+  0x12d2c99b24b5f70, 0x1d2ef7e6f5660db, 0x42befd2a103fa5, 0x33f5c04f76530e, 0x4741ad182bd28,
+  0x322e82444d1933, 0x5488a504acda24, 0xa263f1952826c9, 0xcfa7cecf0382b3, 0xf7497bea7e9a3a,
+  0x7d94b15ea7bba, 0xc0050c0b8e80e9, 0x339b57d1c28f46, 0xbffbefdec06644, 0xcfd4fed6aee3a0,
+  0x8c8308acbe945d, 0xba068c2aee5038, 0x83e9297f2e2762, 0x1c881e75016d0de, 0x16cf135dcfe8c3b,
+  0x384ac04be26d80, 0x1acea07174cf9f8, 0x17a2de5e1348b71, 0x523d481cce07a, 0x220c3cfa65442a,
+  0x4ed812e7eab0af, 0xaf9be1e6505600,
+  0x1ff33bfaefa031d, 0xc998387b404079, 0x2f55fd62861e4b, 0x8e785f6f833be2, 0x1903bcc701dc757,
+  0x3293bf19d97084, 0x9ad335fc7cd5e1, 0xafb4fd80da0c53, 0xd2df3fded0766d, 0x134b2b8c5d21cce,
+  0x110a5927971af7, 0xf19f55b5471ca0, 0x142be7881fc0730, 0xb868ea6f0083cb, 0xe51280d6984cf3,
+  0x160099b76906e9, 0x112f813299f244b, 0x12561499d90008, 0xae0a03b18786de, 0x1ff2e73ac252cc5,
+  0x26fb9861520372, 0x1a52a9da14b04c5, 0x16c2bde06943880, 0xefeb90a3b303ec, 0xf2574257c57850,
+  0x182a5bcbd635876, 0xf06a30ecf78371,
+  0x1ddddebf7949324, 0x1fa26c4314ef036, 0x4db3569c087dac, 0x11516adf646ee4a, 0x10f740dc9d4206f,
+  0xee6f22e7e574db, 0x16cc49c77e85ff, 0xccc57158e5536e, 0xe815240b806dcd, 0xbe1da5972772db,
+  0x102b77374000793, 0xfc67daa0e2398f, 0xf2516061f92518, 0x58e1e4e0cd1201, 0x6b5b02c5b949bd,
+  0xf038c9ed4c7ecf, 0x1026cb8086886d1, 0x11af173469efbe, 0x2a4602b9e07870, 0x1d137112398b701,
+  0x1a5736e466ad23, 0xffe40c0931e55c, 0x1f4abe8c2db00bf, 0x5663790e4b5299, 0xd6897e55cfe100,
+  0x9d7303a3de7fb6, 0x99580f8ab10876,
+  0x6ac9764fc60b71, 0x11d550f2646553b, 0xceb1ad823a76ec, 0x9ac9c3e030470c, 0x5065eed2809798,
+  0x7cd5faa3b20578, 0x1bb1cac256b7a17, 0x10163ca43d6173, 0x663f80c24c0262, 0xa937a13799582f,
+  0x116cddbf0450e71, 0x39993dbf5c3f3a, 0x101ad4fbe29f61, 0x1e162123fc720b8, 0xbbd87e79e0e03d,
+  0x1b62475ed547ddf, 0x15f687ff591e91f, 0x7095c30ea92091, 0xe81ab860026bc2, 0xe0881ceef4a3da,
+  0x3da852e30756e1, 0x181250982cbc35b, 0x1670cc689cc1912, 0xaf7646512aa24, 0x1945490856ca8d6,
+  0x9af309a4f48d38, 0xf00060917ce5c3,
+  0x18712f9422e692b, 0x15ab0523b8624ec, 0xd78e19e53959eb, 0x10c354a27c70e21, 0x128ff5d0108e116,
+  0xa31f5b12c28166, 0x1c38863df1b84c, 0x17b101c610ce229, 0xc0de895bcf1a37, 0xa1556b54c59164,
+  0x674445f704c348, 0x2ddb854b7dcb85, 0x1b4ea7b3b7c2bdb, 0x85c1e1078605f5, 0xf72a3d530f2649,
+  0x19f64805d198c8a, 0x16ace1a1565d165, 0xf99a22d05cff9f, 0x19fbafa1ac8af0c, 0x13e783ea4878f37,
+  0x8e3b94a884ab2a, 0x51d4f76a7ade07, 0xe8cfa74246752b, 0x52d5edbca33699, 0xc717a0831aa325,
+  0x9bc7cd4f5e041c, 0x825e5a66470635,
+  0x8790a840110fd8, 0xbe797e12f355ec, 0xefd0c05684782f, 0x15ea001ed9f7ccd, 0x126c089c56c2110,
+  0xa31c93f260d248, 0x8806dbc316b38, 0xa074a93d4fb84e, 0x9197c281eb7602, 0x30af8f3ae09b4,
+  0x2591adc822ddf2, 0x524f98b5368bf6, 0x3bb986bc1fa907, 0x18a40002789b613, 0x44be68101363a4,
+  0x8339261b5cd9ef, 0x1e27e9f98a29bee, 0xe399198e5fee47, 0x448264cfa1dbb, 0x1ae526014d790d4,
+  0x83795b68a08096, 0x1dce15efc42e25, 0x7dff4132a52aeb, 0x5a0f0cbbb48ce0, 0x1707678f68b4384,
+  0x1665f8a56890c08, 0x676a692994b2ca,
+  0x1e5a20a8ad389f, 0x1f9c06abd7ba5dc, 0x724006e560dce8, 0x1084a221d76869d, 0xe1516225ef9235,
+  0xf4c586a889a912, 0x1e03f1d715f9a7b, 0xfaa19db7b7bd7c, 0xcb38c03521cc7b, 0x68d443b133199a,
+  0x3228518acb42d9, 0x94c7670e6aabea, 0x910c772f35dd13, 0x1d3ff6c3b69133, 0xf8ed1aaf32968f,
+  0x3a9fa04dbb95f4, 0x2d61836609aaff, 0xf5b3249bf009c8, 0x1301ff23fd2dc3c, 0x1f7226b24c29a07,
+  0xeee96cadd9159e, 0x1e8f51542e81906, 0xaeb3ddf8036f36, 0xdfb6dfd5646481, 0x1e3306108aa995f,
+  0x1f42e6788730bc6, 0x7eb23116eb3fa6,
+  0x70db7228fcd8b, 0xf10cbadf2bc485, 0x81366edaebea3b, 0x1b2d00a2f3f25e8, 0x1f16dff3e7ad29e,
+  0x1257c6c1076427, 0x1eff1ea7f225519, 0x2ffb445c306697, 0xc5062ddc8e254c, 0xd10ed3065fd023,
+  0x1da0ea6ab6ae45b, 0x6eb5d43e829ad3, 0x1c3d5eccd59e251, 0x103450479223c9d, 0xcb0da31e830182,
+  0xa0d9b918096d6, 0x176c831dab4d90, 0x4dc973cbc09826, 0x1e6bf20f256e603, 0x12fab616dd146ec,
+  0xf19798579f02b0, 0x135b1b5e5dd2ec1, 0x17fad7685f886bd, 0x28de8a415ede85, 0x1251735cdb1090e,
+  0x1f577d3f6c36d75, 0x65ff9eb0b55ef5,
+  0x164927436e5aafc, 0xe1b17aeefd2553, 0x952d171835011c, 0x1ba6dfdd853ab4, 0x1e6e30f0ce72691,
+  0xd68869ea698b26, 0x2d9bf9e60be9f8, 0xd136c0758f9882, 0x668c460078d618, 0x1cf16b05eba509a,
+  0x1f2c86d8b0fd9fe, 0xdd01b1f0df9150, 0x3e88df9e266e95, 0x177a1a0f9fe8431, 0xe3b356565794f6,
+  0x109d4a16dc6905d, 0x1da124beed8f77f, 0x247b310a13ccec, 0xee63f4d4c8e18d, 0xcbb2013f4da062,
+  0x4e34bdb72ac69f, 0x3a384bb75348e4, 0x13add75972ce25f, 0x371bedd6aefb0e, 0x14a2c4bc61d2c26,
+  0x584d41a92c59ea, 0x90f5ce2ea9a39e,
+  0xb6467e7ee240c1, 0x1c3f5c1e8883878, 0x990537439d760f, 0x49602972e7a2bc, 0x1cca933728d800f,
+  0xc3ba971c1bd17c, 0x13ab9885b05ed6e, 0x1ee9d2e4ce4c89a, 0xf4994e4a89e9e0, 0x8e6f4af13ef448,
+  0x1903278b0157bef, 0x4cd1d6752d5ebb, 0x13409515ee980b0, 0xfa4802c88221fa, 0x8d3f0dc1984e3d,
+  0x1d43ca2ebc244fa, 0x13a74cb65fcca75, 0x33f0c5f3e6397d, 0x38eef896cf9693, 0x1046d5e7025952b,
+  0xfd0ad1f2192ea0, 0xf34ebe8021a9cb, 0x9831be7d730def, 0x2dd65a58a62b7b, 0x1acb4c8a1bd9ee6,
+  0x107d9e670f9e123, 0x1eb0c995ae21c0,
+  0x12f0c5b11e0eb0, 0x1f968774735fe1c, 0x88be3168380215, 0x3330ab0e80c179, 0x7b868925cda826,
+  0xcaea98161e5a9c, 0xffe1f9b1a7cb4a, 0x50cb3234469c5f, 0x6a08754cf00f69, 0x16a54986d0ede29,
+  0x189c3bd3396aa7b, 0x1222f35905661f, 0x1aa020824165716, 0x1a75770627e0128, 0x8c4dd9d949e17,
+  0x3c30e58a8b3b91, 0x1dc43011cc2311, 0xd5a58a24a96808, 0x7d5cc1cf9afeac, 0x13910dbd1da0888,
+  0xa9713c4e2c7687, 0xcccdb58aa94630, 0x4a56a34f3bfe22, 0x2fbbf7885ca58e, 0x1449c8a5eec6f5b,
+  0xe40538d4316aaf, 0x5ca04528680e58,
+  0x84175712af5013, 0x122c96260521d50, 0x16f4b5729db3d6, 0xcba0f10ddbe38c, 0x293c1aa9fcf13a,
+  0xa73240c5518097, 0x1d0db9bfb798471, 0xccf6c30ba56717, 0xa5bdbe617e3a3, 0x71be7b412e1d3e,
+  0xedbb1ad3252922, 0xe5ec5fd5cc767f, 0x1edf0bb8d3d8c1a, 0x159b63be5f7731e, 0xa87ebf9f903707,
+  0x1e6d00e76bd9221, 0x12523a32337e4d3, 0xa6ca7121a3773b, 0x1b43bc7e1cb4088, 0x16a9a62fa77bba,
+  0x999c6f442c6155, 0xc25bc597dddd99, 0x1b55c5c6fa5d1e, 0xba5a16765bc434, 0x4be06c80c10714,
+  0x1e6de696f59fe7, 0xaf3727df120640,
+  0xd188f09eb5731d, 0x12a1626becaf922, 0x217cbdf59d6f04, 0x3a1d5680646de7, 0x13254969ca3e7c7,
+  0xad69622db52d9f, 0xfa5b7fbbcfc8fb, 0x2a4b674689db6f, 0x33cfe9f09d1789, 0x15aa604ab90f213,
+  0x1c7edd05040702d, 0x4dd147cc6f8f5e, 0x187b51123a10309, 0x114e68bf4531efe, 0xb873bd6418781c,
+  0x1eb2371f9243443, 0x1bbecd883e7ebc6, 0xf300351f2b4c1f, 0x1c2e169b3fc2c60, 0xaeae18dea5f94a,
+  0x6d6ad7f87eb221, 0x1cb6b968fa5d1e1, 0x118d865e662f669, 0x421f0291b8f792, 0x2e29a5c994208e,
+  0x7e3b4f932a46cb, 0xacc47457af7371,
+  0x14de1a8b08be26f, 0x1982f099b195f70, 0x58faa4c1e9814a, 0xc630dc43ddb1bd, 0xd4a3f472cafbef,
+  0x873a11d068aec7, 0xe88e99e1f6d20f, 0x1ab71dd42471eb5, 0x619aeaad30936f, 0x4cfb6753f5a629,
+  0x1fa284c0fae6812, 0x75efa4ddba2628, 0xe624b3d9381827, 0x1b9c8c501ad666d, 0xcfb7acb3dd1ba0,
+  0x1708422ba257fb4, 0x11a8960b0e1333f, 0x720510c793a1a3, 0x3f46458995161b, 0x195301e22e350ba,
+  0xd69c8899af89a6, 0x41a3ae1587c590, 0x10a76714ff94e3b, 0x122de064a0b08e, 0x18f9bbaeb960bbe,
+  0x74385ecf32ac42, 0xa52ecc250ab533,
+  0x17585bc239d919e, 0x14f5c52ae3939b6, 0x762d83c746b565, 0xe7378a2a9bc20, 0x1d4db054cf6e2ba,
+  0x9c2a1d5a964853, 0x44202400ce5836, 0x2956269d25a5dc, 0x363982a668fdfc, 0x1f753ec2e8d0fa2,
+  0x1f4e6e2f64629cf, 0xaf2eccdcda42c5, 0x3c3029bebd0ca0, 0x1fe02d49f57d38e, 0x243802d0cec845,
+  0x17d5d97235208b6, 0x1d3bcc7351b29b2, 0xeee237b147bbd4, 0x150565f4e7e2363, 0x1328c81c7054613,
+  0xbebfce0132b7df, 0x140027ffca5f594, 0x7865bc1bef2bd9, 0xb6084cf766e3f0, 0x1633fa7681e8289,
+  0x696f6c903fa744, 0x4a9b4ffe4e5217,
+  0x155f3804c77f322, 0x1909f2e7ad39fb6, 0x747488940cef7b, 0x1605c4026811796, 0x1d2ac9de14d70fe,
+  0xbd166d4df7215a, 0x1290f0c97208d53, 0x4ab950edeaf12a, 0xb771a69c5d5670, 0x68ebd31e0e7f0b,
+  0x152228cff494cd1, 0xf0de7fc7fc7435, 0x473f106bd77eb3, 0x9b6c3d74b75c00, 0xe50b788715033d,
+  0x10206bf14778b40, 0xb83b65b94757b9, 0xe9c4b5006f0129, 0x2615efd0e463a5, 0x8ed033f7c8a9b0,
+  0x1e9782a00b72dd, 0x10b5b2dc9065e85, 0x1fd474f6e116a59, 0xd46b5a07cf75d1, 0x1fdc626c1936848,
+  0x7499a36ca5efb5, 0x97e8ccff6d785e,
+  0x1f9ac388f6fbdd3, 0xdb39d7b9f364cb, 0x132bce8e13b98e, 0x9bd7a654eea6cd, 0x2743d82eacaabf,
+  0x29dbb55a5af997, 0x4c1999d0bd5e98, 0x18eea565cb5fe46, 0x3b7327e44a7ebd, 0x161f31de22b20be,
+  0xb8e63d9434bef5, 0x943bf890bf9d1c, 0x1bdc3413fcbaae9, 0x14b03b9b02ebcf0, 0xc82d727d9ecbd7,
+  0xe7f73cee90b24f, 0x8961c8a7c336ff, 0xa04d6ec4c6e9a0, 0x1d83913c1b7fdef, 0x19ba13ee2e6c4d6,
+  0xc6a2149f1d1683, 0x1ed7f0d8cde71fa, 0xd836666e104444, 0x617632d51b96f8, 0x1a47bb49e07e356,
+  0x117e523fea811c3, 0xc3719ca6c18cce,
+  0x28f0c4e2c4f354, 0x8da44ce14c7f03, 0x6e2c2850a27309, 0x1f78fd976830f5f, 0x9c14940c334119,
+  0x4102b18c2ce485, 0x1ffe9146e67ceb, 0x1b545cd8396fbaf, 0xa8baaceca9965e, 0x1a88652ca00987e,
+  0x1da9d37ef4766cb, 0x82b0bf599645c2, 0xc21a156d5c5485, 0x146ee592697928d, 0xdf629444293c97,
+  0x1a9f013a3372c4b, 0x145e23860f7bed9, 0x9ffcebf87c7fcb, 0x149e143af0dc8cc, 0x97f893715b04c4,
+  0x1fdf200bccc47f, 0x1bc2a6b558d1471, 0xc6b533989f8c6a, 0x1aa215e016561b, 0x1a9ed7f15b7155,
+  0x88b60b47f641d, 0xa493c18bfe7c5c,
+  0x17c9ef10dc31ced, 0x19c175a97e87511, 0xf999b1ab3bc30f, 0x1f3eb44699f165a, 0x9f84fae5616025,
+  0xde437d06d917e3, 0xc0de34d71fe81d, 0x13dca3d6c3a598f, 0x6418771b4b3a14, 0x9144723dbb6990,
+  0x19de0dc746dbbfc, 0x748aebe780a80d, 0x14ee0d79c10c467, 0x92edc333b140bc, 0x1e6be248310faf,
+  0x1d2b4f3507fab8e, 0x1961651d94951d9, 0xd7e41a7296af73, 0x6f79f4548965ee, 0x1cd83f292ad491c,
+  0x3afcb8682db7db, 0x1767821ba410348, 0x1caf4a83e26f077, 0x3344245f1d7845, 0x1928f0fec9236d6,
+  0xb24bfe2d46ee39, 0xff0c639866d251,
+  0x10990e8bf6bc807, 0xfe77b38cdc822e, 0x32180afa1ac717, 0xce5abc27fdcbfe, 0x1e5503d84fe6e1d,
+  0x36bd38383e7072, 0x1d5686ff8a99d9d, 0x616ce55854e62a, 0x6d88b8e3ca7688, 0x1467e023a351c17,
+  0x3cb069a92bc8c5, 0xb9bca705dc21fa, 0x199f993207dc61a, 0x6c01afe47667a6, 0xcf16098fc9c32e,
+  0x58377bb15468eb, 0x1c25e1c9b510ce, 0x8aec4ea23667dd, 0x1835de9dccaabf7, 0xb7feb2f31c2d68,
+  0x2ec6475f64114a, 0x7d1be3c9f97024, 0x4a74a48fe6f6af, 0xc477e49a7025f4, 0x853e61af31ef6c,
+  0x13dcae3948a1f80, 0x352bd278f0c34e,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 64);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M952902_C64_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m952902_c64_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m952902_c64_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m952902_c64_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  for (size_t c = 0; c < 3; c++) memcpy(xyz[c].limb, p + 9 * c, sizeof xyz[c].limb);
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 9, DOUBLINGS = 3, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M952902_C64_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m952902_c64_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m952902_c64_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m952902_c64_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m952902_c64_kernel_sub(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -4733,7 +7386,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -4757,17 +7410,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[15872 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18944 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[18432 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[28160 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[34304 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[37376 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -4775,7 +7428,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[8960 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m952902_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -4812,3 +7464,5 @@ int m952902_c64_ladder_finish(uint8_t *out, const m952902_c64_state *state, unsi
   wipe_after_single();
   return status;
 }
+
+#endif

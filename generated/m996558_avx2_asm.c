@@ -9,24 +9,49 @@
 
 #include "m996558_avx2_asm.h"
 
+int m996558_avx2_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+  if ((c & 0x18000000) != 0x18000000) return 0; /* AVX and xgetbv */
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  if ((a & 0x6) != 0x6) return 0; /* the system saves the vector registers */
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x120) == 0x120; /* avx2, bmi2 */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which m996558_avx2_asm_asm.S defines and describes. */
 void m996558_avx2_asm_kernel_from_words(uint64_t *r, const uint64_t *a);
 void m996558_avx2_asm_kernel_to_words(uint64_t *r, const uint64_t *a);
 void m996558_avx2_asm_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_t *b);
-void m996558_avx2_asm_kernel_sqr(uint64_t *r, const uint64_t *a);
-void m996558_avx2_asm_kernel_table_ladder(uint64_t *state, const uint64_t *mu, const uint64_t *swap,
-                                          size_t count);
-void m996558_avx2_asm_kernel_double(uint64_t *state, size_t count);
+void m996558_avx2_asm_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m996558_avx2_asm_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b);
+void m996558_avx2_asm_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                             const uint64_t *bits);
+void m996558_avx2_asm_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q);
+void m996558_avx2_asm_kernel_point_double(uint64_t *r, const uint64_t *p);
+void m996558_avx2_asm_kernel_point_to_words(uint64_t *r, const uint64_t *a);
 void m996558_avx2_asm_kernel_ladder(uint64_t *state, const uint64_t *base, const uint64_t *swap,
                                     size_t count);
 void m996558_avx2_asm_kernel_ladder_from_words(uint64_t *r, const uint64_t *a);
 void m996558_avx2_asm_kernel_ladder_to_words(uint64_t *r, const uint64_t *a);
-void m996558_avx2_asm_kernel_batch_ladder(uint64_t *state, const uint64_t *base,
-                                          const uint64_t *swap, size_t count);
-void m996558_avx2_asm_kernel_batch_ladder_from_words(uint64_t *r, const uint64_t *a);
-void m996558_avx2_asm_kernel_batch_ladder_to_words(uint64_t *r, const uint64_t *a);
+void m996558_avx2_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                       const uint64_t *a);
+void m996558_avx2_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void m996558_avx2_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                            const uint64_t *g, const uint64_t *matrix);
+void m996558_avx2_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                           const uint64_t *matrix);
+void m996558_avx2_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -75,12 +100,37 @@ static const uint16_t words_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5, 
 static const uint32_t words_limit[] = {0xffffffd2, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0x3ffffff, 0, 0};
+static const uint64_t addend_most[] = {0x3fffffa6, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe,
+  0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe,
+  0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x3ffffffe, 0x803ffe};
+static const uint64_t table_entry_most[] = {0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
+  0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff, 0x3ffffffffffffff,
+  0x3ffffffffff};
 static const uint64_t word_most[] = {1};
-static const uint64_t state2_most[] = {0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
+static const uint64_t point_most[] = {0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
   0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x20800000,
   0x20800000, 0x20800000, 0x20800000, 0x20800000, 0x802000};
-static const uint16_t words3_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
+static const uint16_t words2_places[] = {0, 0, 4, 64, 8, 128, 12, 192, 16, 256, 20, 320, 24, 384,
   28, 448};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffd3, 0xfffffffffffeffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x3ffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffa5, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7ffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x3ffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffd3, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x3ffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
@@ -93,39 +143,77 @@ static void check_words(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 32, 1, fe_most, 1);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, addend_most, 18);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 576) lw_check_words(x, sizeof *x, 144, 4, table_entry_most, 9);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 16) lw_check_words(x, sizeof *x, 16, 1, fe_most, 1);
-}
-
-static void check_state2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, state2_most, 18);
+  for (; n; n--, x += 72) lw_check_words(x, sizeof *x, 18, 4, point_most, 18);
 }
 
 static void check_words2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 8, 4, fe_most, 1);
-}
-
-static void check_words3(const uint64_t *x, size_t n) {
   for (; n; n--, x += 32) {
     lw_check_words(x, sizeof *x, 8, 4, fe_most, 1);
-    lw_check_value(x, sizeof *x, 4, words3_places, 8, words_limit, 18);
+    lw_check_value(x, sizeof *x, 4, words2_places, 8, words_limit, 18);
   }
 }
 
-static void check_state3(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 288) lw_check_words(x, sizeof *x, 72, 4, state2_most, 18);
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
 }
 
-static void check_word2(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 1, 4, word_most, 1);
+static void check_words3(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 32) lw_check_words(x, sizeof *x, 8, 4, fe_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words_places, 8, residue_or_p_limit, 18);
+  }
 }
 
 #define m996558_avx2_asm_kernel_from_words(r, a) \
@@ -134,27 +222,43 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m996558_avx2_asm_kernel_to_words(r, a), check_words(r, 1))
 #define m996558_avx2_asm_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m996558_avx2_asm_kernel_mul(r, a, b), check_fe(r, 1))
-#define m996558_avx2_asm_kernel_sqr(r, a) \
-  (check_fe(a, 1), m996558_avx2_asm_kernel_sqr(r, a), check_fe(r, 1))
-#define m996558_avx2_asm_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m996558_avx2_asm_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m996558_avx2_asm_kernel_double(state, count) \
-  (check_point(state, 1), m996558_avx2_asm_kernel_double(state, count), check_point(state, 1))
+#define m996558_avx2_asm_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m996558_avx2_asm_kernel_add(r, a, b), check_fe(r, 1))
+#define m996558_avx2_asm_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m996558_avx2_asm_kernel_sub(r, a, b), check_fe(r, 1))
+#define m996558_avx2_asm_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m996558_avx2_asm_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define m996558_avx2_asm_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m996558_avx2_asm_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m996558_avx2_asm_kernel_point_double(r, p) \
+  (check_point(p, 1), m996558_avx2_asm_kernel_point_double(r, p), check_point(r, 1))
+#define m996558_avx2_asm_kernel_point_to_words(r, a) \
+  (check_point(a, 1), m996558_avx2_asm_kernel_point_to_words(r, a), check_words2(r, 1))
 #define m996558_avx2_asm_kernel_ladder(state, base, swap, count) \
-  (check_state2(state, 1), check_state2(base, 1), check_word(swap, count), \
-   m996558_avx2_asm_kernel_ladder(state, base, swap, count), check_state2(state, 1))
+  (check_point(state, 1), check_point(base, 1), check_word2(swap, count), \
+   m996558_avx2_asm_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define m996558_avx2_asm_kernel_ladder_from_words(r, a) \
-  (check_words2(a, 1), m996558_avx2_asm_kernel_ladder_from_words(r, a), check_state2(r, 1))
+  (check_words3(a, 1), m996558_avx2_asm_kernel_ladder_from_words(r, a), check_point(r, 1))
 #define m996558_avx2_asm_kernel_ladder_to_words(r, a) \
-  (check_state2(a, 1), m996558_avx2_asm_kernel_ladder_to_words(r, a), check_words3(r, 1))
-#define m996558_avx2_asm_kernel_batch_ladder(state, base, swap, count) \
-  (check_state3(state, 1), check_state2(base, 1), check_word2(swap, count), \
-   m996558_avx2_asm_kernel_batch_ladder(state, base, swap, count), check_state3(state, 1))
-#define m996558_avx2_asm_kernel_batch_ladder_from_words(r, a) \
-  (check_words2(a, 1), m996558_avx2_asm_kernel_batch_ladder_from_words(r, a), check_state2(r, 1))
-#define m996558_avx2_asm_kernel_batch_ladder_to_words(r, a) \
-  (check_state2(a, 1), m996558_avx2_asm_kernel_batch_ladder_to_words(r, a), check_words3(r, 1))
+  (check_point(a, 1), m996558_avx2_asm_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m996558_avx2_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), m996558_avx2_asm_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m996558_avx2_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m996558_avx2_asm_kernel_divsteps(low, \
+   matrix), check_low_words(low, 1), check_matrix(matrix, 1))
+#define m996558_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m996558_avx2_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m996558_avx2_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m996558_avx2_asm_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m996558_avx2_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m996558_avx2_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -269,39 +373,45 @@ static void mul(element *r, const element *a, const element *b) {
   m996558_avx2_asm_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m996558_avx2_asm_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1180 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m996558_avx2_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 20; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m996558_avx2_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m996558_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) m996558_avx2_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 19) m996558_avx2_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m996558_avx2_asm_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m996558_avx2_asm_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 504 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[1], &t[0]);
-  sqr_n(&t[0], &t[2], 2);
-  mul(&t[0], &t[0], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  mul(&t[2], &t[1], &t[0]);
-  sqr_n(&t[0], &t[2], 5);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 10);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[0], &t[2], 20);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[3], &t[0], 40);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[0], &t[3], 80);
-  mul(&t[0], &t[0], &t[3]);
-  sqr_n(&t[3], &t[0], 160);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 160);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 20);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 6);
-  mul(&t[3], &t[3], &t[1]);
-  *r = t[3];
+  uint64_t words[8];
+  m996558_avx2_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m996558_avx2_asm_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -336,8 +446,8 @@ static int divide_one(uint8_t *out, projective *point) {
   return divide(out, point, scratch, 1);
 }
 
-/* One ladder, 4-way-split: pseudo-Mersenne prime, layout 18x29, reduction=fold multiply=three-
- *     way fold=expand carry=serial. */
+/* One ladder, 4-way-split: pseudo-Mersenne prime, layout 18x29, reduction=fold
+ *     multiply=karatsuba split=9 depth=1 fold=expand carry=serial order=3. */
 enum {
   SINGLE_LIMBS = 18,
   SINGLE_STATE_WORDS = 72,
@@ -404,7 +514,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -416,86 +526,6 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
     m996558_avx2_asm_kernel_ladder(state, base, (const uint64_t *)swaps, count);
   }
   single_read(results, state, 0);
-}
-
-/* One ladder in each lane: pseudo-Mersenne prime, layout 18x29, reduction=fold
- *     multiply=karatsuba split=9 depth=1 fold=expand carry=interleaved. */
-enum {
-  BATCH_LIMBS = 18,
-  BATCH_STATE_WORDS = 288,
-  BATCH_BASE_WORDS = 72
-};
-
-/* Where the limbs of X2, Z2, X3, Z3, X1 lie in the state or the base. */
-static const uint16_t batch_slots[5][BATCH_LIMBS] = {
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-  { 72, 76, 80, 84, 88, 92, 96, 100, 104, 108, 112, 116, 120, 124, 128, 132, 136, 140 },
-  { 144, 148, 152, 156, 160, 164, 168, 172, 176, 180, 184, 188, 192, 196, 200, 204, 208, 212 },
-  { 216, 220, 224, 228, 232, 236, 240, 244, 248, 252, 256, 260, 264, 268, 272, 276, 280, 284 },
-  { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68 },
-};
-
-static void batch_start(uint64_t *state, uint64_t *base, const uint8_t *points) {
-  static const uint64_t identity_x[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t identity_z[BATCH_LIMBS] = {
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  static const uint64_t one[BATCH_LIMBS] = {
-    1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  };
-  uint64_t words[8 * LANES] = {0}, limbs[BATCH_LIMBS * LANES];
-  for (size_t lane = 0; lane < 4; lane++) {
-    read_words64(words + lane, LANES, points + lane * BYTES);
-    words[7 * LANES + lane] &= 0x3ffffffffffffffu;
-  }
-  m996558_avx2_asm_kernel_batch_ladder_from_words(limbs, words);
-  memset(state, 0, BATCH_STATE_WORDS * sizeof *state);
-  memset(base, 0, BATCH_BASE_WORDS * sizeof *base);
-  for (size_t i = 0; i < BATCH_LIMBS; i++)
-    for (size_t lane = 0; lane < 4; lane++) {
-      state[batch_slots[0][i] + lane] = identity_x[i];
-      state[batch_slots[1][i] + lane] = identity_z[i];
-      state[batch_slots[2][i] + lane] = limbs[i * LANES + lane];
-      state[batch_slots[3][i] + lane] = one[i];
-      base[batch_slots[4][i] + lane] = limbs[i * LANES + lane];
-    }
-}
-
-/* Reads (X2 : Z2) if `which` is 0, and (X3 : Z3) if it is 1. */
-static void batch_read(projective *results, const uint64_t *state, size_t which) {
-  for (size_t part = 0; part < 2; part++) {
-    uint64_t words[8 * LANES], limbs[BATCH_LIMBS * LANES] = {0};
-    for (size_t i = 0; i < BATCH_LIMBS; i++)
-      for (size_t lane = 0; lane < 4; lane++)
-        limbs[i * LANES + lane] = state[batch_slots[2 * which + part][i] + lane];
-    m996558_avx2_asm_kernel_batch_ladder_to_words(words, limbs);
-    for (size_t lane = 0; lane < 4; lane++)
-      write_words64(part ? results[lane].z : results[lane].x, words + lane, LANES);
-  }
-}
-
-static void batch_multiply(projective *results, const uint8_t *scalars, const uint8_t *points) {
-  M996558_AVX2_ASM_ALIGNED uint64_t state[BATCH_STATE_WORDS];
-  M996558_AVX2_ASM_ALIGNED uint64_t base[BATCH_BASE_WORDS];
-  M996558_AVX2_ASM_ALIGNED uint64_t swaps[STEPS_PER_CALL][4];
-  clamped k[4];
-  for (size_t lane = 0; lane < 4; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
-  batch_start(state, base, points);
-  for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
-    for (size_t lane = 0; lane < 4; lane++) {
-      unsigned above = bit_of(&k[lane], left);
-      for (size_t i = 0; i < count; i++) {
-        unsigned bit = bit_of(&k[lane], left - 1 - i);
-        swaps[i][lane] = bit ^ above;
-        above = bit;
-      }
-    }
-    m996558_avx2_asm_kernel_batch_ladder(state, base, (const uint64_t *)swaps, count);
-  }
-  batch_read(results, state, 0);
 }
 
 /* What follows handles secrets in frames of its own, which the public functions then wipe. */
@@ -531,1042 +561,580 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 8] = {
-  0x441b70173511d314, 0x1722b3adaaf5a535, 0xacdabbbd3332d450, 0x61feff78773fcdaf,
-  0xcabfff0ad6060a92, 0xf745f8fef160ed0c, 0xa910625b1514b965, 0x96af72c96492a8,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A - 2) / (A + 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Z - Y). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 72, /* Y, X, Z, T, one in each lane */
+  ADDEND_WORDS = 72,
+  ENTRY_WORDS = 36,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 5,
+  SPACING = 21,
+  PADDED_BYTES = 66
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[504 * 8] = {
-  2, 0, 0, 0, 0, 0, 0, 0,
-  0x434685151d0b147f, 0x1925be94411ea49e, 0xbf773c8731a661be, 0xb4a21d88abe29a93,
-  0xb864593fbc32f973, 0xd27d78cc120008b5, 0x1c2a3b506a896376, 0x5c843b222d90b4,
-  0x994f1129a8169574, 0x283b1be512a7bbc9, 0x44d4d22aac583111, 0x2caae2cebb4bfdd1,
-  0x68cf463fefe6a58a, 0xf8525d9a9653c9fc, 0xf4b5881ffa64b847, 0x132289609e37e0,
-  0xada67d837e694892, 0xf050f38a1c485160, 0xa56a94965b2cdc8c, 0x840c724d01dac034,
-  0xe64ad176d77e8083, 0xfabbb883d18ea4de, 0x4b10a44285a36465, 0x13e17fbfdc9f240,
-  0x89b0bdfe1c5d4ffb, 0xd92df3c47d4643fe, 0x7858accee4fa93f, 0xaf72a1b592319fa8, 0xc45b4ec8dcd8c62f,
-  0xb50f7c1a318f4145, 0x449869550b8a453, 0x5ecab42cf22b0b,
-  0x3c3751bd98124bc4, 0xb8a1f57120787410, 0x8a79f5d7c137e010, 0xd9108bac3d28e65f,
-  0x76a367e6acc229b1, 0x36d897b6059573f5, 0xcae94ef33edcdd03, 0x3087d1073dc3d3d,
-  0x2c28308cc2b84f0, 0x9cedeb7588ef56dd, 0xcae8c52a52417c3, 0xa391480ca25960af, 0x20bf641eb78a8d47,
-  0x65b32bfcc5fc56a1, 0x1734fd942e77008d, 0x20fc1b6adcdbc83,
-  0x73bf0dd545f2c7f4, 0xbb186261f316be49, 0xc83f455132b9fd28, 0xbb68f9a882c672a1,
-  0x180d69a4147f84cb, 0xb5adf049e01c75ac, 0x6477a8b3188f576e, 0x3a4d5890c0746fa,
-  0xd16ae72230b23046, 0x2a0d1d4359d888b1, 0x384156ddd5c67155, 0xd6a361aae0b950c3,
-  0x135487bcc8f20dca, 0x74dd79cc2af1d95f, 0x306458b6a0b9e8b, 0x20c91392bcbd1cf,
-  0x95a68f847132307a, 0x9600d16398ec42a, 0x12ffde0f8f77c1b, 0xe16ba4479c6a861e, 0x855b47525b175b7a,
-  0xb6d308dea8516437, 0x37708cb92a81938a, 0x3285707115b63ba,
-  0x9d23b482b29c52ad, 0xcd82f6dae2c2eb39, 0xba8daf9aece69a1a, 0xb57052c3bcf6764, 0x69ab534d2f09eb56,
-  0xf3dceb658315ed0, 0x699456dd5df40f84, 0x3916b63a814e0d3,
-  0xc091bfe694365082, 0x8ffcac4b48f180b4, 0x744dbb0f030b56b4, 0x8d20ad164904c947,
-  0xdfd81d8970628cce, 0xf23a120d509e13ae, 0x831584d82602ab48, 0x236662df0bd95d9,
-  0xc608360b4bd7ab1e, 0x5589c2d4da24a4b7, 0x5a1b85359c65d41d, 0x961a73cad81a1f4c,
-  0xe4899552b3217855, 0xe503f2150d079403, 0x5923e3277081da65, 0xea3bd6e73d26ed,
-  0x2d64ec1af5a803d8, 0xdaa9a049de801921, 0xf1c7a9be462e54b3, 0x94efb425233775f4,
-  0x8a392f8dce14d900, 0x184bf9538cb126fb, 0x6ae93e463da6a0de, 0x3dbb62d0630306,
-  0x34fa49ad88d555d0, 0xdc6b77f214fdffdf, 0xac20319dc2b193ba, 0xa49ab57d47fafead, 0xf70ee8f88b02dd7,
-  0x9a8891a9fa3e3405, 0x48425a98904b7ba4, 0x1d6d9550543eeaa,
-  0xc94c0151e57a47c9, 0xe50be3c51d5aadb, 0x2deeb2c23152a04d, 0x5ed78062e48d424b, 0x52d5a6390be8b47e,
-  0x3d30be2f72552c7d, 0x707bf9a51528f17a, 0x3a9e2ab1772d7dc,
-  0xfef38ffc205a7068, 0x74ed9d67d55e1e04, 0x6bcc6603e0a66878, 0x5e1d8c4fe97e8f39,
-  0x410c4781cbe5389d, 0x6541726bf4d7a287, 0x3a3964b41582ff2b, 0x594096e2c9182a,
-  0x755f0f4a94bdcfb7, 0x485e5f4a688e2797, 0x207b71b63937ce75, 0x1e75c7b230203676,
-  0xebdfa0d14529f267, 0x5049d3f2da095350, 0xab5fa4306ff9e41e, 0x1a32a267b2649b7,
-  0x294d39649ebfafac, 0x51b7bc509d9ee56, 0xbd6f2d7637768f59, 0xaf306240d3a76e34, 0xe4258c68811c5d65,
-  0x7b885e2b3777d44b, 0x91884b7b4ce1b701, 0x63f5d67824f630,
-  0x3c18e037867fe1ec, 0xab49346092b7d8fe, 0xb354da9d5c5559e9, 0xc93a04920b83cdb9,
-  0x1595fb9640f856a6, 0xb8b931e4c455d38d, 0xfbcd773f7c759552, 0x291992052925b82,
-  0xc144f09c305c9754, 0xedf748d532b223e4, 0x7a756fb4612c88c5, 0x1ae0058dfff2f008,
-  0x244a4ced384b8fa3, 0xdf740c2c659bdaff, 0xf2d8623d571f69d6, 0x182b8365adb9a6a,
-  0xf764b74df12a319b, 0x507da39b1f5a1a85, 0x1ecc9282ac52f9da, 0xec91c394646c0fe4, 0x7b040cd2eca609c,
-  0x58134abce9bae375, 0x338387e34f812b2b, 0x149c75a23719946,
-  0x73f294fd3fc84d0, 0xf7bbdb0210dd412d, 0x782f0711c02dd5cb, 0xae6dd9aa70a0dafc, 0x9efa25c8eaed8432,
-  0xdb3fb0665685d738, 0xa29d62cde7007007, 0xdab8c73de11bd1,
-  0x42e72475949f472e, 0xca73033646ab1c9f, 0xfa6d4e29f807bcbe, 0x1a283779cdc80e9d,
-  0x9375ca368332fe7a, 0x314b1f452298e70d, 0x97dbb1e428346119, 0x22c0bddac19ac22,
-  0x327b0345ae9dc811, 0x394d51b7352fc34c, 0x74f426caee90a447, 0xd50329664735ae94,
-  0xc4f21af998b06b89, 0xbb94ada33cc828c1, 0xfa755dec6ba6aa5e, 0x31d5129449a3b6,
-  0x394215bfcf283888, 0xfbd061a62ae23a13, 0xe32adc8da9dc7894, 0xf6ac35e204bcb655,
-  0x3ad70cf1fb8435ed, 0xd4894ed641ef73e0, 0x4b335ab27f28f4c7, 0x2db64453d48a82c,
-  0x329432531dc5a595, 0x2828ddb2dd558b88, 0xb21e8e0e5d047940, 0xf74a13c17196e951,
-  0x13b0b11ac7565191, 0xf5caf5039a8a4dd4, 0xd8fd9109f631d963, 0x276d2dc216a8b10,
-  0xe403207d05486136, 0x9486eaa913387fcd, 0x8c806ff11c9848bb, 0x4c1d09cd910995d, 0x69070f0a70af8b0f,
-  0x2722dc4c2c91f937, 0xe910d468046a8db9, 0x2ad91810ed6243f,
-  0x1311d92498dd126d, 0xee554226194498e8, 0x17539d1edc921991, 0x24235dce8dbd7ed0,
-  0x622eb5fdaf64dd12, 0x4b29e4505df9d525, 0xd978f7576c1351dc, 0x36db202b1c41ccb,
-  0xe29234a199ca6357, 0x8cec5e1b94f3d071, 0x1c3db960c608ceab, 0x4b2fa9fe05a7dc6c,
-  0x2493e2a4385a9a82, 0xa4bf53d339041d52, 0x84c5749012ec03d3, 0x60157031341170,
-  0xa8fab851c293be2d, 0xd650021cbe618c84, 0xf3421173e5e21a5d, 0x624db069edcad48b,
-  0x6ece44412806bc36, 0xba4a9f01a04eb891, 0x1e55286f07c1925b, 0x2a307c31264e46,
-  0xb76416c952e04235, 0x85fe857e7ebfafc1, 0x709b76425a2397a4, 0x620b3d9e7d63a158,
-  0x6fe92e575bab696f, 0x660a6b1e47e126f3, 0x7239eeba7eaf899a, 0x459f77f8cf10e3,
-  0xe36301e3c95c6cf0, 0x4e65b7c31153cb5c, 0x261a33f1af55e971, 0x31217e63478621ff,
-  0x92d8ce134672238b, 0xc3a6990122dd90d4, 0x515301dbe6caf9d, 0x17db8438b662ab2,
-  0xe58318b23575133f, 0xe281b98de7b1e65b, 0x22aeb701f4915901, 0xd60f5b15a74c8bc8,
-  0xe42d08f68738dad2, 0x21298b291caeb42b, 0xcbc900dc2c3ac88d, 0x108c361adb06573,
-  0x4da68f78e2cf9861, 0xc66a23ef4aef730, 0x6ec8900d46dc210e, 0xf322c9c55f0c802e, 0x32af798953a381f1,
-  0x1f999528970d6829, 0xe3bbf228d9661d64, 0x13b9c4766a992a5,
-  0x49c2f399e7bdfcdd, 0x87e2f73442fba9bf, 0x7affd4f23f08aefe, 0xd0bf980719540b01,
-  0x701b5c311a165bd3, 0x30862b11c81119c, 0x51738edeeb2a0926, 0x216e312b2d8ef53,
-  0xdd2baf5c96a30e4a, 0x3e7c0c87518d4a5b, 0xfd4c6db1d9b16b2, 0x84054710b53f194d, 0x27d46443ca4edeb3,
-  0xe3eff6eddf1c6920, 0xfd1b93b620cb2893, 0x37b2f8b1de17323,
-  0x14554fe7d46e34d6, 0x1f4c494676ca112e, 0x66fbd43275f43661, 0x9f2039f944506739,
-  0x78b3f0a58cb8203e, 0x96a659302d7edb08, 0x37f46da7d197298e, 0x39d1e4a5d8d3afc,
-  0xa694062615e60d96, 0xa59a9b0d69b425b1, 0x89ee7c3072f2fd8, 0xe4c88b0f68c6a528, 0x832cdd201566ab4a,
-  0xb119bf0be5314b56, 0x30fc4a8cda8aeeee, 0x1e26eed9fd17a30,
-  0x40bb577abdbd78eb, 0xb7e4fcae4c260faf, 0x9cfaae2980facd97, 0x867acaa880cfbdbc,
-  0x35a742a3fa61dec5, 0x9c10891f3c0c750b, 0x17d19508b4bb9291, 0x181c54d4e72f884,
-  0xf674282b9b2d58b9, 0x45e873b447ea546, 0xe47c10e8be658e40, 0x93ebc3937069694e, 0xf577408a684de020,
-  0x1f059c6929a1463f, 0xf9379d07b5ecbe79, 0x3b0c11e5384b63,
-  0x8fb177852ef79e27, 0xc664b81a12bd2dd3, 0xb0da2dba24301a0d, 0x6efe53e35a3179a9,
-  0x7ee02178f7efb0a5, 0x9842c042e6a8df47, 0x4296510685e5a851, 0x37d318e02972436,
-  0x4c27cb915009abf1, 0xbd87f133ee4224f7, 0x2e3c0f31aba33cd6, 0x11879184158f0a29,
-  0xae6e9d41ce60712b, 0x2216e41e6d9bf966, 0x4b8931236532d1c1, 0x388988e9b5e6d0e,
-  0x1d6f2111d33ae7f6, 0x1d228c37c57fe7ca, 0x7efae972805d381a, 0x59712dbae1cf8cd8,
-  0xb87b735594d01b81, 0xe86aa5e148b825e, 0x4d7df4a1ea78f43, 0x217611b04d2414b,
-  0xcbdd619cba41654b, 0xd33d4584d06b7ef5, 0xca9565db56963d81, 0x232e83052d9c74c4,
-  0xc495537fc0f13b32, 0x4dc259fe46ad0a50, 0xc3e90a89e1021401, 0x15f182f406e9a7e,
-  0x3f23d210b18db59c, 0xf20139db3a9dc7ab, 0xc6da92ae7f30968f, 0x93db10d296803e55,
-  0x89e32997dab29ccd, 0x952d44ffaa36f93e, 0x9eeb56803c098f41, 0x2147a12acb28bbc,
-  0xb4293b70734cab8e, 0xdb0dc5cf27646149, 0x1cd69f1bd3fd4235, 0x552a44211f976905,
-  0xf9e9dcc86dda1d54, 0x70ca0cc58c13b22, 0xbd9b0a3e9692e59b, 0x2c0360890f597eb,
-  0xc99b94adb445e04b, 0xe395a98c56536ea7, 0x3277dd8d84ace91, 0x4c69e091e8fa04c3, 0xe081b1e57161fdc4,
-  0xa1283ebc42682cb7, 0x8fa04d30892eac9, 0xe1d3b0d0b17efb,
-  0xe9205caf14e17531, 0x31b96abfe5a21f1b, 0x7ddcb64de42bf6ab, 0x1ea987a2245e0297,
-  0x8bc38b8737576747, 0xc7d335e4b59fffb5, 0xbd39185abd1d6f80, 0x3540508598b4361,
-  0x9820a72e4e0c1a7d, 0x3467ff7fbe9af62f, 0xb4f63aba5ecf397c, 0x998d6f22b87a303f,
-  0x329f9dba7aa6631e, 0x700a1bf62c3fdfd3, 0xe4760332d8858a68, 0x3a39841c7ef14a5,
-  0x17984e967d154921, 0x5946825299b8f851, 0x1c3299659e7671c2, 0x156903de4803d443,
-  0x259c84f238e9d57a, 0x6f1b1c04be747dab, 0x74e063dba8d0a7d5, 0x3497279dfff05a3,
-  0x848df65b4ea3e0a3, 0xcc9d6fc828e04bf9, 0xbb001b2d3fa22283, 0x5da4bcd5b5b1d7c2,
-  0x2f24792680faa104, 0x7e819ec01ef353fd, 0xb4e08c25db36b83f, 0x105a18c588f0608,
-  0x23d228adab261e23, 0xefc51bef2aa347d0, 0x1b7f3201a86463ef, 0xbfcc66783a9a7e6c,
-  0xb4047013a9548c20, 0xc407d9445800b447, 0x95b5ab73031982c5, 0xbacaefaadc8eef,
-  0xe648ece2816916a7, 0xb162c849818a18c0, 0x4495376011aa2892, 0x44d379083c0904a5,
-  0x2a7e28668ee414ee, 0xac74de8e0d0d36e3, 0x63ef48e740e9fa68, 0x3b718462c09c9f7,
-  0x397df2f8a18c19af, 0x59af6f0cd3966a67, 0x72cb2bfd6bd37b88, 0xae1503cc3d9a283c,
-  0x87857c39f4b22796, 0x513eb0d9d5001c0e, 0x3d1c68d5441ff182, 0x31fcfc37ef6d8bc,
-  0x4a97a48a52652a28, 0xf6bc69f2d4d0d061, 0x65f3af8bbf93a7f2, 0xeacce62e4c36a1d5,
-  0xbefc1435f0973ccc, 0x77b604e9fac23df6, 0x1173c84008d4c0bb, 0x71e0734397871,
-  0xcec51d78cd93b0cb, 0xfc4b40c9f9d88a94, 0xce8b449d96059a7b, 0x5d31d7e758577dc6,
-  0x369d1dcf029e2e4a, 0x17a5b476207c3009, 0x1114088920c0ebac, 0x311dca12aca8874,
-  0xbf06d76df5546f4a, 0xfcfe82d6ebfeff84, 0x8e4327b7bb0ad224, 0x1dc96e56685dee19,
-  0x328f5b5bf21c20d1, 0x6f17b62c46eb7deb, 0x1a6f6e2482f2881a, 0x23ca0e8ad4a92c6,
-  0x81297f66f657520d, 0xfc4ccd90b6dc71f4, 0x54b3a759581df5a8, 0x671694064ea30deb,
-  0xe5758bfcbea5cc92, 0x3e6cd1d2dcae777a, 0x7469a63e2ff62c09, 0x3283ac1ebe2d493,
-  0x406d09120553735a, 0xfddceaefe18e1c78, 0x59ca77ff23985627, 0x76404baf08113baf,
-  0x5aaef509d07d8c08, 0xebe6f8c7e48d93c6, 0x69e597f9f11d4c44, 0x239580a757dab8b,
-  0xc49c188bcd257fb, 0x24b2054826fb5eeb, 0x438c214781a044ce, 0x1e530472d26eb75a, 0x1368d921e517b557,
-  0x499a1dc1e498825d, 0x2858283d4d96443, 0x141cdaed0e62c10,
-  0xadb4d65965c81fd9, 0x9d683a6721380065, 0xaa60a0cf38382342, 0xcfb7b70fef7d8db4,
-  0xc29d5882733a2ac7, 0xf14003b5f3be2e50, 0xabe2fd71b5c8871a, 0x142f3fc3bd78c88,
-  0xc00e2308c8b7cd39, 0x216ab1ea465a23fd, 0xeaee094907726b09, 0x6d06f7392c21bb77,
-  0x16fd729bc790d2ff, 0x21b1221ddfd48d11, 0xbb34e7bb0a1a0b37, 0x993707bde2f0,
-  0x3a7f1c72f6666e8d, 0x2ddae82b932c1816, 0x7c48df05fd985f88, 0xc21168e34d07f876,
-  0x773ff0d5b073f610, 0x11a39d90fb00bb9d, 0xd1884d37ae5e120d, 0x2e9d8149fbee39d,
-  0x24a096c8b36a694b, 0x93c8730f30f9c4ca, 0x28abd58a374f2314, 0x30d72c2c47d7f5c0,
-  0x6dd7b3caf6d68721, 0x61f757d4f25dbd89, 0xafe6456e64cca903, 0x3489a6b79a57195,
-  0x582fe5fa0b56599e, 0x9c078fe1f7015764, 0x907bc7a355f8a613, 0xc57d5a6bd68dce74,
-  0xa55c50b3d764a344, 0xfa529484fe518321, 0xf8cb8ee811166fb6, 0x660024956b867e,
-  0x92418790cf753987, 0xbf46a29ebed5d5df, 0x13a001b9d6bac30f, 0xe72a080f98f7b247,
-  0xb94d7dbc7b7def96, 0xf5b51862ecf0acf5, 0x29d0cbc2d83311eb, 0x1675a9959568e0c,
-  0xf5ec40551d5d8f9d, 0x53c4cb29c15a6a05, 0x78dfeeac4d87f443, 0x6d296a2475ec8052,
-  0xbcf3f516c2644370, 0xd33ade83e75a65f5, 0xceaa50e591f1626a, 0x105785b8db8adc3,
-  0x6d36fd4b3054c105, 0xe2770e18e9218a8e, 0x2b2d9b4038fde708, 0x88219e1c7ee90d26,
-  0xbe264878da8d3e51, 0x307080791737d164, 0xad14a592d43d7a34, 0x1f176b91a234b91,
-  0xb4f28fc5ba598375, 0x4df43961405f5411, 0xedd1d4777712f931, 0x83d96c5671ac14d2,
-  0x76988b4768011cff, 0x6807e490832c24fc, 0xf49aaa48a789eecd, 0x2cc244e7985410b,
-  0xab4ebd85022b40b6, 0xa688cd37ad098fcc, 0xa8d1df44e1778e16, 0x152b404ff2687900,
-  0x14d84c7ec58be5bf, 0xf4cdde88daf563ac, 0xdf1befd399d40d4b, 0x154e691d7f7f44c,
-  0xbf903d6687ff4bf7, 0x594ab4bddf69162b, 0xe07f3787d56a47da, 0xf0a4963ffe83799b,
-  0x38f8ee32e2f18779, 0x891a4469e9863ba1, 0xfe16f14411d0c3d7, 0x154b6089097db94,
-  0x87c7fdec9d11a5f4, 0x9ab4040420033beb, 0x3fd15b0c82625f4, 0xa66fa6bfdbc40d1d, 0xf2ddd0192408a0ff,
-  0x3f910d99e3965ea3, 0xc627471c779e55b7, 0x38b60b44de952b5,
-  0x4cfb85edc6c2ebcc, 0xf137d09743c30305, 0xa0c32ebe061d96da, 0xb6ca856e14afdf9b,
-  0x517b5216c5f4bafb, 0xd4e4ba0b5584af36, 0x62cad483f2329278, 0x28fcc994635dda6,
-  0xbf8c3127b66c610c, 0x96e6c9ff8a6740f1, 0x3c5ec2d706e1434c, 0x13297a9f03ff9349,
-  0xe72da74e5b1f0a3a, 0xd81b7d1219c8e4a3, 0xfc304fd15c96640f, 0x3adbb2c19c39a82,
-  0x8b794b2d344517c8, 0xd44cc732f72b9d9c, 0x9e4959f5e81db0e6, 0x9277310ac1bda8fa,
-  0x6e41ac4e7d3b8e8a, 0x3f9129cc9c586868, 0x6be2e4e0f7009a6c, 0x3eb6689d9ec7977,
-  0x370f5895ec3fe9fa, 0x5a58af3938dfc8ff, 0x7d532e7d1e39ef9, 0x254582fd4160abb7, 0xdc8f0a6216595ea1,
-  0x86b3b104edb13500, 0x3482d95c207fcdf5, 0x3ba1d423d8300ed,
-  0x60c7e6542b31ad4f, 0xc470277ba74dc87c, 0x643ffcb0e89e9f74, 0x8fb0f305f957bf8c,
-  0xa01771997bfff7e7, 0xfa20781f1aaff042, 0x9202442b4586bc53, 0x1d61c717e1e755e,
-  0x7d5b73a9ba4ab676, 0xd1da77f86a0d08fc, 0x577027261c723db2, 0xdabbc8bebb9a2c0c,
-  0x4653d4f358366af1, 0xfcfd570a1b9b832, 0x80ae933052794dcc, 0x3abe520848dfd49,
-  0xc1d6c5defbae8a2e, 0x4b575d45ba3b295, 0x3964445d942fc1df, 0xb33fb6543378dcae, 0xcd021b9ea273677b,
-  0xad18b3c2d4fa1388, 0x3227bb9007433bf5, 0x3b664fdfb7ba948,
-  0x83a8a84a17db1ee2, 0xc20eb9677a4f634d, 0x2cedf33c53fd2266, 0x8c3a3cd1adef4b83,
-  0x2d1322f03f9705ad, 0xdcf24c0ea4fa929a, 0x21081fb0dfeecb61, 0x35b348d511ee6f,
-  0x46162b61ccbaca9f, 0xb4ace372aa12a5e6, 0xa39c9fce69f72f99, 0x655a0b4543e6a6ef,
-  0x9df8edd9bda6583d, 0x6df0079e682ed9e4, 0xde1f64769095565e, 0xda9b9b6e5f110b,
-  0xad81298bcb599300, 0x6133ec027ae0afec, 0xa3db0c5e954b9303, 0xf16cf56eca5706ec,
-  0x48f92395a02e1967, 0x68e005364e66cad3, 0x405ae39d41c8a0d2, 0x22e0f51ce578679,
-  0xfa7ad07da6d7a875, 0x6cd3a58510855a26, 0xec135fb29cd1a74c, 0x3fdc475cac017bec,
-  0xce0a58c606b5786b, 0x901baae1e01f7348, 0xbf82ec64774b6bef, 0x36708e032c78f6,
-  0x40fd470317db0fce, 0x6c73ecc8d85a0c54, 0x5847b921a507cc25, 0x39f95c4e11532683,
-  0x3e9570233e28da5b, 0xd0ffb96bd2b95be, 0xffbee892a9aa4b75, 0xb9c631df5cdbb1,
-  0x4494a97fbadbf29f, 0x45a9d453bf6f639f, 0x3a2c1a2e7fbb37ef, 0x6b0488ac088cd619,
-  0x535eac8812a6c24e, 0x1d9589ef3e7b8df0, 0x2ae063f8acc7cfc3, 0x2e978ecdd52fba6,
-  0x2ff474a99ad3d79f, 0xd85b92f151a427bc, 0xdb0c82d112cbd425, 0xd5ccd4766e13003e,
-  0x905eb469493993e6, 0xb2433fd54a11289c, 0xd3b011de70b573a8, 0x1a2a9f14d26568c,
-  0x7778331bc742167, 0xef08ae5278552527, 0x159629ada551856e, 0x48e38f8531847bed, 0xa32b9e0430eef6f,
-  0x1a7e30744dd2896e, 0xf59e2a021cd3f972, 0x2edeac6e32b8f34,
-  0x2c9ad765b7007274, 0x15a6e1909316724a, 0x56ffb446da553124, 0x6180c71e27995449,
-  0xe2533bc916261de7, 0xfdaee87858ac5478, 0x2069e4b8c9e9541b, 0x2e6ba098590de69,
-  0xeba9613fa1a6b6cc, 0xfa04bff0a086b5ca, 0x65471c89f2864c1f, 0x228dad88b01ec665,
-  0x72c17274777c9800, 0x524f8a3cb58cccaa, 0xa3e8b676db1e2e33, 0x25ec3d17fa1e1d0,
-  0x3ee630045eece9b2, 0x60c14747f1cd9d85, 0x18c4a8fe29bce6e4, 0x79a133ecf0564244,
-  0x140edadf11bab823, 0x15ac3589fb6b0116, 0x3c05bb08b4c8eb8b, 0x3b5e1e21c1800e7,
-  0xa5659c9b6b33e4a9, 0xace01ec6c9918344, 0x1c4a4a39d0b202bb, 0x4ab6b3ed5e978605,
-  0x2a89640955b6d223, 0xab240ff1d1fab748, 0xae5a8a7b0bd4a5d0, 0x167b8fc2b300986,
-  0xac2e0c6954ad4834, 0xcc0868c6abac9f2f, 0xd94c034d417e2ea7, 0x6663c9af886e9a0f,
-  0x25fc84ea04dbeec8, 0xb2efe77e5e04e9ab, 0x60cfcfca4f747faa, 0x1763e2b58dfddd1,
-  0x7376d8e17b680723, 0x7fa55f0e1842eb2f, 0x102452f4ffd5fc54, 0xce78c0d830a679d4,
-  0xc0665fa53f152be0, 0xbd9fe229345e3711, 0x4269a1a9dbd30f11, 0x21cd43d6cecd0e8,
-  0xb0504eae0b1fcb60, 0x36f496f23a27e3f2, 0x8a356205ac562775, 0x17ada1045bed53e1,
-  0xa50fa2d3d2f0c748, 0xb7511b9e9a1762da, 0xea5e1028eb09f414, 0x11800b6107316c6,
-  0x1f6143d18cfce83a, 0x70335b30a6e725c8, 0x14b1a06a5129ac66, 0x9ec98155ba460e2f,
-  0xd31a179ab6f9c857, 0xa0cd9b7d5646bc01, 0x21f976a390bdac83, 0x75bd7338deb7f2,
-  0xba4776b266bb54cc, 0x5f3c0a406b59e7ae, 0x28c75cce0f9b547f, 0xa2c1035406054c7a,
-  0x2c2254013b51b3e5, 0x1f53522cac6525a5, 0x6caa5d1e62653610, 0x13673e8cef7fd70,
-  0xe34e81d54d35285, 0xd39b3c1b6f7039e, 0xee5735b63a16ae90, 0x218fa98b0148f1ac, 0xb539049d0745a784,
-  0xbcdd8fc040b8b3fa, 0xd15df8b92d373f3f, 0x1da606cbf8f4023,
-  0x5ee577b28762f544, 0x1a3ea07a88fdd87c, 0xed759856e6c7fcb4, 0x2f66af683576cb7c,
-  0x20434684956a4979, 0xeaf9b32f5d42a4a, 0xf4cf040764db96f4, 0x4d50fc2b91cad0,
-  0x99ffcc1b8a195970, 0xb5eedf9ed329b0b6, 0xdd4c42ccfea26cba, 0x75c34a305261e941, 0xcc7c1c4a2bfe0ff,
-  0x895d58b1ba9a8210, 0x889c9f33a2d42a1d, 0x193bae50c261571,
-  0x5ffe9ac984fa1013, 0xf9e13098e1a4144c, 0x319a62edff69a39d, 0x185f48bf53788c2f,
-  0x77efd6d969725a75, 0x23f8d2156611ce5b, 0xd3c8d2c8b91950e0, 0x3185b300008a0d9,
-  0x8a33e4c336f4142, 0x392e477debb0f9a9, 0xc8e984fe48a8132, 0x5a202d205271d32a, 0x5f5556fdabcae4,
-  0xab49e8d2bf77c621, 0x30a4d8a7b7045c51, 0x3112e8d9aec6571,
-  0xdc37d06872497539, 0x3e2a3f4e88d71dbb, 0x5d0398f6baa99f4b, 0x53bd2c171e096f3b,
-  0x3a61aab372278d81, 0x724a0ef37a5d63bd, 0xbc2ceba1ffd07ae8, 0x2a806828ae47f8c,
-  0xe8652273b52912c4, 0xe12e629a2651c194, 0x32b0cbd6c015f910, 0x6c32e73ce9cc68a2,
-  0x198f9d0f9b9d11d4, 0xcea7da93a6351973, 0x973d06ef763a313, 0x1e89b4e1b0ee74c,
-  0x9aca3ebc95eef4c4, 0xbb19cc7e834b9482, 0x15e2e1e7a59d23bf, 0xf684c678cf708594,
-  0xf7d5dc060bbffdd2, 0x6ea83650c85790ec, 0x5d7b8171d861ac34, 0x27f68650b0f4844,
-  0x45a7a3d543e27053, 0x929359172acc8e49, 0x9a1a6306fccb012, 0x20bb5cb9b5b5a921, 0x19d621095b9d16aa,
-  0x99d76611f2f1c89b, 0x6f46fbabd8717383, 0xe1c19ba06bdd5c,
-  0xfbf2a643f23cd895, 0xec4b94534f7382bd, 0xcbe8c17f49a8a9e0, 0x3ffef75971e7a089,
-  0xa7d181a14fcc8ea6, 0x8a42ca30f8906798, 0x4a1174bd6b77db1b, 0x2e1caaac5068e8b,
-  0x5256ae3e463135f1, 0xbad1aca64290bc54, 0xb05f362aaa5fb6e4, 0xe47c4114c0f0e1d6,
-  0xa6eaca24ef837976, 0xa25ae2aefbbdcd57, 0xb6234112cf6bdb9f, 0x30e06d930ced0ef,
-  0x51dbe1018455760e, 0x8fb27659c33e380d, 0xa57f3ec12774c893, 0x8abe402d29359977,
-  0x7b82e3d07bed2d1e, 0x9e76187b4497c417, 0xebc5af7e5d2d5376, 0x2e0bfc3c58c050,
-  0x7e09d246058d1c50, 0xad07b5d846dc9d9b, 0x625729161f658af0, 0x672ca7a89d45971a,
-  0xf7fadfcaf2e2da31, 0x30cf741add927406, 0xae21f6406f16c19a, 0x89f9c4823d7c28,
-  0x420dcf7a1bb2a6f5, 0x5f9b9aeb8245a80a, 0x39cd6c6bb4420e27, 0x9a44cf0f810ff7e2,
-  0xe4e5d73a008ebf3f, 0x8937726393875e30, 0xf68a45bf15fceac8, 0x173af33b457e8ce,
-  0xa10a359bd27a7e4e, 0x9d28dfb3c7bdcae6, 0x226b84a539890d2a, 0x129d2411de71eb4a,
-  0x23ca4adafac99a8b, 0xe22d5cf44f07c158, 0xac61c8b5f065bbf1, 0x27ca7212e80e4d9,
-  0x5de916035242e37e, 0xd385948466c3388e, 0x3faeb48d429e49e0, 0x2e4a1aed288ebaf1,
-  0x9b954ca0cd9ba752, 0xdd25437864670b53, 0x5e3d54ae923b11c0, 0x1d19ea86756efd6,
-  0x68fd1273f17a93ac, 0x310749ce83d03a40, 0xb029c4e5f7bd6af9, 0x21664e667824089e,
-  0x6c08a8bbfeffa025, 0xc655d873021ffca5, 0xdaf49f65e7950a10, 0x2b72e2727ce679f,
-  0xedcdb60ef638e555, 0xe913abfc9fabd409, 0x492375b772ae418, 0xfabd2f9c628236cb, 0x3a8666db5871d52a,
-  0x8a437b2df0744214, 0x597f467bc984a544, 0x36cd4c44ca301d2,
-  0x51dbe73963cfc2f4, 0x537a072521b8ec24, 0x2c3cab7c973afa81, 0x9943d614ddd91075,
-  0x2525832d0a64a4f2, 0xd6ea18c5a26aba7d, 0x93d6f6177966bc62, 0x3ff9380dbfd3858,
-  0xc3fa9af28408d7a6, 0x4239285af9d681f9, 0xdbb84103174c796f, 0x33dec61dad5be35e,
-  0xec764f28449d0738, 0x2ec6461ee1cda184, 0x950df195d7fdd143, 0x2e35661d6a88609,
-  0xcf4aa4c7fa0efc25, 0x657e9ae4006ce31c, 0x2d17b921f3746711, 0x6bcdddfb993bbd6d,
-  0x38ba4250b837c464, 0x5a51b2d67027f4d4, 0xb00528936393e72c, 0xd4b9943884c485,
-  0xe23e452205e51c6d, 0x3652aa5fd6615547, 0xa84e343cabed81f8, 0xc94d079734742ae8,
-  0x692bfa872eab444b, 0x63a6bbe90a8d02f4, 0xeac65dd867dcb1b7, 0x2d05ca256e5f411,
-  0xe42c929ab7fd8c62, 0xf9da73347e9d866a, 0x2a5b981a20c45c57, 0x35a65c1783dc3e81,
-  0x578a33a9d6cf3e9e, 0x9c1b9c9921eb881c, 0xc490009acdd530f7, 0x1c9168659d8e5c3,
-  0x6f142c22fddd0620, 0xf04543952164e349, 0x7168d0b24d032e49, 0xf2397f4bcf65e715,
-  0xe2d0a612b020e81f, 0x81ed77518c0fce8c, 0x4e0b72252c3cd749, 0x3eec1719b24eca8,
-  0x908184f20a1b3e82, 0xd2828ce2d61a75bb, 0xb01d193f341ca45a, 0x306b1de9a1a79fdb,
-  0x80098a9f9b5e4c07, 0x17c296e70ac040a9, 0x64299c0d702cf65c, 0x1bd1a0ac013ed27,
-  0xe0930a3fafae2e51, 0x7eb6c3d99d5643ad, 0x85a62ab261321d95, 0x90ee2cb49b1b4d49,
-  0x63a3f462ce794dfd, 0xad9dd36ea43fa1ad, 0xef1b190cc9b3fd5f, 0x3f1440b63afca86,
-  0x3cf43f7ffc87b4c5, 0x39e5417736689414, 0x9257aa8ffad91539, 0xe70b56e9239903c6,
-  0xf192485eb5eb1bea, 0xe941069c6416ecf5, 0xa34c4169d11395f8, 0x39f2104a3ac53c8,
-  0xe7145dcdef876c8f, 0xec19bf6d1c10d098, 0xdee84b63b925ca3a, 0xc650ef794c6a597, 0x5716c0cfb168b336,
-  0x35e758f00a8ccca0, 0x1c87c4cda5ad10a9, 0x2d63e40be3fb376,
-  0xf68b0bdb1bffdbd5, 0xc93c19c29f76ab2d, 0xd034707618df83c7, 0x48bc659d10a9564c,
-  0x93964e5d44526b28, 0xf263cb8003d01e44, 0xc05ca7388df92ad9, 0xa1952e040e452b,
-  0x5bb58099a32d1f3, 0xcf4394c5d820ca27, 0x9dde8b2ac49a365c, 0x3c8e97f2c813ea74, 0x9c03b01e732c5274,
-  0x8d5198299575158a, 0x4898bed96901d4fb, 0xa67fbc184379ef,
-  0x8bdd9874c4da6395, 0x3909d7aa03346ca, 0x149c2bafb7db2410, 0xfc04a16ed0d46063, 0xfcf801bae82c1f63,
-  0x5797fd7cbaf69fee, 0x28b373ad5251817b, 0x1ab37041991da3d,
-  0xac7415a6a6d4db45, 0x4465ae8e2257760, 0x246576417f64df05, 0x2f4bc9182af7c591, 0x77da7014fa49c7b9,
-  0x581dc85faec04c50, 0x46375a232db890e4, 0x2a943e04729a634,
-  0x88b12154865504d1, 0x9f704097007bb754, 0x35f9ff76801c5637, 0xeb66c8f80fbf6e0e,
-  0xd291e3fcf2e707e6, 0x76383e5d97aea32a, 0x9d3adffea3ed4ac8, 0x2be9fd13c0e9e96,
-  0x95e262907eccaa5e, 0x1e9936c653c5b363, 0x6271c3cec8ff17aa, 0xb1ce5b13563a7b0f,
-  0xd67f4eef73ffa80a, 0xb52479f42f92abe4, 0x6e1806da0f8dd0b1, 0x3473e81a2076c55,
-  0x797105c7b9c59ee9, 0xa6e29b5503e8c151, 0x63315bb65eaf5aff, 0xa381606c05bdd670,
-  0x3e41de3a22b4f91c, 0x7c69eb3bdf458a9, 0x451bc967329884bd, 0xa91bce7a4e4782,
-  0xcfb5829e0d91c05d, 0x45338930e5cf3c3e, 0x31cf7a440b501abc, 0x1aa13ed00575a5dc,
-  0xe73234d85815e3dd, 0xd373c1cf8ed39352, 0x360d104fe1f282b8, 0x20ac1860faf9302,
-  0xe593ef33888fac83, 0xd642a148e14ad104, 0x71f6ac0c768b800, 0x60c06c37de580576, 0xa87856b5c4263187,
-  0x314baa065db4d4ca, 0x28bebb1e25b3716f, 0x3979a3a29830121,
-  0x8ce82646f9409d45, 0xd5676d2680682ed4, 0x73de067e94fa3c0c, 0x6acd6dac2af01868,
-  0x9325b478528684bf, 0x93a6620427d6cc28, 0x96428ce029afd197, 0x30e1bf9905d4605,
-  0xdc6186e257b861, 0x3e2c07e845d1214f, 0x10ff83d7ace1d857, 0x6df91c27ad5e8d82, 0x9edf2e1c6c2413b1,
-  0xc9c5d6b9dfe56c51, 0x7bd8a86f2b3fdcc7, 0x28cb8083247ca4c,
-  0x8ae906035eaea482, 0x73b7395db5aa760a, 0xd3ae55701b7a6786, 0xca2aaaf84834f938,
-  0xa3fb461804132d48, 0x8e52341b58ef5400, 0xf639176ca4db0328, 0x2bfc3991a5e951d,
-  0x945f60935176f7af, 0x58c32e55eb7f10ce, 0x6d5f0a31952aa8bc, 0x3790ba905e397843,
-  0x3c6542b1f09f9186, 0xfc517eafa6e7f870, 0xc06caf58a619071a, 0x397741f0d330908,
-  0x86e652363950e05a, 0xfc2df08c76cb906c, 0x98ba0ac78ad3b70b, 0x316ed1918c899e41,
-  0x1a1ca71dec720c05, 0xea13ea6d365d3493, 0xddc0c26a92c541fd, 0x2c81227962f37,
-  0xc2e7bbb37028a6b2, 0x45711ac17f4e27b9, 0x44324dfab4153a03, 0xd9955a7ccf6e705a,
-  0xa9c1986d0c6e6f7c, 0x8a951f033a62f5df, 0x183e1b97396a64d6, 0x35f494597a7875a,
-  0xf22cdfcbc797b2af, 0x2a34e5f0bb0832f7, 0x631f31ae4e8b66ab, 0x983f482113886e53,
-  0x805a8e53ede35c85, 0xf08f0b211a94976b, 0x481b77455d154ef3, 0x1d5ea6038426b6b,
-  0x886861e41fec1212, 0x1ed1c04c041b921, 0x2e9dce39fbf72022, 0x9803a9479b8f6332, 0xe52d19f3a47a1b7a,
-  0xcd2b09329889e8b5, 0x8af9162021a67523, 0x2e4a849b1c27b52,
-  0xfbaa1b198d174bf0, 0x62c4ff1d5100b8f3, 0xcdc5a59e0bd596a9, 0xde96f4e011888e41, 0xe800676935b3d24,
-  0x926f49c2c3b49e95, 0xc4435bcfa5d3a1e, 0xb826a68f59bbfd,
-  0x186a515ffffc9de8, 0x15ec676f461ed538, 0xf2bfd8cb0e37f87a, 0x20ef40ee799e4fb, 0x2570cab276f1369c,
-  0x79dccc30001e0cc9, 0xdc48593cd7b79105, 0x2c3fcf5e3245242,
-  0xecfbe82384cd95fd, 0x425ba71b9e86035d, 0xfdc059af278df775, 0x87612e74e4ea6b95,
-  0x17002897b28801d4, 0x46423822adff0993, 0x7f83daf869d09dd5, 0x1c145d46674520e,
-  0xa0a3c7bef6e1262c, 0x9fc1d77ab545a059, 0x11513a36ba1ccce4, 0x6b9fea919d1cf6ce,
-  0x4f4047bdc6095e8a, 0x2dcb43ad2db52427, 0xfb0204ce8a65ce39, 0x8448c95757570a,
-  0xa5aea3aa9912d704, 0xe620f344ae378cb8, 0xc7e54af04e838a8a, 0x1ca448f6a808642e,
-  0x1e147447203ce871, 0xebeca3927b1cc69c, 0x94d0196b93b9b0f5, 0x3aa09c409aa6cea,
-  0xb8ba05565424c4b2, 0x1c509889badae3cc, 0xd1709ea56c4194e8, 0x26b14c9e687e16e7,
-  0x4c35b46a40dad771, 0xba6ec261334ae299, 0x7e9cffb607b40c4f, 0x126f2de4b2de18b,
-  0xbb30aaf478cd355d, 0xc47fcb4bf36011e4, 0x947c8e828e6be3fd, 0x8b804c92a1acac06,
-  0xfb22cf043a9f7f40, 0x5c8005774097ae8f, 0x3ff3257659a69654, 0x232f08ccd8d542,
-  0x8fdd4094b4781237, 0x8d8b14ab3190b7bf, 0xad55447c861bf0bc, 0xeddafe0e2f9469c3,
-  0xfc183a044f42f52f, 0xb467dbcebe83a4e9, 0x8a91615922995953, 0x14260a2f47c86a3,
-  0xb29e8b14f96b1dc6, 0x907cc27a658015b5, 0x8af1bc9852205c46, 0x56c0d0a57209a469,
-  0x9e9dfcbd09ade9df, 0x80c0ce2f23b0a08f, 0x26ec345fa52c191b, 0x3cae1cf1ea913fc,
-  0x3cd8a6328060d, 0x11b5d25b9c830afe, 0x98671986fd708cb7, 0x380a97e145f8b954, 0x897014ca010e0f6c,
-  0xde4a8aa4ad3cb673, 0x76198676af654f0e, 0x3adaf0fafa77411,
-  0xbf8c0175217b59eb, 0xc7988e29852ebe38, 0x30d49143f5de7840, 0x6c006c7428d3d212,
-  0x242c4bf91d3af268, 0x190e53472964cc2d, 0x75f400e73e37aab1, 0x36f6da80bbd656a,
-  0x6d4fee8e8560afc8, 0x53422b857821d4c7, 0x6c9c4ca8813e462e, 0xaeb3f70d0537a3e1,
-  0x1792e1f48d329622, 0x5f3975303dc867df, 0xdb4ac89d935560b6, 0x282f0c69bd45e09,
-  0x54e71a50cbbdffc1, 0xb6e3eb17738f17a6, 0x5e2fe8fbb5212557, 0x307fe735b98b537f,
-  0x994bf77b101f8651, 0xabf1a50c8e212436, 0xbd0f3aec45a5a8b3, 0x72d38c8367e6cf,
-  0xff44a5d904b00ec8, 0xf0678e95fbeccdce, 0x882ba225cbfa4bdc, 0xca7ce13d07297a38,
-  0x6a48a773653165fe, 0x66af174da2ab2b8e, 0xae2358de3baff6c8, 0x2d6f54ca4aedfe1,
-  0x66beb59c3c27bfe, 0x7dad52154dc6838c, 0x3c09cebc0602ce1b, 0xb1e1d5cbc96bb86, 0x3a33b9384899f99e,
-  0xe99dcb1e2d1c8612, 0xbea4dccc9e200e64, 0x38a4434fd700f5c,
-  0xf458b2652926bdb2, 0x4f7076977af281ee, 0xbe8c2ca5ee13121e, 0x84b6fa65c43a9d9f,
-  0x1e668c83562b940a, 0xf2510e09541b7d92, 0xf0c8dda00d314ffb, 0x19e07c7a6ac02c9,
-  0xdbdc8791bcfb77e, 0x9dd69e5d27739376, 0x38e5f0536659d5c2, 0x33d41c391a70574e, 0x2836abcd572d731d,
-  0x58f010049f411b46, 0x79aa3be5f0c32701, 0x2d0755410a143f5,
-  0xf8696c5c90b0d2d5, 0x30d53dc0d49e4336, 0x9008d9f5193d53e6, 0xf4f38e2ba15b4b28,
-  0xae8a398c5a5e6bdb, 0xb55a778f8a7736cc, 0xbcf80324bc61a82d, 0x1869ef2b61287b6,
-  0x4ef509a714a275e7, 0xc3e2ac40958fae96, 0xc878d493d3a1951a, 0x97902d7e909acc80,
-  0x16d984d297158004, 0x14675231ccd27248, 0x7d3c22509aba5b54, 0x196116a50788256,
-  0xedd37aafbdb0fa08, 0x537174c9e5b0ea50, 0x2c1a4ac0b0e3eb7b, 0x661ff4572fe4d46d,
-  0xa7574ca229e53d56, 0x56d54c020d9433d2, 0xb39669f1b10964c4, 0x1f79569c7857f04,
-  0x9ebba9dd9df0a1df, 0x7a1b7e8e6c52b3f1, 0x123e4068eee52f6a, 0xae75b4c42424bc5c,
-  0xa187cfd72f960465, 0x24e5984402afd97e, 0x8a2177fa32c0586d, 0x22d64037b9c9181,
-  0xc3a765654180d9c8, 0xfff34acd3dc3c72b, 0x26449c5d73c61996, 0xbee89995b8b2c437,
-  0x5cf2d79ea0190480, 0xad668e6b64748427, 0xe319678b97d5a490, 0x19a8f26ef3150bf,
-  0x5c3eb591c6aa05d, 0x6d5a9cc5506c0f7a, 0xe5179fea91c67595, 0x9dfdd32af283e270, 0x869c91b727c4150f,
-  0x46ba45615a80f7ec, 0x3620ce43e45dd567, 0x26b6fa9cd992396,
-  0xae63bbd69231559a, 0x5aab4fecf0dad794, 0x324d61b6a46b5026, 0x13181b8308046230,
-  0xefe28e4f2e562b9c, 0xb61d40b90089684b, 0x1f6bc55c40dfab0b, 0xd212bfae6f52ae,
-  0x2dbbc67e8ba46293, 0x9b974c248b434ed8, 0x910b9efbe8eb24d1, 0x8379ec438dd6625a,
-  0x277812078a6400ac, 0x273803f3b57c9c06, 0x4114b32d50351a45, 0x12396aeb2bb2536,
-  0x2720cda74af40e99, 0x38a363b6bbb5ba85, 0x18dc1eff508afa57, 0x97133dda49e78f65,
-  0x5915251188a20f8f, 0x1c02902dcb87aa48, 0x735a55db4e0b2851, 0x114ae6d423d1535,
-  0x929a2977e8686526, 0xf54ed852bf00f1f3, 0xfa52fa74afea21dd, 0x7cbccb121cd319ff,
-  0x81bcdc3af0a73ff3, 0x486656d415df2f69, 0x5f74217be0ce7a8d, 0x3c660564ae0fabf,
-  0x798c46dd1608528f, 0x32036c01e95c3dd7, 0xd32d67e02c73c187, 0x7a8a7c2c0f92db1, 0x4365a9c06fdb5373,
-  0x135ecee75fb42dfb, 0x28617052028c14f, 0x3332c025db3c701,
-  0x773acb3f34aac8f, 0x5d561243fd50863, 0x744a62a6a081623e, 0x5faea7b48289ef93, 0xc84dfae1993484cd,
-  0x6ee9622adec6d2aa, 0xa3b87e3852d054ec, 0x30d1abd849a56c,
-  0xd43887bd0faf53e5, 0x67c94045d2527f7d, 0x3077e31ad16577a7, 0xd7522cfe7020bd8f,
-  0x33215a0698aae856, 0x9003ba12ff916cbe, 0xc908dada05bf08de, 0x1db21f71cc784cc,
-  0x2645486ec50d5926, 0xc61a54f8daba9336, 0xa14ab3721ad70b66, 0x1dd3e9198d969ffc,
-  0xb4d56948a37929fa, 0xd35711def697eb9c, 0x589d415cefc01875, 0xa67a0b6778e20c,
-  0x533ee799238b544e, 0xa042974e175816e8, 0xd51d507ff989248, 0x9d672cd28d1728c2, 0x93e39d6bf3bb3005,
-  0x5cb13f9aec0c6369, 0x22c7b44646ffd9e5, 0x2382f1f4eea5bc1,
-  0x97e5f9283a4557e9, 0x12775c5d8eb45d65, 0xaf32b22fc1fb1317, 0xf24b8c26a91a0ffa,
-  0x8dd89f3a24be8c5e, 0xfed6713f47241115, 0xa8885ec4b445a0de, 0x1618df5e566a55e,
-  0x4a77f5085e743ac1, 0xc049b3e69694bc53, 0xfc4866aa61d94693, 0x164fa3e6d3b5485e,
-  0x8adcf75d6993d28f, 0x9793f93dad4f6c72, 0xdc2ac0a35560e292, 0x235b7321b3e7c96,
-  0x2b77d81b23346abe, 0x8d608ba778b99b2c, 0xa3ad90a56ec70ba4, 0x399a5c677f0cf4db, 0x693193d67be4cd8,
-  0x26192f08489c5e07, 0xe73ec34c6f2ea25, 0x12a60c8ebd56f8f,
-  0xd4b01df11992f309, 0x5293bb37baaa31d7, 0xb26db8c4e6518009, 0x6f6c8c794b112cca,
-  0xa12bbccbec6ff401, 0xab034b61eaa9d69b, 0x2e5566d02633fff7, 0x25b05759fed3a13,
-  0x11c2546e1ae684a7, 0x905b42a420ce61b5, 0x85e0d28cd370a6c, 0xe21d29967279df8a, 0xb63393353282a74d,
-  0x9dbaa7c62f2537d8, 0x9e285c7febc52916, 0x2a852bdc783dbf2,
-  0xa6437092e7c494a3, 0x3d2bba266dec6be3, 0x7b70d50a0cab5aa, 0x8c4e2a4c23eeccd6, 0xe2776777c28db005,
-  0x471697615124ab76, 0xfdb3376fc8e8a852, 0x702e6fb9343c67,
-  0xbfafccd6aa71c5cc, 0xba757dca4f1eb580, 0x4f6d932f9ca5269f, 0xbc69ef5da2de94b, 0xcb0c4516f1f76be5,
-  0xc1460ad6450f53c9, 0x9e82019eb82e1087, 0xe440910a16cfec,
-  0x9b7ada8c42a983e4, 0x6f25ea65e33d0162, 0x9ec1cc04c774d61, 0xdf74efd68ff28abb, 0xd2ec593d851bf97,
-  0x5a5ab2291368a871, 0xb4f31eebf6efa70d, 0x1bad32194cbd22b,
-  0x81f169d5bfb16ddd, 0xd2ad2cbdd191ec60, 0x26ca0b82f4aeabb9, 0x725fa830b865ce55,
-  0x9a00d8bd303cb4fd, 0x8c6e344fe7ea6c1e, 0xec50588f13f4f5e5, 0x17b752b6da583e8,
-  0x5120da5cb45227be, 0xa3ff929a8ab8134a, 0xc748cad036741957, 0x85d4af27d673afe7,
-  0xaa85449bb062e36d, 0xb5724666a541c011, 0x8c00dd5a3aa32603, 0x197fbf13da920e5,
-  0xd2dddb3561d2cb78, 0xf24bb8929c882bc7, 0x4553bd0b04bfb847, 0xa66b74bbd791a03b,
-  0xd7ac3c9c7203d7aa, 0x8ed5002111c47ca9, 0x616b32275d6d76d5, 0x2876a67afc967f6,
-  0xf1878c517dd97d0c, 0xa55906bfc7803fb8, 0x9785f8a208a21675, 0x6b8d2e438c1711fa,
-  0x682b7a8de7b31280, 0xad4136f71bd59873, 0xd4bcf0a8b01c01e5, 0x1f55162878c08fa,
-  0x4869f02177cacc0a, 0xe7884beb82c3d59d, 0x7e827a70ec6a422f, 0xbac159ce52546c87,
-  0xd75a671addb4175b, 0xe5a42326d2999e79, 0xfcf70fb2432424ac, 0x27be8233647aec2,
-  0x170e043dca5c9af2, 0xf78c794251b54e, 0x508f6c4427f0be1f, 0xa244910708f9d01d, 0x2639d165801b1d42,
-  0xc47b91fc710732f, 0x1f2d505866b5b9f7, 0x3b6eb54b102ab58,
-  0x82f7c8cf5298ca20, 0xd6b25ae620d8fef8, 0x871421433335fb2a, 0xc1e898b96941c867,
-  0xd219d137b7b48af7, 0x9d816ed76a11b31e, 0xc120cff867b7130e, 0x3ba9165e5b57d10,
-  0xf2ff007f626c4e80, 0x50edf309029bba09, 0x4ca52afc9f1825d2, 0xf70b4060af7a397b,
-  0xb6fe6479a9185712, 0x4f6652db8803f60b, 0x1b8b1454478b0763, 0x37c7911060c71ac,
-  0xba1336b146bb5d9b, 0xe0ce0b85c8b2356b, 0xc408f20de28e4141, 0xb2941f48c9cb31aa,
-  0x41881e07866e53d1, 0xa38bf516a123417, 0x9330aefd0ed667dd, 0x3ac0b195e3f5d30,
-  0xc2008b58ba0636a9, 0xcf4aa79d18c05fd, 0xb202b4b127a3a98, 0x7921f84a4fb8374, 0x15c74d4b85cec6d2,
-  0x83bc007f5ef249b1, 0x6ac074dc56721508, 0xbd2566d2763d72,
-  0xdc486013aa2bb2ba, 0xd0eebcc23c883579, 0x3fc9284414e5d7fa, 0xa8e0a25d6c048d64,
-  0x1376a3dfc902f5c9, 0x7046fb1224e27b9, 0x8f494b1e171ce5ce, 0x1cad3daf359e15e,
-  0x5342e3cc8d91ce88, 0x96a73284e20010e1, 0x3ac2156aaa24338c, 0x60492f561f84db99,
-  0xf52c9ba027f983ec, 0xc3d82bdf41f9f219, 0xe0bb1b37f50002e2, 0x333d1b26fd9bb6b,
-  0x5e6eec958823297d, 0x79cf74b01111621e, 0xac287d2f96cb7d62, 0xf1932a82867cbdbc,
-  0x1fb65cf6e8bb6c9c, 0x7579041c8ff652f1, 0xa6d12e362bd74a0d, 0x37758e9b00228ac,
-  0x4a1120b254594ef2, 0x7c9630ee4381aba6, 0xc262621ddad311f6, 0x14bd90c0e29e5b76,
-  0x2ac11b2dbbfee341, 0x9c6f28e844cd3875, 0x58bd018d0fbdc85c, 0x1d6d7e61ea1a5a9,
-  0x94daaa8ac7a01db8, 0xfc811995bdfa9434, 0x9260c8aa626e63e9, 0xbc9f2d80d358b41b,
-  0xfc0a1e4b816b0bd4, 0x56545a141dd94840, 0xb4a1cfc6bb452686, 0x2193abd52aa2d5,
-  0xb5b5dbbc83213f8d, 0xf61d3f6136bbbc0d, 0xcafd62a372988809, 0x7ecad02bf9f027e9,
-  0x58bcb636329308d5, 0x1daa82acc5b9efe0, 0xcba196981310e962, 0x1cf72689344c9c6,
-  0x9e3011528d1ae1f, 0xbb3ec0376e2cb242, 0xde85d7d55c39df3, 0x979ab79393d4a1f2, 0xa30e0dd673c59c6b,
-  0x9a4b5414b6d6786d, 0x2830efd868da66cf, 0x1c81e04885951cd,
-  0xd6dff72562f30080, 0xf00bd037c75c5957, 0x8a37d05c4ea4a3e, 0xc714ad95a9e45a8e, 0x3dfe6e6aee6ce4bd,
-  0x328ac9fa6309ebb6, 0x4538dc31f0a31bab, 0x1b50229c5b3c74d,
-  0x55d67c0da77c39ab, 0xf837a311195d0089, 0x50d574d52429dbda, 0x9bd41a0abeced61e,
-  0x1f17894318946c0b, 0x2b115efb4bfa3fd4, 0x17dd997372518880, 0x291418fdcd0dc8,
-  0x564d85c869521d22, 0x901ab754e7ab3d32, 0x404aaf261947fd38, 0x341f7cb905e34e29, 0xcf9d9127667cea1,
-  0xb2de6e2d2c508e5b, 0x537e122d229699e4, 0x3ed4484d8b97277,
-  0x467731dd360afb99, 0x76520ab6685c11b8, 0xa4af97239c4e5feb, 0xc15271399ecc86b1,
-  0x111a43b6b33cd3d6, 0xf9a1f9b0eab39423, 0x6cd896a918a40a88, 0x1014e94ae6bebc0,
-  0x22ee4dd9c7e394, 0xc20b915b2e723db, 0x1902d804837c5156, 0x8abde4a2844f74f, 0xaa86f3922f9f345b,
-  0x179507f41392b40a, 0xa98ddc2800880091, 0x10e419eac9a0def,
-  0x24204070e2e51ad9, 0xc5afd98e2546e266, 0x23c8ccdbc7dc649a, 0x5e0f89d97a5ad88b,
-  0x67956349443da7de, 0x8a66ca9dcd1b3cea, 0xd94bcdaf1d9da2c7, 0x10b2ee8875e26d,
-  0x33d17ccdf6bd175d, 0x771b184ad575ed8c, 0xeb975dfe03d18ceb, 0xcd708a5bc880eb9f,
-  0x7024868c6399ab9c, 0x1a9b65b0daa0bdb1, 0xa1ae0a67b52f7e25, 0x3717c14837edca4,
-  0x2eefb423dcdb40e7, 0x26b589155cd413f2, 0xac385857b556fdf1, 0xdf131f2da5726efa,
-  0xe01380a541468f26, 0x768714800c1ef41, 0xec2e9789be966091, 0xd7e1ae48481bef,
-  0xa64fa92d759e716d, 0x65aa0a5c88758ecc, 0x656073391c8f7831, 0xa116ea3509265616,
-  0x4c273335244c4af4, 0xa12636462f67abb3, 0x36426eb967560af0, 0x1bdbd8fe3f6d083,
-  0x348ec73756a61ccc, 0x188d7b18ac6d0c98, 0x67ac0e21a9e2f810, 0x2429cda077aa478d,
-  0xcf0ca2303410b064, 0x1cfed0a8d15ba59c, 0x819d818d245afed1, 0x349bc751c371514,
-  0x9a469e75ad4c9494, 0x56c1e11a2404b2ac, 0xe0fdddb5bb8f6acd, 0xb7d45aab680e54d6,
-  0xb60c18c04924d3bf, 0x91391030cc0c8e07, 0x547f5900772e4635, 0x35ad2f7470c51f5,
-  0x3efc9d2f9fb7756c, 0xc120acb260dd9fe4, 0x57b4186ab37ac9d4, 0x222033e1d2490f7a,
-  0xce5b61116c49c5ec, 0x1d3d6b19fe849223, 0x6dccb34a9f04f19, 0x30e3a31532fc331,
-  0x5d7110b690b3a4f3, 0xbd3425e320d6f353, 0xcbc482fb2b4ac016, 0xcb4e651f5ba55f05, 0xc99a074d3120dba,
-  0xbf2bc95e36fdc12f, 0xae421365258c8760, 0x278061b5d71ff88,
-  0x5aa54da9a0a654b4, 0xb08eb8e43555fce6, 0x163249b5250502d0, 0xf3b1d5749bba5817,
-  0xa4ccc0558e0cdd42, 0xabcd66b9c4e64504, 0xb678cd792ff51fae, 0x86e585aebe6d79,
-  0x7b9dae518d0c6ce0, 0x4d18a72f93447f91, 0xb8110c67169f4442, 0xc377156b41a757e2,
-  0x252599f109c6a6d6, 0x59027e84242b039a, 0x7d5587a1a048b497, 0x114b5ae462e45d3,
-  0x338a33321ddf86c0, 0x3452642631371737, 0x3e2bee847cfb21aa, 0xb82fffdd38ad3a36,
-  0x9da7ad7e77a7c8d0, 0x3b074a4f618ca64e, 0xd6cc555056cd4544, 0x2136e579b529eb3,
-  0x1041d0bf112a1a76, 0xb7f73904caea34f9, 0xfed7d24b3ffaffc0, 0xc5ddb02591249ed4,
-  0x3752b66a90666664, 0x9836bf2d77fcd879, 0x991a59ab22fc15a4, 0x110f8f744652e2b,
-  0x41ec5f8405ee01ad, 0x41bde7ccc1be888b, 0x5e6d218d49701f6b, 0x4cdf5ed89bc8c42f,
-  0xca793909b4ca9e50, 0xac03c5eac5ea75d9, 0x9c9cb114d9642222, 0x3d8834001ce8932,
-  0x4da923f7fc59bef8, 0xf86dfe8f767e9c6d, 0xeeee249b0ef0d223, 0xb08391a5cf3abce8,
-  0xa399e169c7a2fa74, 0xae7f2b711fa7a512, 0xd42f0521506517f8, 0x23d8bc6558ab4d3,
-  0x8aad1a5c941e858e, 0xdb24011d073a534e, 0xc726470724a5b00a, 0x3df698d843481b98,
-  0xaf1cc6869a1aef83, 0xf553fc3a5ff42cfe, 0xa7236af617de2cc5, 0x1daf8b6f95f8910,
-  0x965219cd5af298e3, 0xd0dcbdc052c86667, 0x9c5f543c02c26af4, 0xaff4b518b5e0e99c,
-  0xc15f43168c630c10, 0x215efa3d9823e6d6, 0x74e11d2d03831aef, 0xbd3151d154ee15,
-  0xed195aab3f0d256d, 0xcf4a019bdc08725e, 0xfe46b32dfb6a3de5, 0x67e255931c716747,
-  0x6c23c329098c820d, 0xd53b69d4777af7b3, 0xced93ae448a24a11, 0x3dcbf6ab89fa82d,
-  0x1e002d02cff8e5c1, 0xd41e9e707f5845a8, 0x93bac8688ee8db21, 0x2d6fe818ad8f58d, 0xe16913129a3c0704,
-  0x24bb486738a0f7aa, 0x158e47055fa61f38, 0x3041d8f50cc2353,
-  0x8a3537f6f760bc34, 0xedaa82db103b4c09, 0x585812f37a0009f2, 0xc89cbfcf3e971a62,
-  0x490d7340be4bd134, 0x9fb89765806c7564, 0x27dc62b1945f0b84, 0x305bb94a9803057,
-  0x473cbf57c61aefe6, 0xf4a87d12a9277319, 0xf5a20c20e5666b80, 0xf6b84026454ba680, 0xa1aadb7ab4c0c62,
-  0x74088647e3589660, 0x55199f831aba7fd3, 0x1712ba24b4ef26b,
-  0xe54ef046e2e9ac56, 0x60f255a214a52118, 0xe9e2636766c07a79, 0xde7fa323514d4c81,
-  0x9d15bfe866f03ac5, 0x4ddd816f365d0380, 0x188563abf05b3a2b, 0x169a0de8378ada4,
-  0x8890c840ca012dba, 0xc31e82c1c8e4f778, 0xada024595073019c, 0x808a644659a39f15,
-  0xfb5d2782eae2efeb, 0xe162a91c5a431d21, 0xbde15405c38f8fd8, 0xa2fce531709390,
-  0x400dd47bf779f7a7, 0xaad6c23a804fdcef, 0xd2ef25fcf46602f4, 0x39c5e4399cd5bfb8,
-  0xaad478a927e79fa9, 0x27bfef91fd0b989, 0x5bfacfdff0b8d332, 0x2e3d12fa4aa405f,
-  0xc747ac3f24f097c4, 0x7965cfac13b697e6, 0x16ca5d64c201cdaf, 0x94e3249e3231273b,
-  0xb4c554ba32c8d513, 0xa2f0d2a12389f60f, 0x491ab56a94177d2e, 0x695c0c4438520,
-  0xab0a363c55cf79b2, 0xc8b045b5b77a1b3a, 0x1c03be3bc997a6f6, 0x5ee987c4956194e8,
-  0x2c97497fd49992bf, 0x68c66e2ae5770c08, 0xf9541df86bf56738, 0xa88ba6bf334a53,
-  0xb0ef7864f0abaddf, 0xa73c93ac8b627aac, 0xdc1eaab4bbbc18d8, 0xcc522b7c1698572f,
-  0xd55a86cd42e59891, 0xf2c80bca8bdea957, 0x984dc530b8d9e879, 0x2c4b62cc6533b19,
-  0x8fbb976e5092d3e0, 0x4399eed05894b6a7, 0xd19c874c112469e9, 0xaeba216bbc4d63b5,
-  0x4b00ffcf575630db, 0xdc64d3656e48069e, 0x9bd9d8bfd4b75b67, 0xda16c01ce3abc0,
-  0x8f318782107c997b, 0xa2d3ed6a9c60ff62, 0xfc6326769143eb10, 0xd647661df4f2160b,
-  0x98c4ac709c12dbd0, 0xf9c6a0ca14d3c7ee, 0x2fac7ff03ad43206, 0xd1a67a7d15f1fd,
-  0xc499d1320735911f, 0x48efe165228525d2, 0x9d3bfbc98e20af81, 0xf1fe5dbdc013e6a9,
-  0x9484fa7794c013a1, 0xebd4297286e589d1, 0x1b2597b6353823d7, 0x2153004ee4562ab,
-  0x56f3cf885aa1e914, 0x9c5a4f855388c009, 0xec777718fd4dcb01, 0xd3b7de72c3255ba1,
-  0xc2be6f975f6e8b9e, 0x64eeb14e4f4d1f29, 0x7c13ec00db0668f, 0x3b2305c2e673bad,
-  0x80d9f56f2082888, 0x87ee2057af0db646, 0x1296c5774cf59314, 0x9ec23ca152610a0a, 0x1917de65c849d9cd,
-  0xece145628a500925, 0xdf988e57a0905153, 0x4e1ee9068af3d8,
-  0xba38c3d960b0a27, 0x497b2e3d11b5e201, 0xefef8651e7cf43fa, 0x7b3368f3fe3cf2e8, 0x404894f671842255,
-  0x6353f4301ee12aae, 0x1f1224ea69c15bb8, 0x5c12b3c7aa1bd3,
-  0xcdadd0bed5c57ccf, 0x2619eec384d6e3b, 0x2df04cf1c7ab57a4, 0x4f1bca300a65541d, 0x12d5d63022b57523,
-  0x6e705c0c2b25809d, 0x6c0f0815090b0b6f, 0x3c597ccdda61401,
-  0x8076cfb43f68fd9, 0x4c96df41af28f3fd, 0x6a312a67effdbe13, 0x43db679e832697a1, 0xe383b293538be8a0,
-  0xcb8fc813ad96461, 0xc43b9e6162f58965, 0x33286ca26caac6c,
-  0x8ca022601ddc182a, 0x601104fc8d68bb7c, 0xd7effcb3f9c51c88, 0x9374fa4782915814,
-  0xa171d922305e09c3, 0xe5483b36884a7296, 0x4482f57d143e2f9f, 0x57ca535d0a67af,
-  0xe8624b08ad3001b, 0x3eb9b965ec6573aa, 0xd409eaab052dbcfc, 0x8335b4aada3258b4, 0x6cd6bb34f983eb6a,
-  0x79c4bf5b68c548c6, 0x21b7d2174fd2d196, 0x3c561c918bdae60,
-  0x56632e8a5ca09b6a, 0xe63c488dc4286cc9, 0x75f40bf0c810f8b7, 0x1d3004e2bfe1d4d7,
-  0xec911ff03d4aef36, 0x8cb2a59927ba200a, 0x98cb87d86af209dd, 0x365b408ed202711,
-  0x1580dcffd71e4904, 0xadbc2e70f4bf69ce, 0x6f15fc8e912dd653, 0xef7d181c10161bd1,
-  0xe61240ddce87a17c, 0xd62c80f436eca84b, 0xcd148d6317ca5538, 0x1c2ccf03069c779,
-  0x13cdaf81d921eedf, 0x4122255aa00fdb65, 0xaa39e8af3f64a75c, 0x25c11c3ea910ce58,
-  0x51179a588ac20b11, 0x4aba1b6578b85cb3, 0x979ce9d861eb2938, 0x20213ac78a1d4ae,
-  0x49fcc661c4f4c41f, 0x81bb3a98ccd82a6f, 0xba3697d472490182, 0x611a0011890f3ddc,
-  0x91a7c814c064eed1, 0xfd5ca819c972c2b0, 0x61b245c5c69371de, 0x37ab34d930e9c7e,
-  0xe2f6698e15d30982, 0x81259edefbd81c16, 0x19df5b225018a493, 0x47cdc3cfe70036c1,
-  0x936db77274c5e953, 0xe4df04ca70644dc3, 0xb55cc18817e128f9, 0x1187c000a7b179e,
-  0x12f5da6cc1f8a3b7, 0x44774daf7ad652cd, 0xabb99b4eaa7e0202, 0xb102c1e27e2811cb,
-  0xbd6970016988022f, 0xa1be7e39301e1e46, 0xae430fe3c234204a, 0x327e96662790aeb,
-  0x1b1eb2bb3a979300, 0x311e6a035f7d628b, 0x2e743879f0dab61e, 0xe5c7bfab45beca1e,
-  0xb119091ed4f49bfe, 0xe6e4cb0e119ded2e, 0x924d5ca904be2ee0, 0x1a5aa8168abf21c,
-  0xecfba5b502d9b466, 0xa64f4aa42d172925, 0x68acdd208c835151, 0x9ac24a4c349e2523, 0xef6a7acdd53fceb,
-  0x3490a5b7ce7aa813, 0x29f1cb7b1e6d50dd, 0x200c611c9214c0c,
-  0x9aadd3c9acba1b7f, 0xe448ff8983549e95, 0xadb2e2cfd7206217, 0xe5a1868da2bfbdef,
-  0x90c8947bdd567983, 0x2bd73a47feb3e287, 0x37dba8926b19dc34, 0x291c96fb9dcffdd,
-  0x425cf948a2a17558, 0x3b3b440a30bcf5c5, 0xf8ae925fd0c34c51, 0xdbaf3ef07d5e7644,
-  0x8a1b92ea5a0426bc, 0x3cce504addfba138, 0x281e31c4b0840de4, 0xf07e5e9a0fe2a1,
-  0x69ed93ddb721bd74, 0x5de3ebec5e075b04, 0x905a8809e56bd2b3, 0x77aec36e308f9210,
-  0x60afce986e73dd3c, 0xba1fee5470a211b0, 0xcedfaba9fcbd1b58, 0xef2ab7492d40c9,
-  0x5b0374e8e5823f9b, 0x94abcd2eb272e73d, 0xbeaac54d317d5b5a, 0xa5df5dadc2c592c0,
-  0x44b0f47341b65290, 0x163b6bff49cd595b, 0x9ad021651a5c6ceb, 0x24db08d872a32be,
-  0xf099a87a1b685264, 0x99d535a5a8ddef31, 0x7ce4713e35a0792, 0xb29b5128e059565b, 0x39e791f72be010f6,
-  0xe49987f09dabe66e, 0x956876af7c3524cb, 0x23f3bdb4d96182b,
-  0xd7639f9d8fba0196, 0x4ecc731792e020dd, 0x2a36a2600b9fe5cf, 0x433434d566cbbc8c,
-  0x9d57f0248ff29ca8, 0xc66787464ae95bda, 0x6f5601ea54d48b9f, 0x2a267c98f94c2c4,
-  0x606d46c4f6515fcf, 0xdfa1413ab38742ed, 0x56787ac6265f8a5d, 0xcb052ea39003d40f,
-  0x92c66701999bbb7a, 0xced90011d6ad6d45, 0xe2332ea48325ef80, 0x592929aac0acdc,
-  0x9a0e5781e6600ad1, 0x3ede81433d19dace, 0x3cac2e72e7c7ff6e, 0x36a9788a189b3c08,
-  0x719601a924ebfe44, 0x2657bc17dce67767, 0x84114a10de92c8db, 0x33c05e667bddcba,
-  0x2c49495e20ba1532, 0x7855ebc1ff93712a, 0x928d6443967045f4, 0x42048046ef26d546,
-  0x2096a2046b9f225d, 0xeac15bd666f87f69, 0x6266a6c964b94322, 0x35850ab1414d571,
-  0x3738e417454ceff7, 0xafbe49344fac75da, 0xd01d5656a7fd85ab, 0xc6328d73ec34fdc9,
-  0xe704b5c77557d9fd, 0x889c80c6bd773a19, 0xdee86f63c51212a4, 0x6e797da24b7fcb,
-  0x5159e35c48983dd1, 0xd34fbc43665e18be, 0xb80815804bfc52f5, 0xc3e1552258bf24f, 0xbdb5ae062292e115,
-  0x42a6ddae1ca9a75e, 0x4257b91c4a5bd7bb, 0x20719d9ad97bf18,
-  0x6ae934ba07c2fe84, 0x734d7de6b8466ad6, 0xb29a1bd4edba6fc6, 0xf742a9a18bc96888,
-  0x16755bf13ef42af4, 0x45d81d887bded978, 0xff51f9f4d5f41a96, 0x5c30c504dca9f2,
-  0x43a57e83bff56ed4, 0x864f7cecd0575906, 0xd0228adc5fcb7bcb, 0x6c7ce9da3a8f925a,
-  0xe9b99e539aff014c, 0xf56f02cb8a654a86, 0xeae97745da4c5ce4, 0x3d21a80fa7490e6,
-  0x701594435dee254f, 0x607e67f00d595437, 0x8e7bc8d5fd4f3fed, 0xb7f6bd6ab0ea9dd5,
-  0x82b029581b81812a, 0xfcea7ab3e79cbd7b, 0x7a65f462b6e3fa1f, 0x276c7860e340b76,
-  0xf97d60c520a71161, 0xc0341d123a2cf191, 0x90c63963363dcc79, 0x96cf63f624954ad4,
-  0xec54c1cca2125a8c, 0x63d5de9dd81b8ec, 0x87b5e9e726515808, 0xb8a097ec3172df,
-  0x4a9d1aeb19adf659, 0x3ebe9451e6b404e0, 0x4153ea93e1439200, 0xc582c623d52871f7,
-  0xc2f55db56c623233, 0xdaf5af0871f729ce, 0xb09e596d9dab8c07, 0x1fcf7f3283e4232,
-  0xae2134396f152620, 0x790619bd69db406f, 0xfab0a48228dc98c1, 0x3c8caa6b8538f5dd,
-  0xfeafaeba45ac473f, 0xc3d70e0c1fc0f2ea, 0xc416084d6f8421e2, 0x6bc25efb967a1e,
-  0xedc2083509377862, 0x24f81eea868a4142, 0x8e6c566aaae4ba4b, 0x6634587f5c5b1761,
-  0x33cf89667d166a6e, 0x6a34a2106f6b1490, 0x5d1b9206f502d6bc, 0x3c481170bb23fa9,
-  0x72b1e33cf6730fd2, 0xebd2a6d6eea529eb, 0x2c3065214ddebcf8, 0xccf8f4e59fa8c4df,
-  0xfd5a98d97a87389b, 0xb8fb1cf30cb700c, 0x3c21090981f8f0df, 0xa07f76b9a9e73e,
-  0xccd0456864f4d9df, 0x2830916df6c46a00, 0xf97fd840845bc1d9, 0x94b8ef72c39ae75b,
-  0xcbc0baede8d200e1, 0xdfd8977531300717, 0xf147b3d0796a3683, 0x2ce39acb6c0080e,
-  0xe238b13dd2d1612f, 0x3ccdc7589e3dab05, 0x9e317d4e59a22981, 0x178a80524ec61209,
-  0x393245bc78842453, 0xdb7456886b76b9, 0xdf9af269790c207c, 0x4990671fb6cab2,
-  0x46f9f44c7f4bca25, 0x349f36dd4a6fef29, 0x5c1692a98cd7e28, 0x9c3ce743936bcb78, 0x43a8b4383c3794bb,
-  0xecf3c7ad45ae3e7f, 0xe4dde68daf57d2fc, 0x2ad433ae3b9ec0a,
-  0x2a445cc6eda59698, 0x2e4c8d7ca5924d6a, 0xfb4f2e7273912e46, 0x44f3f74d1e1de0d6,
-  0x18747cc4086bf5d5, 0xf43dbd16016b99ed, 0x1a5ad429763e3ba6, 0x1351bb394a9cc99,
-  0x386eabfb429f9863, 0x86b84bfe43fcf822, 0x843fd43933f7e308, 0x27698c355e7ea151,
-  0xa490aea8464f18dd, 0x7c3417d5e0c0d154, 0x3e5033d1f912ad06, 0xb1b81bb719ea55,
-  0x601630f529b769b7, 0x1dff38936784402e, 0xa7d7701eafcd318d, 0x728f9615eddc3afe,
-  0x6a63efb421223334, 0xe7264e9ec3ddba17, 0xf6f9cea14f1d3037, 0x18b01f6708d953d,
-  0xe03a3062bcfad27f, 0x1e86c18f36c5b2ad, 0x14342412bc258fa0, 0x4232936a8730a097,
-  0xf8a9f1a1bf39ee05, 0xcfbfc68dc5159585, 0x77f6f1a2e0e47c15, 0x19342d661e5679c,
-  0x9b301fce05bae7df, 0x89d2120b5647da33, 0xce668e41ca387afb, 0x11f0f5e820eb4b9c,
-  0xb4d337fb491fff72, 0x69bfcfd9e3bc58a2, 0xd034a3cc79c508b5, 0x15d17864039befe,
-  0xaf7851ccf133b674, 0xaada4aee80b408f7, 0xd69d4b5f27c3f43c, 0x73ad5a44edbefed9,
-  0x2a54a98f1c8ba037, 0xa1568d050eb6b926, 0xba843317200c61c8, 0x1ae70082514a087,
-  0xe7f563d1a7a6a70b, 0x82d699838753f235, 0xc0cdc53a5783cafe, 0x85317d3a79729894,
-  0xc55c9d537b665352, 0xcf6fd66cbc23f274, 0xc386a03074a2ec51, 0x1a3bfa497fe2cec,
-  0x6a3b7235ab924c65, 0xab344fbfe6557804, 0x38209858d0a5cc18, 0x4701debad2aedd9d,
-  0x2387e48812786790, 0x198dd0c4bdbd186c, 0x18c08a4ec9b09b55, 0x2e0fbbb6541d01c,
-  0x641b6744689d7e29, 0xcc9b1d967fcad3b1, 0xd3af832301250f41, 0x299a0638459d8d25,
-  0x80bc7688625d863f, 0xa2520c7994fa297e, 0xeee3e4cef8139f7f, 0x17f2c24d6bb42fc,
-  0xf2af6a2b0e6a47e7, 0xbb3dff129dfabb8, 0xe05852af3dcee062, 0xc051d4447ec71630, 0x8e30b9797fd6ca99,
-  0x480cfec174e497a9, 0xade0bd6bc7e8a57f, 0x3e040fc5b5023eb,
-  0x6110aeaf51b3a28e, 0xe99c67222245d3c2, 0xceaf57116475a0ad, 0xc7170b2cc9c5fd49,
-  0x3a334e122929db68, 0x74a9ab49344ff5d8, 0xc41efd4a881fe6, 0x3bee4173a98482e,
-  0x5cf897972a4df9a6, 0xdf83d96702f010f5, 0xcceaa9dc819265c6, 0x7ddcaaf77cef25c, 0xd200ca870cf29e3f,
-  0xe847e8d0be083675, 0x4db66ef47d99a620, 0x3b3a473f50a19d0,
-  0x79ffb9f587b3739f, 0x216693787179cd0c, 0x33d83bdd6b819c29, 0xd203d5085f10c8b7,
-  0xd16af5cd258a81af, 0xc9fbabe5e6af5be0, 0x6d4da6008eff1b6b, 0x2f56583e8f0a07c,
-  0xd4043304233acf4f, 0xa5f5c6fb8b1f9f67, 0xe1018e013cb8c235, 0xf00581f9e4687979,
-  0xe8c3eb480a9ab0c0, 0x46a441b2dcc9be28, 0x14cb57013e3e7089, 0x319f3c2a7f1adfc,
-  0xeb0a4366b30a460a, 0xd467e2dcfffea52e, 0xe121dd225dbf8b98, 0xec432e5a1fd2227e,
-  0x74a1266e20b61c0a, 0xda6e77e4b220ae07, 0x269fa222cd86419a, 0x171ca61a6bd6670,
-  0xdb26f38d406a9de8, 0x7827d479fdf4fade, 0x334747e84c6141b4, 0xa87f5aa446596409,
-  0xbec4c0f46a70e0cc, 0xcd604fbabda0ac4f, 0x150041360358885f, 0x2c6387620da1ec3,
-  0x3a7b2589fd56e4c4, 0x87be3103ba3a03aa, 0x3ed2c3db3d0803d, 0x3a6060efe92e9f5d, 0x64ea1a5c014e1d6a,
-  0x38b30660ef64c53, 0xaa61872ec8a1ce61, 0x22b9014af4b19f3,
-  0xa333f05b25d784d8, 0x1bf49ce210962ba2, 0xd59cac34dffe53c6, 0xe17df50b725c1b2, 0xe22f67ecbe2270a0,
-  0x5e86e23b79984085, 0xd72a99c14c3d37d6, 0x3cb4eee12f02be8,
-  0x44771cb63f8a6262, 0x1782fc21202ca3be, 0xa5a1abb851e8fa89, 0xca6928b9565751e3,
-  0x7f5e26193d6ae888, 0x217bd05888101e6b, 0x95ba60330f8d8794, 0x20102d515d83d3b,
-  0x55f645f9c1e1eb91, 0xaba311986d2702, 0xbfae9ce4941bc8f9, 0xc5c3030cc621c93, 0xe1535b439d017852,
-  0xd1a6fc2bfa1c7902, 0x652223b3f4b8ca3b, 0x1e192820bb272db,
-  0xf0c42b58ba19d98d, 0x75862b0a302553b6, 0xddf1beb0d7a78d63, 0x7f463e8a62dd7527,
-  0x8e5618e191eaa6ee, 0x6c9ad6a6607346a3, 0x32c8e63fdf858265, 0xc3204f67cef59b,
-  0x209d85740d518efd, 0x8c2581bc971cddca, 0x4dbc883fdd3b0210, 0x594e4b2e45d1e4ba,
-  0x88186adb0057f868, 0xb49689f5db20b06e, 0x8cd8e6f303722855, 0x1156a7cce0e39d4,
-  0xcab8fa56128fe844, 0x9e969dc96c8184bb, 0xfc9837762f591522, 0x39a56d4695b6a2e3,
-  0xf604a15bd5f1cdc0, 0x6a1182b63319f212, 0xcba9edf47c20c43b, 0x9f73e8f067058e,
-  0x3f323955757d83e7, 0x863e6b67aca85e5e, 0xbe2d1cbdeaed3859, 0xd9833eb7ddb3ffc6,
-  0x14443fb0d99b6320, 0x91aa208e99d07030, 0x420381911a5fa573, 0x11265f7492410ea,
-  0x10da3440a78404eb, 0xcc31dc3378bc00b6, 0x7205d9316bd58b68, 0x8908c512d4e71236,
-  0xbc596295e5099085, 0x7585c77d59de9073, 0x79631b4e6d8e8fb1, 0x2957030b5b35d4a,
-  0xc0ca62691f4dd258, 0xc15c4977a775c6d3, 0xbb352d4555ae809a, 0x73115c9c7ccb42a7,
-  0xffcd9e85ab9d15c7, 0xe4e1dfb75b6e4aab, 0x783e52c915bc83c5, 0x2820d222a3a549d,
-  0xa697bc9333ded66d, 0x2c0a8d6889ab07e1, 0x74ef3ac12aeb288a, 0x5782b244f2710087,
-  0x31ef1808104f6e45, 0x1521c142cc3cb7fc, 0xdf37481edf1e97d3, 0x32aa9ee283abe1,
-  0x712c439eb15cc8af, 0x3b3cdec5a17f75cc, 0xcb7d6d2d06202212, 0xecc0ca5000f53b85, 0xfcc582f4c0ab6d,
-  0x8d24fa1980f9e070, 0x8820bd5fb53e945b, 0x8dba448371b093,
-  0x822c11345980bdec, 0xfe2819aa40166b35, 0x83067a645e881624, 0xd72ae7582ebf2d3c,
-  0x8b875efc671eb3be, 0x5edfabc8c51b9300, 0x8b6f72ca1dfbd3a2, 0x241f542d692bd31,
-  0x33d45cb3da1f0182, 0xfdc7dc0afeb4bf48, 0xf2335e2be698a9e, 0x265e5a1832b2447b, 0x5aed92cf65e4e7b9,
-  0xd6e44fcac16377eb, 0xf5190a0bb105b762, 0x35b03cc8f1e142d,
-  0x1c07d56eb072651d, 0x8617ace204539648, 0x407ba5daaa5a9d6e, 0xb08ce9403885e4ae,
-  0x2d2997d5b7b58eba, 0xe32f0efdbcf33c30, 0x6e03e17f0fb3637e, 0x39ebf67eb9d5838,
-  0x760f77475c0b826c, 0xb8425e5b22fbde27, 0xa043e4b1aef834fb, 0xff5b356d3fb15655,
-  0xa3aaa1a664e3bf59, 0xb0ba1e66a0d9f209, 0x9ce3479d7455a5a2, 0x2aad7e3ea067693,
-  0xd0342483d9f4d4b8, 0x31e41fd93928c19b, 0x38833f90a085ff17, 0x3b22becfd52cc223,
-  0xdfc1405ce87fe603, 0xf703df83611aba85, 0x2f70e0e58a1cb860, 0x2f7370dfe302599,
-  0xe9afc7817ef635f5, 0x97cf3ea25ba4a4e9, 0xf48f42e40804ae83, 0x28a5a2f5c4cee9c7, 0x43df6b171012c3b,
-  0x50084cbaeb79780c, 0xb6d35037d9a9027b, 0x24787cd5917f35a,
-  0x765e893e0a393ae3, 0xa6d8b530fe84c8d6, 0x14bfe65c46edd518, 0x8e702263657b2ec2,
-  0x837d03bcdfb022fb, 0xfd6426a0f7d136fb, 0xd9d0afd2f1bce24a, 0xce3c639788b192,
-  0x7079ffa6829b03e5, 0x4900b55dfdc35b4b, 0xfc6d911941f15905, 0xd5dfec4e88762225,
-  0xaa90ae06f4b6c0c1, 0xc632e673b5824bbc, 0xa2465d5b1c2eede3, 0x17e34c0b0b38872,
-  0xa86da4e9d3efd7fc, 0xfb486532267e9683, 0x50ae3bb107eb7368, 0x8fc4b72b186c0aa7,
-  0xe43dcfb60f9716dc, 0xcdd7ea76436f89af, 0xbd595bc7133f4efd, 0x160c6dba9fe926b,
-  0x4c12ec08d0191c5f, 0xc2410f83646219c6, 0x3f179d56fc310fa, 0x9fc20b9a69051a01, 0x33609b30795e5654,
-  0x54e2b9710536076, 0xfadcaf1f579d98e, 0x29d88910569b8a0,
-  0x1dbb06d42c9af669, 0xc12a060c3e2d327e, 0xcd89fee92e5aeb8c, 0xef06951515e87539,
-  0xa2a43f44b15cb14c, 0x6339259b4bdf0373, 0x29eecbdc0cd63cc4, 0x3d7764e1e25fa3b,
-  0x9c8791d654f6d638, 0x9981ce3c08914784, 0x3dd4f38a5c6eb4cd, 0x7714f7e4ae1f8d0, 0xb72186dfa80f7676,
-  0x3be8e6c3d3f2d20c, 0xa7c8238492e8659a, 0x172ed61b024056d,
-  0x88e1e97857a11da1, 0x5b841b7d11f0107c, 0xb915a2b6b3b6bcec, 0x39ecb38e551fc0c3,
-  0x97569435ccd001e8, 0x9c3f846988646f53, 0x3b2dc5716ee962d9, 0x388c23ce561aec8,
-  0x450ed95d9588f4bf, 0xc41e99c1a083b847, 0x83a5933f7a07f64b, 0x18a21dbd33e7a64f,
-  0xe10b589e2179e13e, 0x6f9c7596517e757, 0xfd4e5c61c405cbdc, 0x29cb1da19e8f602,
-  0xe7aaa161e7abc225, 0x6fce09fe95aef8b6, 0x25d3212d7e4e44a7, 0xf87a8958264ec1c, 0x419bca2a8f7a0625,
-  0x828adbdffe7cd4d5, 0x554a9d5c3b71f719, 0x3b3ec58bc5c7f27,
-  0x6814140c72cd770e, 0xb69348122c9cae0, 0xd6a26db8fb17864c, 0x71d29b83c77fcb31, 0x73bc7051bbdf579c,
-  0x32bd5add8da07e30, 0x985801598a35fd8d, 0x9d453dd22ea3a4,
-  0x3f942cca6086864c, 0x7e3546d5fb234a1c, 0xfebd72080bc793da, 0xe74d05f2a718488d,
-  0xf27e85e98052cd1e, 0x1283d7f36eb5bae0, 0xb37500524b0a89a6, 0x1a2de7ea5502c50,
-  0xb5d7dda9743158da, 0x604545ade6093735, 0x8b5a34699ef69f2a, 0xf75664fdc763a1d7,
-  0x93d10a17634f3d3e, 0xe9b556ecd8ddcbb1, 0x9f2c23c347bb9604, 0x37c7401617b5f5e,
-  0x66ac9e655ccc1f49, 0xb2e6258c8c952d6a, 0x4c68eb9fb323d4ce, 0xa098d04974063f1f,
-  0x3327fd64ad0d5113, 0x625aa1c1912c1d26, 0x91fe377c630a8d54, 0x253ff284a3a5bf4,
-  0xf49bdc6216577ca1, 0xfe111c351285e539, 0x511bc98818b1c4e3, 0xe9cfd6f07a79fad6,
-  0xb8d6c09c8aa0ee45, 0x66beb69f5bc16cd9, 0x325f305636283e3f, 0x2142aff3bd0b2eb,
-  0x25a2cebfaa68a8fd, 0x402db9ebf300c9c4, 0x610e12564f6fd579, 0x73d6b83f2f6fd625,
-  0xe277091d7cf55041, 0x6cd93544336120cb, 0x5627f443968e266b, 0x16f6703e001a460,
-  0x759441c8585d89f7, 0xa2154b0d7eea08e8, 0xc813bec947326eec, 0x5ffd239d8160d0, 0xe4773fabd5f50437,
-  0x282b3eded263d3b5, 0x6ee0bf5becdb3eb8, 0x361f0d6c30a5b08,
-  0x8a23cba5fec75ebc, 0xc485e24385d650c, 0x2ade3d85684ac723, 0x1e55c125578e0089, 0x9c9bf8e25a1f9788,
-  0xf4d55ac30cecaf01, 0x8eaf84b9c4aa898f, 0x35dc1c206fc1326,
-  0x7f3c3a10a8cd3f7c, 0xb46a4783f7fc38f, 0x5a90be290d5d9c46, 0xced0e21f008742c9, 0x4385b9be298c038b,
-  0xecdc7564f97ab283, 0xcd911781afc6c8d5, 0x1ce763949a8401f,
-  0x2288de022f957c69, 0x8ff00e8999652753, 0x7a3c620e9e099737, 0x5ec53a9fae7089ff,
-  0xb1c62732a720c0ad, 0x3844fdaf8e56591c, 0x1c3cbbf30a36322, 0x2e46078932c59f2,
-  0x879f05ae41a60f66, 0x1ce6b747bad12d7b, 0xb7507ede4f0b76cb, 0xf67d49432af574c1,
-  0xc2c1e2f0b69161ba, 0x9e1dc94b9f64dcc4, 0x4da8de796cd3bc96, 0x3d637cf080273f1,
-  0xf4b4ba597fd47cab, 0x78fc799e22224ead, 0xc81ceb3f27a4f05f, 0xb065da3f69c4aa44,
-  0xecca0de1b8f901b6, 0x9830d081b8eaa132, 0x95006a7e2345a956, 0x6ed6cdb8b31bfe,
-  0xe299c4bd09b583db, 0xe98f4744cba417ee, 0x804c8f91b4e9b491, 0x570fd5a59bf3d012,
-  0x93495a6a278528a5, 0x8d49334bd7a15add, 0x64dce14912d7a3d1, 0x387abdea99f02cd,
-  0x3bf72db9f29d4a93, 0xf79e3ecb14d9367f, 0xd362ec7795b9988, 0xa4fda240e3086375, 0xfe19029b6c1bce1e,
-  0xd4e0a8ca10a48ab2, 0x2cd77e14875d7c3a, 0x1a8ff78483063d,
-  0x44de7baa4de44d5b, 0xe1175edde03f605a, 0x5477ab819af30d17, 0xf225156f5ee17985,
-  0x13563044d5b8828c, 0xda8aa4e60a2b331b, 0x11531f6f4521ff8e, 0x1bb15dfa3fdaf29,
-  0x2b682e10dd91cb53, 0x56e3d1a9b99948d5, 0x7989f48c05b38f78, 0xfa5591c9551c6153,
-  0xf836c55aecd6abf2, 0x4b3c48fb2cd4e9e8, 0x43fd2a1e2050bdfc, 0x2a58513cc156bfc,
-  0xa273cd4690822592, 0xdd08052e57f5e44b, 0xbf83cad9624c4dd2, 0xce7b343e850f7fb8,
-  0x3fe269c8f8edb550, 0x8fc86db3767fcea0, 0x1019b712c389fdc, 0x1b860163dae8f8a,
-  0x4342b9b0b75aa4e6, 0xbd1759d0ccd15d99, 0xb143765aa9ff86d, 0xb025a27cd6210dfa, 0xee293f84c1d7eaa4,
-  0xcdefea4a36374864, 0x1e8a5dc7bcb93e8a, 0x7d129995b8cfc8,
-  0xf5c8a2b7561c59bb, 0xf6dd513a68b4ff25, 0x92be88e25733bd86, 0x2de27420c871a79, 0xa999404eb0ea626f,
-  0x2129c03b8a068669, 0xfa50bb085629ef6f, 0x1dc17cb6eebabdf,
-  0x8bc6a78c6d98cbd5, 0xe94d8914d71940c7, 0x47856c83a1a333f2, 0xb1483a240e3bb6d5,
-  0x4a1ad23943d869e1, 0xb5b573a97d9fe50, 0x828630aaf94baada, 0x2e1e18376ad1f04,
-  0x49c13fbcf2377067, 0x877bd78a9c219617, 0xcd30805263431dfa, 0x3743ea8a9036c4f3,
-  0xfe5c1c6315075420, 0x45b491ea81cbb076, 0x3940f1f1d2e622cd, 0x2d5c6045e296ee7,
-  0x7ee349bad29906bc, 0xe7bc8017399c87e1, 0x6faff7f5ca561445, 0xedeb12c57a363ab2, 0x9de8bd1e3c69547,
-  0x50738498e6312d76, 0xc8c606754eb4696b, 0x22577fcb81919b8,
-  0x11daa08b8be11f3c, 0x3b19dc613f48068c, 0x5935a2c14e302702, 0x7bb3604905543453,
-  0x4c136588d7212be8, 0x352e4f692e1fa0a9, 0xd19f6d412e239c8e, 0x2f0bc36c0a8ae91,
-  0xed882121af42dd01, 0xb0faaec59f371dca, 0x86b55897f1d9d2fb, 0xf85dc1ea401c16fe,
-  0x754c95a6fdf07dab, 0xcd5ece97f3e30c47, 0x57a762428e1c008a, 0x38a8d2633191018,
-  0xe8cb623809273cd1, 0xac323eddbf2556a, 0x895db6000e4794a7, 0x62e6fd5540ff0c40, 0x1a939c086d78326b,
-  0x6b78258b70c046ac, 0xe59f5054d37fde03, 0x209695012bd8e7b,
-  0xdda9e9f1456309f4, 0x54506761c5de17ea, 0x799c4dba8f177c01, 0xd0e2d5561b6ee8ae,
-  0x69601e32b104108f, 0x225192416c01b24b, 0x7dcd91a86d345dc5, 0x10a13696402cb0d,
-  0x61bd1d39207957f, 0x5b75b6b9268dede1, 0xbbe5ddad46529395, 0x1e0955f287acef06, 0xcc875622a711a435,
-  0x414fc9e374ad6481, 0x9a90cac12066b5e7, 0xa8c6970de80640,
-  0x52817cdb86a010c4, 0x8fefed29479651e3, 0xc03f03edd49533ed, 0x2094c0a02461d061,
-  0xc20e9e29434dcc11, 0x850979ae23e5ddbe, 0xf442e906669837c8, 0x3e91ea3c854b4d0,
-  0xed122914d0f257a5, 0x3e753c65efa39072, 0x4170b75f8b8b7758, 0x8e7671016f5bbdbf,
-  0x2dfeb717331159d1, 0x2e0a8bf2618f8750, 0x2a54220aa3bc4e40, 0x21237ccec4ac9ba,
-  0x7e160c51335adcf6, 0x7c32d378f68beff1, 0x60761f3c90d0c726, 0xfdda833c4be0c8, 0x4dc44c5d5c6fd089,
-  0x9a4787b6b9b08501, 0x673309d79d6cb0bc, 0x181d9a2843a3272,
-  0x4e94e29125798cdd, 0xb9ad6ded0e79efb5, 0x41cae3c37ad92dbc, 0xbf63abc6f83b33c9,
-  0xe5959a86718918c6, 0xf9e1f6498a48b4c8, 0xf8458887c3ef3181, 0xbf4f51b82d2f2b,
-  0x77aa5598fafdceef, 0x1652c58f4c5a8457, 0x270fb2c09677e5f1, 0x76a469270d422732,
-  0x3a8561dc7b76e664, 0x6fdb812ae664100d, 0x3caad858844eb135, 0x353dbb9a89b7187,
-  0x4b52c8f036db5c0a, 0x38794e310e9f635b, 0x98485c20b947bfaa, 0xc5a53cac362e0a18,
-  0x90c81665b70e8d90, 0x5b239ab5d1cc897a, 0xf5601b27edcca87e, 0x13b95c06d7e78aa,
-  0x3e8455541029ff94, 0x3ca270cce57017b7, 0x9a0130cfc4cc5c6a, 0x68fd03a83b2a3ed4,
-  0xaa119b4b333e7514, 0x3413a48f3f44d711, 0xa4ddd95f222139bd, 0x288bd0f39f2d99b,
-  0xc3fa1cf4272ab6b3, 0x7fff88973a1e2fb, 0x3d8dba1d637e3d3f, 0xad418a8ed84bb6b5, 0x357292952e628b22,
-  0x15515c42b3bd4f4b, 0x661a927bd2ff3460, 0x11cfe48d7f1de5,
-  0x520340ff9425c263, 0x2acd3941791b192f, 0xfe6f28ec6af0e81c, 0xb7a3d47463f45f15,
-  0x7dea8724e41bd008, 0x2d3e097ff6e322a8, 0x7c407178a5cd5812, 0xf72bc965095446,
-  0x91ee5dadbfa26be1, 0x5f41be618db5b1a4, 0xedb8baa603ed2361, 0xab0392e783807bc7,
-  0x3b22ca6f69a3b38b, 0xc9a42a9aa8e05306, 0x14ffda97b5abcfe2, 0x182dd9658c3e5b0,
-  0xcd630c86da96bba8, 0xfc83f899480ad3ee, 0x94f7186800ff0e4f, 0x661e5f46b0bcd7f2,
-  0x7898a2e8e526566a, 0xf5a6a58f6ce26ebd, 0x923ffa2d15b16f02, 0x284bf9fc8e79c02,
-  0xddf78f9efaccce05, 0x34b60ae560ecfa3, 0x624eabd35f3aecdd, 0x9652007fe6fcca3c, 0xbe43c06607a5069e,
-  0xba9ff960b3cb18a, 0x4b997250a8eaff8a, 0x53bba08397a7cd,
-  0x92e1a4f7afa73da4, 0xbbeea833e502e50b, 0x8050d72c5973cabd, 0x7025e3d83262f252,
-  0xc7e499f79a74dfd5, 0xeeef82b00f7c292, 0x5e86afb8a9328a28, 0x2fc543ccb0ac229,
-  0x826e8794bfec35e1, 0x8adc67850bb9679f, 0x24346562f8f059ff, 0x69723e7a5912add8, 0x80a67c5b45994e4,
-  0x66743a4fcd8b8f16, 0xe02ba91c618f636f, 0x12eb04e40bc6c22,
-  0x280afecd075e75f8, 0x1856eaed0e0d271b, 0x30a5c4e3f77525af, 0x4b5ce3c916106abf,
-  0xf1fee5e3fa29321a, 0xbbc036cad2a6f359, 0xd4ffe75d73cd738a, 0x287152e9d975f4,
-  0x84df2fb194366cc, 0xb108f26c365612ce, 0x2893a5408072d861, 0x4da39866e6c736c3, 0xce486aaae6374a25,
-  0x394ff6a0b2e71709, 0x27d716d860a29243, 0xcfb13c7d6904ee,
-  0xcf6f22ec75dfe58b, 0x7797908c4c242e38, 0x88bcf56e649e19a3, 0xbf3158892953e41, 0x78ba7fa6dec46a16,
-  0x6d9549fe54368945, 0xc3f4858e31cdd727, 0xd3a7a659ded922,
-  0xde368d7146d211ec, 0xa4e25bdbe501321d, 0xd37d5c8dfdcd9a0a, 0xf68264e9da4e5ba, 0x86dee8165e491a79,
-  0xad2d749777cbfa15, 0x9fd563dd98743b30, 0x1aa3414600c9aa8,
-  0x403428fe064c676f, 0xcd26aca5fc0005a5, 0xfd3ffef89cf63cac, 0x4c8fcad861bb2674,
-  0x64a7c4b313916d20, 0xebdb2823ec8f31ca, 0x1a1386b2f9964d1b, 0x21e1f4d7dd02a2,
-  0xf980ea71a7b45fc7, 0xd93bc2bd396b3841, 0x4808280d4415f203, 0xb5546878c74ae391,
-  0x4b8ee7ff2c6369a3, 0xa6ec3afbe920e44b, 0x1dd38c74bb57a092, 0x22965dba3df49a4,
-  0x5c01b8e47da164b6, 0xa3a67fe13b0f5868, 0xada43ae3b94d75e0, 0x32e41a4fa7a94da, 0x65170465b65af8e0,
-  0x3befcffc080b331d, 0x4fcd00b49de5e4b7, 0x28fee189cf49d80,
-  0xa181920cbcd1095d, 0xce73b3a9a6f4027e, 0x68ff390a2c5ea674, 0xb64cbe51410b58a2,
-  0x66e3192d398a2b97, 0x3ef4fac0f9f6a8b0, 0xc235ac36ba62e327, 0x35b88ce8d74f036,
-  0x89e3cf3449268f15, 0x6f15688e96a6a129, 0xc9438f69eac3dfa5, 0x488e5dd002e12162,
-  0x50f305985536757c, 0x6e01e01f08c5140c, 0x14af30a6eb5f6797, 0xfbe60a09c08820,
-  0xd6d5a4ada15d9535, 0x40e273e75430a6db, 0x999b7e8ce8c650d, 0x42c59617cf8f26c6, 0xca16efecccf87d54,
-  0x2c8a80a21ca22f75, 0x8ae504b9fcdbc018, 0x13cba7c0bbc7bff,
-  0x9c3361e3e00afae1, 0x581d0eb5c2e6965c, 0x3c6a90e21214ff81, 0xbf82004232362c13,
-  0x8a59e56780a478bf, 0x747876646a50f97b, 0xe6bdd5850afb1844, 0x18d988203f53bd6,
-  0x518cb8cdb717d4e5, 0x537a319ab6f68f7a, 0x5f8809efa617c1ee, 0x99b7730ed3c81b6c,
-  0xe70cb347d1d1d9c4, 0x935d8b1bd6034f04, 0x8251f7921919206a, 0x4424cf49041adb,
-  0xcfe6de21d968e7e6, 0x36714b57e646b7c9, 0x36f500f6cbdefe28, 0xf1c6ed9dac0cae13, 0x871cb469d89f2aa,
-  0x172766eafc80d4b0, 0x36a3a8aea1355a7, 0x24c475d697e0746,
-  0x93fd6ba29652867a, 0xe92f5c9234cece75, 0x65f2e8829320aa13, 0x99e3aa0c19c1c52, 0xb9f8f0a6de7c685e,
-  0x978c9158a44e9553, 0xc2b65e7432fada2e, 0x21df2dda052bd38,
-  0x902cc9acf16fc8e0, 0x96001329c4a9b3cf, 0xc6ae3ac6118db211, 0xce8082d93f3ebdc4,
-  0x1e989d71701b3322, 0xc422dad409a57eb8, 0x75ab8ee69c4d8cfa, 0x1f0a72b0a2b5c62,
-  0xf3419d5ab6608386, 0x7454d9cb1a0f0b2b, 0xfe4ae5ed27d02c5d, 0x17b347240eb7766b,
-  0x4c84cbf78e6b7b9f, 0xf7308634229f9473, 0x93851d23cef09794, 0x3594fab032a1390,
-  0xd44b1f303797d468, 0x699f197859f3ce73, 0x102225a38c2668ad, 0xbb6d297482e1597a,
-  0x3c540a2fd539372f, 0x502c6d8ccd6115b8, 0x91ad1c9ffd11aed8, 0x3a107d458c32f6a,
-  0xdb03bae3fa08fad7, 0x7b78b92102555f92, 0xb16b04927cfd371e, 0x5bf6d04453147c10,
-  0x7682bd77701fdd5f, 0xcd7b171db240ef4b, 0xb1b38ae645cc4f02, 0x3602ae308d4080a,
-  0x2bf48700e61286a2, 0xe0681a3eb1c02ae9, 0x6fbdf731faca8e64, 0xb159b02110d89820,
-  0x61f9df37e603d9b0, 0xd28dc7dd5328577, 0x9170a3df6a749175, 0x230fc5743529790,
-  0xdd8ce8cc0aea2a20, 0x14b2bb6eacc5040b, 0x78eb2e9583edca4b, 0x9f9c7ff233af3ef4,
-  0x96924eb2a5a922e7, 0xcfd71d7c9b009656, 0x91f6cd5488c625fc, 0x5295f6bd254972,
-  0xfbb5839a77d0d355, 0xcacbb497606c3ac1, 0x3945df49fae95e60, 0x6478cfb11635ceb7,
-  0x21ac80a1d7473fe1, 0xb1ddc68dfeea370a, 0x3c9a9666ae28fd2e, 0x642429c1a8f7c7,
-  0x4c4a3f23637d2278, 0x5aafa29df24d42a3, 0xe4ca7eeba272e56, 0x84a3a395058e73c2, 0xd132d23c0691be8d,
-  0x34b0e28945132f47, 0x84dfe6b28f6d0c75, 0x1e9bbc227a5641c,
-  0x62e812915212c8b3, 0x7d2121fc1ea38fdf, 0x19ced316851329e4, 0x537e9c9d82865b8, 0xceda4211a0c80643,
-  0xf74bc1b3abf2ef11, 0xabd973ed5c62260d, 0x15b95efec8d57b4,
-  0xde75125e18462008, 0x6789c84e6af6e503, 0xc3eaca9b1c0eeba5, 0x1633190f30c48167,
-  0x727240c8f8c7685d, 0xa0e02325f4f20899, 0xf69dafc626d7fd21, 0x31c3f7862babb94,
-  0x5474e8d33d057881, 0xdeee0818b6aec5e2, 0xe13e4a77b8506c1, 0xbfe820904c878cf8, 0x9e25a61dba952e11,
-  0x76042e03ac7a3fe0, 0xf7d17f4270a25253, 0x314bdb3c8f2fed,
-  0x56569e87ab229334, 0x797d89e8fe10a4fb, 0x7349ad38eccac47c, 0x2987877be8e061d6,
-  0xeaa2903d15381139, 0xcbf31fc3b143ba97, 0xf728623cc50c6266, 0x3b6374157415567,
-  0xd210d2351d614a8b, 0xa2531ab07739d400, 0x9becd4bec955e326, 0x1d21a469aa3eb09, 0x746f95d5d48867f2,
-  0x93a01cf695923, 0x4a5623c1fd77d418, 0x29e249c2220ad0a,
-  0xdf736ee01b4c1681, 0xe0f80745862e4946, 0xd77c90decaebb447, 0x82e5dcb9718e96a0,
-  0x67915a5244bbb112, 0xb0d2d11f25d68acd, 0x95b84cc34aff530e, 0x2584247c86113eb,
-  0xd2d82a8a4c4e4a8f, 0xc1b829a59878309, 0x5cb2930367eeb88f, 0x68cc14c9c9910c39, 0x81af2d35ff58f519,
-  0xb6038a4d562c9ca2, 0x560f8c9faea9cfbb, 0xba25650bcc8b53,
-  0xc371010e37bad14, 0xaa2e1785c3c8c9be, 0x1afe1812a6c6aebe, 0x9358a35cfbead813, 0x8aec70b252db6c81,
-  0xa61908c05c6f85e6, 0xf1e6ac2ee7afc854, 0x28689a22864becf,
-  0xbf4ecea5b143f8c2, 0x33368b328e64b2d0, 0x301757121617331a, 0x13a87759f7e6cbe3,
-  0xe2ee76d04c31f4ef, 0x7c5887914ae05f2c, 0xf3a4c6cf623a4cb7, 0x375d2d0c27b03f2,
-  0x492863058e76be75, 0x991614344c8ffcdf, 0xe05d4ba435f9cb26, 0x69b7f8d674a8845, 0x6b7ee92a0a753eb6,
-  0xfb0463034f376563, 0x7571c90c012029c5, 0x2c1424e6adee643,
-  0x6a594a0128d8f07f, 0x3bc060cdb6ef1239, 0xcc6b50a3c7cf9f61, 0xa6a339361a2105ac,
-  0x99605dbe9524ae31, 0xeee626444121d8e3, 0x1c4f3497630e4590, 0x2480a309095ab26,
-  0xbc0fe0c25aa1e5ca, 0xfc1a847d534eedaa, 0x5874ba9969d42100, 0x2c560f8f0aef02a6,
-  0xa8ff7f9abf0a726c, 0x3b2fb58e4cc8556a, 0x635a269ebe4207af, 0xa521f17c479dde,
-  0xd20880cd239a0d0b, 0xdf997d573269a641, 0x50f61931c171e1bd, 0x5058f5909cefee67,
-  0xf7c10c32315f6899, 0xf01cdf765104f371, 0x5d27e5cd975cf4b1, 0x3eeb3502fbf98d,
-  0x10eefcd017d60078, 0x26393282117ef2c4, 0x8399804eb737c8a5, 0xc9496762e20967a2,
-  0x710cda392e7bc84c, 0x91ed201c04758aa4, 0x981cc41bee02d01c, 0x1b68dbf0e383839,
-  0xe919b42def77e5a6, 0x7dfb1b61d60e7260, 0x70251f17240faaa, 0x53025c4a877d052a, 0x399f657ab56db438,
-  0x4f1f027cfa7423a, 0x23b08583199433a4, 0x20cac30d41a63eb,
-  0x45bb73aa5a983931, 0x77c5ab258c059162, 0x8f17a3865238229a, 0x9845c12b167b902b,
-  0x74534c8cda8e51fb, 0xbd66a257edce278e, 0xada39d5365ee8410, 0x27d88f1b11c5e44,
-  0x4219eff0d853fe5c, 0x514fde3d5845ef71, 0xf8e45f624eb1926a, 0xbe07a407989761fb,
-  0xa6c22f43ac5b50fa, 0x44948e44938e3417, 0x86987504d3c5903a, 0x114359a6625a34b,
-  0x1321b2f69f6d0c5a, 0x5fb60f7d639e6903, 0x2c3b9a438e95f770, 0x7c15da73f44311b5,
-  0x21b37258dd6b3533, 0xf4f756d9a86de617, 0x72e84f1c7af65c3a, 0x56622774904f5a,
-  0xa327d3b8b4b7811c, 0x9ae6d73335e20ba5, 0xe44e9cd1b769f12, 0x1b990bd053a79f33, 0xee3050ec785cbd0,
-  0x1d1da74b2486dff7, 0x56d80daa83bee9d5, 0x6e5d3c34abdfef,
-  0xa2420aa5eeed86f1, 0x3f5cf70665324912, 0x5bebf4d4cbd2acca, 0x42c805cba972eea2,
-  0x46bc977ff08b6cc7, 0x6bbb948933e57a38, 0x1d4a69fbcf66a3ad, 0x31e7fad0d6d49e9,
-  0x762a8bbc968536d4, 0x84628b7f1fc57da2, 0x4b8288aa4fc2678a, 0x46c62d147956f659,
-  0x209ea91a798b765d, 0xed430cd7beb68d60, 0xa5c76b73e49adaca, 0x39eab52a93d4969,
-  0xd6874dcf6a55e5d7, 0x41e8d706482fda2a, 0xf29a02f07bbc9bfb, 0xdef194c0ad50aa2a,
-  0xcc9af3dfb3280908, 0xc734acaa773e6923, 0xa706c17f4ab1d09f, 0x22d6d00bcc4b3a6,
-  0x8f12762c5f65ca41, 0xb4e50fe789cc0fd3, 0x37141bf89bc70d44, 0xebd2c506093a6b64,
-  0x31e9ffecafa53dbc, 0xc3bb49b6279c379e, 0x18ef094b48886339, 0x268ba8f7af29955,
-  0xe65c399e0d87ea65, 0x349ccb15a82ea52, 0xbc9fcfa492267fb7, 0x6a20e720e16c4868, 0xcdea3ddebd8fe770,
-  0x245677d2477d79d9, 0x7f66ea7b41ab8144, 0x19ba36dab33473,
-  0x5eea68735e8a3503, 0x47c057db7424c72a, 0xbb6dbbcf78487e2a, 0xd48e9b9b27228320,
-  0xd9c9b10ac6f3ffa4, 0x44885da55628f2d5, 0xe4b47e0e33474f31, 0x2214b5380d90442,
-  0x44624ef77bc04ba8, 0x51b133911ad1323e, 0x26404209c7778681, 0x4a75d47cb2aef33c,
-  0x9cab4c4b93357388, 0x5a501ee2a3d608e6, 0xa19aad5aa402924c, 0x2f7bbc2318c4a06,
-  0x78a08f6fde7f8b99, 0xb6bf8013bd971bf8, 0x90f6b34382fdc7f4, 0xd12f5ac0d7994287,
-  0x20f9a670dbc279fd, 0xf83a40f30ef261c, 0x2bd014b077c3ebfe, 0x25d2cf002e8680a,
-  0x1e5ad92a8eb7dc1a, 0xa301f9f0879cd3c, 0xf3d652835f2fe87e, 0x186d291a8496c037, 0xddfc777912e9da8b,
-  0x6cbb4e9367df6fe7, 0xd9a7e31682a90e61, 0x1acb7c5261641b,
-  0x4699b3bc5c5a8f00, 0x25edc04c8a08fcb9, 0x7b38f8bd66871064, 0xcc90be7157972ad8,
-  0x910ec69330f77667, 0xcfa999939d81c0c5, 0xdec368e0c92cebe4, 0x2d191c28c031b8b,
-  0x3a954220e7d6dee8, 0x33a9180db7c0c3da, 0xaecf0ce2d0d51c67, 0x8260a4f1b72ab331,
-  0x19984a6c71a33bab, 0x793940d630f6d7b4, 0xe138535069f7a658, 0x2265aa8af67a551,
-  0x5bb07e6b132e97ef, 0x3d710b9723b049, 0x55049eb5ed8d0cc8, 0xb392c7257cefe86, 0x5a2156af1d91d180,
-  0x93103b1276a0c18e, 0x1092bad5a924249a, 0xa9eb4148b9af7b,
-  0xcf6b2ceb1e9eaeb9, 0x2d7082af9075138d, 0x30276ddea3be2ba2, 0xb507f8f417a043b9,
-  0xfd50dca9e20b59f2, 0x5bfa157886b15065, 0xf6bfa5f0bef00f82, 0x9f49496a058a4,
-  0xfe6f0e44fbf0e65e, 0xf324c0bad4e6e727, 0xcff9fc8ad4128986, 0xfa6fc726c3656bf6,
-  0x6f33b5f54e8213c6, 0xebce1a717f6c5c7a, 0x11c37a9ee107e567, 0xd6ae2673bbd135,
-  0x4b59909034f6ba15, 0x71ca3dc103c74e0e, 0x80ccb798c363ca36, 0x7a36d0bed347d4c7,
-  0x908e0ec8a7009948, 0x1d79f506c1ee5600, 0x8d197c89c4207d3b, 0x2990799667a953e,
-  0xd2cb301e47a704e9, 0x4b83f8adc99c8bc6, 0x89fe9e7c5188f030, 0x5aac6d7d83e50282,
-  0x7035c4215abe57c7, 0x6fd2cbb6669f9cb4, 0xc578053fd750bec3, 0x1c776845ee85d1c,
-  0x6df4a734c2aa9623, 0xcd55f60269a4a29c, 0x82c7d8bddfd2ee5b, 0x1645739ebd263745,
-  0x43f3c45769ae6a3d, 0xe1a8aed917908f84, 0xa3b8c13d484d51c7, 0x9363bd35fec1eb,
-  0xecac62f455c4178e, 0x6d91b0ec16fe8b3e, 0xdf90505adde58910, 0xb1e4f807dd9cf2b6,
-  0x86db1bcc4bdca978, 0x3824688252ba19b0, 0x7f835d89463f8e88, 0x1a73256594392c,
-  0xfd99e9771a37e93f, 0x8d648684355e5606, 0xfe8670851a70669b, 0x306f00b5dc5d1ca5,
-  0x7215370d6fad2820, 0x66a49826f36ae848, 0xfd44bd7d3dd40072, 0x2bcb8b8f677f1d0,
-  0xacf2f8f2941b3936, 0x5b2361f659ca2ef3, 0xc807dbdb632361d7, 0xaf20c4a5306b7ec1,
-  0xc83b8134d6586ded, 0xa0e1c6827ab3e446, 0x1fca295f1a174a1c, 0x249f2405e2c0c67,
-  0xa9fb5fcf88e3623b, 0xd8b2244faec52851, 0x1ed2262e9eee2b72, 0x7e291b114cae470f,
-  0x54cfabf8ce0ccdcd, 0x2f8ac75a80a0a149, 0xcec9398ee1cc2f89, 0x1ca2a66822a0ac9,
-  0x58d6573e8308c60c, 0xf7177ba98f476cc, 0x41af768a3c1ceceb, 0xa85444a6d3d890b8, 0x2e5541ab2fd59820,
-  0xcf555b7d2fdead58, 0x62ffca35bb05c14e, 0x8c18755509ba19,
-  0xef612057dba1caee, 0xf09f1cceb274c7b0, 0x7204ff643502a500, 0x2808ff83d7aaa186,
-  0x939dfe65c0e7ee8e, 0x87ec117d280336fb, 0x15d67d38bc29cdd, 0x225f47bd8d3d914,
-  0x92c140d283d11f69, 0xec8a79c1dad0262b, 0x43d643987731376c, 0x135092d3cf189f0e,
-  0x2fbe314bc26ae2d5, 0x4fed5353ab0d81d4, 0xa5309dd985709f05, 0x2dc98854e0889eb,
-  0xd2324acb47c994c7, 0x215e4e467aa7c0ad, 0xf905a56f155df4, 0xa61a92411903a956, 0x72e554f14adc03c1,
-  0xfb9d81df8c7cdd53, 0xf970cf732ab25749, 0x2a012cb8f3e5778,
-  0xc890a8bd063c57e7, 0x588a7ff9cfd574db, 0xa5c039f299dd6258, 0x5c6584fd9661af44,
-  0x5c734823204432e7, 0x453e8b113b569a3, 0x4ad7e0d6598f5939, 0x3b26f98076f7fcd,
-  0xe0d1dd22b5787e88, 0x61324587fe9e0a5b, 0x408209fe0c846bc7, 0x128f9031a6ba029e,
-  0xe3fbd81fd87c1198, 0xff9b1155919101ea, 0x43d49550301089a4, 0x26ae1a26aa6e1b7,
-  0x6cec00bc914d1a98, 0xe548604f42fc0c41, 0xbc5f28dbbf24dded, 0x803fd688b8e7a079, 0xa072ead0052f879,
-  0xb8fe649ff516c772, 0x9848f92fcafea767, 0x1635552f6429f68,
-  0xab30917dddd3af3c, 0x50ca53cce56af144, 0x7f128e790d0c9846, 0x8400e11ff0f2759f, 0x3df70ffca42b5db,
-  0x63950a03f6b2492a, 0x4245dbad21e1c7c5, 0x1f77ad416d006c7,
-  0x9284dc0e42124454, 0x105a9b90fd4d6e08, 0x8580da0a8d33ff80, 0x513154c751d50be2,
-  0xef89ddcc3d97e86f, 0x16e30584293c2ed4, 0x8f2af6342d961a69, 0x2c6dd6ba8890221,
-  0xf600f7745cd1339d, 0x1a1b30bd71369207, 0xd883e50cbf770838, 0x791035bb1496a1c2,
-  0xd0ce82c670ad1b19, 0x6f2087320d58111a, 0x27410899b78ff009, 0x221df5eb2139f0d,
-  0x42e70f250da38c88, 0xe08453943f78da62, 0xadbcd1e4dd2a4b83, 0xab9a896c493f2383,
-  0x573681c33f37d8e2, 0xb9e9514b6bb9801f, 0xe418c24a83661a81, 0x1c77bf66845c8a5,
-  0x2875099ca5534caf, 0xb4a4186ee2b2801b, 0x5855683cd53d890, 0x1028ca93e7a0ae4c, 0x8436bd95c1514588,
-  0x967de01281afc2a8, 0xfc37bcc5f20135f7, 0x21eed6a7da9ab3b,
-  0xf296b5fc30ee0428, 0xc0f26de78fbfecbc, 0xd4a9faf176292730, 0x74a6c98749ab4351,
-  0xc2624413da2a7408, 0x4c5a1d6c8d253e9c, 0xccba2ad252d32ce2, 0xe07e020fddac36,
-  0x42a8d903073f899d, 0x5258b0c856c02c55, 0x50b54af48809acd1, 0x8b2fcf79bab62030,
-  0x8ccad5ab45dae954, 0x3c3352f9de1310d4, 0x3d89630e63795a03, 0x210250e8706888e,
-  0x7f34dc91e7222eb8, 0x52b5b605268fcd0a, 0x78d71e23e6050b0f, 0xb0939ab0c1c0ead7,
-  0xaa0ab69bbc05b5fd, 0x6d188f44d46ded0a, 0xc85890b8053e5efb, 0x35e5b89009cd3b9,
-  0x1f67129114c7c44b, 0x56818f78c98d9a36, 0xe9366451aa1af0bb, 0xeb6cee4625356b19,
-  0xe4f99ef9d1dc9443, 0x5a48ccafe9509f1b, 0x683c102fa90279a7, 0x212c85ad6504d1f,
-  0x539b0b473a7aaff8, 0x2198c2a66553f6a9, 0x72b0bcc921726571, 0x658a3ac547a4e9f5,
-  0xd6fb7824c98eaffa, 0xb9d8098b6af87aa6, 0xc57c848deb4b29b7, 0x2980b6ac6d41359,
-  0x88e19cffd5cd3a02, 0x56bc2711e856a9d4, 0x7601b6f3bab82b40, 0xf13cd7f0666bce21,
-  0xf7831ab0ad9072d4, 0xda35680c84796e6a, 0xec5eeab5b2f28e60, 0x1a14019b1f08e3a,
-  0xab5d5d67ef81d939, 0x6b9e9fa8f2ae2a3c, 0x168466c01211e026, 0xfcfc74c8a57418c2,
-  0x78367ec994d51f3d, 0xce96d65a86b69834, 0x524d52603c61ea73, 0xaa828cac2cfe05,
-  0xe2f9b5bc657ddae8, 0xe3ce707e768348b2, 0xca335d6d88847ea1, 0x630ee4aa4f03b5bb,
-  0x936720bf4761cc60, 0x50ec0d32ee106837, 0x8c8fc49a651dc466, 0x1501440fe2c4dd8,
-  0x1be824738e979c02, 0x87415f6745fd4cb3, 0xec63b47f20a2097b, 0x3e196aced75a6852,
-  0x7c579453e3da5981, 0xa6635fb33db295f6, 0x5e6eead381606db1, 0xd4e375dbcff83,
-  0xad663e44541d11b5, 0xd685d264df877c2, 0xcdd8b86365782ffd, 0x3b6cc4f46e670c9a, 0x2d1e0aa8059d1393,
-  0xde9f2793b2c69591, 0xfb86395970cb6cdd, 0x249f3f1df30e2ae,
-  0xa2eb221a47a8e283, 0x569891fe78ff428d, 0xc3adb0220c34d606, 0xc07d7d2dfad783c, 0x2a81a6028dd199cd,
-  0xdcc241ceff4d9cde, 0x6b52fb5333490474, 0xde0ada4c693e0e,
-  0x1cfc2ed5ed7579ab, 0xc65ce047d9fa351, 0xcbcf28abce7440e, 0x9f2f8415bfda56eb, 0xd2e89d9e8e77dad7,
-  0xd53911f8045de33a, 0xee58cf30d5db15ef, 0x2e37fd22bfafe29,
-  0xee871325178bbd57, 0x2d8c53a35ff5651b, 0x2a77f3f4f7f6ae59, 0x49330b73de830e9f,
-  0x5a32ad6df3d17625, 0x2bcd06377b2a4f6e, 0xc36607ec6a65dd73, 0x3621b4c1692eec5,
-  0x6efb3ef4f3e73121, 0xf6c81f515dce012d, 0x290ed37c3006e1e6, 0xda2816454df0cdde,
-  0x2cfab4ea59935cd3, 0x9895faf0b460d6fe, 0x75e6864e5a8c7d45, 0xb7f927ebd92d86,
-  0x3479e8608551c882, 0x7ea4c6dab8369cf9, 0x787b9c1ec4025e5a, 0x1c2dec6d97a7f100,
-  0x975485c7a396c8a4, 0x44c28fc2c75c625d, 0xaf01979082f52c0f, 0x29a50c53de41088,
-  0x700c996e68f3b8fa, 0xa4ccea0552db3098, 0x165788e6c8d19112, 0x19720cf0aa4a5234,
-  0x19e7115594bead9c, 0xea7792e8cbf8d499, 0xc456987dacf26fac, 0x1657784556a75e0,
-  0x19c4df4b8011e14a, 0x9c823072dc69a63e, 0x19e67e278619ba87, 0x48de9d6db93ed426,
-  0xaed7dad074f0c831, 0x3d1b00940655479e, 0x5642a98327afea8e, 0x3989cb6efb5eb9b,
-  0x41d07aeb4f9e3a16, 0x1e8cef950f580ee5, 0x4c205ef35147bca8, 0xc9569d85237e179b,
-  0x9ebb03c7a46b5ef2, 0xb4507cbf57ba9b7c, 0x7a3c9fa829e9388, 0x32c8142442dc369,
-  0xd693ba8279ae23c0, 0xbc87817340885ab9, 0x4428739c677a5632, 0xaf883577a5ce01b, 0x91bd99af03bc6b96,
-  0x6b10db2cff2325aa, 0xdd6f76170a9a74af, 0x9c8582e3621934,
-  0x82fb3e8cfa0b375d, 0x8aa292ad76b717b8, 0x207f0e5c8f4877d5, 0x656047b48b63c675,
-  0x993e99fd0732111a, 0x5c0308ba5d4ca74b, 0xc6ae491341e386ee, 0xe14cbca8c032c4,
-  0x1aea2fda8210e705, 0xab5997630fafb1c2, 0xa613756026ff27aa, 0x37b234140f05e70d,
-  0x851829a4defa0cb6, 0x391ae9f17496b4dc, 0xaaec0de59005a7a7, 0x13ae1d36cd23b46,
-  0xad06932c73d4de5e, 0xb42fed92e1c12066, 0x142b06e3b2555dc7, 0x56db473ea94d2f38,
-  0x79e57ca4e8969bf2, 0xdc6fbb97d135e6a3, 0xef4f86e81320f1e0, 0x28acddd7d69cefa,
-  0xddab137319f62797, 0xd560356d4fd8ea36, 0x9a57ef13c3349293, 0x4fd2d8db4f2c54d7,
-  0x192bc16660d32aa5, 0xbc24502bd1530e3c, 0xa16c67ae868030ac, 0x2a5e1a67f9fc839,
-  0xfafbb70dda4aa9fa, 0x94dc1fe8086a5182, 0x7f283c601a3636a1, 0x4d020f82c2808f8e,
-  0x96469103760ea180, 0x482dd6389970da92, 0x5449431abfdceeb6, 0x15dd08bd3c26086,
-  0xa7ea79acd1e94024, 0x701cb731df4833aa, 0x3df712ba006eaccc, 0xf66b1527cfbbbab7, 0x3166f3adb34c9bb,
-  0x6a5d573c5d8de835, 0x226fde48220bf830, 0x12f68093854d114,
-  0x6dddb4431cef6da1, 0x135f9617d9c1269e, 0x35188b8acabaf32, 0x58225e0ff9eb6f4f, 0x399d48d72c850cc1,
-  0x88194c7609c1411b, 0xdf58dba4d8a3e23d, 0x2c20ccd35ee04f7,
-  0x10aa2a38ec746828, 0xef7af8ac78d9c470, 0x2182f109acef78f1, 0x70199590b8829cc0,
-  0xdd6c5985e2abd0a6, 0xb3fdaaccbda5ea0e, 0xae4fafa8dd072d81, 0x22e2539cd788978,
-  0x53554e14e23114b4, 0x9ac68591ca660c86, 0x455ae06caa2fd9d0, 0x7b5b5fc312439428,
-  0x8c4412faeebec044, 0x56caa0f704410dd, 0xdccecc2938c8d06e, 0x11782f2d283df1c,
-  0x760bdb707d3c7ef5, 0x49de8d3e6424422c, 0x7d1ff56c72ceec23, 0xb93ab1b893a76fb5,
-  0xfab6a0cebbff6821, 0x25bba90e84f9402d, 0xeaa7df64d69bc1db, 0x228808f7cfc9e09,
-  0x28598ef3a79afaa0, 0x42b5d83fed40518c, 0xc094cebc9e9e9bd4, 0x8e6ae6844bf36656,
-  0x4fac74368f175213, 0xf8f25b572de6d61c, 0x7cbfea9050b5ce19, 0x1e0ef7f2a2cb6ca,
-  0x63f7ecf7889799f8, 0xe1d2ff4134a642cb, 0x42902f5aae9dc89b, 0x5017b738044561c, 0x51a5cb7f07dcbbbb,
-  0xab1b284457f43cd, 0x4162d836653bbdcd, 0x38074096333763f,
-  0x526134387cb8141a, 0x16d4f0c233287d90, 0x2fcc51b2fab6cb85, 0xf345dba1b8da4a50,
-  0xa2f190fb36c87de6, 0xabff5b35ec34910c, 0x47506223f37b3fc2, 0x11a6cd59739bee1,
-  0xf6660b21befa9a9c, 0x187f641fc4e6392d, 0x64dcaae1e4bf7f3, 0x156708269638906b, 0xde334f9eb3a51801,
-  0x24d34df411f12df0, 0x4d761d053d31265d, 0x2699bc6f3430962,
-  0xc7fcf8813869be6b, 0x11c2846a5bcd3276, 0xda475e08f8c08cc9, 0x784ca3fbb0a33325,
-  0xa6bd95e8ad9a8f7c, 0x94557d728ba606ac, 0xfd195613fbf656d9, 0x12a733e07d87746,
-  0xbbbc44cf8e6d2a19, 0x5e5748991f4129e1, 0xe22c5d356fb47e01, 0xbbf92acc99f5b613,
-  0x92ceb1873581d9b7, 0x57d235f613d8cc81, 0xf22f50851c0bd1cd, 0x323d4098e980270,
-  0xc800f75e263e6a3f, 0xfa6517bbc30db04, 0xbdd8c084b2449e62, 0xa554ce7db69e00c2, 0xc981f041bb76db32,
-  0x62c8734f781a2c81, 0xccef540ee6518541, 0x1f6b58184d25dac,
-  0x4620878620d0ca7, 0xb84ee388476a0bd7, 0xe2bc0d6b1fb045f1, 0xcd98aee90c5964c4, 0xf3a3ff8caefe2e8e,
-  0xfa47e6ad69cbdac6, 0x760b62193cabe788, 0x2cee9dc66be0660,
-  0x8abab73d917feb46, 0x3bd9556cfb50cc87, 0xaa3dea2bab2d4ff3, 0xfb7d1637d02728a2,
-  0x18803556987506a6, 0xc6cd99bbf2b21407, 0xd22098172a6749b3, 0x338bdd82874d6ff,
-  0x89923c1f927218af, 0x78a8edb3246dd335, 0xcd85f81a7eacb820, 0xd77afaf6c5a0ac27,
-  0x159f3fa94ddcf6b4, 0xdfcbd692864c8f0a, 0xfe89ceb311108030, 0xa809877c809582,
-  0xff8d297d2e41f7c0, 0x6825fe781e538237, 0x8de887f85512a349, 0xe48a481e42b5e68b,
-  0x2fc0b1ced41c7dce, 0x4d82b4a1fc525969, 0xbd0ae8708e086e3, 0x14549065673d26d,
-  0x23675bebb81b306a, 0xad94fe2e6496df6, 0x14c9c3ab593d387, 0x75b10bc589131946, 0x138ab090c9f12343,
-  0x1b036ca1a0ad699d, 0xd8d415a87834e7fb, 0x12cebe3cb346ef8,
-  0xe252d3f2b0be95d1, 0x6c5b15afd5447ec9, 0x87700c8fe0a6e850, 0xe9d64ec8ce2650de,
-  0x25e892ef8ff973de, 0x81f0deccd2598615, 0x397bbcc8fced1551, 0x1a3a7808ffc0fc,
-  0x56fa3f72a648fd99, 0xbe396323a31fa2a9, 0x190a0007c4060cb5, 0x5e8eb9d97b1d45a6,
-  0xb54d7b64c2a291c5, 0xd0a22ab62de2bc93, 0x56176f81f2eecac7, 0x399340349c1fc49,
-  0xe01721975db42df6, 0xff283e56d16e3dd5, 0x579f0147b12878a6, 0x7b33fd4c6900b1a9,
-  0xe41ab27c0cca4674, 0x36cdd29b186ff7bf, 0xeac03b9fc416ce0, 0x39805e091bf74da,
-  0xe5e61c015f4e1e, 0x520d45356c88c233, 0x869d53e976fbe169, 0x269663b040b997e, 0x32a3343516d74ec6,
-  0xa68f0794d92ee32, 0x4c100072823a2590, 0x2b6fcaf09f0daa2,
-  0x71c82de125695170, 0x94c5cbff390f429, 0x570fded1801f023, 0xe42210ba515799c9, 0x744ba7272c4ef05,
-  0x47a4a6421761a4cc, 0x5e9c88ccaea4473a, 0x29d80607fa41502,
-  0x50994dd3b059c698, 0xc307f9c6ac9b4000, 0xa12f95bb75cf519, 0xffe2e224084a7495, 0xa8f19f0bcf7b45e4,
-  0x5967e8a216b1ccac, 0x7f7eebe150e2240b, 0x3b32e8928cf5b3,
-  0x56e284af4b1b9e7b, 0x1a15b832085db61a, 0x4aa3b52892d1b590, 0xb14b7a39a0f504a4,
-  0x8fe5e7c1b7363a46, 0x43a052b0682e3d95, 0x7cc734ac7be8e8e0, 0x291d5dd20327d63,
-  0x729fbde1504a5aad, 0x4d8c693f9ad9af73, 0x8a7a6880d4e86d1e, 0x67e23ab1baf8f557,
-  0x8f733478fb2075c7, 0xe8f9373c065250d3, 0x56e7968379c3f8d0, 0x100bc6215e4243e,
-  0xe2ff42f58c2288bc, 0x38242225122eaedf, 0x190ebfc0e2f6997d, 0x54c6b9eeb2156d33,
-  0xeb5b0f09dd1d6655, 0xfde1b646e03beac5, 0xd7d46c3f5eaee621, 0x23e409be1fad7a4,
-  0x70d6a14f8898cbcc, 0x95feb1860d27eba7, 0xf2fa9ba4e738ab93, 0x92a57edab99fd761,
-  0xebaf9b9991dbc864, 0x9b722c7f25746140, 0x81bed7326e60e65a, 0x2344e26cae82596,
-  0xd6814c9dab6fcd2a, 0x1537b7a7a1d55937, 0x9ad2652ff2db57a, 0xbee459f35e8c3391, 0xf792e337d8fa1173,
-  0x35541eb5acbf7890, 0x16d04ee5bcd85209, 0x10b20508a1ed67e,
-  0x79086a693aadd218, 0xef437608fa6cac4d, 0xb23eb74976b775d0, 0xe564e48fcb79983a,
-  0x8cd2784cb17a08e2, 0x8fa389d8d7f6ed41, 0x54b7e57791a396dd, 0x2a35e519c5c3ced,
-  0xbcaebb7a66445368, 0xb012ae23841e15ce, 0x3a9a86913f42adf3, 0x830a8652d1d46798,
-  0xa252980a06a10047, 0xe6230743a5e2c47f, 0xfdd3d2b31e2cecb0, 0xd65a1a7b8d4090,
-  0xd275a6a4b450625f, 0xd26bd0a235e96205, 0x8550a3869a27f51d, 0x891e581d09f81296,
-  0xa7d903137c6977fa, 0x41269476e585c472, 0xf7c13ad0037feca0, 0x79ce30a5d95fcb,
-  0x3a82056eca3c45e3, 0xa9db9b2e544b18b1, 0x757bd6181e7fe041, 0x67ac3dc3d9721275,
-  0x526b6f4f70c73012, 0xab9c42f5336f6f0f, 0xa85d52a020e86874, 0x2560748fdcb83c8,
-  0xe75d82e71484bc18, 0xd88ee87b2922eb1c, 0x79531d7aa39befa6, 0x4e4fbb8cb332b1a0,
-  0x5133d949eb9f115f, 0x6175a977eb88ebef, 0xcc5332c21f1daa1b, 0x21778b1d235e300,
-  0xdbb4b8e26e2ec4ea, 0xc1872defb8e831e5, 0xf600bd1fd81213a9, 0x6c34ca75d4b2f5e6,
-  0x1466a7853c985768, 0xf2f8c01d9e4f4f38, 0x1ff568e26fb6fc14, 0x1fe4c8ef9fa6769,
-  0xf3fd4d03d21bc7a8, 0xb29bc96f13482cb7, 0x52baafcf8d334d33, 0xc8a2f9db54ed1fa3,
-  0xd65cbbdccd6617ab, 0x290de4e3eef25762, 0x545f9a1718ef64ff, 0x2126bc773d2a5a2,
-  0xab07577defa0ce31, 0x9f845ce759aba1f2, 0x9498e959efa0cebf, 0x15ec328195c4cb35,
-  0xbd778cf77b5ad8b4, 0xb981ba3f82c219bb, 0xb0ce3c215c5bc99, 0x6ec39a21170f78,
-  0x329b985c7794ac84, 0x89ea856d6c741597, 0xae2fdd18796692ef, 0xa580c1cbbe2a0168,
-  0x4a0b03f239a65681, 0x5a426371f3dc5a43, 0x482821129a78a758, 0x2e975a1f611e01f,
-  0x91d7b4ccbc6492c0, 0xb7ccf583f31a883a, 0xc0bea8b2d2dc9f81, 0x2fa404e1510774d7,
-  0x67471e394d78ce51, 0xcbcf909799f38ee2, 0xe8c011c8ff94ca16, 0x12a58c484609a2d,
-  0xd505eea874076a0c, 0x555c67c563891b31, 0x3e1bbe41592bf4e9, 0x80cc64209ef5beb1,
-  0xbd409cbffbdf6420, 0x909a7cd45085d9fc, 0x3f3da8110bb38d2f, 0x3d2ef1cf63028fe,
-  0xb25468f7d25535cd, 0x609d032890c4e065, 0xe09432dc0ee64343, 0x4abd9adaddcbc7fa,
-  0xcc74ac0fdef633a7, 0xfd31cedc29dbb496, 0x583c96fcc1fca02f, 0x4a75ff14a2d51e,
-  0xd32cc7a3e153820a, 0x1cc80c2e8845c522, 0xd2e33fdf90172123, 0xe208f350d9014730,
-  0x964fe022082a2c23, 0xe9da78ca0071d237, 0x9fba3e106e3a8190, 0x5c75506427504b,
-  0x5aa634e5cf69e06e, 0xa91cb8bc2c9025d5, 0xf07c96af08c1f91d, 0x39be8aff38099545,
-  0xc39412761cce38dd, 0x8f6b934fcef972bb, 0xbd24282c00cdaac6, 0xca9522bf277529,
-  0xff2c3b3e9c40afa1, 0xf2aef498c557fbcb, 0x701e91a29cc002c2, 0xaad09d96d051e54e,
-  0xb296bef8a7c3d5ba, 0xfb54b5699d6ff0ec, 0xa9f062abe3331106, 0xa5dfd4af8465ac,
-  0x6cb1735437954fee, 0x284888ea8e1ca406, 0x13d50c2ea80788e, 0x2dc4e9afd3db218e, 0x4b05b85c80624b7a,
-  0x6e30462d7218d22f, 0xc2ae7d27789c6a0d, 0xba255e3834d656,
-  0x800ca7b4d0095d4b, 0x3ec2448e4f01dde5, 0x82ee668397d0cfec, 0xf02cb1954627d780,
-  0xffc1af51c6be80e5, 0xb8933bceaf82521f, 0x5c3cc99f5fbb7589, 0x3b8e5b729c0a28a,
-  0x5b633ce99c0b1d88, 0xc2e0239988eb114d, 0xa338b0030a69c4bf, 0x48e122a108bab37a,
-  0x9b3ef2694739d2f5, 0x998161f276de6485, 0x94b02b9e8d7865b4, 0x17d207be0052f63,
-  0x71b8ab9721996177, 0x999d4fe06dffaa5e, 0x434fce9beebdf63f, 0x95e75aea5e0bb269,
-  0x5a5a8c21b46cbb8a, 0x1451901cc3843b42, 0x3201ea7fc65c3706, 0x2cf425447ef5529,
-  0x275a2f31d4ce2309, 0xa919ada277b8807e, 0x2eadd7e6ead408b4, 0x22821a1fe1bbb677,
-  0x7dd3111ea7d0cc46, 0xac4d0cb0fd0bc330, 0xb2b333a148f38716, 0xf2edcb07768cb2,
-  0x6b81aabf0ae47634, 0xeb274e694f761655, 0x6acad33b9be21763, 0xbb293eda6cfb7e1f,
-  0xd8e7c3c4b9ef3007, 0x71534463b456135e, 0x79431440a29ae288, 0x16397d178e8e8b3,
-  0x16aea203be998240, 0x8fdd900b1fa5f6b6, 0x86bab154dd4b56b4, 0xd0e686646dda24e3,
-  0x139a73502c980b3f, 0x59c0eb49af2f86f8, 0xc4933376c182ae65, 0x74565089947de3,
-  0x1f61772eb4100be9, 0x7aba2b136bdb9f89, 0xbfc8041856c1722a, 0xf5879376ead064fa,
-  0x122675cfdee8582d, 0x84813800c3c41e, 0xea507dcbf4919426, 0x2b74f92f5d2e953,
-  0x5e6125006998212d, 0x8a01b7249ee8e6b9, 0xddf27c0af8d67184, 0x36a12f7e4286848d,
-  0x84fc18e4f1076465, 0x22b7787ca9fd0865, 0xbbe8cd8afc650c76, 0x2157a333dc61a5c,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M996558_AVX2_ASM_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0x11551019, 0x158cfaf7, 1, 0x162d1778, 0xe5506a1, 0x10877bc4, 0, 0x4092161, 0x109846c3,
+  0x103b2889, 0, 0x65dae66, 0x39b5d5, 0x1547b109, 0, 0x9c3a4bf, 0x10806f6f, 0x1b4734f4, 0,
+  0x1c6b1858, 0x13e7a8b4, 0x16229ad7, 0, 0x106474d7, 0x2c07f48, 0x1dafe2, 0, 0x1e71e8b8, 0x18c1b693,
+  0x10e876c, 0, 0x574bc21, 0x8771e6e, 0x14fa8ea, 0, 0x1ee3ead, 0x1f1d4454, 0xf935479, 0, 0xd109444,
+  0xa838861, 0xec38b93, 0, 0x19734912, 0x134c4362, 0x37eb9ca, 0, 0x1ab9cd7f, 0x613371c, 0x9135b0, 0,
+  0x1537a3b6, 0x1c1e8626, 0xc715796, 0, 0x14e56238, 0xcff7748, 0xed490ab, 0, 0x1a5c3402, 0x5441c50,
+  0xcd46, 0, 0x18ac1cc3, 0x6bc5400, 0x1dff2650, 0, 0x10bd16cb, 0x1527, 852, 0, 0x9d6
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M996558_AVX2_ASM_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x371de58f5d803a7, 0x164eb853e53e69c, 1, 0x2cb5fa14996f55f, 0x3e11439d9a01c30, 0x32a2c6b86c918b2,
+  0, 0x3db18b74824249a, 0x359d69adc37175, 0x13fffb0de91b92e, 0, 0x3232f6d333f8117,
+  0x396a86b2a3e73df, 0x126a89d21b1136d, 0, 0xf0ced94ba5de85, 0xb3c94ea28d1618, 0x1323590e8b78255, 0,
+  0x35eaecc9ce1831c, 0x1427c081992944b, 0xb6d8f73ba63ab2, 0, 0x278752923957d2, 0x3d9783e1c95ad71,
+  0x19bdbc33e72c86b, 0, 0xbdc35448b4c48e, 0x223a1ab14f1c022, 0x3faf0508051ee76, 0,
+  0x387a1594a400860, 0xdc8daf7926, 0x1dde7ad33c7, 0, 0x1c371929824,
+  0xfd3715dda2aaf, 0x1b590f98d1ce171, 1, 0x3733b694e9b4a60, 0x3e085b586d4773f, 0x92215ac125a0a3, 0,
+  0x23f87d00c02ed8f, 0x1498da9d66b4504, 0x36995385a96a7ec, 0, 0x21f0a7ea06dc8b4, 0x17043f69fa0a470,
+  0x2e85c32bc0c652a, 0, 0x2525e2880f420dd, 0x413f8e9fa86224, 0x9bf2822fb5ecf9, 0, 0xfbaefa75dc7826,
+  0x1987faa561703d8, 0x1239784d0ae61d9, 0, 0x34934ac06b11eff, 0x12cee45311e6566, 0x255acb6c4a55f70,
+  0, 0x53e40e2e5b8391, 0x179e09bfaf04b56, 0x3f90a542fa8af95, 0, 0x37efc25536d45cc, 0x228f510f7e2,
+  0x146c9e7a0b7, 0, 0x12261f64137,
+  0xcd7f5d989dc7a4, 0x7543cb569b2175, 1, 0x1e8d25769284160, 0x191c5f602ee104d, 0x10574d80c194b14, 0,
+  0x229009ba7192b18, 0xad7acb4e7e055e, 0xb44cadd351a055, 0, 0x351626c15094b94, 0x20e41556050af93,
+  0x2817dcbc6bb68c4, 0, 0x50bdaf21c137a4, 0x3a780b7b2cd6ae6, 0xa85c0b6a9e1b7e, 0, 0x3735824ce714c7d,
+  0xf8ef9eb37bb61, 0x243702f53fa4918, 0, 0x1fa989558d89ef7, 0xc59c2347fe15a2, 0x309a002b4888475, 0,
+  0x265fb99d6ff0f3d, 0x37c1b07ef71a642, 0x198186cebde7438, 0, 0x1af09c152488050, 0x3ddc01fb676,
+  0xa1d36c891a, 0, 0x3713b37cbc0,
+  0x1671e9056cdd267, 0x2cf71ed46410233, 1, 0x278fc9427e5c719, 0x379b7c3a0f746b5, 0x9503df986077b9,
+  0, 0x20f399d19b21f9f, 0x258d7c6778afdfc, 0x35764c0d1d43e2b, 0, 0x394dd18f4cc7809,
+  0x2eac9d0150cf5f5, 0x2c8438e8a7d1bb0, 0, 0x26776ed34125d3b, 0x452af57778325, 0x110fac0aed3246, 0,
+  0x2bc2348d01c448d, 0x1caf3250c3bc3ab, 0x2991891e0ae0c42, 0, 0x26e6fdb69c23efd, 0x24c78279a7a7948,
+  0x22d971b2881d340, 0, 0x3953af17daa9627, 0x13e2fe0fa3941a6, 0x4d51ba3a39bdca, 0,
+  0x3ae98d46130eac1, 0x26ba8285a90, 0x17b6b85304e, 0, 0x16aab484a29,
+  0x2c6a0d575397b9f, 0x329fd83ea31c1a0, 1, 0x35b4552dd681b4a, 0x3d55fa482a945ac, 0x3546cbfb3e61978,
+  0, 0x326c4708d074217, 0xd6bcc5a232bfef, 0x1835d1a292943fe, 0, 0x3c253d98214c350,
+  0x2907c7f7987a232, 0x2ad46eaf1fa0edd, 0, 0x2f56637fba2dde9, 0x20d5f490e22d314, 0x11ad99a85aa883e,
+  0, 0x217b67dbbc808af, 0x1991e7fb4a2ad56, 0x1359c681cc33d8b, 0, 0x167b829f2f73d2c,
+  0x93bfc60ed3a81f, 0x2e68f5a44a1ad99, 0, 0x3ad0ed0eef38d28, 0x22ebc4d357fc5d2, 0x6969f57ba3fd51, 0,
+  0x1c28fd9b1340427, 0x35c7aea3978, 0x3a5fca19320, 0, 0x26d32ad82ad,
+  0x1ffbd9c3ba3de11, 0x8eb7b55300812b, 1, 0x2baa8147eabcf12, 0xf37185e32eec63, 0x51b18156bc7f7b, 0,
+  0x206693c41164865, 0x10c913ea1aa675b, 0x80b2cf8ead4ade, 0, 0x26710ff6852561d, 0x32a27942343f45f,
+  0x24b6d4a2671619a, 0, 0x2304bb4a00b101a, 0x3514c76e20f04ae, 0xa7f98fd84797db, 0,
+  0x2e9575adcd17529, 0x1c9c620a63f74fc, 0x29f32bdc1f97bd2, 0, 0x3353135f3902295, 0x1d7c41f0bc37f98,
+  0x34edf03f2d03000, 0, 0x1b867bfd1a187ff, 0x432caffcf7bdf8, 0x1a845548a91a2f4, 0, 0x7389aa1cf1c606,
+  0x2a6e7318f87, 0x14977fe3bde, 0, 0x1c4e5159f43,
+  0x35232696a682b5e, 0x3698569c3d4709a, 1, 0x195269e63fb7a7a, 0x3badee208df1663, 0x3f0638520c3f25b,
+  0, 0x2a92c0902a53c52, 0x320221a1f7c2706, 0x31d0941fbaff4be, 0, 0x3fa335399e34c78,
+  0x39f2b688cba2e8d, 0x60027fd42edb82, 0, 0x7b4088776ff6e0, 0x135eea89c96685c, 0xafb024c63fbae4, 0,
+  0x105a0d2b2b52d82, 0x2e40df7158fc69a, 0x40f9d9222c5037, 0, 0x16a043c7a6b6999, 0x3fc4377c68a3787,
+  0xb23033a7eced7f, 0, 0x3044349a20381ac, 0xc8072a101dc699, 0xbb289495542e0c, 0, 0x2e09486b18b4d84,
+  0x2d0ba9b321f, 0xefd10f64c2, 0, 0x169b1563a70,
+  0x28164f9b32a8c0e, 0x22b047bbfdc795e, 1, 0x3da79332d83e9d5, 0x15fc08f0c1e3248, 0x3eae1160f894268,
+  0, 0x2ce4d967bf204ab, 0x59ba6f44d81372, 0x14ec665a8a66448, 0, 0x17eca3f7d64afc5, 0xfc0f6e23a60766,
+  0x8312aeaa01d63e, 0, 0x218155290612ecd, 0x2908bca3eea35af, 0x24fa23be876bf15, 0,
+  0x34e744533d80e2a, 0x3f22bc7f1b591da, 0x13c802dc84ed9de, 0, 0xf6c917ba1a8c23, 0x1389437fb5e0b7f,
+  0xbb048e7f690f38, 0, 0xdb429949202c31, 0x294564daa9dab34, 0x1132b60fcb5b1fa, 0, 0x19c04f1acc1eb9c,
+  0x1a68d866a6b, 0x10bf347616b, 0, 0x3d10524f69b,
+  0x1a7b423c0b72434, 0x34bcf3e0a37e108, 1, 0x15715fd55501c71, 0x38eaf521393b30c, 0x68ad45f3b5b372,
+  0, 0x24138d78ade9e5e, 0x25fc7a8bc2e51f9, 0xba85a94f1a51dd, 0, 0x3b99636b5639697,
+  0x106c325fc1c5a83, 0x212d4fd109b8897, 0, 0x3817f9b66c3d9b9, 0x100819e4c012f44, 0x3be7ba1b6c11265,
+  0, 0x1461f097fa9cfec, 0x198061ae7612d6b, 0x403c877c925635, 0, 0x1a954d67e60c608,
+  0x3e341f52e4bcac9, 0x2bca9909508d387, 0, 0x2fa76c1a3531abc, 0xa9d70b3b6ea388, 0x310007574d2550d,
+  0, 0x35ea42dc4602b63, 0x2fcceea47b0, 0x1ac2852c01f, 0, 0x26279853d29,
+  0x1cf66707cd12ee2, 0x109ef8a2ab950, 1, 0x3404a9f33d38410, 0x31eadd2685e641b, 0x260d609d211597a, 0,
+  0x3d12f0fdf0439dc, 0x292236dd0b19df3, 0xcf9a2a48f2e1bb, 0, 0x275bfa462284268, 0x3f54ed59e46b64a,
+  0x32c44a25853099, 0, 0x3100e15857e6613, 0x381da33be2db1ea, 0x214b26f42813605, 0,
+  0x357db07d2ce0bc4, 0x8bb0cd506cdf64, 0xb9b6fa7442aa3, 0, 0x1705972f63ca6a1, 0xfd4dd7d3ff732c,
+  0x9b4e7045c36084, 0, 0x224cd5cebaeda0e, 0x19a08f89f29ebab, 0x2aa966b07babb61, 0,
+  0x2a4003480589931, 0x3faff6559e8, 0x1f9b47fdcc6, 0, 0x72d38190ce,
+  0x235f824c2807d37, 0x3f542023558260d, 1, 0x1f3ad41678ab64b, 0x21fc34f3e9f6d30, 0x328c34978cb9a99,
+  0, 0x36c49f5b47698b1, 0x3916d22514f31f6, 0x3a094be7e5e374f, 0, 0xe3af943254154f,
+  0x136665e707da707, 0x5610a1277ee089, 0, 0x27b21df83a6fcee, 0x122bb7aa3e66c39, 0x35eb6b3025f8f58,
+  0, 0x323f3b6b558d967, 0x31f0e5105cf0e65, 0x37d68378a9cc596, 0, 0x354483419c013a,
+  0x3901918893bc9ad, 0x71198818310dd9, 0, 0x11a0081dc65fa4b, 0x2754edb2a661427, 0x1cd9db6976fe3c, 0,
+  0x38d61bd852ec8da, 0x2d49abd57e1, 0x1413360fd6c, 0, 0x3788c73e5cc,
+  0x39050db2a8f20e, 0x34fac38447b7858, 1, 0x393e5c011cbeb4b, 0x20f2afba05cadba, 0x25317d925a5eb9, 0,
+  0x389bb8d3dd6e743, 0x1d2195273f83eb0, 0x1edef16faa3eed5, 0, 0x261a3cec5a9e30b, 0x26c0577c6351e74,
+  0x3dc3acacb5f1835, 0, 0x4593edd17e4781, 0x3ad78149a766fcc, 0x3a00111e5c08739, 0,
+  0x18b1881abffcc89, 0x107d101a2be6410, 0xffcc4f8ef90aa0, 0, 0xe1ef8d4962278e, 0x123308b857fd226,
+  0x1fb092ac30dcc98, 0, 0x1bced673659cf2c, 0x244d3c4b26cdfc5, 0x220ffe10e023fd0, 0,
+  0x7635ad38a987a1, 0x2ed4b48ff7a, 0x16a06c2d5c7, 0, 0x8d6d9bfbc,
+  0xdd335c264c2f81, 0x3fa5904b80eef44, 1, 0xb8c46d4342efda, 0xa0e790461dced8, 0x1559acffba881a3, 0,
+  0x15f63a766701682, 0x73266c151bc9de, 0x58d0e048497dc0, 0, 0x2ee1811eb1c260d, 0x3239ff80eb9a4a5,
+  0x26c0f8832a3cf38, 0, 0x28b151f42b6cf17, 0x10d88ee8f738e0d, 0x25c905131d84258, 0,
+  0x3fc7127be58ec5f, 0x21658944ae2d002, 0x1107e4c502a69a8, 0, 0x15c63092a1661b0, 0x4cff57de238a5e,
+  0x3d33c78c2d4e5cf, 0, 0x13351c944dc437e, 0x16a0c37e88ac6b1, 0x13e1c9bdbd3a57, 0,
+  0x3d1eab4ea62399c, 0x2eb19e14681, 0x285fd960cdb, 0, 0x26da79abfe7,
+  0x33c419d958badd6, 0x8e32469245f6db, 1, 0x1178ee30993b71, 0x37ce76a41a6da25, 0x2da2ea21a9b9c38, 0,
+  0x297a2b027ded60c, 0x2c6181363ea042, 0x925dbc0fd8f9a8, 0, 0x34ee3aefbbd9cb9, 0x3de10007357c517,
+  0x39c3d123802febd, 0, 0x2a581a2e600fad, 0x2881a5a2a0694e6, 0x2ea50e08c730048, 0,
+  0x28fc0c936e13502, 0x2df17f4a8767ede, 0x2d78ca9b0b9a6d3, 0, 0x11710e97c7878ba, 0xebe3bc217073eb,
+  0x2c185e779dc54b1, 0, 0x17595e7eb488280, 0x9ee73efecbad9c, 0x1e39d9e36f5a8c7, 0,
+  0x1f9bd2589fce5be, 0x3db0562f5c3, 0x1ca451fadcf, 0, 0x169c5b9d892,
+  0x9b554fe4fb721b, 0x17f9045d9fa0752, 1, 0x31b0dfefdd408e2, 0x15c321b6cd8c7e0, 0x34004d96a50a80e,
+  0, 0x11df4f8edc52e8e, 0x3fc3cffd039b40a, 0x17934671c869048, 0, 0x392c3cf984f54fc,
+  0xb6521fe5e60261, 0xee18bcadc9946f, 0, 0x25fda711a64001e, 0x1ea72b6abb45fe, 0x10736e5afeafbe7, 0,
+  0xb6d4777f6868a6, 0xcae9404d868eb3, 0xc8561ea2044613, 0, 0x125a69c4915d4b1, 0x371d3df492148d3,
+  0x22b21684b691f52, 0, 0x287e6683335ad06, 0x3aa0cc73f73dda3, 0x29b0c8537fe548f, 0,
+  0x3fa1b19db28d757, 0x6225df5ae9, 0x1ae6494152, 0, 0x25f0ae06ff4,
+  0x22eed2fe671fc6e, 0x2c7d2b4989650dd, 1, 0x7c0f7fdf892411, 0x275fa9a33be4871, 0x22ec95c8d2666ee,
+  0, 0x1c619504520d97e, 0x2f96c118b53eccc, 0x14ff7ba47a47b98, 0, 0x20da5be9c58949d,
+  0x1f864a844c744a9, 0x1406a422f568344, 0, 0x1c42c2ac1f35ca9, 0xad74d05c052ccb, 0x1543c6b6ad2c16e,
+  0, 0x1d639ad5bfa88db, 0x29d98a8e85700b5, 0x25aa640771164d6, 0, 0x39e8045632ea403,
+  0x3cee25bb6cedc22, 0x1f8f8893efc31b2, 0, 0x1b469ee2819d107, 0x33f09fc556cd760, 0x28032ea06ff121a,
+  0, 0x3783d5d5d03afbd, 0x1f084b1c58e, 0x2219413696f, 0, 0x2b1653c34af,
+  0x195012413f12576, 0xf80ab2dd2d75c1, 1, 0x15b592f0753863f, 0x321a9bd1c771815, 0x39f24bb097b63bb,
+  0, 0x2fc09c8a39fb75b, 0x356acab59f8d6e6, 0x29822c023dcf036, 0, 0x3233aaba95fb22b,
+  0x8a4c6720208675, 0x8da76f0486e285, 0, 0x1253dca5ef73a8e, 0x1adfbc557ec2a71, 0x15c0b444f92cdf4, 0,
+  0x29df5bcb11a043, 0x4223c9e2a1af6, 0x3901eda1ed3e0f2, 0, 0x8d34458299e979, 0x33f97f742e9dbdc,
+  0x351d33de83e5f09, 0, 0x307604360be4dcf, 0x2991cb5305b62e4, 0x1088a25743a66bb, 0,
+  0x3c5e3c009419e8c, 0x2b4019a1af4, 0x34c53f6645f, 0, 0x1c84398c290,
+  0x3bd069631268e55, 0x123c89296834de4, 1, 0x15fd8a219f1bc29, 0x3962cf0f47a5732, 0x3b85cdc64a82481,
+  0, 0x103271c5230eb2b, 0x29fc0d64005d6e1, 0x3ef2b2f89cbb0de, 0, 0x21552b9248faf61,
+  0x377a31cb5f79079, 0x253db4740379bb2, 0, 0x3e8801d7ea3307, 0x18ba9a75f4568ed, 0x1b83d71eb9ce0b0,
+  0, 0x17a2516ba201dca, 0x8d158e9e77d77d, 0x31e63992cdca7eb, 0, 0x7e66afddfe86f5, 0x36d28d43d74b591,
+  0x26a4ce307e6ad26, 0, 0x15c2b9b1da127b4, 0x6921ae0d98f6d9, 0xb2bc8dab1b0221, 0, 0x367231b94abc1e2,
+  0x2687f80d416, 0x348e06a9ff, 0, 0x3308175de87,
+  0x13532eca334ed7b, 0xf77fae7c6bd7e5, 1, 0x8849c224d685f2, 0x13bafac5fa76cc2, 0x998bd6a631c82a, 0,
+  0x6b3f517085cab0, 0x7542c9a28f1920, 0x475a017247c536, 0, 0x2816185b469d696, 0x15e999dd0a06b49,
+  0x21ae369d0791eac, 0, 0x3255063444d0e75, 0x36862f7c63e7f39, 0x60a992896df79b, 0,
+  0x3f84b5a781d507b, 0x381f52a16cfc4d2, 0xea926ae9f121d7, 0, 0x19c9572592e3c56, 0x32d5117ac85284d,
+  0xe986094147c244, 0, 0x2b2deb94698cdd3, 0x201033cb6f32b3, 0x3e457dd99bba121, 0, 0x2fcc733cac5f094,
+  0x12b55beeda1, 0x2aeff1f3ddc, 0, 0xfecc19346d,
+  0xa2b145c67bb97f, 0x31dfdb60966bb3d, 1, 0xa6cda360514795, 0x13aa6c9360878b4, 0x35aef244c4340a2, 0,
+  0x2831bc961438cd1, 0x6dddda3617071d, 0x38acc19df494edd, 0, 0x14a67ca3e47b210, 0x8fc08b87ff1c52,
+  0x295e92c96606c6c, 0, 0x1d0271b4fbd99cf, 0x275525658b67477, 0x5005bc5a361d0c, 0, 0x6277c3bf606a89,
+  0x3052455e3fd8605, 0x1c62f8f93d1b8ab, 0, 0x21ec67826669d09, 0x2caba671d5cebc, 0xfc6ca932303fbc, 0,
+  0x2b8fe2a708ec4b0, 0x3cb2ba4af2046fd, 0x14e301d8e224e61, 0, 0x3b02bed7ab7d731, 0x3ef146fdf57,
+  0x281dd16e4fd, 0, 0x1b634b42ca6,
+  0x28d0464cd5ad3c3, 0x23bb7c43130ce02, 1, 0xd20468c82009d6, 0x273073ad5dc8238, 0x39315e79348bfc0,
+  0, 0x242fa7303064608, 0x1b652bee6e67fe6, 0x21ad49d0211bca5, 0, 0xa6d11cec000fc9, 0xa889b2c9b3c099,
+  0x113f393816acf3f, 0, 0xb3507e6ca04718, 0x2dfcc73f7ad5c05, 0x46e0082f4d7952, 0, 0x3a0cc28b8a7a3ab,
+  0x98e1c949c59ef, 0x176458b5b43ac21, 0, 0x267fd01187eec39, 0x346f6fcdc7bb760, 0x1d53c0468a695a9, 0,
+  0x3ef6b6f0ff8dc6c, 0x5d7bd451e1f02a, 0x270a62440c4943, 0, 0x9ab3f24d0324a3, 0x35e4157daaf,
+  0x32e9a7d307f, 0, 0xdaade84bce,
+  0x109551d825ddb41, 0x1187cbd01cdf824, 1, 0x158b72b42489c12, 0x28f4eccff6decf4, 0x2d07757763259af,
+  0, 0x31eb56253ecb77, 0x3d8fcd22a52e3f3, 0x1e99397d4f82da9, 0, 0x27ced17511f52d9,
+  0x2d6e352657ab1ee, 0x11bc29922114a0b, 0, 0x2f01fa7b29f7897, 0x11194e058acb102, 0x333f22dff7c93c4,
+  0, 0xf629a70c39ead7, 0xe0ff03fde33f21, 0x6f8c25ad6568f8, 0, 0x3a8fd5a6fa11a80, 0x3e68eb4a95a8814,
+  0x29bbda13e35046f, 0, 0x280e6240114aeb2, 0x41598f5bebdb9f, 0x75a20f21c8840, 0, 0xaa6f81ea2ec3af,
+  0x1774f4fc69b, 0x342550dd323, 0, 0x192d8b699eb,
+  0x30d9bf8e7abc6ec, 0x3d53461cd7bc8d1, 1, 0xbea834fc420fa1, 0x23bb0d52daabbbb, 0x2bd49933769b38c,
+  0, 0x1ff14e9e9ec44a0, 0x202741dcdbefbab, 0x37012e3c86f7ced, 0, 0x257f62c7ed7fbb7,
+  0x1ceaff9faa0fc95, 0x2ff85891d42ba97, 0, 0x396b913251ece53, 0x294815a204f7b91, 0x1d616249ad155, 0,
+  0x2561aa0cccaa48d, 0x361e9cae3a919a1, 0x3489b9ddc3438ef, 0, 0x27e89495cd9b18, 0x1a07049ae00bbe0,
+  0x113a0e130f9616b, 0, 0x1b169a1f67d5927, 0x22b4c19f5a7eb10, 0x377914267898e36, 0,
+  0x1a40aa896fe508a, 0x3a763f41e1e, 0x3fed6f31389, 0, 0x2e98a303e8a,
+  0x86d746311a3b53, 0x326b9061029ee9b, 1, 0x162d26792c38c91, 0x196fee559cdf266, 0x1d149392a7be6ea,
+  0, 0x365ad1c006863d4, 0x108deb1a1cc0d14, 0x1e7f747d2b297cd, 0, 0x3fed29312632498,
+  0xf43d877a4ec6da, 0xd74ae076488a3d, 0, 0x33be8e27c48bdcb, 0x3ed46629a10aa00, 0x2b109a32ae19adb, 0,
+  0x2d4a65b5e770137, 0x30a9595c2d53cd1, 0x39fffc0ebe90b18, 0, 0x1de7323f5ba6c39, 0xd5ed730d6a1901,
+  0x12bcc35c74ffe35, 0, 0x24bde195086845, 0x2b38ee2769efea0, 0xf08a9cdceaf598, 0, 0x6cb4a99dfa92e4,
+  0x3bd55c5301, 0x2bc843b15a5, 0, 0x1fea668b6a4,
+  0x3e8c28aeadf103d, 0x3e5e14aa5fcf2af, 1, 0x1ac4267c2cd953d, 0x17ad2b86f7cbe41, 0x244b5db823e4e4d,
+  0, 0x2d70ce09e2a6063, 0x3fd82924cc8e5d5, 0x22766f1af3acd32, 0, 0x2c84bce5e680a5a,
+  0x238e68d71e33857, 0x2c9907dd2dab1b2, 0, 0x360471ed1b00e9c, 0x24f54f47c09df12, 0x9b0177a7e81cb5,
+  0, 0x2133033f73e1d57, 0x25c1ec90e9b4e4c, 0x1f61195c082e147, 0, 0x139a4c508a91245,
+  0x152866dede7abb, 0x18b26f6981707, 0, 0x5f529c88592f61, 0x253586a579c1752, 0x3de63d323b10a41, 0,
+  0x252ef575809d340, 0x23a5d2921fe, 0x20a20d753ca, 0, 0x2576ae102e8,
+  0x2ba840202394a0e, 0x2d54ba945ab8018, 1, 0x20534077712f6a9, 0x2d355ffa15cf449, 0x380b7ef13bac6ac,
+  0, 0x1a721f13e2f01c4, 0x2d25333588810e, 0x26d313817ed9315, 0, 0x12da7a8676d6203,
+  0x332fc94a4b44548, 0x11d746df6564684, 0, 0xf913ad79830ff4, 0x185235894f62144, 0x1e4ac3787180763,
+  0, 0xc1ea39d71ddfa7, 0x4e0f0431452330, 0x28515cfb3ab69f9, 0, 0x2e01aec28355ddb, 0x3a38cf56d848bf0,
+  0x1f5ceb6f9a30d1c, 0, 0x2d4e5c6c26b0c3, 0x6ad4e2985be9be, 0x3424c1dba3b222f, 0, 0x28296d182ae2020,
+  0x3cf7c56e7ee, 0xd14efa8f3d, 0, 0x1ffff567e0a,
+  0x271ebcaa58f2089, 0x148430490705e9f, 1, 0x33b5c2a70b4d24c, 0x37906a73556e69, 0x1c0b683cf142741,
+  0, 0x37b965c2839bcef, 0x3239f109e90555e, 0x1595d676c5bf47e, 0, 0x31e2ce34ff196e7,
+  0x2fd64fb7a12330d, 0x18c1d9257bb3874, 0, 0x1418ddf92e8bbc2, 0x119a3ece4159e75, 0xb14288e3073b4b,
+  0, 0x227cb1b33b6a74a, 0x1892aa425e8a8fc, 0x377984fccc1d5c9, 0, 0x2d1786a16283249,
+  0x292263ce7f3f2dd, 0x20edad044ecdd94, 0, 0x35e406231587d90, 0x15156a636117c2d, 0x1082d44efa7511a,
+  0, 0x43a72abae2f61, 0x86ba994d95, 0x26c206e04f8, 0, 0x1e68368f214,
+  0x1134ce39065d2ac, 0x1dd169bd8312e8a, 1, 0x2a2d19301d26048, 0x2494c6218d3929a, 0x1a864655718c281,
+  0, 0x24b1d27fbad1b9a, 0x334976f60bf66c3, 0x341bedb5a9949d7, 0, 0x3167990239d4410,
+  0x3b6b79a5d5e1e3d, 0x25019f7c655b7ae, 0, 0x35b982efefc8e98, 0x1759f729e9c27f7, 0x3892d25be91e2ac,
+  0, 0x1c866c68c29c92, 0x31567d68fe00f7c, 0x354d39323cea8b6, 0, 0x11c767fccf38835, 0xae4aecfabc36a8,
+  0x1e0c2337e1e50c3, 0, 0x2b310c6d7f53d28, 0x2e688b74351cc82, 0x5fbac59b3dc554, 0,
+  0x357173e66ea2578, 0x34832c8e7eb, 0x14193d507b7, 0, 0xcb2f16bc5,
+  0x95d9aa6404e325, 0x16d39d913fce631, 1, 0x2705b84c416ee11, 0x2ed529203380829, 0x39dee8a73375289,
+  0, 0x604dcd66673987, 0xa2803f1c97dd6a, 0x3bb9e58e4c7f2a3, 0, 0x29b573b6f0bcb33, 0xc8a10c2cf3a57e,
+  0x1f78d135c62e361, 0, 0x3d4dc72be0f4604, 0xd33bc9d46a92ac, 0x241a1c67ab432e3, 0,
+  0x32043c074a07b1f, 0x338aa41a9acf59e, 0x2547edc5ab76f93, 0, 0x42a4416f3d1d7f, 0x3698bb06116d13a,
+  0x723b9cb863de94, 0, 0x2ec7d22c5a75e36, 0xd8a688d23d09e2, 0x3fad28818bf880a, 0, 0x201df0fc109f299,
+  0x1e6e7535b6e, 0x1aa3fe0f9b8, 0, 0x660089b3e5,
+  0x2d608412dce8095, 0x3a9cc5594791d79, 1, 0x35ff30645b912e7, 0x4ce6247e56bc2f, 0x221aa2c5383755f,
+  0, 0x4fb710f42b051e, 0x2f22620b289b9c7, 0x247472f3a03f14a, 0, 0x10de55e3c1b79c5,
+  0x241f1c2c42cf4f6, 0x1013de335bb5d3a, 0, 0x2812d6ccea569aa, 0x32b2081488cde23, 0x3d1b52d8a154361,
+  0, 0xad31dcb269ab8d, 0x23734fcbe2b4d91, 0x1316483fd3a5a65, 0, 0x2149251a4bac8ce, 0xc736d211c165e2,
+  0x1be32020cdf9fc9, 0, 0x23068492d170729, 0x581c179f97404, 0x26840a2b50f3571, 0, 0xa85d5888fa290d,
+  0xc687d492d, 0x27ceecf7553, 0, 0xb74d19fc3,
+  0x1ab8842e1e624eb, 0x3cfe317985d057, 1, 0x3aa1d2548c36ead, 0x32f4037e8e2db1b, 0x130719bb3328c1b,
+  0, 0x1533ef4dd5f7b55, 0x3848389fdfa4193, 0x22bafe5f8dd1b1c, 0, 0xd3888765e80e2f, 0xb95f3e4bdcc6d5,
+  0x21025b2671fe359, 0, 0x2b5de8ae7b81e37, 0x3c62c5cb5b6d717, 0x30ce3f9bc83692a, 0,
+  0xd6566c3e843aaa, 0x316822ed8878bb, 0xee8cf8a3a46089, 0, 0x360192005c74dcb, 0x45ce46b8d0039d,
+  0x33fcf6c19061491, 0, 0x3301116fb6ffdf, 0x1bb14eccd478bf, 0x2da22ab22b1492d, 0, 0x37682000aaae2fe,
+  0x37fddc80eca, 0x39d1a5d635c, 0, 0x1d8329895f1,
+  0x3f3ea7ce1a1c93b, 0x10284c37b395a35, 1, 0x27e4632228da810, 0x3457a361d6e5b20, 0x2544e2360eeefb6,
+  0, 0x2a0b292b49a4728, 0x25e99d7922ccc30, 0xef2bcac105306e, 0, 0x1654b598646d266,
+  0x331094d46329faf, 0x26965f9648620a3, 0, 0xd3d61b517db6a, 0x1a785bc78bbbce1, 0x29e1db713778596, 0,
+  0x15f5274003d739a, 0x2179211974350bf, 0x127dc2774e4f743, 0, 0xb4e3c322231a45, 0x2068581dd8221cb,
+  0x3864fdc068c7d9f, 0, 0x28a2c652ec11545, 0x20a0941fe5bc137, 0x2dab84f9ce0130d, 0,
+  0x3c95fced9b814ff, 0x268350aea46, 0x365eebbf77a, 0, 0x64c2db481b,
+  0x1520733eabad4bf, 0x38da4ca01ca045, 1, 0x3a6b7861e933201, 0xdfd5c6c604f461, 0x6a4aad35ea81be, 0,
+  0x107ddc53a6967c8, 0x45301af7bab068, 0x31896f67c4b4a41, 0, 0x360d17e57fb4e37, 0x10b197bfaf9ca1c,
+  0x345b4f106465b39, 0, 0x1a35d4cc657ee0e, 0x5a34f73283b19f, 0x17ae49e33546e17, 0,
+  0x2c8f0cd59ef76e3, 0x2e89e2a22d11ecc, 0x23310c4c1bfaf17, 0, 0x3b28f537688a5b3, 0xa3ce7d4336c844,
+  0x60b11759fc754f, 0, 0xafd20b389853e2, 0x2ade7173acdc2ed, 0x23593122fbd0ee2, 0, 0x36e90ac83ffa8e2,
+  0x20afacba37d, 0x3f0e188aa06, 0, 0x3f37a6027bc,
+  0xaac40c94ae34df, 0xf8dc48bce8f78a, 1, 0x1e8b25300cb1817, 0x21827b6f9df2656, 0x134541a0e2db223, 0,
+  0xa29875a6e7c50, 0x3488c8350cac612, 0x22315211cbf5314, 0, 0x272b054f547bd12, 0x933a168916b201,
+  0x2c5ff16d3f55589, 0, 0x10476b87232c16e, 0x18d89105031f498, 0x336e8d9c4687c40, 0,
+  0x3570f5668f744f7, 0xa450d8a027c3a9, 0x3a882f6746410f, 0, 0x3da893c58d89816, 0x23ce78f5f8d65a5,
+  0x3389dda9c80f479, 0, 0x55a563e7bb5a7e, 0x2058542f890f7d7, 0x226427f15c43ae, 0, 0x3766e77025d0232,
+  0x3d8cc34c685, 0x136935501d2, 0, 0x350d2b4009a,
+  0x30eff8c821f9e25, 0x2090c7e98c1b975, 1, 0x39373f7f60e64da, 0x14de2bda9095cc1, 0xcb9ae56c2a5135,
+  0, 0x1bf6e27690e9182, 0x2b88988533e1e38, 0x2e0f445bc7f45cb, 0, 0x9c23b9bad16346,
+  0x25f0438c2c6cfb3, 0x2067ba4854d0dea, 0, 0x123c5659ca0f494, 0x12a1e2134b66fb3, 0x18ae5a604a66467,
+  0, 0x2859162510e915, 0xc36462a94361d2, 0x4768d6c2d7415c, 0, 0x327d879dfeb58b6, 0xca85d1c83063d8,
+  0x20391728653afe7, 0, 0x594c92cb29bc43, 0x36f4c4d82757ffd, 0x18a4940affde84f, 0, 0xeebcdfe1106f9b,
+  0xdc8cd15631, 0x32096b764e9, 0, 0x3e8ea854098,
+  0x3c3ef9d842012ea, 0x3828800554a223b, 1, 0x19b1158f427bc37, 0x31856e560d4c9ac, 0x5817412ee90b9c,
+  0, 0x17406034cd0e2b9, 0x1e2ba8d323c3105, 0x2e5fe6fc2e18b33, 0, 0x161ef6feca8078d,
+  0x42a17a5ecd66a9, 0x3d9363820914bfd, 0, 0x2091b1a682f8ce1, 0x1dad619c96ad881, 0x34745be90128e45,
+  0, 0x33c408de547aaab, 0x1f1d08422eafd33, 0x2d2c49aaecd54f8, 0, 0x3dc1aa4ce4472da,
+  0x175dff541c9dbc0, 0xdff72153c8f8b8, 0, 0x3de7fc52ddb47f2, 0x3684707796553d9, 0x29bb27ee0572bbd,
+  0, 0x30e42801239d5d3, 0x2a5557ba1ab, 0x27cf1702b94, 0, 0x1c60570193,
+  0x3dba1961309e4a5, 0x456518ebed881e, 1, 0x75ae6b1bc08e60, 0x3445dbf3d6e4f75, 0x2170ceb461e4f5a, 0,
+  0x27d6bf6fe03a35a, 0x24541da5428b5be, 0x2ed691f432131b6, 0, 0x2df322b79164317, 0x125f7234673d057,
+  0x123c658dd04d894, 0, 0x1602ecb8fc33fa5, 0x27cdcb909c1c066, 0x22f1bfec2a521ba, 0,
+  0x13b1a95196b5ca3, 0x363ece7aeaa1922, 0x3d876560adaced3, 0, 0x17289ec9016396a, 0x5d1de170d8104f,
+  0x39f07c981a07fc4, 0, 0x15f647624f09efa, 0x235ef1a2fdf7363, 0x14b5a888cb43d51, 0,
+  0x41373b8315b987, 0x392db41f15a, 0x397079449b6, 0, 0x3b4c71a98f9,
+  0x2b636ea4f20fc56, 0x150388f3a74bd1e, 1, 0x3d65c49ec86e3ef, 0x23f3a1f9acea167, 0x34da8147200dd5c,
+  0, 0x20e31fab6a42ebb, 0x3a6d5e2102e65c7, 0x3aa77ec3e0a23a3, 0, 0x3f7ef9abec8ef86,
+  0x2c1707b969858fc, 0x23a303b8b27ec7a, 0, 0xcaa87fb7c2a2ae, 0x3bdcd1e517bb036, 0x2858392f2eb2bfa,
+  0, 0x6d6e2000b1faee, 0x12fce6e93ce7e08, 0x18a584ebe196a9f, 0, 0x10bf1f3894cdb28, 0x28d9d9d8692892,
+  0x1b5c6c889ae238a, 0, 0x131289b1b1802a, 0x2780f419261391, 0x18bf616bdd42704, 0, 0x2563bc38ac49a1d,
+  0x3b469e31bc8, 0x1933c0f1cd4, 0, 0x3f9b589db43,
+  0x15e9e8736c2ed55, 0x26beb155d3675ef, 1, 0x32d2bfd495062b2, 0x123648bf166cc65, 0x2eed83444729df9,
+  0, 0x2e8572be6dadeaa, 0x1c00e8d6eed17ab, 0x1393018be1c2ac9, 0, 0xf3f2df4dce47c5,
+  0x17a211d750a420e, 0x117815b3211c613, 0, 0xdf9e626af776f8, 0x14bff8dbfc8c7c3, 0x12d303c727ba8d5,
+  0, 0x37946ea9a6baf8d, 0x13479fae47aa155, 0x292d8c08996570e, 0, 0x1c63cee20ddf5d9,
+  0x3161c51da2457ea, 0x349760960bb844e, 0, 0x34b26506153d4bb, 0x1802da09f2fcf23, 0x1b859235dd9673e,
+  0, 0x31b8477da285944, 0x3ef4b13207f, 0x198f47c1c90, 0, 0x1441c9ca697,
+  0x17f74108f66a555, 0x1cb0271f4723310, 1, 0x20df29e87d684e6, 0x3076542c5b81abe, 0x2c8ef11dfadfa62,
+  0, 0x213304a72c71cdf, 0x2fd760e7cc6cbea, 0x3ca2b07dec77f25, 0, 0x1a190c50b1f8816,
+  0x20f2050835c9de4, 0xcbca65e294dbc, 0, 0x2655bb435324020, 0x19b12ba4ffef46f, 0x26dfa086eb18d29, 0,
+  0x1059fd2c44101af, 0x168017e2f1241a, 0x23df1ae1572da0c, 0, 0x216cca122139bd8, 0x30c875541d46532,
+  0x198766ac191d8f8, 0, 0x1493b4d0eb48e3, 0x74ada61eeedf47, 0x2edb8214f9d1380, 0, 0x3941fb636230360,
+  0x1015fb1a87c, 0xacd812ee04, 0, 0x3bef5e422a0,
+  0x3849d3ab8ad883c, 0x3ea536bee8753d1, 1, 0x2322cc2090ee759, 0x27799eaa291a2ee, 0x35e3a7f83e3b17f,
+  0, 0x523bc662d59de, 0xb60d0911f654cf, 0xd1ed26adffa7d3, 0, 0x177c078f234c7a2, 0x3048ce02dab309e,
+  0x376967f82f225ed, 0, 0x1ebf1a8ee64025e, 0x169098dda633d4f, 0x15f9e03341626ff, 0,
+  0x1d841cf4f5b8db, 0x3c4703f5fb11c03, 0x2ecf6cede2eb396, 0, 0x15b01eceeda7b29, 0x6a0e36faa45ae9,
+  0x124d26920a395ed, 0, 0x20745f371cc2afc, 0xb24d5a2e3b1678, 0x3d2fabbf126733b, 0,
+  0x11be40191a79101, 0x37fda515c03, 0x8909dc2fc7, 0, 0x102ce87bd4,
+  0x89f7f437e01168, 0x1b32560644176d6, 1, 0x31f3dfc392cfc57, 0x294d19225c315, 0x359607562f33aac, 0,
+  0x394ddabd4f2fe, 0x2f255c7cd5c48c, 0x3d9e3bb1f2fe282, 0, 0x3a751c97e7ae6f6, 0x3ba8e760e0c3baf,
+  0x17ae3f6f9bf35c6, 0, 0x2880bde8a2dd42, 0x39a84b33d524f9b, 0x3264ca1eec6509a, 0,
+  0x2019601d0f9b305, 0x1ae17bed02685e7, 0x12b5903a19b5a90, 0, 0x331bae3ace8edb2, 0x8afefe69c0ba0e,
+  0x24eb3f80c2865b, 0, 0xf7c49faa3c3c01, 0x22a242695c0bae9, 0x1c1485b372ae9f7, 0, 0x3514c50d3d16ca0,
+  0x28dabbdc69f, 0x168ee9c96b9, 0, 0x14ecd9ddd95,
+  0x324fbbdf93d1da7, 0x1b36f89b1073621, 1, 0x2038c47eff84e00, 0x1a81bdf60e67962, 0x11b7d5d5dcb89e2,
+  0, 0x2b915f4997d0d9a, 0x38227a21ae114e2, 0x2be93581ee7db9, 0, 0x113d9dbcf99ef83, 0x505a0470bba39b,
+  0x786180396b2e7d, 0, 0x1e9a07b7a5e8589, 0x164e19f9a240cd3, 0xa38f8e3fee430d, 0, 0x29029f4fc6c92c9,
+  0x2e85f6bc29a9f3, 0x2f0bc37d4543533, 0, 0x103342e45dcbbff, 0x7ceb5f2a66ae35, 0x37fa3ee2330c7a3, 0,
+  0xf5f5fa1a740df9, 0x24b4fe51b7e3a5a, 0x2056e3ae6a1bef9, 0, 0x215d8c8cf299c4f, 0x2d7c648b32e,
+  0x852575cca4, 0, 0x192001a5f95,
+  0x375e7f833a120f3, 0x191c31cd1cec978, 1, 0x27f33e9821837d3, 0x9d2de95089f87b, 0x32cc3b3bf28ce36,
+  0, 0x2ba8e56dd894287, 0x24a952c7795c859, 0x1f0997a1173552, 0, 0x1e65dd5f660a18d, 0x8388b5bc0f163c,
+  0x12d4e76ea51dcd5, 0, 0x5bad925856e084, 0x2a199b4c6019de6, 0x27dd228f1cb1dc8, 0,
+  0x1d58ecea1f0a02c, 0x3fe154657a2526a, 0xe6b18fa83e1177, 0, 0x2d3c2b1254711a7, 0x197b7eed28c7ea3,
+  0x326b947eb0adb7e, 0, 0x1257ec7c73113d6, 0x2b900c846ab4eb4, 0x3f3b23b1aa4db35, 0,
+  0xe4a7b1b2498f05, 0x24af87732cc, 0x1ecb211a19b, 0, 0x39326f979e8,
+  0x15a59635e5eb4d7, 0x25109de5d1a2ceb, 1, 0xf17c01f56c871a, 0xd66f3e5a3514a1, 0x1d7184a3a3c7a9a, 0,
+  0x2f55ead43e6d8a2, 0x107c2c8065a5ac9, 0x3833c6c802c758f, 0, 0x21ff798651f5c21, 0x130fef8c359972c,
+  0x2c8cef72494902d, 0, 0x3a5d2c4d05fe54e, 0xa2b21dae302e82, 0x39064aa802f3d7c, 0,
+  0x127801c9922011a, 0x4a845c854c4eca, 0x122ceed792ae7b4, 0, 0x23737c98bde0e0f, 0x14e1912463a6983,
+  0x19c62189b5398f1, 0, 0xf59e1747c9f03c, 0x386adb444c2eab6, 0x37272fbb9847d6e, 0, 0xf9201c3f1831db,
+  0x2bc747e3e15, 0x2110d9df186, 0, 0x33deb63cecb,
+  0x10e2e8e4df5d643, 0xc17bebe1af8626, 1, 0x38ec70a64d10453, 0x142e7e933e4c9b3, 0x3d98d189cc48a02,
+  0, 0x6cd4d6af1639f0, 0x30dff30c2847f2a, 0x2b465bf1e60be30, 0, 0x1ce6ec9425b6bcf,
+  0x2c8c9743f1ce11f, 0x1709a1dcf892872, 0, 0x31ce7b22619993f, 0x608e9c6c731f90, 0x129b09473c7335b,
+  0, 0x2154ed5d20f3f4b, 0x2e0c5a8c970f1fa, 0x1f4ee8081bd015e, 0, 0x28ce0e40a6b9e2a,
+  0xe87950aec313a9, 0xe92cef4230497d, 0, 0x2d072c2981f7e4e, 0x244b6f4828a275a, 0x3f8e4033d29749c, 0,
+  0x30619750a4cd691, 0x2c3aff2e180, 0x7014ba40c5, 0, 0x82a067b7f5,
+  0x3bc89d5e533628, 0x2699c4afdde9567, 1, 0x39c98912fd93f35, 0x2e4c5cd5e759040, 0x3d667f9efe1f623,
+  0, 0xbe1b4d2c22e884, 0x1db4a71987fb12a, 0x1b09031bbb64dc1, 0, 0x367d2cb7d4fd796,
+  0x1e93c98200ce6c4, 0x2cc8ca886276d2f, 0, 0x98d2d3b1026f4d, 0x246849d8d59c81c, 0x28ef80fa3cd2195,
+  0, 0x2ce3989dc938584, 0x12e7a954d9a5aee, 0x1b8632ae21cb290, 0, 0x31a90ba3f2575cc,
+  0xfa92194492b4a6, 0x3b6f86c7b5dbd2b, 0, 0x344fe3e797b755e, 0x144410ec8a414e2, 0x1078b6762bb90ea,
+  0, 0x52e0e3a680ccf6, 0x1012716739d, 0x11d8554c6a4, 0, 0xd157840c7a,
+  0x22196e8fedae635, 0x29a3fb3a826e1fa, 1, 0x226a2a2ef866d4e, 0x21b0326d74c6eb5, 0x8bfcf9417c2152,
+  0, 0x2c4d664ba07070, 0x1fda4d9174ef17e, 0x3371e45d86a7c8a, 0, 0x36e4b8e3bb80484,
+  0x37219b8c3722fed, 0x84ab1abb3e93af, 0, 0x19079f519707f9c, 0xaef4db274197cd, 0x58064ebc8d2260, 0,
+  0x2dc5533bc608db9, 0x978ea33914c0ab, 0x11e06ad8c6f47b5, 0, 0x21ef846400d550c, 0x2a6043455c3af51,
+  0x12c52e5b5c61c2, 0, 0x13c2aee78d08a10, 0x3407e019d2de511, 0x234414abf854cad, 0,
+  0x38bfb667ab654a7, 0x1098c3c5642, 0x1a95142a3d9, 0, 0x2c20eda5245,
+  0x3793a265d0a92e2, 0x31347452770a6d0, 1, 0x2195d47d94c0a1a, 0x226f11958f19b83, 0x1e63e6da2889047,
+  0, 0x2b7395cb901c30f, 0x161763c1d472511, 0x16e07d3f2c4a128, 0, 0x12b47786cabfb62,
+  0x2a7f25540e06159, 0x1a42c7e1215ab72, 0, 0x3831f8bc01196b5, 0x143d7ba5216ed28, 0x381f486eabf2387,
+  0, 0x3b1d0b9d89b3170, 0x3cbe41a2146a379, 0x273872495db5270, 0, 0x18954094ba81024,
+  0x35650dfcaed8759, 0x973d39914217fa, 0, 0x351bd5227c35072, 0x320e7890944fd34, 0x3b5feb766b2a1da,
+  0, 0x2aab4d61376a5a1, 0x2866ce08a30, 0x2dbf83bfa83, 0, 0x24a6cc2f98c,
+  0x9bee4fce47b9d4, 0x1a4575f53a261c0, 1, 0x2d2ab581b39a07f, 0x14327423004c0d5, 0x22d4e456aebc161,
+  0, 0x3b0156e7f0ba0ef, 0x31d3bf8f855f39c, 0x22f37304145b30e, 0, 0x39ff5aeffe9bae3,
+  0x22b187eea0cbeca, 0x27048b447204a60, 0, 0x1fd2f48784bcdd, 0xa147ed32c60b85, 0x3191d047da7b0ce, 0,
+  0x2a8a6e24bd0ac69, 0x1cfe482a2886c05, 0x1d5a0fa2575e1f8, 0, 0x4f29bce6140e7, 0x2c81d675f263ba0,
+  0x1a20cc32f61ab45, 0, 0x3ae408a271c2ca9, 0x1e5c5ce36af9104, 0xb64aac40679922, 0,
+  0x39954452e897bba, 0x172f495f42b, 0x1fb5c26d12d, 0, 0x1bb7dc55c19,
+  0x16bc3e733db9683, 0x20ae945cf5aacab, 1, 0x954c4d4995cbc6, 0x3d3c65a70c3327b, 0x189f3e0ccb39fe5,
+  0, 0x8e7dcf1346d1cd, 0x27e2ab55a60a56d, 0x34bddcf0f0b9eea, 0, 0x2650a5a8ac40718,
+  0x1d82eec90e21771, 0xcfe0721f65d70d, 0, 0x1e8b5f837bf4885, 0x394bc1cf0c3f728, 0x2032ab2f1b0979f,
+  0, 0x22ae8a842835661, 0x18ef94fe0f2d6bd, 0x30b77a29d2fbb1c, 0, 0x2720705a5282797,
+  0x1c781a86f00a4fe, 0x352630ea90fac3e, 0, 0x6d09a2dbb0b729, 0x280db0f6dae4697, 0x1e08f7d598303b5,
+  0, 0x3e7a443f760ac0f, 0x347b9e55ad, 0x13aff350731, 0, 0x392db9e992d,
+  0x2ab05b068f9c8f7, 0x3f09dd4d5449afd, 1, 0x16cb6df3f2a9e51, 0x2c7ceb44a178364, 0x15872f202d032c9,
+  0, 0x3824330906437a9, 0xfd0fc495f4acb6, 0x32460e23868161, 0, 0x3b1d489726baf51, 0x1e272ca52743044,
+  0x58494a86f0838a, 0, 0x23cc0dbae860273, 0x345f0bba3094e9e, 0x57b8e0193b7510, 0, 0x3dbd68d32b007aa,
+  0x1496b3f6eca897d, 0x22680437e0354ce, 0, 0x25d090a6df08903, 0x2db966810050af9, 0x246c147c717cede,
+  0, 0x35034ec98fc7029, 0x292bab26e96a17e, 0x38da9f6de2f3626, 0, 0x216e0dea48b4a68, 0x1bb3fda0539,
+  0x31ec5c43f92, 0, 0x184975edff3,
+  0x3faf113b0079e44, 0x2acbdce8ba374a3, 1, 0x22822803a23c193, 0xf50f8bcc853feb, 0x361ec1136bf15c6,
+  0, 0x30e5f8d21a3a11d, 0x1df41bae627c88d, 0x2a66d0baa493674, 0, 0x27db64ea508c9b3,
+  0x2d2301aca01cccc, 0x34e40f9a9fcdc17, 0, 0x8a0a1bb71ddb35, 0x2d20a7b94aa4781, 0x3b444e8796394c8,
+  0, 0x321661351906f66, 0x2cba502a2dda404, 0x2445d7fdf873fb3, 0, 0x399cb7e4b7594cf,
+  0x1b313406eb175f8, 0x27dcc0b0cd31627, 0, 0x35984c54511e07d, 0x3ad93f7a078de9d, 0x208bfd6f93a6793,
+  0, 0x1d74b14c5e4e1ce, 0x77bb131021, 0x6ab7832892, 0, 0x1cbed722c24,
+  0x108b647335fed62, 0x272e02a613afcce, 1, 0x10acd824bc991a1, 0x2428c05b8b14d37, 0x110026f715e0464,
+  0, 0x2262efd8ec224e8, 0x2bfba3c1acc4082, 0x22d9c8fe8456bc8, 0, 0x2eb6278a04060ea,
+  0xf4fdb10f6238db, 0x14b11a9a9663602, 0, 0x8e884051046808, 0x3615720802263bc, 0x368c034803a6d3c, 0,
+  0x26ffa6c18a37757, 0x280ee1738b5021, 0x2d1da301b86c283, 0, 0x32c1844120555a7, 0x32350bbd4bcc2e3,
+  0x2cec8bef200abcf, 0, 0x100f5dc2c56344f, 0x3eba82f9464371b, 0x3aa69f67f741c0e, 0,
+  0x1bc9ba519b630d5, 0x2295a6279e4, 0x1f0fa31c7f, 0, 0x30e04267dc0,
+  0x32b47d0688734c, 0x13fc5be4edb504, 1, 0x44e1a325900b48, 0x37f05a4a964db2c, 0x1f3d18e0582bdbf, 0,
+  0xa50a439232bf7d, 0x2616062b7eddd48, 0x22d91831049ec0f, 0, 0x18ece1cff72a3b7, 0x32fbc2c2b744411,
+  0x2e15a84c568eb5d, 0, 0x204bc6324a3b7f5, 0x1ba2fc65a9fc795, 0x3913a0cb445aeee, 0,
+  0x3ab8d26465365db, 0x174e26ca6cc66ef, 0x236405894d0e934, 0, 0x3fb7d5a181e97ba, 0x1481abe3e63a6a8,
+  0x246b417a05cc395, 0, 0x3b9cb2defefb9d, 0x3d831a6af57d684, 0x25bc2684a20886b, 0,
+  0x2b1ff104d12c21f, 0x3bd1c527859, 0x7e166d1caa, 0, 0x2ad2e827b60,
+  0x1054892ad9027ca, 0x22530ba2488c9d, 1, 0x2df123b3adabcb1, 0x116fbb7d08fc296, 0x1c5ed0607c60f85,
+  0, 0x2fc82728c895229, 0x30707ca8ad3f750, 0x2a74cce17c8f85b, 0, 0x906dc6ea90950, 0x8e382665370c97,
+  0x289176c6ad43457, 0, 0xc3dc31780da47d, 0x12fa902538d3e1c, 0x53d1a9865d946a, 0, 0x3510c6541b36ca8,
+  0x3ec2cde71a9ccd, 0x2c5384a787700cf, 0, 0x6fa51f919bd90, 0x2d7c69e1c19c421, 0x20e140320cdf9d1, 0,
+  0x38b27ee9c5d9bf8, 0xd05e1b04489d6d, 0x2cf80a935765cb1, 0, 0xc06c097361d1e8, 0x3945eb5900,
+  0x9209e945c0, 0, 0x31f72757cd3,
+  0xc308810c667dd1, 0x3c683588d417659, 1, 0x2a71b9e81750333, 0xd99343590a57f4, 0x33a9972661cbd24, 0,
+  0x162656413b32c81, 0x9300f7a4237f42, 0x8b6f9ebf31db8d, 0, 0x3835f562a79e196, 0x33ba9f850ea1123,
+  0x2464b3f54cf98e5, 0, 0x2942737090d9db6, 0x1237fd1913acdfb, 0x3eda36ebf6dce74, 0,
+  0x172ec453b5eed5a, 0x13d53d2a32366dd, 0x3f8346073c17814, 0, 0xac99975a28b2aa, 0x279bc43baacbb62,
+  0x1648572947e3b58, 0, 0x125cfa4d8c5a87e, 0xc63377a964a2d8, 0x2ecdfd66c8432bc, 0, 0xdba0112ef6fd32,
+  0x3ffee1ab5e3, 0xa88a2e3c41, 0, 0x1e739d640ae,
+  0x2a942fd9d802452, 0x2d931356212d9c9, 1, 0x39f5e6cad4718a6, 0x3f0426c0c21fd7, 0x33ea181ad88d02e,
+  0, 0x2c601b75ed4ec11, 0x182c39f1b6ec35d, 0x2d6a64b0bbd440e, 0, 0x22d86cd50fa3c30,
+  0xc85f3388610724, 0x195cb1e1c85690b, 0, 0x1fadea36253f522, 0x9a8830620efd02, 0xd86f9c1244c2d7, 0,
+  0x2507507e13451ea, 0x2436e3db3f39543, 0xed441a1592e993, 0, 0x1b31b297ac799ac, 0x26e8fc1d1433af4,
+  0x2a7bc98856cb420, 0, 0x1cab80636cac33, 0x3a25b4450c81408, 0x1344eaca32e50dd, 0,
+  0x2021d678ab751f2, 0x3d0c8ae0ea9, 0x25241422aba, 0, 0x1fa0e05c252,
+  0x3f1bc3dce927c9c, 0x294ae603b6eab04, 1, 0x12bb6248fb9b436, 0x3463eb60247f0cb, 0x2e86b990fd6bb81,
+  0, 0x1586cf1acf3b99f, 0x3c2ffa43fbf1c71, 0x1a7e9313348025c, 0, 0x3e77efd4da1719f,
+  0x12864f9cb333dd3, 0x2ca51278796bc01, 0, 0xdf3d5f9ff6f916, 0x5079cac2b4c60b, 0x3a981d5898cf5dc, 0,
+  0x21a6c1849edd9e, 0x2d31437b9bfc5d9, 0x297cf92d7a585b3, 0, 0xa59c311da969bc, 0x68689005644903,
+  0x2093c490f968edd, 0, 0x220d4fd4f248cd2, 0x314b7ac439303ca, 0x1270faa0f67d4e3, 0,
+  0x3b74fb4ddb55fe9, 0x26bdb1bab28, 0x874162a0a1, 0, 0xf93c37b8f7,
+  0x1030b96d3e0a9ea, 0x20f3c6e51075ee0, 1, 0xb70d9c18837a30, 0x16cfb03f55e5e6e, 0x92b5dbea3494d1, 0,
+  0x3481444411c955c, 0x3370487ef147870, 0x3291085cf41f007, 0, 0x2efea45ff6a0400, 0x3be973e8cac5232,
+  0x2b54f4a48181000, 0, 0x3f524ddef3fe7ac, 0x1dc98a65ee1b37d, 0x21985fdf197c2ea, 0,
+  0x38462195d3ac08, 0x13a4bb0460ab471, 0x100d5824e3cda98, 0, 0x3388ce860bf57e6, 0x5041ea1f05514,
+  0x1ad71e819e8d7b8, 0, 0x14a3372e8bc4c40, 0x189d2ee3480056c, 0x21e8d2e485afe61, 0,
+  0xae9691a0892ba0, 0x1884da683bf, 0x77eb5e20a7, 0, 0x3365f7f488e,
+  0x1c6b6f5a4808fc8, 0xa318abd98c0890, 1, 0x1d18213a7d701c2, 0xab7adb1329e27f, 0x6322786bd2329a, 0,
+  0x3937133e74f301f, 0x3484036ae9bd102, 0x2e32092fbcbad93, 0, 0x253fe459e6ae110, 0x2064852ef2dde3f,
+  0x3a72eadceda77da, 0, 0x1428cad03954ef8, 0x2bb3810138ac447, 0x2b24e6dbfd1595d, 0,
+  0x21ed6701610dc55, 0x1dc1874f769c9b8, 0x360a07b5dafd7dd, 0, 0x13b6daad804f6d8, 0x556bf5521ba2fb,
+  0x3d70a4119814bb6, 0, 0x2b7fc57a11a3eb4, 0x5e45a4089e9b0, 0xfc58cec65ad16f, 0, 0x3175b78f875d9ab,
+  0x37ee56142e1, 0x31d13ee38a6, 0, 0x3608f7705dd,
+  0x3094d19077b52ed, 0x34d25de521ad672, 1, 0x2fc3608176efbe, 0x4cc425f416e5b7, 0x1b6726405ea628c, 0,
+  0x4483cf796825b1, 0x29918d0f9209155, 0x3e9350db6ec92dd, 0, 0x16cba609b69a524, 0xc564afbf82ff63,
+  0xb948e066700e99, 0, 0x331459615319543, 0x3b41dab01b57f86, 0x3042aee3533adbd, 0,
+  0x3183ef2bfee3349, 0x2a0757dbe4750f9, 0x11857b3c519365c, 0, 0x25a1a19b741229, 0x16b26caa30c0050,
+  0x335c36c939e3b88, 0, 0x3a869d935d99469, 0x15cce4a8981913a, 0x240320b4e926e, 0, 0x3445e7711d140ee,
+  0x22686f21bf6, 0x28b6c1bd795, 0, 0x35024778e14,
+  0x2d2c0b7acca2ff0, 0x22c5f1462aacc66, 1, 0x1b0d81926263461, 0x103ac2856af7bc0, 0x55f970305fef35,
+  0, 0x3e5c4334d911628, 0x373ac4924bf0108, 0x18604137eddac56, 0, 0x207f9d25990d1f3,
+  0x26ab167c95b9e0d, 0x7ef90b16dbaaf5, 0, 0x90716ab3098dd4, 0x23241625a7e3d86, 0x36cfe9f633f302, 0,
+  0x212573726abca76, 0x39d1302514596df, 0x609bb43da9be62, 0, 0x2146e5bcae48c72, 0xdfc22fd2954e2f,
+  0x3ef6e55fe6d854a, 0, 0x1d01fbd3d3b968b, 0x1774b52e5e6b75f, 0x2f0b869f3c1c6ff, 0,
+  0x2bcc733dc10a992, 0x3e80cba5a53, 0x1d23bcaf786, 0, 0x3646aac446f,
+  0x177631779aa7aee, 0x884315605bd8b8, 1, 0x371fa7910c20f14, 0x21c10971d2f318e, 0x3eb478a48093e23,
+  0, 0x1db6c473c9767, 0x197ab985c5d7e0e, 0x8b9b7359d98014, 0, 0x1984cb54a517db8, 0x1859669bba45a7b,
+  0x1877fd32f6fe751, 0, 0x3ebc4026cec3861, 0x2f2c9b641968b6, 0x1513da5c97eb367, 0,
+  0x23320d7e07595a9, 0x1f95d3cc31365d5, 0x188bfd324d7aca0, 0, 0x257bf1fa1cc0682, 0x2cc8c3ea5135e7f,
+  0x1dc250e802582d9, 0, 0x2de892e61acd888, 0xc3351035c968dd, 0x1e45ac3b129670f, 0,
+  0x1d05ea6c0d75686, 0x23a8d3c4754, 0x30824668bad, 0, 0x253fb919eba,
+  0x39dfc74f2a0653e, 0xc2ea32c1b1c74a, 1, 0x1615641fa8752b0, 0x2e3ce8aa9f1fbfd, 0x12a0156599d4c1f,
+  0, 0x3111636350cc24a, 0x23825990eb0208d, 0x12bd96bd49e759e, 0, 0x3ac08cbda5e47ec,
+  0x2d07822d901ee2d, 0x3943992162bd2d7, 0, 0x2fbb1268694bc69, 0x310dc5a5cd7ce4e, 0x38c202f178406ec,
+  0, 0x33bbefbb1b5682a, 0x8f3bdb91fc13c6, 0x8a049042a87724, 0, 0x20e96907019f5ca, 0x25875367cd9f223,
+  0x2d50e8552ba3881, 0, 0x1f744dd16a1c9ed, 0x23b3d117e873573, 0xa649e194b88918, 0,
+  0x3319f5366615a0d, 0x398327ef6b7, 0x2736a93f124, 0, 0x78468a68da,
+  0x127c7ac556b1fbd, 0x1cadfc2ff97a560, 1, 0x3f5135760c11dc2, 0x22a3f5adf03723, 0x1278bfb610cec91,
+  0, 0x2a805023d973a9c, 0x348e63e72a115d, 0x3c959a4e9cd093b, 0, 0x6da77cab08eb55, 0x1968865c1e65ef,
+  0x3da0a859fb92ec5, 0, 0x3523af820b3457, 0x2e5417b82eeef11, 0x36cf150d541f8e4, 0,
+  0x257c778f2134494, 0x24907c242f23fc, 0x21247ebeb03ae8a, 0, 0xea4a42279c0ef4, 0xd49ae56f0497a2,
+  0x114c634e3e66e2a, 0, 0x182784845da2fa0, 0x79d43fce25e184, 0x3b0179d425643f4, 0,
+  0x2031ec67b8c76c6, 0x280c2cf85e4, 0x37a011b3538, 0, 0x34fabb0f3e7,
+  0x2121b5bfcb74ab0, 0xf7668f4e71f28f, 1, 0x2ff1f426b893d41, 0x129f02675982300, 0xaa42c5a05817eb, 0,
+  0xb4d2daf9b563c4, 0x17a826d365675bd, 0x1f7a734dc431493, 0, 0x1d2103e9e9a68e1, 0x3a8bacf8571e7c8,
+  0x2b0b9649a65b15, 0, 0x3368acc69bc131f, 0x19633061f2f4cee, 0x398acc4b5ee73ac, 0,
+  0x364d52b1952abe2, 0x35bede38e0faa9a, 0x1620ba66e028986, 0, 0x10405aa5ed3a260, 0x8629ec0a51771f,
+  0x184335f299168ce, 0, 0x10c25d7a1220bf0, 0x6cd5d4228455ab, 0x2ffbe18fd333c51, 0,
+  0x3355ef6f17eaf0e, 0x12b266ceb69, 0x2b732605bde, 0, 0x355270bead4,
+  0x139322fdce13b8d, 0x3dc48ab746b01c3, 1, 0x21c1ff79b6cd84a, 0x32314898e34180f, 0x336d8b1a17f1ed1,
+  0, 0x15371ae2f4e7693, 0x305b39c0515bfb5, 0x1595c9ee1931d07, 0, 0x3888e23bab794ad,
+  0x2ab47d03f8361c2, 0x27a21c158f6c16b, 0, 0x1ff19b1ac55f761, 0x36e77663f95d4d5, 0x2643127fe85297a,
+  0, 0x213b30595faf77f, 0x7e863674297790, 0x28ecd5cfc183399, 0, 0x2564152679a13f8,
+  0x124a6cd67ff65c9, 0x30ef89de6715ce9, 0, 0x28a75a458201adf, 0x34b5ef7a34ac50, 0x14ddf7863d82ac5,
+  0, 0x246333dc21d66f5, 0xc8a3b9519a, 0xb3d9272439, 0, 0x20302b1c12e,
+  0x95d9e68c934f77, 0x2a2fb09e4ccaf59, 1, 0x11c5adfeaacfe19, 0xf277a428a99e47, 0x5d93d2e78ba478, 0,
+  0x3f06a7ad7bcd77c, 0x2d8fa476cfde9c5, 0x2003b169ab2823b, 0, 0x1a98857b2203f84, 0x3410e7791dba0b,
+  0x1876a36d33c31d7, 0, 0x3a8817a1e67e36, 0x48965484370a62, 0x3ccfcf3fa20df26, 0, 0x1d91337b38beab,
+  0x3d3d65272efe225, 0x32b262e2af360f5, 0, 0x1d31e569c67717, 0x3bc4c5ec2fd839e, 0x33b95c96e63ba69,
+  0, 0x3f6f0e447fa5dd0, 0x98e8785a1600b2, 0xafa1e388492eae, 0, 0x1604d69775c0ebc, 0x17b3d2dd62,
+  0x21cfacdd30d, 0, 0x312038eb7fd,
+  0x301e52b45953ee2, 0x296fc1b2e069ac6, 1, 0x359dd35205b187a, 0x34327cd84b1ecb9, 0x23ddfa1769eebb,
+  0, 0x1286d36a66360f7, 0x3b763302d1361de, 0x330a5b39ed2869f, 0, 0x109a5068b011f5a,
+  0x634b771680ed38, 0x56ef11cf7554e6, 0, 0x31bfceab0cdb15, 0x3e22f3a08f05659, 0x18548bf0a495c7d, 0,
+  0x30eefcd7cbbe924, 0x139737d43079265, 0x5935aa34616858, 0, 0x22250d22b29461c, 0x3d624fe6108f4aa,
+  0x12c4ce2d2dfc745, 0, 0x2194f696d4f5a9, 0x199b16407c46903, 0x3e5c63615bc1580, 0,
+  0x317e7b7f4a97fe8, 0x27bd48cef25, 0x2b3b8ef545a, 0, 0x6c5e2ccf7b,
+  0x34ea82c0facbb15, 0x3c5fd90d94c352c, 1, 0xe7fb197af65d5f, 0x1f3e7a989326daa, 0x13d9f3886278ad7,
+  0, 0x2a7456445816c10, 0xfbf03eb8d2bbf1, 0x76de053df17715, 0, 0x180863939e81e20, 0x2e3e1685612917c,
+  0x39b33ae6640f551, 0, 0x1ed16d7e7978c11, 0x2e227e2221c2915, 0x3366bb23c1d1552, 0,
+  0x25a02aee4b86e00, 0x2ad5f41e53ecabb, 0x2fed803ea578519, 0, 0x23cdf58fd1719f8, 0x3842360a3411c33,
+  0x3364a2ff5f697cb, 0, 0x95fd3b8cb99348, 0x22b02aa4b1dc645, 0x2e30a3515aa652b, 0, 0x9a1da85f26868f,
+  0x3c0b4d8bf9c, 0x2a21857981b, 0, 0x171c10ccede,
+  0x237222188975970, 0xbba70de07bd79, 1, 0x3300ed6826fe588, 0x20cb1c30f7d8489, 0x3e39488b565ae01, 0,
+  0xa929cf4953e790, 0x305458af3f41067, 0x14968cc8435b5b6, 0, 0xe6e50836403fed, 0x1369adea155ebf1,
+  0x2ae89f4531ec391, 0, 0x27663d8f0db6ec, 0xc1c69101f019e5, 0xa220ca72d94c30, 0, 0x84e16eaf6e2198,
+  0x32a2f76e8cd054d, 0x15845ee4dbc1f10, 0, 0x142f4821b4e04d3, 0x412eca70311565, 0x19d3642e5bc7747,
+  0, 0x2f4072756694f62, 0x49ea233bcbc14a, 0x38bec22523ab02, 0, 0x3db07cd5ba43fe3, 0x2bbfb2c8194,
+  0x1ca7f19091e, 0, 0x31a2735485b,
+  0x97bf232b272071, 0xbc033e3a443151, 1, 0x29cff6dbf75a369, 0x584179e6ef7e66, 0x18d98ef8646585, 0,
+  0x2a723c999362ae0, 0x2df7e8c00a5c70c, 0xb972955cec34e9, 0, 0x1c474c671949937, 0x36e7b527b17b211,
+  0x3972d687b09b298, 0, 0x3e175765d46fe1f, 0x32215a534bb7aaa, 0x17ba43c55dfad56, 0,
+  0x2dd673ec54ebb4c, 0x5e075f7b8fe608, 0x19c2eb599eb4af8, 0, 0x38f8b6d8fb4ca04, 0x66e710728cdf0b,
+  0x2de2170de64701e, 0, 0x265789f7e5391c2, 0xc72bdebed43ddc, 0x309145da2a29627, 0, 0x8219b85f5e6aad,
+  0x2ff7e60025a, 0x3c60107fd24, 0, 0x159893976bf,
+  0xfd98f61c3f3f29, 0x1cbb100dc8e3e13, 1, 0x3d21c189597082d, 0x11e9eaed9d4db35, 0x3adf70c24191521,
+  0, 0x332a9671445656f, 0x1b87753c531c735, 0x3eef69f12204fd, 0, 0x57eb5c95528498, 0x2b315e537a94c76,
+  0x346df00d0e14acd, 0, 0x383765db32fc952, 0x318663b763a149a, 0x1540ff86fde792f, 0,
+  0x21a494d947c2676, 0x2e7dd75b6b5f60f, 0x12b7d02bb6bba6b, 0, 0x3fed0e7503add5a, 0x12578fdd9d79c8,
+  0x1aa625e2558f6bb, 0, 0x3cc9397e741171a, 0x3ca0470951f3563, 0x20a1690239d788a, 0,
+  0xfa737c16e1ec81, 0x34c38ec435a, 0x8c9cf10b15, 0, 0x1d0bec0d0b,
+  0xd3bb22bb8462bd, 0x24dad62f9911e58, 1, 0x128608025168cf4, 0x2b4407714e6d0b, 0x3478198265c745a, 0,
+  0x1bca677e77eb4c3, 0x2a60b6b1a4b7322, 0x3fadcc34f68373a, 0, 0x2838accd595b13, 0x371a63994eb9037,
+  0x3d57092abb85ca8, 0, 0x14ee721a0162121, 0x3cf4f6705eb663b, 0x1d8b5926e402fc8, 0,
+  0x20181e407287cae, 0xaacbd6c12ccbac, 0x161b6789857f270, 0, 0x20e13bb06789816, 0x310099ae08f566a,
+  0x5f0f1499327df1, 0, 0x3b3bf4892d1ac69, 0x2b853bbf8d4c4e5, 0x20f63d2851d2757, 0,
+  0x3586527ef4e23ab, 0x302fae1ce52, 0x32c3312d402, 0, 0x1fdfd394fdf,
+  0x20becb17f49a37a, 0x2e51bb3c0c31a2d, 1, 0x281045b0197caaf, 0x26d0c35bbf7d8e7, 0x19f9947a730e576,
+  0, 0x23d5ec51475f9d0, 0x1eb19f544b5560, 0x1e3f560f60167a8, 0, 0x29827f3fc16d901,
+  0x1e46969b5e35aba, 0x9bafaf32920373, 0, 0x337a222e468e7db, 0x29bcadaecf24212, 0x3319c4ddfea1256,
+  0, 0x3650136ff6dcb89, 0x1b8dc5dfefb866e, 0x1babc5b08da0b22, 0, 0x3f9471f0294b65b,
+  0x2863a3bcbac2f69, 0x3090ae08fd4b796, 0, 0x3b19f7e02bf20ab, 0x11b9fee63b23b13, 0x1c56ac9fd963e1f,
+  0, 0x3d1a9eb27f24d7, 0x29a079c1c17, 0x1e5a793fa1c, 0, 0x160b2701ce7,
+  0x17da14b0fa25d21, 0xa753438dc087ec, 1, 0xfe9e2f90c3d3f1, 0x10a611d2d68c41, 0x2756067cabdd038, 0,
+  0x1d4c271e575d7c4, 0x33a3133ba6a6ff2, 0x356668e67e5339a, 0, 0x3529d1f00efe3b8, 0x30619702d7c3c7c,
+  0x31bd04fcedf7a8f, 0, 0x131d195dd86bcb4, 0x349bf812e3438a2, 0x2d2d3456a3bea26, 0,
+  0x36f0c639731a1ca, 0x16d9f38abc28c37, 0x193787c7abf2388, 0, 0x961ddb4bf7647, 0x320a684db87292e,
+  0x2b5a116aed95ca7, 0, 0x277f0d59b781cca, 0x2e580a862a3ee6d, 0x2db2f4228dc6282, 0,
+  0x30f997e238c7aa3, 0x217b19b22ca, 0x23ec69dd560, 0, 0x2b8cadc623d,
+  0x2090dbe465f38ec, 0x35f255b364272f5, 1, 0x1805e7473142ba6, 0x1f5d7398c31407a, 0x3ae1cec452552a7,
+  0, 0x371f3eb6d2cba62, 0x3a965465084ee0a, 0x198ec12e8ffd324, 0, 0x29476a925ddf79f,
+  0x1f117d5d199e929, 0x10dcfff3f36793c, 0, 0x279b67486eb1c7b, 0x1e0111502929399, 0x125820ac149a2ff,
+  0, 0x1934e27adcefee4, 0x2ecb8a2f53a3137, 0x3a1fbb6a2aa0747, 0, 0x15992fe7786ac55,
+  0x5534ea9169bdab, 0x21cd2e3dcbf7e72, 0, 0x14e755b70c39afd, 0x2cd5b628ed58b1e, 0x2a52490cbbdf926,
+  0, 0x17c8e8e8dacda6c, 0x24a7ddd0a5d, 0x1e6467df7fe, 0, 0x83642bfe05,
+  0x3393b5a825f6695, 0x16a6c552c9dbeee, 1, 0x10ebfb226d8477b, 0x1795d54883a365b, 0x208110523dad4f4,
+  0, 0x2e638e697154e04, 0x30aa0813bf3c8d1, 0x1e8776c3b712f40, 0, 0x3b7e646e5d95ea7,
+  0xb2b21ced538bdf, 0x1499e09e89c1db1, 0, 0x3ca9539ca4c3f5, 0x81b611f2e0fbac, 0x4be72fbec53b67, 0,
+  0x36de1d66dcb53dd, 0x2ae6f31421df1e5, 0x177ed44b3ae896f, 0, 0x241597d5aa56e3b, 0x2528ce792c8663b,
+  0x6251664dae39fa, 0, 0x27da590f65dbfc4, 0x3a114ec3efb9c5a, 0x2a6e0261e06f093, 0, 0xc36e7488f44f90,
+  0x19e051dc18b, 0x4b20119a74, 0, 0x2bf557a8ab6,
+  0xba63911b538ba5, 0x3f2650ce3e9e3d3, 1, 0x18d87345572ed4f, 0x1630fc6b515ef5d, 0xe701640926cdf8, 0,
+  0x12f466702986f6f, 0x423aaa49339edb, 0x3a2cc9207d6c228, 0, 0x2c19750645033bc, 0x199145645655946,
+  0x2604974cfb957ce, 0, 0xc27d83db5a12e5, 0x179d04314d52596, 0x255a4bf7ac0ef6a, 0, 0x9dd8212f3aa3a,
+  0x25c460902c415b2, 0x1aceb316d45a3e7, 0, 0x180280f33ac2aa, 0x3891a224aa6ef8e, 0x1d66a1758c68c21,
+  0, 0x1def64d1705b4d5, 0x3e6f51ce71287d1, 0xb74a0d74194b45, 0, 0xedd40e4b22af30, 0x370556bfdff,
+  0x3bdca108351, 0, 0x1af78725493,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 64);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M996558_AVX2_ASM_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m996558_avx2_asm_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m996558_avx2_asm_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m996558_avx2_asm_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  static const uint8_t lanes[3] = { 1, 0, 2 };
+  M996558_AVX2_ASM_ALIGNED point_word all[8 * 4];
+  point_word words[8];
+  m996558_avx2_asm_kernel_point_to_words(all, p);
+  for (size_t c = 0; c < 3; c++) {
+    for (size_t i = 0; i < 8; i++) words[i] = all[4 * i + lanes[c]];
+    m996558_avx2_asm_kernel_from_words(xyz[c].limb, words);
+  }
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 8, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M996558_AVX2_ASM_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m996558_avx2_asm_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m996558_avx2_asm_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m996558_avx2_asm_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m996558_avx2_asm_kernel_sub(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -1576,11 +1144,9 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
-    for (; i + LANES <= count; i += LANES)
-      batch_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
     status |= divide(out + first * BYTES, results, scratch, count);
   }
@@ -1602,25 +1168,24 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[12032 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[12544 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[8960 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[14336 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[41728 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[28928 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_step(void) {
-  uint8_t area[3072 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[2560 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m996558_avx2_asm_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -1658,3 +1223,5 @@ int m996558_avx2_asm_ladder_finish(uint8_t *out, const m996558_avx2_asm_state *s
   wipe_after_single();
   return status;
 }
+
+#endif

@@ -9,6 +9,16 @@
 
 #include "m996558_c64.h"
 
+int m996558_c64_supported(void) {
+#if defined(__SIZEOF_INT128__)
+  return 1;
+#else
+  return 0;
+#endif
+}
+
+#if defined(__SIZEOF_INT128__)
+
 #include <string.h>
 
 __extension__ typedef unsigned __int128 lw_uint128;
@@ -320,1336 +330,2723 @@ static void m996558_c64_kernel_mul(uint64_t *r, const uint64_t *a, const uint64_
   r[8] = ab_column8;
 }
 
-/* r = a^2
+/* r = a + b
  * r (written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
- * a (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05 */
-static void m996558_c64_kernel_sqr(uint64_t *r, const uint64_t *a) {
-  /* aa: square, carry */
-  uint64_t a8_x45 = a[8] * 45u;
-  uint64_t a0_x2 = a[0] + a[0];
-  lw_uint128 column7 = ((lw_uint128)a[8] * a8_x45) + ((lw_uint128)a0_x2 * a[7]);
-  uint64_t a1_x2 = a[1] + a[1];
-  uint64_t a6_x2 = a[6] + a[6];
-  column7 += (lw_uint128)a1_x2 * a6_x2;
-  uint64_t a2_x2 = a[2] + a[2];
-  uint64_t a5_x2 = a[5] + a[5];
-  column7 += (lw_uint128)a2_x2 * a5_x2;
-  uint64_t a3_x2 = a[3] + a[3];
-  column7 += (lw_uint128)a3_x2 * a[4];
-  lw_uint128 column2 = ((lw_uint128)a[1] * a1_x2) + ((lw_uint128)a[0] * a2_x2);
-  column2 += (lw_uint128)a3_x2 * a8_x45;
-  uint64_t a4_x2 = a[4] + a[4];
-  uint64_t a7_x45 = a[7] * 45u;
-  column2 += (lw_uint128)a4_x2 * a7_x45;
-  uint64_t a6_x90 = a[6] * 90u;
-  column2 += (lw_uint128)a5_x2 * a6_x90;
+ * a (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
+ * b (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05 */
+static void m996558_c64_kernel_add(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* sum */
+  uint64_t sum0 = a[0] + b[0];
+  uint64_t sum1 = a[1] + b[1];
+  uint64_t sum2 = a[2] + b[2];
+  uint64_t sum3 = a[3] + b[3];
+  uint64_t sum4 = a[4] + b[4];
+  uint64_t sum5 = a[5] + b[5];
+  uint64_t sum6 = a[6] + b[6];
+  uint64_t sum7 = a[7] + b[7];
+  uint64_t sum8 = a[8] + b[8];
+
+  /* r: carry */
+  uint64_t overflow = sum8 >> 56;
+  uint64_t limb8 = sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 45u;
+  uint64_t column0 = sum0 + overflow;
+  uint64_t carry0 = column0 >> 57;
+  uint64_t limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry1 = sum1 >> 56;
+  uint64_t limb1 = sum1 & UINT64_C(0xffffffffffffff);
+  uint64_t carry2 = sum2 >> 56;
+  uint64_t limb2 = sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = sum3 >> 56;
+  uint64_t limb3 = sum3 & UINT64_C(0xffffffffffffff);
+  uint64_t carry4 = sum4 >> 57;
+  uint64_t limb4 = sum4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry5 = sum5 >> 56;
+  uint64_t limb5 = sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = sum6 >> 56;
+  uint64_t limb6 = sum6 & UINT64_C(0xffffffffffffff);
+  uint64_t carry7 = sum7 >> 56;
+  uint64_t limb7 = sum7 & UINT64_C(0xffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column8 = limb8 + carry7;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+  r[8] = column8;
+}
+
+/* r = a - b
+ * r (written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
+ * a (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
+ * b (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05 */
+static void m996558_c64_kernel_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) {
+  /* difference */
+  uint64_t difference0 = a[0] + UINT64_C(0x3ffffffffffffa6);
+  difference0 -= b[0];
+  uint64_t difference1 = a[1] + UINT64_C(0x1fffffffffffffe);
+  difference1 -= b[1];
+  uint64_t difference2 = a[2] + UINT64_C(0x1fffffffffffffe);
+  difference2 -= b[2];
+  uint64_t difference3 = a[3] + UINT64_C(0x1fffffffffffffe);
+  difference3 -= b[3];
+  uint64_t difference4 = a[4] + UINT64_C(0x3fffffffffffffe);
+  difference4 -= b[4];
+  uint64_t difference5 = a[5] + UINT64_C(0x1fffffffffffffe);
+  difference5 -= b[5];
+  uint64_t difference6 = a[6] + UINT64_C(0x1fffffffffffffe);
+  difference6 -= b[6];
+  uint64_t difference7 = a[7] + UINT64_C(0x1fffffffffffffe);
+  difference7 -= b[7];
+  uint64_t difference8 = a[8] + UINT64_C(0x1fffffffffffffe);
+  difference8 -= b[8];
+
+  /* r: carry */
+  uint64_t overflow = difference8 >> 56;
+  uint64_t limb8 = difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 45u;
+  uint64_t column0 = difference0 + overflow;
+  uint64_t carry0 = column0 >> 57;
+  uint64_t limb0 = column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry1 = difference1 >> 56;
+  uint64_t limb1 = difference1 & UINT64_C(0xffffffffffffff);
+  uint64_t carry2 = difference2 >> 56;
+  uint64_t limb2 = difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t carry3 = difference3 >> 56;
+  uint64_t limb3 = difference3 & UINT64_C(0xffffffffffffff);
+  uint64_t carry4 = difference4 >> 57;
+  uint64_t limb4 = difference4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t carry5 = difference5 >> 56;
+  uint64_t limb5 = difference5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = difference6 >> 56;
+  uint64_t limb6 = difference6 & UINT64_C(0xffffffffffffff);
+  uint64_t carry7 = difference7 >> 56;
+  uint64_t limb7 = difference7 & UINT64_C(0xffffffffffffff);
+  uint64_t column1 = limb1 + carry0;
+  uint64_t column2 = limb2 + carry1;
+  uint64_t column3 = limb3 + carry2;
+  uint64_t column4 = limb4 + carry3;
+  uint64_t column5 = limb5 + carry4;
+  uint64_t column6 = limb6 + carry5;
+  uint64_t column7 = limb7 + carry6;
+  uint64_t column8 = limb8 + carry7;
+
+  r[0] = limb0;
+  r[1] = column1;
+  r[2] = column2;
+  r[3] = column3;
+  r[4] = column4;
+  r[5] = column5;
+  r[6] = column6;
+  r[7] = column7;
+  r[8] = column8;
+}
+
+/* r = row[index], negated if asked
+ * r (written): words below 2^58.01, 2^57.01 x 3, 2^58.01, 2^57.01 x 4, 2^58.01, 2^57.01 x 3,
+ *     2^58.01, 2^57.01 x 4, 2^58.01, 2^57.01 x 3, 2^58.01, 2^57.01 x 4
+ * row (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03
+ *     x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
+ *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03,
+ *     2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3,
+ *     2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3,
+ *     2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
+ *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03,
+ *     2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3,
+ *     2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3,
+ *     2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
+ *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03,
+ *     2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3,
+ *     2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3,
+ *     2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
+ *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03,
+ *     2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3,
+ *     2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3,
+ *     2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
+ *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03,
+ *     2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3,
+ *     2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3,
+ *     2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
+ *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03,
+ *     2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3,
+ *     2^56.05
+ * bits (read): words below 2^1 x 5 */
+static void m996558_c64_kernel_point_scan_base(uint64_t *r, const uint64_t *row,
+                                               const uint64_t *bits) {
+  /* scan */
+  uint64_t index0_set = bits[0];
+  uint64_t index1_set = bits[1];
+  uint64_t index2_set = bits[2];
+  uint64_t index3_set = bits[3];
+  uint64_t chosen0 = lw_select64(index0_set, row[0], row[27]);
+  uint64_t scan_chosen0 = lw_select64(index0_set, row[54], row[81]);
+  uint64_t scan_chosen0_2 = lw_select64(index0_set, row[108], row[135]);
+  uint64_t scan_chosen0_3 = lw_select64(index0_set, row[162], row[189]);
+  uint64_t scan_chosen0_4 = lw_select64(index0_set, row[216], row[243]);
+  uint64_t scan_chosen0_5 = lw_select64(index0_set, row[270], row[297]);
+  uint64_t scan_chosen0_6 = lw_select64(index0_set, row[324], row[351]);
+  uint64_t scan_chosen0_7 = lw_select64(index0_set, row[378], row[405]);
+  chosen0 = lw_select64(index1_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  chosen0 = lw_select64(index2_set, chosen0, scan_chosen0);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  chosen0 = lw_select64(index3_set, chosen0, scan_chosen0);
+  uint64_t chosen1 = lw_select64(index0_set, row[1], row[28]);
+  uint64_t scan_chosen1 = lw_select64(index0_set, row[55], row[82]);
+  uint64_t scan_chosen1_2 = lw_select64(index0_set, row[109], row[136]);
+  uint64_t scan_chosen1_3 = lw_select64(index0_set, row[163], row[190]);
+  uint64_t scan_chosen1_4 = lw_select64(index0_set, row[217], row[244]);
+  uint64_t scan_chosen1_5 = lw_select64(index0_set, row[271], row[298]);
+  uint64_t scan_chosen1_6 = lw_select64(index0_set, row[325], row[352]);
+  uint64_t scan_chosen1_7 = lw_select64(index0_set, row[379], row[406]);
+  chosen1 = lw_select64(index1_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  chosen1 = lw_select64(index2_set, chosen1, scan_chosen1);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  chosen1 = lw_select64(index3_set, chosen1, scan_chosen1);
+  uint64_t chosen2 = lw_select64(index0_set, row[2], row[29]);
+  uint64_t scan_chosen2 = lw_select64(index0_set, row[56], row[83]);
+  uint64_t scan_chosen2_2 = lw_select64(index0_set, row[110], row[137]);
+  uint64_t scan_chosen2_3 = lw_select64(index0_set, row[164], row[191]);
+  uint64_t scan_chosen2_4 = lw_select64(index0_set, row[218], row[245]);
+  uint64_t scan_chosen2_5 = lw_select64(index0_set, row[272], row[299]);
+  uint64_t scan_chosen2_6 = lw_select64(index0_set, row[326], row[353]);
+  uint64_t scan_chosen2_7 = lw_select64(index0_set, row[380], row[407]);
+  chosen2 = lw_select64(index1_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  chosen2 = lw_select64(index2_set, chosen2, scan_chosen2);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  chosen2 = lw_select64(index3_set, chosen2, scan_chosen2);
+  uint64_t chosen3 = lw_select64(index0_set, row[3], row[30]);
+  uint64_t scan_chosen3 = lw_select64(index0_set, row[57], row[84]);
+  uint64_t scan_chosen3_2 = lw_select64(index0_set, row[111], row[138]);
+  uint64_t scan_chosen3_3 = lw_select64(index0_set, row[165], row[192]);
+  uint64_t scan_chosen3_4 = lw_select64(index0_set, row[219], row[246]);
+  uint64_t scan_chosen3_5 = lw_select64(index0_set, row[273], row[300]);
+  uint64_t scan_chosen3_6 = lw_select64(index0_set, row[327], row[354]);
+  uint64_t scan_chosen3_7 = lw_select64(index0_set, row[381], row[408]);
+  chosen3 = lw_select64(index1_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  chosen3 = lw_select64(index2_set, chosen3, scan_chosen3);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  chosen3 = lw_select64(index3_set, chosen3, scan_chosen3);
+  uint64_t chosen4 = lw_select64(index0_set, row[4], row[31]);
+  uint64_t scan_chosen4 = lw_select64(index0_set, row[58], row[85]);
+  uint64_t scan_chosen4_2 = lw_select64(index0_set, row[112], row[139]);
+  uint64_t scan_chosen4_3 = lw_select64(index0_set, row[166], row[193]);
+  uint64_t scan_chosen4_4 = lw_select64(index0_set, row[220], row[247]);
+  uint64_t scan_chosen4_5 = lw_select64(index0_set, row[274], row[301]);
+  uint64_t scan_chosen4_6 = lw_select64(index0_set, row[328], row[355]);
+  uint64_t scan_chosen4_7 = lw_select64(index0_set, row[382], row[409]);
+  chosen4 = lw_select64(index1_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  chosen4 = lw_select64(index2_set, chosen4, scan_chosen4);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  chosen4 = lw_select64(index3_set, chosen4, scan_chosen4);
+  uint64_t chosen5 = lw_select64(index0_set, row[5], row[32]);
+  uint64_t scan_chosen5 = lw_select64(index0_set, row[59], row[86]);
+  uint64_t scan_chosen5_2 = lw_select64(index0_set, row[113], row[140]);
+  uint64_t scan_chosen5_3 = lw_select64(index0_set, row[167], row[194]);
+  uint64_t scan_chosen5_4 = lw_select64(index0_set, row[221], row[248]);
+  uint64_t scan_chosen5_5 = lw_select64(index0_set, row[275], row[302]);
+  uint64_t scan_chosen5_6 = lw_select64(index0_set, row[329], row[356]);
+  uint64_t scan_chosen5_7 = lw_select64(index0_set, row[383], row[410]);
+  chosen5 = lw_select64(index1_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  chosen5 = lw_select64(index2_set, chosen5, scan_chosen5);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  chosen5 = lw_select64(index3_set, chosen5, scan_chosen5);
+  uint64_t chosen6 = lw_select64(index0_set, row[6], row[33]);
+  uint64_t scan_chosen6 = lw_select64(index0_set, row[60], row[87]);
+  uint64_t scan_chosen6_2 = lw_select64(index0_set, row[114], row[141]);
+  uint64_t scan_chosen6_3 = lw_select64(index0_set, row[168], row[195]);
+  uint64_t scan_chosen6_4 = lw_select64(index0_set, row[222], row[249]);
+  uint64_t scan_chosen6_5 = lw_select64(index0_set, row[276], row[303]);
+  uint64_t scan_chosen6_6 = lw_select64(index0_set, row[330], row[357]);
+  uint64_t scan_chosen6_7 = lw_select64(index0_set, row[384], row[411]);
+  chosen6 = lw_select64(index1_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  chosen6 = lw_select64(index2_set, chosen6, scan_chosen6);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  chosen6 = lw_select64(index3_set, chosen6, scan_chosen6);
+  uint64_t chosen7 = lw_select64(index0_set, row[7], row[34]);
+  uint64_t scan_chosen7 = lw_select64(index0_set, row[61], row[88]);
+  uint64_t scan_chosen7_2 = lw_select64(index0_set, row[115], row[142]);
+  uint64_t scan_chosen7_3 = lw_select64(index0_set, row[169], row[196]);
+  uint64_t scan_chosen7_4 = lw_select64(index0_set, row[223], row[250]);
+  uint64_t scan_chosen7_5 = lw_select64(index0_set, row[277], row[304]);
+  uint64_t scan_chosen7_6 = lw_select64(index0_set, row[331], row[358]);
+  uint64_t scan_chosen7_7 = lw_select64(index0_set, row[385], row[412]);
+  chosen7 = lw_select64(index1_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  chosen7 = lw_select64(index2_set, chosen7, scan_chosen7);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  chosen7 = lw_select64(index3_set, chosen7, scan_chosen7);
+  uint64_t chosen8 = lw_select64(index0_set, row[8], row[35]);
+  uint64_t scan_chosen8 = lw_select64(index0_set, row[62], row[89]);
+  uint64_t scan_chosen8_2 = lw_select64(index0_set, row[116], row[143]);
+  uint64_t scan_chosen8_3 = lw_select64(index0_set, row[170], row[197]);
+  uint64_t scan_chosen8_4 = lw_select64(index0_set, row[224], row[251]);
+  uint64_t scan_chosen8_5 = lw_select64(index0_set, row[278], row[305]);
+  uint64_t scan_chosen8_6 = lw_select64(index0_set, row[332], row[359]);
+  uint64_t scan_chosen8_7 = lw_select64(index0_set, row[386], row[413]);
+  chosen8 = lw_select64(index1_set, chosen8, scan_chosen8);
+  scan_chosen8 = lw_select64(index1_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_6, scan_chosen8_7);
+  chosen8 = lw_select64(index2_set, chosen8, scan_chosen8);
+  scan_chosen8 = lw_select64(index2_set, scan_chosen8_2, scan_chosen8_3);
+  chosen8 = lw_select64(index3_set, chosen8, scan_chosen8);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0 = lw_select64(index0_set, row[9], row[36]);
+  scan_chosen0_2 = lw_select64(index0_set, row[63], row[90]);
+  scan_chosen0_3 = lw_select64(index0_set, row[117], row[144]);
+  scan_chosen0_4 = lw_select64(index0_set, row[171], row[198]);
+  scan_chosen0_5 = lw_select64(index0_set, row[225], row[252]);
+  scan_chosen0_6 = lw_select64(index0_set, row[279], row[306]);
+  scan_chosen0_7 = lw_select64(index0_set, row[333], row[360]);
+  uint64_t scan_chosen0_8 = lw_select64(index0_set, row[387], row[414]);
+  scan_chosen0 = lw_select64(index1_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_5, scan_chosen0_6);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_7, scan_chosen0_8);
+  scan_chosen0 = lw_select64(index2_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_3, scan_chosen0_4);
+  scan_chosen0 = lw_select64(index3_set, scan_chosen0, scan_chosen0_2);
+  scan_chosen1 = lw_select64(index0_set, row[10], row[37]);
+  scan_chosen1_2 = lw_select64(index0_set, row[64], row[91]);
+  scan_chosen1_3 = lw_select64(index0_set, row[118], row[145]);
+  scan_chosen1_4 = lw_select64(index0_set, row[172], row[199]);
+  scan_chosen1_5 = lw_select64(index0_set, row[226], row[253]);
+  scan_chosen1_6 = lw_select64(index0_set, row[280], row[307]);
+  scan_chosen1_7 = lw_select64(index0_set, row[334], row[361]);
+  uint64_t scan_chosen1_8 = lw_select64(index0_set, row[388], row[415]);
+  scan_chosen1 = lw_select64(index1_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_5, scan_chosen1_6);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_7, scan_chosen1_8);
+  scan_chosen1 = lw_select64(index2_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_3, scan_chosen1_4);
+  scan_chosen1 = lw_select64(index3_set, scan_chosen1, scan_chosen1_2);
+  scan_chosen2 = lw_select64(index0_set, row[11], row[38]);
+  scan_chosen2_2 = lw_select64(index0_set, row[65], row[92]);
+  scan_chosen2_3 = lw_select64(index0_set, row[119], row[146]);
+  scan_chosen2_4 = lw_select64(index0_set, row[173], row[200]);
+  scan_chosen2_5 = lw_select64(index0_set, row[227], row[254]);
+  scan_chosen2_6 = lw_select64(index0_set, row[281], row[308]);
+  scan_chosen2_7 = lw_select64(index0_set, row[335], row[362]);
+  uint64_t scan_chosen2_8 = lw_select64(index0_set, row[389], row[416]);
+  scan_chosen2 = lw_select64(index1_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_5, scan_chosen2_6);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_7, scan_chosen2_8);
+  scan_chosen2 = lw_select64(index2_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_3, scan_chosen2_4);
+  scan_chosen2 = lw_select64(index3_set, scan_chosen2, scan_chosen2_2);
+  scan_chosen3 = lw_select64(index0_set, row[12], row[39]);
+  scan_chosen3_2 = lw_select64(index0_set, row[66], row[93]);
+  scan_chosen3_3 = lw_select64(index0_set, row[120], row[147]);
+  scan_chosen3_4 = lw_select64(index0_set, row[174], row[201]);
+  scan_chosen3_5 = lw_select64(index0_set, row[228], row[255]);
+  scan_chosen3_6 = lw_select64(index0_set, row[282], row[309]);
+  scan_chosen3_7 = lw_select64(index0_set, row[336], row[363]);
+  uint64_t scan_chosen3_8 = lw_select64(index0_set, row[390], row[417]);
+  scan_chosen3 = lw_select64(index1_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_5, scan_chosen3_6);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_7, scan_chosen3_8);
+  scan_chosen3 = lw_select64(index2_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_3, scan_chosen3_4);
+  scan_chosen3 = lw_select64(index3_set, scan_chosen3, scan_chosen3_2);
+  scan_chosen4 = lw_select64(index0_set, row[13], row[40]);
+  scan_chosen4_2 = lw_select64(index0_set, row[67], row[94]);
+  scan_chosen4_3 = lw_select64(index0_set, row[121], row[148]);
+  scan_chosen4_4 = lw_select64(index0_set, row[175], row[202]);
+  scan_chosen4_5 = lw_select64(index0_set, row[229], row[256]);
+  scan_chosen4_6 = lw_select64(index0_set, row[283], row[310]);
+  scan_chosen4_7 = lw_select64(index0_set, row[337], row[364]);
+  uint64_t scan_chosen4_8 = lw_select64(index0_set, row[391], row[418]);
+  scan_chosen4 = lw_select64(index1_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_5, scan_chosen4_6);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_7, scan_chosen4_8);
+  scan_chosen4 = lw_select64(index2_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_3, scan_chosen4_4);
+  scan_chosen4 = lw_select64(index3_set, scan_chosen4, scan_chosen4_2);
+  scan_chosen5 = lw_select64(index0_set, row[14], row[41]);
+  scan_chosen5_2 = lw_select64(index0_set, row[68], row[95]);
+  scan_chosen5_3 = lw_select64(index0_set, row[122], row[149]);
+  scan_chosen5_4 = lw_select64(index0_set, row[176], row[203]);
+  scan_chosen5_5 = lw_select64(index0_set, row[230], row[257]);
+  scan_chosen5_6 = lw_select64(index0_set, row[284], row[311]);
+  scan_chosen5_7 = lw_select64(index0_set, row[338], row[365]);
+  uint64_t scan_chosen5_8 = lw_select64(index0_set, row[392], row[419]);
+  scan_chosen5 = lw_select64(index1_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_5, scan_chosen5_6);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_7, scan_chosen5_8);
+  scan_chosen5 = lw_select64(index2_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_3, scan_chosen5_4);
+  scan_chosen5 = lw_select64(index3_set, scan_chosen5, scan_chosen5_2);
+  scan_chosen6 = lw_select64(index0_set, row[15], row[42]);
+  scan_chosen6_2 = lw_select64(index0_set, row[69], row[96]);
+  scan_chosen6_3 = lw_select64(index0_set, row[123], row[150]);
+  scan_chosen6_4 = lw_select64(index0_set, row[177], row[204]);
+  scan_chosen6_5 = lw_select64(index0_set, row[231], row[258]);
+  scan_chosen6_6 = lw_select64(index0_set, row[285], row[312]);
+  scan_chosen6_7 = lw_select64(index0_set, row[339], row[366]);
+  uint64_t scan_chosen6_8 = lw_select64(index0_set, row[393], row[420]);
+  scan_chosen6 = lw_select64(index1_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_5, scan_chosen6_6);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_7, scan_chosen6_8);
+  scan_chosen6 = lw_select64(index2_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_3, scan_chosen6_4);
+  scan_chosen6 = lw_select64(index3_set, scan_chosen6, scan_chosen6_2);
+  scan_chosen7 = lw_select64(index0_set, row[16], row[43]);
+  scan_chosen7_2 = lw_select64(index0_set, row[70], row[97]);
+  scan_chosen7_3 = lw_select64(index0_set, row[124], row[151]);
+  scan_chosen7_4 = lw_select64(index0_set, row[178], row[205]);
+  scan_chosen7_5 = lw_select64(index0_set, row[232], row[259]);
+  scan_chosen7_6 = lw_select64(index0_set, row[286], row[313]);
+  scan_chosen7_7 = lw_select64(index0_set, row[340], row[367]);
+  uint64_t scan_chosen7_8 = lw_select64(index0_set, row[394], row[421]);
+  scan_chosen7 = lw_select64(index1_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_5, scan_chosen7_6);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_7, scan_chosen7_8);
+  scan_chosen7 = lw_select64(index2_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_3, scan_chosen7_4);
+  scan_chosen7 = lw_select64(index3_set, scan_chosen7, scan_chosen7_2);
+  scan_chosen8 = lw_select64(index0_set, row[17], row[44]);
+  scan_chosen8_2 = lw_select64(index0_set, row[71], row[98]);
+  scan_chosen8_3 = lw_select64(index0_set, row[125], row[152]);
+  scan_chosen8_4 = lw_select64(index0_set, row[179], row[206]);
+  scan_chosen8_5 = lw_select64(index0_set, row[233], row[260]);
+  scan_chosen8_6 = lw_select64(index0_set, row[287], row[314]);
+  scan_chosen8_7 = lw_select64(index0_set, row[341], row[368]);
+  uint64_t scan_chosen8_8 = lw_select64(index0_set, row[395], row[422]);
+  scan_chosen8 = lw_select64(index1_set, scan_chosen8, scan_chosen8_2);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_3, scan_chosen8_4);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_5, scan_chosen8_6);
+  scan_chosen8_4 = lw_select64(index1_set, scan_chosen8_7, scan_chosen8_8);
+  scan_chosen8 = lw_select64(index2_set, scan_chosen8, scan_chosen8_2);
+  scan_chosen8_2 = lw_select64(index2_set, scan_chosen8_3, scan_chosen8_4);
+  scan_chosen8 = lw_select64(index3_set, scan_chosen8, scan_chosen8_2);
+  index0_set = bits[0];
+  index1_set = bits[1];
+  index2_set = bits[2];
+  index3_set = bits[3];
+  scan_chosen0_2 = lw_select64(index0_set, row[18], row[45]);
+  scan_chosen0_3 = lw_select64(index0_set, row[72], row[99]);
+  scan_chosen0_4 = lw_select64(index0_set, row[126], row[153]);
+  scan_chosen0_5 = lw_select64(index0_set, row[180], row[207]);
+  scan_chosen0_6 = lw_select64(index0_set, row[234], row[261]);
+  scan_chosen0_7 = lw_select64(index0_set, row[288], row[315]);
+  scan_chosen0_8 = lw_select64(index0_set, row[342], row[369]);
+  uint64_t scan_chosen0_9 = lw_select64(index0_set, row[396], row[423]);
+  scan_chosen0_2 = lw_select64(index1_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index1_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_4 = lw_select64(index1_set, scan_chosen0_6, scan_chosen0_7);
+  scan_chosen0_5 = lw_select64(index1_set, scan_chosen0_8, scan_chosen0_9);
+  scan_chosen0_2 = lw_select64(index2_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen0_3 = lw_select64(index2_set, scan_chosen0_4, scan_chosen0_5);
+  scan_chosen0_2 = lw_select64(index3_set, scan_chosen0_2, scan_chosen0_3);
+  scan_chosen1_2 = lw_select64(index0_set, row[19], row[46]);
+  scan_chosen1_3 = lw_select64(index0_set, row[73], row[100]);
+  scan_chosen1_4 = lw_select64(index0_set, row[127], row[154]);
+  scan_chosen1_5 = lw_select64(index0_set, row[181], row[208]);
+  scan_chosen1_6 = lw_select64(index0_set, row[235], row[262]);
+  scan_chosen1_7 = lw_select64(index0_set, row[289], row[316]);
+  scan_chosen1_8 = lw_select64(index0_set, row[343], row[370]);
+  uint64_t scan_chosen1_9 = lw_select64(index0_set, row[397], row[424]);
+  scan_chosen1_2 = lw_select64(index1_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index1_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_4 = lw_select64(index1_set, scan_chosen1_6, scan_chosen1_7);
+  scan_chosen1_5 = lw_select64(index1_set, scan_chosen1_8, scan_chosen1_9);
+  scan_chosen1_2 = lw_select64(index2_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen1_3 = lw_select64(index2_set, scan_chosen1_4, scan_chosen1_5);
+  scan_chosen1_2 = lw_select64(index3_set, scan_chosen1_2, scan_chosen1_3);
+  scan_chosen2_2 = lw_select64(index0_set, row[20], row[47]);
+  scan_chosen2_3 = lw_select64(index0_set, row[74], row[101]);
+  scan_chosen2_4 = lw_select64(index0_set, row[128], row[155]);
+  scan_chosen2_5 = lw_select64(index0_set, row[182], row[209]);
+  scan_chosen2_6 = lw_select64(index0_set, row[236], row[263]);
+  scan_chosen2_7 = lw_select64(index0_set, row[290], row[317]);
+  scan_chosen2_8 = lw_select64(index0_set, row[344], row[371]);
+  uint64_t scan_chosen2_9 = lw_select64(index0_set, row[398], row[425]);
+  scan_chosen2_2 = lw_select64(index1_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index1_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_4 = lw_select64(index1_set, scan_chosen2_6, scan_chosen2_7);
+  scan_chosen2_5 = lw_select64(index1_set, scan_chosen2_8, scan_chosen2_9);
+  scan_chosen2_2 = lw_select64(index2_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen2_3 = lw_select64(index2_set, scan_chosen2_4, scan_chosen2_5);
+  scan_chosen2_2 = lw_select64(index3_set, scan_chosen2_2, scan_chosen2_3);
+  scan_chosen3_2 = lw_select64(index0_set, row[21], row[48]);
+  scan_chosen3_3 = lw_select64(index0_set, row[75], row[102]);
+  scan_chosen3_4 = lw_select64(index0_set, row[129], row[156]);
+  scan_chosen3_5 = lw_select64(index0_set, row[183], row[210]);
+  scan_chosen3_6 = lw_select64(index0_set, row[237], row[264]);
+  scan_chosen3_7 = lw_select64(index0_set, row[291], row[318]);
+  scan_chosen3_8 = lw_select64(index0_set, row[345], row[372]);
+  uint64_t scan_chosen3_9 = lw_select64(index0_set, row[399], row[426]);
+  scan_chosen3_2 = lw_select64(index1_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index1_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_4 = lw_select64(index1_set, scan_chosen3_6, scan_chosen3_7);
+  scan_chosen3_5 = lw_select64(index1_set, scan_chosen3_8, scan_chosen3_9);
+  scan_chosen3_2 = lw_select64(index2_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen3_3 = lw_select64(index2_set, scan_chosen3_4, scan_chosen3_5);
+  scan_chosen3_2 = lw_select64(index3_set, scan_chosen3_2, scan_chosen3_3);
+  scan_chosen4_2 = lw_select64(index0_set, row[22], row[49]);
+  scan_chosen4_3 = lw_select64(index0_set, row[76], row[103]);
+  scan_chosen4_4 = lw_select64(index0_set, row[130], row[157]);
+  scan_chosen4_5 = lw_select64(index0_set, row[184], row[211]);
+  scan_chosen4_6 = lw_select64(index0_set, row[238], row[265]);
+  scan_chosen4_7 = lw_select64(index0_set, row[292], row[319]);
+  scan_chosen4_8 = lw_select64(index0_set, row[346], row[373]);
+  uint64_t scan_chosen4_9 = lw_select64(index0_set, row[400], row[427]);
+  scan_chosen4_2 = lw_select64(index1_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index1_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_4 = lw_select64(index1_set, scan_chosen4_6, scan_chosen4_7);
+  scan_chosen4_5 = lw_select64(index1_set, scan_chosen4_8, scan_chosen4_9);
+  scan_chosen4_2 = lw_select64(index2_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen4_3 = lw_select64(index2_set, scan_chosen4_4, scan_chosen4_5);
+  scan_chosen4_2 = lw_select64(index3_set, scan_chosen4_2, scan_chosen4_3);
+  scan_chosen5_2 = lw_select64(index0_set, row[23], row[50]);
+  scan_chosen5_3 = lw_select64(index0_set, row[77], row[104]);
+  scan_chosen5_4 = lw_select64(index0_set, row[131], row[158]);
+  scan_chosen5_5 = lw_select64(index0_set, row[185], row[212]);
+  scan_chosen5_6 = lw_select64(index0_set, row[239], row[266]);
+  scan_chosen5_7 = lw_select64(index0_set, row[293], row[320]);
+  scan_chosen5_8 = lw_select64(index0_set, row[347], row[374]);
+  uint64_t scan_chosen5_9 = lw_select64(index0_set, row[401], row[428]);
+  scan_chosen5_2 = lw_select64(index1_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index1_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_4 = lw_select64(index1_set, scan_chosen5_6, scan_chosen5_7);
+  scan_chosen5_5 = lw_select64(index1_set, scan_chosen5_8, scan_chosen5_9);
+  scan_chosen5_2 = lw_select64(index2_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen5_3 = lw_select64(index2_set, scan_chosen5_4, scan_chosen5_5);
+  scan_chosen5_2 = lw_select64(index3_set, scan_chosen5_2, scan_chosen5_3);
+  scan_chosen6_2 = lw_select64(index0_set, row[24], row[51]);
+  scan_chosen6_3 = lw_select64(index0_set, row[78], row[105]);
+  scan_chosen6_4 = lw_select64(index0_set, row[132], row[159]);
+  scan_chosen6_5 = lw_select64(index0_set, row[186], row[213]);
+  scan_chosen6_6 = lw_select64(index0_set, row[240], row[267]);
+  scan_chosen6_7 = lw_select64(index0_set, row[294], row[321]);
+  scan_chosen6_8 = lw_select64(index0_set, row[348], row[375]);
+  uint64_t scan_chosen6_9 = lw_select64(index0_set, row[402], row[429]);
+  scan_chosen6_2 = lw_select64(index1_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index1_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_4 = lw_select64(index1_set, scan_chosen6_6, scan_chosen6_7);
+  scan_chosen6_5 = lw_select64(index1_set, scan_chosen6_8, scan_chosen6_9);
+  scan_chosen6_2 = lw_select64(index2_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen6_3 = lw_select64(index2_set, scan_chosen6_4, scan_chosen6_5);
+  scan_chosen6_2 = lw_select64(index3_set, scan_chosen6_2, scan_chosen6_3);
+  scan_chosen7_2 = lw_select64(index0_set, row[25], row[52]);
+  scan_chosen7_3 = lw_select64(index0_set, row[79], row[106]);
+  scan_chosen7_4 = lw_select64(index0_set, row[133], row[160]);
+  scan_chosen7_5 = lw_select64(index0_set, row[187], row[214]);
+  scan_chosen7_6 = lw_select64(index0_set, row[241], row[268]);
+  scan_chosen7_7 = lw_select64(index0_set, row[295], row[322]);
+  scan_chosen7_8 = lw_select64(index0_set, row[349], row[376]);
+  uint64_t scan_chosen7_9 = lw_select64(index0_set, row[403], row[430]);
+  scan_chosen7_2 = lw_select64(index1_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index1_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_4 = lw_select64(index1_set, scan_chosen7_6, scan_chosen7_7);
+  scan_chosen7_5 = lw_select64(index1_set, scan_chosen7_8, scan_chosen7_9);
+  scan_chosen7_2 = lw_select64(index2_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen7_3 = lw_select64(index2_set, scan_chosen7_4, scan_chosen7_5);
+  scan_chosen7_2 = lw_select64(index3_set, scan_chosen7_2, scan_chosen7_3);
+  scan_chosen8_2 = lw_select64(index0_set, row[26], row[53]);
+  scan_chosen8_3 = lw_select64(index0_set, row[80], row[107]);
+  scan_chosen8_4 = lw_select64(index0_set, row[134], row[161]);
+  scan_chosen8_5 = lw_select64(index0_set, row[188], row[215]);
+  scan_chosen8_6 = lw_select64(index0_set, row[242], row[269]);
+  scan_chosen8_7 = lw_select64(index0_set, row[296], row[323]);
+  scan_chosen8_8 = lw_select64(index0_set, row[350], row[377]);
+  uint64_t scan_chosen8_9 = lw_select64(index0_set, row[404], row[431]);
+  scan_chosen8_2 = lw_select64(index1_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_3 = lw_select64(index1_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_4 = lw_select64(index1_set, scan_chosen8_6, scan_chosen8_7);
+  scan_chosen8_5 = lw_select64(index1_set, scan_chosen8_8, scan_chosen8_9);
+  scan_chosen8_2 = lw_select64(index2_set, scan_chosen8_2, scan_chosen8_3);
+  scan_chosen8_3 = lw_select64(index2_set, scan_chosen8_4, scan_chosen8_5);
+  scan_chosen8_2 = lw_select64(index3_set, scan_chosen8_2, scan_chosen8_3);
+
+  /* minus X */
+  uint64_t difference0 = UINT64_C(0x3ffffffffffffa6) - chosen0;
+  uint64_t difference1 = UINT64_C(0x1fffffffffffffe) - chosen1;
+  uint64_t difference2 = UINT64_C(0x1fffffffffffffe) - chosen2;
+  uint64_t difference3 = UINT64_C(0x1fffffffffffffe) - chosen3;
+  uint64_t difference4 = UINT64_C(0x3fffffffffffffe) - chosen4;
+  uint64_t difference5 = UINT64_C(0x1fffffffffffffe) - chosen5;
+  uint64_t difference6 = UINT64_C(0x1fffffffffffffe) - chosen6;
+  uint64_t difference7 = UINT64_C(0x1fffffffffffffe) - chosen7;
+  uint64_t difference8 = UINT64_C(0x1fffffffffffffe) - chosen8;
+
+  /* minus K */
+  uint64_t minus_K_difference0 = UINT64_C(0x3ffffffffffffa6) - scan_chosen0_2;
+  uint64_t minus_K_difference1 = UINT64_C(0x1fffffffffffffe) - scan_chosen1_2;
+  uint64_t minus_K_difference2 = UINT64_C(0x1fffffffffffffe) - scan_chosen2_2;
+  uint64_t minus_K_difference3 = UINT64_C(0x1fffffffffffffe) - scan_chosen3_2;
+  uint64_t minus_K_difference4 = UINT64_C(0x3fffffffffffffe) - scan_chosen4_2;
+  uint64_t minus_K_difference5 = UINT64_C(0x1fffffffffffffe) - scan_chosen5_2;
+  uint64_t minus_K_difference6 = UINT64_C(0x1fffffffffffffe) - scan_chosen6_2;
+  uint64_t minus_K_difference7 = UINT64_C(0x1fffffffffffffe) - scan_chosen7_2;
+  uint64_t minus_K_difference8 = UINT64_C(0x1fffffffffffffe) - scan_chosen8_2;
+
+  /* sign */
+  uint64_t negate_set = bits[4];
+  chosen0 = lw_select64(negate_set, chosen0, difference0);
+  chosen1 = lw_select64(negate_set, chosen1, difference1);
+  chosen2 = lw_select64(negate_set, chosen2, difference2);
+  chosen3 = lw_select64(negate_set, chosen3, difference3);
+  chosen4 = lw_select64(negate_set, chosen4, difference4);
+  chosen5 = lw_select64(negate_set, chosen5, difference5);
+  chosen6 = lw_select64(negate_set, chosen6, difference6);
+  chosen7 = lw_select64(negate_set, chosen7, difference7);
+  chosen8 = lw_select64(negate_set, chosen8, difference8);
+  negate_set = bits[4];
+  uint64_t sign_chosen0 = lw_select64(negate_set, scan_chosen0_2, minus_K_difference0);
+  uint64_t sign_chosen1 = lw_select64(negate_set, scan_chosen1_2, minus_K_difference1);
+  uint64_t sign_chosen2 = lw_select64(negate_set, scan_chosen2_2, minus_K_difference2);
+  uint64_t sign_chosen3 = lw_select64(negate_set, scan_chosen3_2, minus_K_difference3);
+  uint64_t sign_chosen4 = lw_select64(negate_set, scan_chosen4_2, minus_K_difference4);
+  uint64_t sign_chosen5 = lw_select64(negate_set, scan_chosen5_2, minus_K_difference5);
+  uint64_t sign_chosen6 = lw_select64(negate_set, scan_chosen6_2, minus_K_difference6);
+  uint64_t sign_chosen7 = lw_select64(negate_set, scan_chosen7_2, minus_K_difference7);
+  uint64_t sign_chosen8 = lw_select64(negate_set, scan_chosen8_2, minus_K_difference8);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+  r[8] = chosen8;
+  r[9] = scan_chosen0;
+  r[10] = scan_chosen1;
+  r[11] = scan_chosen2;
+  r[12] = scan_chosen3;
+  r[13] = scan_chosen4;
+  r[14] = scan_chosen5;
+  r[15] = scan_chosen6;
+  r[16] = scan_chosen7;
+  r[17] = scan_chosen8;
+  r[18] = sign_chosen0;
+  r[19] = sign_chosen1;
+  r[20] = sign_chosen2;
+  r[21] = sign_chosen3;
+  r[22] = sign_chosen4;
+  r[23] = sign_chosen5;
+  r[24] = sign_chosen6;
+  r[25] = sign_chosen7;
+  r[26] = sign_chosen8;
+}
+
+/* r = p + q
+ * r (written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03
+ *     x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
+ * p (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x
+ *     3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
+ * q (read): words below 2^58.01, 2^57.01 x 3, 2^58.01, 2^57.01 x 4, 2^58.01, 2^57.01 x 3,
+ *     2^58.01, 2^57.01 x 4, 2^58.01, 2^57.01 x 3, 2^58.01, 2^57.01 x 4 */
+static void m996558_c64_kernel_point_add_affine(uint64_t *r, const uint64_t *p, const uint64_t *q) {
+  /* C: multiply, carry */
+  uint64_t T1_1_x2 = p[28] + p[28];
+  lw_uint128 column7 = ((lw_uint128)p[27] * q[25]) + ((lw_uint128)T1_1_x2 * q[24]);
+  uint64_t T1_2_x2 = p[29] + p[29];
+  column7 += (lw_uint128)T1_2_x2 * q[23];
+  column7 += (lw_uint128)p[30] * q[22];
+  column7 += (lw_uint128)p[31] * q[21];
+  uint64_t T1_5_x2 = p[32] + p[32];
+  column7 += (lw_uint128)T1_5_x2 * q[20];
+  uint64_t T1_6_x2 = p[33] + p[33];
+  column7 += (lw_uint128)T1_6_x2 * q[19];
+  column7 += (lw_uint128)p[34] * q[18];
+  uint64_t K2_8_x45 = q[26] * 45u;
+  column7 += (lw_uint128)p[35] * K2_8_x45;
+  lw_uint128 column2 = ((lw_uint128)p[27] * q[20]) + ((lw_uint128)T1_1_x2 * q[19]);
+  column2 += (lw_uint128)p[29] * q[18];
+  column2 += (lw_uint128)p[30] * K2_8_x45;
+  uint64_t K2_7_x45 = q[25] * 45u;
+  column2 += (lw_uint128)p[31] * K2_7_x45;
+  uint64_t K2_6_x45 = q[24] * 45u;
+  column2 += (lw_uint128)T1_5_x2 * K2_6_x45;
+  uint64_t K2_5_x90 = q[23] * 90u;
+  column2 += (lw_uint128)p[33] * K2_5_x90;
+  uint64_t K2_4_x45 = q[22] * 45u;
+  column2 += (lw_uint128)p[34] * K2_4_x45;
+  uint64_t K2_3_x45 = q[21] * 45u;
+  column2 += (lw_uint128)p[35] * K2_3_x45;
   lw_uint128 carry2 = column2 >> 56;
-  lw_uint128 column8 = ((lw_uint128)a[4] * a[4]) + ((lw_uint128)a0_x2 * a[8]);
-  uint64_t a7_x2 = a[7] + a[7];
-  column8 += (lw_uint128)a1_x2 * a7_x2;
-  column8 += (lw_uint128)a2_x2 * a6_x2;
-  column8 += (lw_uint128)a3_x2 * a5_x2;
+  lw_uint128 column8 = ((lw_uint128)p[27] * q[26]) + ((lw_uint128)T1_1_x2 * q[25]);
+  column8 += (lw_uint128)T1_2_x2 * q[24];
+  uint64_t T1_3_x2 = p[30] + p[30];
+  column8 += (lw_uint128)T1_3_x2 * q[23];
+  column8 += (lw_uint128)p[31] * q[22];
+  column8 += (lw_uint128)T1_5_x2 * q[21];
+  column8 += (lw_uint128)T1_6_x2 * q[20];
+  uint64_t T1_7_x2 = p[34] + p[34];
+  column8 += (lw_uint128)T1_7_x2 * q[19];
+  column8 += (lw_uint128)p[35] * q[18];
   column8 += (lw_uint128)(uint64_t)(column7 >> 56);
-  lw_uint128 column3 = ((lw_uint128)a[6] * a6_x90) + ((lw_uint128)a0_x2 * a[3]);
-  column3 += (lw_uint128)a1_x2 * a2_x2;
-  column3 += (lw_uint128)a4_x2 * a8_x45;
-  uint64_t a7_x90 = a[7] * 90u;
-  column3 += (lw_uint128)a5_x2 * a7_x90;
+  lw_uint128 column3 = ((lw_uint128)p[27] * q[21]) + ((lw_uint128)T1_1_x2 * q[20]);
+  column3 += (lw_uint128)T1_2_x2 * q[19];
+  column3 += (lw_uint128)p[30] * q[18];
+  column3 += (lw_uint128)p[31] * K2_8_x45;
+  column3 += (lw_uint128)T1_5_x2 * K2_7_x45;
+  column3 += (lw_uint128)T1_6_x2 * K2_6_x45;
+  column3 += (lw_uint128)p[34] * K2_5_x90;
+  column3 += (lw_uint128)p[35] * K2_4_x45;
   column3 += carry2;
   lw_uint128 carry3 = column3 >> 56;
-  uint64_t a8_x90 = a[8] * 90u;
-  lw_uint128 column0 = ((lw_uint128)a[0] * a[0]) + ((lw_uint128)a1_x2 * a8_x90);
-  column0 += (lw_uint128)a2_x2 * a7_x90;
-  column0 += (lw_uint128)a3_x2 * a6_x90;
-  uint64_t a5_x90 = a[5] * 90u;
-  column0 += (lw_uint128)a4_x2 * a5_x90;
+  lw_uint128 column0 = ((lw_uint128)p[27] * q[18]) + ((lw_uint128)T1_1_x2 * K2_8_x45);
+  column0 += (lw_uint128)T1_2_x2 * K2_7_x45;
+  column0 += (lw_uint128)T1_3_x2 * K2_6_x45;
+  column0 += (lw_uint128)p[31] * K2_5_x90;
+  column0 += (lw_uint128)T1_5_x2 * K2_4_x45;
+  column0 += (lw_uint128)T1_6_x2 * K2_3_x45;
+  uint64_t K2_2_x45 = q[20] * 45u;
+  column0 += (lw_uint128)T1_7_x2 * K2_2_x45;
+  uint64_t K2_1_x90 = q[19] * 90u;
+  column0 += (lw_uint128)p[35] * K2_1_x90;
   column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
   lw_uint128 carry0 = column0 >> 57;
   uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-  lw_uint128 column4 = ((lw_uint128)a[2] * a2_x2) + ((lw_uint128)a0_x2 * a[4]);
-  column4 += (lw_uint128)a1_x2 * a3_x2;
-  column4 += (lw_uint128)a5_x2 * a8_x90;
-  column4 += (lw_uint128)a6_x2 * a7_x90;
+  lw_uint128 column4 = ((lw_uint128)p[27] * q[22]) + ((lw_uint128)T1_1_x2 * q[21]);
+  column4 += (lw_uint128)T1_2_x2 * q[20];
+  column4 += (lw_uint128)T1_3_x2 * q[19];
+  column4 += (lw_uint128)p[31] * q[18];
+  column4 += (lw_uint128)T1_5_x2 * K2_8_x45;
+  column4 += (lw_uint128)T1_6_x2 * K2_7_x45;
+  column4 += (lw_uint128)T1_7_x2 * K2_6_x45;
+  column4 += (lw_uint128)p[35] * K2_5_x90;
   column4 += carry3;
+  lw_uint128 carry4 = column4 >> 57;
   uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-  lw_uint128 column1 = ((lw_uint128)a[5] * a5_x90) + ((lw_uint128)a[0] * a1_x2);
-  column1 += (lw_uint128)a2_x2 * a8_x45;
-  column1 += (lw_uint128)a3_x2 * a7_x45;
-  column1 += (lw_uint128)a[4] * a6_x90;
+  lw_uint128 column1 = ((lw_uint128)p[27] * q[19]) + ((lw_uint128)p[28] * q[18]);
+  column1 += (lw_uint128)p[29] * K2_8_x45;
+  column1 += (lw_uint128)p[30] * K2_7_x45;
+  column1 += (lw_uint128)p[31] * K2_6_x45;
+  column1 += (lw_uint128)p[32] * K2_5_x90;
+  column1 += (lw_uint128)p[33] * K2_4_x45;
+  column1 += (lw_uint128)p[34] * K2_3_x45;
+  column1 += (lw_uint128)p[35] * K2_2_x45;
   column1 += carry0;
   lw_uint128 carry1 = column1 >> 56;
   uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-  lw_uint128 column5 = ((lw_uint128)a[7] * a7_x45) + ((lw_uint128)a0_x2 * a[5]);
-  column5 += (lw_uint128)a1_x2 * a[4];
-  column5 += (lw_uint128)a2_x2 * a[3];
-  column5 += (lw_uint128)a6_x2 * a8_x45;
+  lw_uint128 column5 = ((lw_uint128)p[27] * q[23]) + ((lw_uint128)p[28] * q[22]);
+  column5 += (lw_uint128)p[29] * q[21];
+  column5 += (lw_uint128)p[30] * q[20];
+  column5 += (lw_uint128)p[31] * q[19];
+  column5 += (lw_uint128)p[32] * q[18];
+  column5 += (lw_uint128)p[33] * K2_8_x45;
+  column5 += (lw_uint128)p[34] * K2_7_x45;
+  column5 += (lw_uint128)p[35] * K2_6_x45;
+  column5 += carry4;
+  lw_uint128 carry5 = column5 >> 56;
+  uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  lw_uint128 column6 = ((lw_uint128)p[27] * q[24]) + ((lw_uint128)T1_1_x2 * q[23]);
+  column6 += (lw_uint128)p[29] * q[22];
+  column6 += (lw_uint128)p[30] * q[21];
+  column6 += (lw_uint128)p[31] * q[20];
+  column6 += (lw_uint128)T1_5_x2 * q[19];
+  column6 += (lw_uint128)p[33] * q[18];
+  column6 += (lw_uint128)p[34] * K2_8_x45;
+  column6 += (lw_uint128)p[35] * K2_7_x45;
+  column6 += carry5;
+  uint64_t limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t C_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t carry7 = C_column7 >> 56;
+  uint64_t limb7 = C_column7 & UINT64_C(0xffffffffffffff);
+
+  /* E */
+  uint64_t sum0 = p[0] + p[9];
+  uint64_t sum1 = p[1] + p[10];
+  uint64_t sum2 = p[2] + p[11];
+  uint64_t sum3 = p[3] + p[12];
+  uint64_t sum4 = p[4] + p[13];
+  uint64_t sum5 = p[5] + p[14];
+  uint64_t sum6 = p[6] + p[15];
+  uint64_t sum7 = p[7] + p[16];
+  uint64_t sum8 = p[8] + p[17];
+
+  /* E part 2 */
+  uint64_t E_part_2_sum0 = q[0] + q[9];
+  uint64_t E_part_2_sum1 = q[1] + q[10];
+  uint64_t E_part_2_sum2 = q[2] + q[11];
+  uint64_t E_part_2_sum3 = q[3] + q[12];
+  uint64_t E_part_2_sum4 = q[4] + q[13];
+  uint64_t E_part_2_sum5 = q[5] + q[14];
+  uint64_t E_part_2_sum6 = q[6] + q[15];
+  uint64_t E_part_2_sum7 = q[7] + q[16];
+  uint64_t E_part_2_sum8 = q[8] + q[17];
+
+  /* E part 3 right: carry */
+  uint64_t overflow = E_part_2_sum8 >> 56;
+  uint64_t limb8 = E_part_2_sum8 & UINT64_C(0xffffffffffffff);
+  overflow *= 45u;
+  uint64_t E_part_3_right_column0 = E_part_2_sum0 + overflow;
+  uint64_t E_part_3_right_carry0 = E_part_3_right_column0 >> 57;
+  uint64_t E_part_3_right_limb0 = E_part_3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_3_right_carry1 = E_part_2_sum1 >> 56;
+  uint64_t E_part_3_right_limb1 = E_part_2_sum1 & UINT64_C(0xffffffffffffff);
+  uint64_t E_part_3_right_carry2 = E_part_2_sum2 >> 56;
+  uint64_t E_part_3_right_limb2 = E_part_2_sum2 & UINT64_C(0xffffffffffffff);
+  uint64_t E_part_3_right_carry3 = E_part_2_sum3 >> 56;
+  uint64_t limb3 = E_part_2_sum3 & UINT64_C(0xffffffffffffff);
+  uint64_t E_part_3_right_carry4 = E_part_2_sum4 >> 57;
+  uint64_t E_part_3_right_limb4 = E_part_2_sum4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t E_part_3_right_carry5 = E_part_2_sum5 >> 56;
+  uint64_t E_part_3_right_limb5 = E_part_2_sum5 & UINT64_C(0xffffffffffffff);
+  uint64_t carry6 = E_part_2_sum6 >> 56;
+  uint64_t E_part_3_right_limb6 = E_part_2_sum6 & UINT64_C(0xffffffffffffff);
+  uint64_t E_part_3_right_carry7 = E_part_2_sum7 >> 56;
+  uint64_t E_part_3_right_limb7 = E_part_2_sum7 & UINT64_C(0xffffffffffffff);
+
+  /* E part 5: carry */
+  uint64_t E_part_3_right_column7 = E_part_3_right_limb7 + carry6;
+  uint64_t sum1_x2 = sum1 + sum1;
+  uint64_t E_part_3_right_column6 = E_part_3_right_limb6 + E_part_3_right_carry5;
+  column7 = ((lw_uint128)sum0 * E_part_3_right_column7) +
+      ((lw_uint128)sum1_x2 * E_part_3_right_column6);
+  uint64_t sum2_x2 = sum2 + sum2;
+  uint64_t E_part_3_right_column5 = E_part_3_right_limb5 + E_part_3_right_carry4;
+  column7 += (lw_uint128)sum2_x2 * E_part_3_right_column5;
+  uint64_t E_part_3_right_column4 = E_part_3_right_limb4 + E_part_3_right_carry3;
+  column7 += (lw_uint128)sum3 * E_part_3_right_column4;
+  uint64_t E_part_3_right_column3 = limb3 + E_part_3_right_carry2;
+  column7 += (lw_uint128)sum4 * E_part_3_right_column3;
+  uint64_t sum5_x2 = sum5 + sum5;
+  uint64_t E_part_3_right_column2 = E_part_3_right_limb2 + E_part_3_right_carry1;
+  column7 += (lw_uint128)sum5_x2 * E_part_3_right_column2;
+  uint64_t sum6_x2 = sum6 + sum6;
+  uint64_t E_part_3_right_column1 = E_part_3_right_limb1 + E_part_3_right_carry0;
+  column7 += (lw_uint128)sum6_x2 * E_part_3_right_column1;
+  column7 += (lw_uint128)sum7 * E_part_3_right_limb0;
+  uint64_t E_part_3_right_column8 = limb8 + E_part_3_right_carry7;
+  uint64_t column8_x45 = E_part_3_right_column8 * 45u;
+  column7 += (lw_uint128)sum8 * column8_x45;
+  lw_uint128 difference7 = column7 + ((lw_uint128)0xfa9ffffffffffeu << 64 | 0x5ac0000000000000u);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  column7 = ((lw_uint128)p[0] * q[7]) + ((lw_uint128)X1_1_x2 * q[6]);
+  uint64_t X1_2_x2 = p[2] + p[2];
+  column7 += (lw_uint128)X1_2_x2 * q[5];
+  column7 += (lw_uint128)p[3] * q[4];
+  column7 += (lw_uint128)p[4] * q[3];
+  uint64_t X1_5_x2 = p[5] + p[5];
+  column7 += (lw_uint128)X1_5_x2 * q[2];
+  uint64_t X1_6_x2 = p[6] + p[6];
+  column7 += (lw_uint128)X1_6_x2 * q[1];
+  column7 += (lw_uint128)p[7] * q[0];
+  uint64_t X2_8_x45 = q[8] * 45u;
+  column7 += (lw_uint128)p[8] * X2_8_x45;
+  uint64_t Y1_1_x2 = p[10] + p[10];
+  lw_uint128 B_column7 = ((lw_uint128)p[9] * q[16]) + ((lw_uint128)Y1_1_x2 * q[15]);
+  uint64_t Y1_2_x2 = p[11] + p[11];
+  B_column7 += (lw_uint128)Y1_2_x2 * q[14];
+  B_column7 += (lw_uint128)p[12] * q[13];
+  B_column7 += (lw_uint128)p[13] * q[12];
+  uint64_t Y1_5_x2 = p[14] + p[14];
+  B_column7 += (lw_uint128)Y1_5_x2 * q[11];
+  uint64_t Y1_6_x2 = p[15] + p[15];
+  B_column7 += (lw_uint128)Y1_6_x2 * q[10];
+  B_column7 += (lw_uint128)p[16] * q[9];
+  uint64_t Y2_8_x45 = q[17] * 45u;
+  B_column7 += (lw_uint128)p[17] * Y2_8_x45;
+  lw_uint128 E_part_4_sum7 = column7 + B_column7;
+  difference7 -= E_part_4_sum7;
+  lw_uint128 E_part_5_carry7 = difference7 >> 56;
+  lw_uint128 E_part_3_column2 = ((lw_uint128)sum0 * E_part_3_right_column2) +
+      ((lw_uint128)sum1_x2 * E_part_3_right_column1);
+  E_part_3_column2 += (lw_uint128)sum2 * E_part_3_right_limb0;
+  E_part_3_column2 += (lw_uint128)sum3 * column8_x45;
+  uint64_t column7_x45 = E_part_3_right_column7 * 45u;
+  E_part_3_column2 += (lw_uint128)sum4 * column7_x45;
+  uint64_t column6_x45 = E_part_3_right_column6 * 45u;
+  E_part_3_column2 += (lw_uint128)sum5_x2 * column6_x45;
+  uint64_t column5_x90 = E_part_3_right_column5 * 90u;
+  E_part_3_column2 += (lw_uint128)sum6 * column5_x90;
+  uint64_t column4_x45 = E_part_3_right_column4 * 45u;
+  E_part_3_column2 += (lw_uint128)sum7 * column4_x45;
+  uint64_t column3_x45 = E_part_3_right_column3 * 45u;
+  E_part_3_column2 += (lw_uint128)sum8 * column3_x45;
+  lw_uint128 difference2 = E_part_3_column2 +
+      ((lw_uint128)0x73f4ffffffffff8u << 64 | 0xc8d0000000000000u);
+  lw_uint128 A_column2 = ((lw_uint128)p[0] * q[2]) + ((lw_uint128)X1_1_x2 * q[1]);
+  A_column2 += (lw_uint128)p[2] * q[0];
+  A_column2 += (lw_uint128)p[3] * X2_8_x45;
+  uint64_t X2_7_x45 = q[7] * 45u;
+  A_column2 += (lw_uint128)p[4] * X2_7_x45;
+  uint64_t X2_6_x45 = q[6] * 45u;
+  A_column2 += (lw_uint128)X1_5_x2 * X2_6_x45;
+  uint64_t X2_5_x90 = q[5] * 90u;
+  A_column2 += (lw_uint128)p[6] * X2_5_x90;
+  uint64_t X2_4_x45 = q[4] * 45u;
+  A_column2 += (lw_uint128)p[7] * X2_4_x45;
+  uint64_t X2_3_x45 = q[3] * 45u;
+  A_column2 += (lw_uint128)p[8] * X2_3_x45;
+  lw_uint128 B_column2 = ((lw_uint128)p[9] * q[11]) + ((lw_uint128)Y1_1_x2 * q[10]);
+  B_column2 += (lw_uint128)p[11] * q[9];
+  B_column2 += (lw_uint128)p[12] * Y2_8_x45;
+  uint64_t Y2_7_x45 = q[16] * 45u;
+  B_column2 += (lw_uint128)p[13] * Y2_7_x45;
+  uint64_t Y2_6_x45 = q[15] * 45u;
+  B_column2 += (lw_uint128)Y1_5_x2 * Y2_6_x45;
+  uint64_t Y2_5_x90 = q[14] * 90u;
+  B_column2 += (lw_uint128)p[15] * Y2_5_x90;
+  uint64_t Y2_4_x45 = q[13] * 45u;
+  B_column2 += (lw_uint128)p[16] * Y2_4_x45;
+  uint64_t Y2_3_x45 = q[12] * 45u;
+  B_column2 += (lw_uint128)p[17] * Y2_3_x45;
+  lw_uint128 E_part_4_sum2 = A_column2 + B_column2;
+  difference2 -= E_part_4_sum2;
+  carry2 = difference2 >> 56;
+  lw_uint128 E_part_3_column8 = ((lw_uint128)sum0 * E_part_3_right_column8) +
+      ((lw_uint128)sum1_x2 * E_part_3_right_column7);
+  E_part_3_column8 += (lw_uint128)sum2_x2 * E_part_3_right_column6;
+  uint64_t sum3_x2 = sum3 + sum3;
+  E_part_3_column8 += (lw_uint128)sum3_x2 * E_part_3_right_column5;
+  E_part_3_column8 += (lw_uint128)sum4 * E_part_3_right_column4;
+  E_part_3_column8 += (lw_uint128)sum5_x2 * E_part_3_right_column3;
+  E_part_3_column8 += (lw_uint128)sum6_x2 * E_part_3_right_column2;
+  uint64_t sum7_x2 = sum7 + sum7;
+  E_part_3_column8 += (lw_uint128)sum7_x2 * E_part_3_right_column1;
+  E_part_3_column8 += (lw_uint128)sum8 * E_part_3_right_limb0;
+  lw_uint128 difference8 = E_part_3_column8 +
+      ((lw_uint128)0x515fffffffffffu << 64 | 0x560000000000000u);
+  lw_uint128 A_column8 = ((lw_uint128)p[0] * q[8]) + ((lw_uint128)X1_1_x2 * q[7]);
+  A_column8 += (lw_uint128)X1_2_x2 * q[6];
+  uint64_t X1_3_x2 = p[3] + p[3];
+  A_column8 += (lw_uint128)X1_3_x2 * q[5];
+  A_column8 += (lw_uint128)p[4] * q[4];
+  A_column8 += (lw_uint128)X1_5_x2 * q[3];
+  A_column8 += (lw_uint128)X1_6_x2 * q[2];
+  uint64_t X1_7_x2 = p[7] + p[7];
+  A_column8 += (lw_uint128)X1_7_x2 * q[1];
+  A_column8 += (lw_uint128)p[8] * q[0];
+  lw_uint128 B_column8 = ((lw_uint128)p[9] * q[17]) + ((lw_uint128)Y1_1_x2 * q[16]);
+  B_column8 += (lw_uint128)Y1_2_x2 * q[15];
+  uint64_t Y1_3_x2 = p[12] + p[12];
+  B_column8 += (lw_uint128)Y1_3_x2 * q[14];
+  B_column8 += (lw_uint128)p[13] * q[13];
+  B_column8 += (lw_uint128)Y1_5_x2 * q[12];
+  B_column8 += (lw_uint128)Y1_6_x2 * q[11];
+  uint64_t Y1_7_x2 = p[16] + p[16];
+  B_column8 += (lw_uint128)Y1_7_x2 * q[10];
+  B_column8 += (lw_uint128)p[17] * q[9];
+  lw_uint128 E_part_4_sum8 = A_column8 + B_column8;
+  difference8 -= E_part_4_sum8;
+  lw_uint128 E_part_5_column8 = difference8 + E_part_5_carry7;
+  lw_uint128 E_part_3_column3 = ((lw_uint128)sum0 * E_part_3_right_column3) +
+      ((lw_uint128)sum1_x2 * E_part_3_right_column2);
+  E_part_3_column3 += (lw_uint128)sum2_x2 * E_part_3_right_column1;
+  E_part_3_column3 += (lw_uint128)sum3 * E_part_3_right_limb0;
+  E_part_3_column3 += (lw_uint128)sum4 * column8_x45;
+  E_part_3_column3 += (lw_uint128)sum5_x2 * column7_x45;
+  E_part_3_column3 += (lw_uint128)sum6_x2 * column6_x45;
+  E_part_3_column3 += (lw_uint128)sum7 * column5_x90;
+  E_part_3_column3 += (lw_uint128)sum8 * column4_x45;
+  lw_uint128 difference3 = E_part_3_column3 +
+      ((lw_uint128)0x74a3ffffffffff8u << 64 | 0xc0b0000000000000u);
+  lw_uint128 A_column3 = ((lw_uint128)p[0] * q[3]) + ((lw_uint128)X1_1_x2 * q[2]);
+  A_column3 += (lw_uint128)X1_2_x2 * q[1];
+  A_column3 += (lw_uint128)p[3] * q[0];
+  A_column3 += (lw_uint128)p[4] * X2_8_x45;
+  A_column3 += (lw_uint128)X1_5_x2 * X2_7_x45;
+  A_column3 += (lw_uint128)X1_6_x2 * X2_6_x45;
+  A_column3 += (lw_uint128)p[7] * X2_5_x90;
+  A_column3 += (lw_uint128)p[8] * X2_4_x45;
+  lw_uint128 B_column3 = ((lw_uint128)p[9] * q[12]) + ((lw_uint128)Y1_1_x2 * q[11]);
+  B_column3 += (lw_uint128)Y1_2_x2 * q[10];
+  B_column3 += (lw_uint128)p[12] * q[9];
+  B_column3 += (lw_uint128)p[13] * Y2_8_x45;
+  B_column3 += (lw_uint128)Y1_5_x2 * Y2_7_x45;
+  B_column3 += (lw_uint128)Y1_6_x2 * Y2_6_x45;
+  B_column3 += (lw_uint128)p[16] * Y2_5_x90;
+  B_column3 += (lw_uint128)p[17] * Y2_4_x45;
+  lw_uint128 E_part_4_sum3 = A_column3 + B_column3;
+  difference3 -= E_part_4_sum3;
+  lw_uint128 E_part_5_column3 = difference3 + carry2;
+  carry3 = E_part_5_column3 >> 56;
+  column0 = ((lw_uint128)sum0 * E_part_3_right_limb0) + ((lw_uint128)sum1_x2 * column8_x45);
+  column0 += (lw_uint128)sum2_x2 * column7_x45;
+  column0 += (lw_uint128)sum3_x2 * column6_x45;
+  column0 += (lw_uint128)sum4 * column5_x90;
+  column0 += (lw_uint128)sum5_x2 * column4_x45;
+  column0 += (lw_uint128)sum6_x2 * column3_x45;
+  uint64_t column2_x45 = E_part_3_right_column2 * 45u;
+  column0 += (lw_uint128)sum7_x2 * column2_x45;
+  uint64_t column1_x90 = E_part_3_right_column1 * 90u;
+  column0 += (lw_uint128)sum8 * column1_x90;
+  lw_uint128 difference0 = column0 + ((lw_uint128)0xe5e1ffffffffff1u << 64 | 0xb220000000000000u);
+  column0 = ((lw_uint128)p[0] * q[0]) + ((lw_uint128)X1_1_x2 * X2_8_x45);
+  column0 += (lw_uint128)X1_2_x2 * X2_7_x45;
+  column0 += (lw_uint128)X1_3_x2 * X2_6_x45;
+  column0 += (lw_uint128)p[4] * X2_5_x90;
+  column0 += (lw_uint128)X1_5_x2 * X2_4_x45;
+  column0 += (lw_uint128)X1_6_x2 * X2_3_x45;
+  uint64_t X2_2_x45 = q[2] * 45u;
+  column0 += (lw_uint128)X1_7_x2 * X2_2_x45;
+  uint64_t X2_1_x90 = q[1] * 90u;
+  column0 += (lw_uint128)p[8] * X2_1_x90;
+  lw_uint128 B_column0 = ((lw_uint128)p[9] * q[9]) + ((lw_uint128)Y1_1_x2 * Y2_8_x45);
+  B_column0 += (lw_uint128)Y1_2_x2 * Y2_7_x45;
+  B_column0 += (lw_uint128)Y1_3_x2 * Y2_6_x45;
+  B_column0 += (lw_uint128)p[13] * Y2_5_x90;
+  B_column0 += (lw_uint128)Y1_5_x2 * Y2_4_x45;
+  B_column0 += (lw_uint128)Y1_6_x2 * Y2_3_x45;
+  uint64_t Y2_2_x45 = q[11] * 45u;
+  B_column0 += (lw_uint128)Y1_7_x2 * Y2_2_x45;
+  uint64_t Y2_1_x90 = q[10] * 90u;
+  B_column0 += (lw_uint128)p[17] * Y2_1_x90;
+  lw_uint128 E_part_4_sum0 = column0 + B_column0;
+  difference0 -= E_part_4_sum0;
+  lw_uint128 E_part_5_column0 = difference0 +
+      ((lw_uint128)(uint64_t)(E_part_5_column8 >> 56) * 45u);
+  carry0 = E_part_5_column0 >> 57;
+  uint64_t E_part_5_limb0 = (uint64_t)(E_part_5_column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)sum0 * E_part_3_right_column4) +
+      ((lw_uint128)sum1_x2 * E_part_3_right_column3);
+  column4 += (lw_uint128)sum2_x2 * E_part_3_right_column2;
+  column4 += (lw_uint128)sum3_x2 * E_part_3_right_column1;
+  column4 += (lw_uint128)sum4 * E_part_3_right_limb0;
+  column4 += (lw_uint128)sum5_x2 * column8_x45;
+  column4 += (lw_uint128)sum6_x2 * column7_x45;
+  column4 += (lw_uint128)sum7_x2 * column6_x45;
+  column4 += (lw_uint128)sum8 * column5_x90;
+  lw_uint128 difference4 = column4 + ((lw_uint128)0x5f4fffffffffff8u << 64 | 0xb5c0000000000000u);
+  column4 = ((lw_uint128)p[0] * q[4]) + ((lw_uint128)X1_1_x2 * q[3]);
+  column4 += (lw_uint128)X1_2_x2 * q[2];
+  column4 += (lw_uint128)X1_3_x2 * q[1];
+  column4 += (lw_uint128)p[4] * q[0];
+  column4 += (lw_uint128)X1_5_x2 * X2_8_x45;
+  column4 += (lw_uint128)X1_6_x2 * X2_7_x45;
+  column4 += (lw_uint128)X1_7_x2 * X2_6_x45;
+  column4 += (lw_uint128)p[8] * X2_5_x90;
+  lw_uint128 B_column4 = ((lw_uint128)p[9] * q[13]) + ((lw_uint128)Y1_1_x2 * q[12]);
+  B_column4 += (lw_uint128)Y1_2_x2 * q[11];
+  B_column4 += (lw_uint128)Y1_3_x2 * q[10];
+  B_column4 += (lw_uint128)p[13] * q[9];
+  B_column4 += (lw_uint128)Y1_5_x2 * Y2_8_x45;
+  B_column4 += (lw_uint128)Y1_6_x2 * Y2_7_x45;
+  B_column4 += (lw_uint128)Y1_7_x2 * Y2_6_x45;
+  B_column4 += (lw_uint128)p[17] * Y2_5_x90;
+  lw_uint128 E_part_4_sum4 = column4 + B_column4;
+  difference4 -= E_part_4_sum4;
+  lw_uint128 E_part_5_column4 = difference4 + carry3;
+  carry4 = E_part_5_column4 >> 57;
+  uint64_t E_part_5_limb4 = (uint64_t)(E_part_5_column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)sum0 * E_part_3_right_column1) + ((lw_uint128)sum1 * E_part_3_right_limb0);
+  column1 += (lw_uint128)sum2 * column8_x45;
+  column1 += (lw_uint128)sum3 * column7_x45;
+  column1 += (lw_uint128)sum4 * column6_x45;
+  column1 += (lw_uint128)sum5 * column5_x90;
+  column1 += (lw_uint128)sum6 * column4_x45;
+  column1 += (lw_uint128)sum7 * column3_x45;
+  column1 += (lw_uint128)sum8 * column2_x45;
+  lw_uint128 difference1 = column1 + ((lw_uint128)0x7372ffffffffff8u << 64 | 0xd0f0000000000000u);
+  column1 = ((lw_uint128)p[0] * q[1]) + ((lw_uint128)p[1] * q[0]);
+  column1 += (lw_uint128)p[2] * X2_8_x45;
+  column1 += (lw_uint128)p[3] * X2_7_x45;
+  column1 += (lw_uint128)p[4] * X2_6_x45;
+  column1 += (lw_uint128)p[5] * X2_5_x90;
+  column1 += (lw_uint128)p[6] * X2_4_x45;
+  column1 += (lw_uint128)p[7] * X2_3_x45;
+  column1 += (lw_uint128)p[8] * X2_2_x45;
+  lw_uint128 B_column1 = ((lw_uint128)p[9] * q[10]) + ((lw_uint128)p[10] * q[9]);
+  B_column1 += (lw_uint128)p[11] * Y2_8_x45;
+  B_column1 += (lw_uint128)p[12] * Y2_7_x45;
+  B_column1 += (lw_uint128)p[13] * Y2_6_x45;
+  B_column1 += (lw_uint128)p[14] * Y2_5_x90;
+  B_column1 += (lw_uint128)p[15] * Y2_4_x45;
+  B_column1 += (lw_uint128)p[16] * Y2_3_x45;
+  B_column1 += (lw_uint128)p[17] * Y2_2_x45;
+  lw_uint128 E_part_4_sum1 = column1 + B_column1;
+  difference1 -= E_part_4_sum1;
+  lw_uint128 E_part_5_column1 = difference1 + carry0;
+  carry1 = E_part_5_column1 >> 56;
+  uint64_t E_part_5_limb1 = (uint64_t)(E_part_5_column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)sum0 * E_part_3_right_column5) +
+      ((lw_uint128)sum1 * E_part_3_right_column4);
+  column5 += (lw_uint128)sum2 * E_part_3_right_column3;
+  column5 += (lw_uint128)sum3 * E_part_3_right_column2;
+  column5 += (lw_uint128)sum4 * E_part_3_right_column1;
+  column5 += (lw_uint128)sum5 * E_part_3_right_limb0;
+  column5 += (lw_uint128)sum6 * column8_x45;
+  column5 += (lw_uint128)sum7 * column7_x45;
+  column5 += (lw_uint128)sum8 * column6_x45;
+  lw_uint128 difference5 = column5 + ((lw_uint128)0x24fdffffffffffdu << 64 | 0x580000000000000u);
+  column5 = ((lw_uint128)p[0] * q[5]) + ((lw_uint128)p[1] * q[4]);
+  column5 += (lw_uint128)p[2] * q[3];
+  column5 += (lw_uint128)p[3] * q[2];
+  column5 += (lw_uint128)p[4] * q[1];
+  column5 += (lw_uint128)p[5] * q[0];
+  column5 += (lw_uint128)p[6] * X2_8_x45;
+  column5 += (lw_uint128)p[7] * X2_7_x45;
+  column5 += (lw_uint128)p[8] * X2_6_x45;
+  lw_uint128 B_column5 = ((lw_uint128)p[9] * q[14]) + ((lw_uint128)p[10] * q[13]);
+  B_column5 += (lw_uint128)p[11] * q[12];
+  B_column5 += (lw_uint128)p[12] * q[11];
+  B_column5 += (lw_uint128)p[13] * q[10];
+  B_column5 += (lw_uint128)p[14] * q[9];
+  B_column5 += (lw_uint128)p[15] * Y2_8_x45;
+  B_column5 += (lw_uint128)p[16] * Y2_7_x45;
+  B_column5 += (lw_uint128)p[17] * Y2_6_x45;
+  lw_uint128 E_part_4_sum5 = column5 + B_column5;
+  difference5 -= E_part_4_sum5;
+  lw_uint128 E_part_5_column5 = difference5 + carry4;
+  carry5 = E_part_5_column5 >> 56;
+  uint64_t E_part_5_limb5 = (uint64_t)(E_part_5_column5 & 0xffffffffffffffu);
+  lw_uint128 E_part_5_column2 = (lw_uint128)(uint64_t)(difference2 & 0xffffffffffffffu) + carry1;
+  uint64_t E_part_5_limb2 = (uint64_t)(E_part_5_column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)sum0 * E_part_3_right_column6) +
+      ((lw_uint128)sum1_x2 * E_part_3_right_column5);
+  column6 += (lw_uint128)sum2 * E_part_3_right_column4;
+  column6 += (lw_uint128)sum3 * E_part_3_right_column3;
+  column6 += (lw_uint128)sum4 * E_part_3_right_column2;
+  column6 += (lw_uint128)sum5_x2 * E_part_3_right_column1;
+  column6 += (lw_uint128)sum6 * E_part_3_right_limb0;
+  column6 += (lw_uint128)sum7 * column8_x45;
+  column6 += (lw_uint128)sum8 * column7_x45;
+  lw_uint128 difference6 = column6 + ((lw_uint128)0x1a53ffffffffffdu << 64 | 0xb020000000000000u);
+  column6 = ((lw_uint128)p[0] * q[6]) + ((lw_uint128)X1_1_x2 * q[5]);
+  column6 += (lw_uint128)p[2] * q[4];
+  column6 += (lw_uint128)p[3] * q[3];
+  column6 += (lw_uint128)p[4] * q[2];
+  column6 += (lw_uint128)X1_5_x2 * q[1];
+  column6 += (lw_uint128)p[6] * q[0];
+  column6 += (lw_uint128)p[7] * X2_8_x45;
+  column6 += (lw_uint128)p[8] * X2_7_x45;
+  lw_uint128 B_column6 = ((lw_uint128)p[9] * q[15]) + ((lw_uint128)Y1_1_x2 * q[14]);
+  B_column6 += (lw_uint128)p[11] * q[13];
+  B_column6 += (lw_uint128)p[12] * q[12];
+  B_column6 += (lw_uint128)p[13] * q[11];
+  B_column6 += (lw_uint128)Y1_5_x2 * q[10];
+  B_column6 += (lw_uint128)p[15] * q[9];
+  B_column6 += (lw_uint128)p[16] * Y2_8_x45;
+  B_column6 += (lw_uint128)p[17] * Y2_7_x45;
+  lw_uint128 E_part_4_sum6 = column6 + B_column6;
+  difference6 -= E_part_4_sum6;
+  lw_uint128 E_part_5_column6 = difference6 + carry5;
+  lw_uint128 E_part_5_carry6 = E_part_5_column6 >> 56;
+  uint64_t E_part_5_limb6 = (uint64_t)(E_part_5_column6 & 0xffffffffffffffu);
+  lw_uint128 E_part_5_column7 = (lw_uint128)(uint64_t)(difference7 & 0xffffffffffffffu) +
+      E_part_5_carry6;
+  uint64_t E_part_5_limb7 = (uint64_t)(E_part_5_column7 & 0xffffffffffffffu);
+
+  /* F */
+  uint64_t F_difference0 = p[18] + UINT64_C(0x3ffffffffffffa6);
+  F_difference0 -= limb0;
+  uint64_t F_difference1 = p[19] + UINT64_C(0x1fffffffffffffe);
+  F_difference1 -= limb1;
+  uint64_t F_difference2 = p[20] + UINT64_C(0x1fffffffffffffe);
+  F_difference2 -= limb2;
+  uint64_t F_difference3 = p[21] + UINT64_C(0x1fffffffffffffe);
+  uint64_t C_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
+  F_difference3 -= C_column3;
+  uint64_t F_difference4 = p[22] + UINT64_C(0x3fffffffffffffe);
+  F_difference4 -= limb4;
+  uint64_t F_difference5 = p[23] + UINT64_C(0x1fffffffffffffe);
+  F_difference5 -= limb5;
+  uint64_t F_difference6 = p[24] + UINT64_C(0x1fffffffffffffe);
+  F_difference6 -= limb6;
+  uint64_t F_difference7 = p[25] + UINT64_C(0x1fffffffffffffe);
+  F_difference7 -= limb7;
+  uint64_t F_difference8 = p[26] + UINT64_C(0x1fffffffffffffe);
+  uint64_t C_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + carry7;
+  F_difference8 -= C_column8;
+
+  /* G */
+  sum0 = p[18] + limb0;
+  sum1 = p[19] + limb1;
+  sum2 = p[20] + limb2;
+  sum3 = p[21] + C_column3;
+  sum4 = p[22] + limb4;
+  sum5 = p[23] + limb5;
+  sum6 = p[24] + limb6;
+  sum7 = p[25] + limb7;
+  sum8 = p[26] + C_column8;
+
+  /* H: carry */
+  difference7 = B_column7 + ((lw_uint128)0x7d4fffffffffffu << 64 | 0x2d60000000000000u);
+  difference7 -= column7;
+  difference2 = B_column2 + ((lw_uint128)0x39fa7fffffffffcu << 64 | 0x6468000000000000u);
+  difference2 -= A_column2;
+  carry2 = difference2 >> 56;
+  difference8 = B_column8 + ((lw_uint128)0x28afffffffffffu << 64 | 0x82b0000000000000u);
+  difference8 -= A_column8;
+  column8 = difference8 + (lw_uint128)(uint64_t)(difference7 >> 56);
+  difference3 = B_column3 + ((lw_uint128)0x3a51ffffffffffcu << 64 | 0x6058000000000000u);
+  difference3 -= A_column3;
+  column3 = difference3 + carry2;
+  carry3 = column3 >> 56;
+  difference0 = B_column0 + ((lw_uint128)0x72f0ffffffffff8u << 64 | 0xd910000000000000u);
+  difference0 -= column0;
+  column0 = difference0 + ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  difference4 = B_column4 + ((lw_uint128)0x2fa7ffffffffffcu << 64 | 0x5ae0000000000000u);
+  difference4 -= column4;
+  column4 = difference4 + carry3;
+  carry4 = column4 >> 57;
+  limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  difference1 = B_column1 + ((lw_uint128)0x39b97fffffffffcu << 64 | 0x6878000000000000u);
+  difference1 -= column1;
+  column1 = difference1 + carry0;
+  carry1 = column1 >> 56;
+  limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  difference5 = B_column5 + ((lw_uint128)0x127effffffffffeu << 64 | 0x82c0000000000000u);
+  difference5 -= column5;
+  column5 = difference5 + carry4;
+  carry5 = column5 >> 56;
+  limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(difference2 & 0xffffffffffffffu) + carry1;
+  limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  difference6 = B_column6 + ((lw_uint128)0xd29ffffffffffeu << 64 | 0xd810000000000000u);
+  difference6 -= column6;
+  column6 = difference6 + carry5;
+  lw_uint128 H_carry6 = column6 >> 56;
+  limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  column7 = (lw_uint128)(uint64_t)(difference7 & 0xffffffffffffffu) + H_carry6;
+  limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
+
+  /* X3' right: carry */
+  overflow = F_difference8 >> 56;
+  limb8 = F_difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 45u;
+  uint64_t X3_right_column0 = F_difference0 + overflow;
+  uint64_t X3_right_carry0 = X3_right_column0 >> 57;
+  uint64_t X3_right_limb0 = X3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry1 = F_difference1 >> 56;
+  uint64_t X3_right_limb1 = F_difference1 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry2 = F_difference2 >> 56;
+  uint64_t X3_right_limb2 = F_difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry3 = F_difference3 >> 56;
+  limb3 = F_difference3 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry4 = F_difference4 >> 57;
+  uint64_t X3_right_limb4 = F_difference4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry5 = F_difference5 >> 56;
+  uint64_t X3_right_limb5 = F_difference5 & UINT64_C(0xffffffffffffff);
+  carry6 = F_difference6 >> 56;
+  uint64_t X3_right_limb6 = F_difference6 & UINT64_C(0xffffffffffffff);
+  carry7 = F_difference7 >> 56;
+  uint64_t X3_right_limb7 = F_difference7 & UINT64_C(0xffffffffffffff);
+
+  /* X3': multiply, carry */
+  uint64_t X3_right_column7 = X3_right_limb7 + carry6;
+  uint64_t limb1_x2 = E_part_5_limb1 + E_part_5_limb1;
+  uint64_t X3_right_column6 = X3_right_limb6 + X3_right_carry5;
+  lw_uint128 X3__column7 = ((lw_uint128)E_part_5_limb0 * X3_right_column7) +
+      ((lw_uint128)limb1_x2 * X3_right_column6);
+  uint64_t limb2_x2 = E_part_5_limb2 + E_part_5_limb2;
+  uint64_t X3_right_column5 = X3_right_limb5 + X3_right_carry4;
+  X3__column7 += (lw_uint128)limb2_x2 * X3_right_column5;
+  uint64_t E_part_5_column3_2 = (uint64_t)(E_part_5_column3 & 0xffffffffffffffu) +
+      (uint64_t)(E_part_5_column2 >> 56);
+  uint64_t X3_right_column4 = X3_right_limb4 + X3_right_carry3;
+  X3__column7 += (lw_uint128)E_part_5_column3_2 * X3_right_column4;
+  uint64_t X3_right_column3 = limb3 + X3_right_carry2;
+  X3__column7 += (lw_uint128)E_part_5_limb4 * X3_right_column3;
+  uint64_t limb5_x2 = E_part_5_limb5 + E_part_5_limb5;
+  uint64_t X3_right_column2 = X3_right_limb2 + X3_right_carry1;
+  X3__column7 += (lw_uint128)limb5_x2 * X3_right_column2;
+  uint64_t limb6_x2 = E_part_5_limb6 + E_part_5_limb6;
+  uint64_t X3_right_column1 = X3_right_limb1 + X3_right_carry0;
+  X3__column7 += (lw_uint128)limb6_x2 * X3_right_column1;
+  X3__column7 += (lw_uint128)E_part_5_limb7 * X3_right_limb0;
+  uint64_t E_part_5_column8_2 = (uint64_t)(E_part_5_column8 & 0xffffffffffffffu) +
+      (uint64_t)(E_part_5_column7 >> 56);
+  uint64_t X3_right_column8 = limb8 + carry7;
+  column8_x45 = X3_right_column8 * 45u;
+  X3__column7 += (lw_uint128)E_part_5_column8_2 * column8_x45;
+  lw_uint128 X3__column2 = ((lw_uint128)E_part_5_limb0 * X3_right_column2) +
+      ((lw_uint128)limb1_x2 * X3_right_column1);
+  X3__column2 += (lw_uint128)E_part_5_limb2 * X3_right_limb0;
+  X3__column2 += (lw_uint128)E_part_5_column3_2 * column8_x45;
+  column7_x45 = X3_right_column7 * 45u;
+  X3__column2 += (lw_uint128)E_part_5_limb4 * column7_x45;
+  column6_x45 = X3_right_column6 * 45u;
+  X3__column2 += (lw_uint128)limb5_x2 * column6_x45;
+  column5_x90 = X3_right_column5 * 90u;
+  X3__column2 += (lw_uint128)E_part_5_limb6 * column5_x90;
+  column4_x45 = X3_right_column4 * 45u;
+  X3__column2 += (lw_uint128)E_part_5_limb7 * column4_x45;
+  column3_x45 = X3_right_column3 * 45u;
+  X3__column2 += (lw_uint128)E_part_5_column8_2 * column3_x45;
+  carry2 = X3__column2 >> 56;
+  lw_uint128 X3__column8 = ((lw_uint128)E_part_5_limb0 * X3_right_column8) +
+      ((lw_uint128)limb1_x2 * X3_right_column7);
+  X3__column8 += (lw_uint128)limb2_x2 * X3_right_column6;
+  uint64_t column3_x2 = E_part_5_column3_2 + E_part_5_column3_2;
+  X3__column8 += (lw_uint128)column3_x2 * X3_right_column5;
+  X3__column8 += (lw_uint128)E_part_5_limb4 * X3_right_column4;
+  X3__column8 += (lw_uint128)limb5_x2 * X3_right_column3;
+  X3__column8 += (lw_uint128)limb6_x2 * X3_right_column2;
+  uint64_t limb7_x2 = E_part_5_limb7 + E_part_5_limb7;
+  X3__column8 += (lw_uint128)limb7_x2 * X3_right_column1;
+  X3__column8 += (lw_uint128)E_part_5_column8_2 * X3_right_limb0;
+  X3__column8 += (lw_uint128)(uint64_t)(X3__column7 >> 56);
+  lw_uint128 X3__column3 = ((lw_uint128)E_part_5_limb0 * X3_right_column3) +
+      ((lw_uint128)limb1_x2 * X3_right_column2);
+  X3__column3 += (lw_uint128)limb2_x2 * X3_right_column1;
+  X3__column3 += (lw_uint128)E_part_5_column3_2 * X3_right_limb0;
+  X3__column3 += (lw_uint128)E_part_5_limb4 * column8_x45;
+  X3__column3 += (lw_uint128)limb5_x2 * column7_x45;
+  X3__column3 += (lw_uint128)limb6_x2 * column6_x45;
+  X3__column3 += (lw_uint128)E_part_5_limb7 * column5_x90;
+  X3__column3 += (lw_uint128)E_part_5_column8_2 * column4_x45;
+  X3__column3 += carry2;
+  carry3 = X3__column3 >> 56;
+  column0 = ((lw_uint128)E_part_5_limb0 * X3_right_limb0) + ((lw_uint128)limb1_x2 * column8_x45);
+  column0 += (lw_uint128)limb2_x2 * column7_x45;
+  column0 += (lw_uint128)column3_x2 * column6_x45;
+  column0 += (lw_uint128)E_part_5_limb4 * column5_x90;
+  column0 += (lw_uint128)limb5_x2 * column4_x45;
+  column0 += (lw_uint128)limb6_x2 * column3_x45;
+  column2_x45 = X3_right_column2 * 45u;
+  column0 += (lw_uint128)limb7_x2 * column2_x45;
+  column1_x90 = X3_right_column1 * 90u;
+  column0 += (lw_uint128)E_part_5_column8_2 * column1_x90;
+  column0 += ((lw_uint128)(uint64_t)(X3__column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t X3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)E_part_5_limb0 * X3_right_column4) +
+      ((lw_uint128)limb1_x2 * X3_right_column3);
+  column4 += (lw_uint128)limb2_x2 * X3_right_column2;
+  column4 += (lw_uint128)column3_x2 * X3_right_column1;
+  column4 += (lw_uint128)E_part_5_limb4 * X3_right_limb0;
+  column4 += (lw_uint128)limb5_x2 * column8_x45;
+  column4 += (lw_uint128)limb6_x2 * column7_x45;
+  column4 += (lw_uint128)limb7_x2 * column6_x45;
+  column4 += (lw_uint128)E_part_5_column8_2 * column5_x90;
+  column4 += carry3;
+  uint64_t X3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)E_part_5_limb0 * X3_right_column1) +
+      ((lw_uint128)E_part_5_limb1 * X3_right_limb0);
+  column1 += (lw_uint128)E_part_5_limb2 * column8_x45;
+  column1 += (lw_uint128)E_part_5_column3_2 * column7_x45;
+  column1 += (lw_uint128)E_part_5_limb4 * column6_x45;
+  column1 += (lw_uint128)E_part_5_limb5 * column5_x90;
+  column1 += (lw_uint128)E_part_5_limb6 * column4_x45;
+  column1 += (lw_uint128)E_part_5_limb7 * column3_x45;
+  column1 += (lw_uint128)E_part_5_column8_2 * column2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t X3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)E_part_5_limb0 * X3_right_column5) +
+      ((lw_uint128)E_part_5_limb1 * X3_right_column4);
+  column5 += (lw_uint128)E_part_5_limb2 * X3_right_column3;
+  column5 += (lw_uint128)E_part_5_column3_2 * X3_right_column2;
+  column5 += (lw_uint128)E_part_5_limb4 * X3_right_column1;
+  column5 += (lw_uint128)E_part_5_limb5 * X3_right_limb0;
+  column5 += (lw_uint128)E_part_5_limb6 * column8_x45;
+  column5 += (lw_uint128)E_part_5_limb7 * column7_x45;
+  column5 += (lw_uint128)E_part_5_column8_2 * column6_x45;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 57);
+  uint64_t X3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  X3__column2 = (lw_uint128)(uint64_t)(X3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t X3__limb2 = (uint64_t)(X3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)E_part_5_limb0 * X3_right_column6) +
+      ((lw_uint128)limb1_x2 * X3_right_column5);
+  column6 += (lw_uint128)E_part_5_limb2 * X3_right_column4;
+  column6 += (lw_uint128)E_part_5_column3_2 * X3_right_column3;
+  column6 += (lw_uint128)E_part_5_limb4 * X3_right_column2;
+  column6 += (lw_uint128)limb5_x2 * X3_right_column1;
+  column6 += (lw_uint128)E_part_5_limb6 * X3_right_limb0;
+  column6 += (lw_uint128)E_part_5_limb7 * column8_x45;
+  column6 += (lw_uint128)E_part_5_column8_2 * column7_x45;
+  column6 += (lw_uint128)(uint64_t)(column5 >> 56);
+  uint64_t X3__limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t X3__column7_2 = (uint64_t)(X3__column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  carry7 = X3__column7_2 >> 56;
+  uint64_t X3__limb7 = X3__column7_2 & UINT64_C(0xffffffffffffff);
+
+  /* Y3': multiply, carry */
+  sum1_x2 = sum1 + sum1;
+  lw_uint128 Y3__column7 = ((lw_uint128)sum0 * limb7) + ((lw_uint128)sum1_x2 * limb6);
+  sum2_x2 = sum2 + sum2;
+  Y3__column7 += (lw_uint128)sum2_x2 * limb5;
+  Y3__column7 += (lw_uint128)sum3 * limb4;
+  uint64_t H_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
+  Y3__column7 += (lw_uint128)sum4 * H_column3;
+  sum5_x2 = sum5 + sum5;
+  Y3__column7 += (lw_uint128)sum5_x2 * limb2;
+  sum6_x2 = sum6 + sum6;
+  Y3__column7 += (lw_uint128)sum6_x2 * limb1;
+  Y3__column7 += (lw_uint128)sum7 * limb0;
+  uint64_t H_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
+  column8_x45 = H_column8 * 45u;
+  column7 = Y3__column7 + ((lw_uint128)sum8 * column8_x45);
+  column2 = ((lw_uint128)sum0 * limb2) + ((lw_uint128)sum1_x2 * limb1);
+  column2 += (lw_uint128)sum2 * limb0;
+  column2 += (lw_uint128)sum3 * column8_x45;
+  uint64_t limb7_x45 = limb7 * 45u;
+  column2 += (lw_uint128)sum4 * limb7_x45;
+  uint64_t limb6_x45 = limb6 * 45u;
+  column2 += (lw_uint128)sum5_x2 * limb6_x45;
+  uint64_t limb5_x90 = limb5 * 90u;
+  column2 += (lw_uint128)sum6 * limb5_x90;
+  uint64_t limb4_x45 = limb4 * 45u;
+  column2 += (lw_uint128)sum7 * limb4_x45;
+  column3_x45 = H_column3 * 45u;
+  column2 += (lw_uint128)sum8 * column3_x45;
+  carry2 = column2 >> 56;
+  column8 = ((lw_uint128)sum0 * H_column8) + ((lw_uint128)sum1_x2 * limb7);
+  column8 += (lw_uint128)sum2_x2 * limb6;
+  sum3_x2 = sum3 + sum3;
+  column8 += (lw_uint128)sum3_x2 * limb5;
+  column8 += (lw_uint128)sum4 * limb4;
+  column8 += (lw_uint128)sum5_x2 * H_column3;
+  column8 += (lw_uint128)sum6_x2 * limb2;
+  sum7_x2 = sum7 + sum7;
+  column8 += (lw_uint128)sum7_x2 * limb1;
+  column8 += (lw_uint128)sum8 * limb0;
+  column8 += (lw_uint128)(uint64_t)(column7 >> 56);
+  column3 = ((lw_uint128)sum0 * H_column3) + ((lw_uint128)sum1_x2 * limb2);
+  column3 += (lw_uint128)sum2_x2 * limb1;
+  column3 += (lw_uint128)sum3 * limb0;
+  column3 += (lw_uint128)sum4 * column8_x45;
+  column3 += (lw_uint128)sum5_x2 * limb7_x45;
+  column3 += (lw_uint128)sum6_x2 * limb6_x45;
+  column3 += (lw_uint128)sum7 * limb5_x90;
+  column3 += (lw_uint128)sum8 * limb4_x45;
+  column3 += carry2;
+  carry3 = column3 >> 56;
+  column0 = ((lw_uint128)sum0 * limb0) + ((lw_uint128)sum1_x2 * column8_x45);
+  column0 += (lw_uint128)sum2_x2 * limb7_x45;
+  column0 += (lw_uint128)sum3_x2 * limb6_x45;
+  column0 += (lw_uint128)sum4 * limb5_x90;
+  column0 += (lw_uint128)sum5_x2 * limb4_x45;
+  column0 += (lw_uint128)sum6_x2 * column3_x45;
+  uint64_t limb2_x45 = limb2 * 45u;
+  column0 += (lw_uint128)sum7_x2 * limb2_x45;
+  uint64_t limb1_x90 = limb1 * 90u;
+  column0 += (lw_uint128)sum8 * limb1_x90;
+  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)sum0 * limb4) + ((lw_uint128)sum1_x2 * H_column3);
+  column4 += (lw_uint128)sum2_x2 * limb2;
+  column4 += (lw_uint128)sum3_x2 * limb1;
+  column4 += (lw_uint128)sum4 * limb0;
+  column4 += (lw_uint128)sum5_x2 * column8_x45;
+  column4 += (lw_uint128)sum6_x2 * limb7_x45;
+  column4 += (lw_uint128)sum7_x2 * limb6_x45;
+  column4 += (lw_uint128)sum8 * limb5_x90;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)sum0 * limb1) + ((lw_uint128)sum1 * limb0);
+  column1 += (lw_uint128)sum2 * column8_x45;
+  column1 += (lw_uint128)sum3 * limb7_x45;
+  column1 += (lw_uint128)sum4 * limb6_x45;
+  column1 += (lw_uint128)sum5 * limb5_x90;
+  column1 += (lw_uint128)sum6 * limb4_x45;
+  column1 += (lw_uint128)sum7 * column3_x45;
+  column1 += (lw_uint128)sum8 * limb2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t Y3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)sum0 * limb5) + ((lw_uint128)sum1 * limb4);
+  column5 += (lw_uint128)sum2 * H_column3;
+  column5 += (lw_uint128)sum3 * limb2;
+  column5 += (lw_uint128)sum4 * limb1;
+  column5 += (lw_uint128)sum5 * limb0;
+  column5 += (lw_uint128)sum6 * column8_x45;
+  column5 += (lw_uint128)sum7 * limb7_x45;
+  column5 += (lw_uint128)sum8 * limb6_x45;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Y3__limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)sum0 * limb6) + ((lw_uint128)sum1_x2 * limb5);
+  column6 += (lw_uint128)sum2 * limb4;
+  column6 += (lw_uint128)sum3 * H_column3;
+  column6 += (lw_uint128)sum4 * limb2;
+  column6 += (lw_uint128)sum5_x2 * limb1;
+  column6 += (lw_uint128)sum6 * limb0;
+  column6 += (lw_uint128)sum7 * column8_x45;
+  column6 += (lw_uint128)sum8 * limb7_x45;
+  column6 += carry5;
+  uint64_t Y3__limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t Y3__column7_2 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t Y3__carry7 = Y3__column7_2 >> 56;
+  uint64_t Y3__limb7 = Y3__column7_2 & UINT64_C(0xffffffffffffff);
+
+  /* Z3': multiply, carry */
+  column7 = ((lw_uint128)F_difference0 * sum7) + ((lw_uint128)F_difference1 * sum6_x2);
+  column7 += (lw_uint128)F_difference2 * sum5_x2;
+  column7 += (lw_uint128)F_difference3 * sum4;
+  column7 += (lw_uint128)F_difference4 * sum3;
+  column7 += (lw_uint128)F_difference5 * sum2_x2;
+  column7 += (lw_uint128)F_difference6 * sum1_x2;
+  column7 += (lw_uint128)F_difference7 * sum0;
+  uint64_t sum8_x45 = sum8 * 45u;
+  column7 += (lw_uint128)F_difference8 * sum8_x45;
+  lw_uint128 Z3__carry7 = column7 >> 56;
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference0 * sum2) +
+      ((lw_uint128)F_difference1 * sum1_x2);
+  Z3__column2 += (lw_uint128)F_difference2 * sum0;
+  Z3__column2 += (lw_uint128)F_difference3 * sum8_x45;
+  uint64_t sum7_x45 = sum7 * 45u;
+  Z3__column2 += (lw_uint128)F_difference4 * sum7_x45;
+  uint64_t difference5_x2 = F_difference5 + F_difference5;
+  uint64_t sum6_x45 = sum6 * 45u;
+  Z3__column2 += (lw_uint128)difference5_x2 * sum6_x45;
+  uint64_t sum5_x90 = sum5 * 90u;
+  Z3__column2 += (lw_uint128)F_difference6 * sum5_x90;
+  uint64_t sum4_x45 = sum4 * 45u;
+  Z3__column2 += (lw_uint128)F_difference7 * sum4_x45;
+  uint64_t sum3_x45 = sum3 * 45u;
+  Z3__column2 += (lw_uint128)F_difference8 * sum3_x45;
+  carry2 = Z3__column2 >> 56;
+  lw_uint128 Z3__column8 = ((lw_uint128)F_difference0 * sum8) +
+      ((lw_uint128)F_difference1 * sum7_x2);
+  Z3__column8 += (lw_uint128)F_difference2 * sum6_x2;
+  Z3__column8 += (lw_uint128)F_difference3 * sum5_x2;
+  Z3__column8 += (lw_uint128)F_difference4 * sum4;
+  Z3__column8 += (lw_uint128)F_difference5 * sum3_x2;
+  Z3__column8 += (lw_uint128)F_difference6 * sum2_x2;
+  Z3__column8 += (lw_uint128)F_difference7 * sum1_x2;
+  Z3__column8 += (lw_uint128)F_difference8 * sum0;
+  Z3__column8 += Z3__carry7;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * sum3) +
+      ((lw_uint128)F_difference1 * sum2_x2);
+  Z3__column3 += (lw_uint128)F_difference2 * sum1_x2;
+  Z3__column3 += (lw_uint128)F_difference3 * sum0;
+  Z3__column3 += (lw_uint128)F_difference4 * sum8_x45;
+  Z3__column3 += (lw_uint128)difference5_x2 * sum7_x45;
+  uint64_t sum6_x90 = sum6 * 90u;
+  Z3__column3 += (lw_uint128)F_difference6 * sum6_x90;
+  Z3__column3 += (lw_uint128)F_difference7 * sum5_x90;
+  Z3__column3 += (lw_uint128)F_difference8 * sum4_x45;
+  Z3__column3 += carry2;
+  carry3 = Z3__column3 >> 56;
+  uint64_t sum8_x90 = sum8 * 90u;
+  column0 = ((lw_uint128)F_difference0 * sum0) + ((lw_uint128)F_difference1 * sum8_x90);
+  uint64_t sum7_x90 = sum7 * 90u;
+  column0 += (lw_uint128)F_difference2 * sum7_x90;
+  column0 += (lw_uint128)F_difference3 * sum6_x90;
+  column0 += (lw_uint128)F_difference4 * sum5_x90;
+  column0 += (lw_uint128)difference5_x2 * sum4_x45;
+  uint64_t sum3_x90 = sum3 * 90u;
+  column0 += (lw_uint128)F_difference6 * sum3_x90;
+  uint64_t sum2_x90 = sum2 * 90u;
+  column0 += (lw_uint128)F_difference7 * sum2_x90;
+  uint64_t sum1_x90 = sum1 * 90u;
+  column0 += (lw_uint128)F_difference8 * sum1_x90;
+  column0 += ((lw_uint128)(uint64_t)(Z3__column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)F_difference0 * sum4) + ((lw_uint128)F_difference1 * sum3_x2);
+  column4 += (lw_uint128)F_difference2 * sum2_x2;
+  column4 += (lw_uint128)F_difference3 * sum1_x2;
+  column4 += (lw_uint128)F_difference4 * sum0;
+  column4 += (lw_uint128)difference5_x2 * sum8_x45;
+  column4 += (lw_uint128)F_difference6 * sum7_x90;
+  column4 += (lw_uint128)F_difference7 * sum6_x90;
+  column4 += (lw_uint128)F_difference8 * sum5_x90;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)F_difference0 * sum1) + ((lw_uint128)F_difference1 * sum0);
+  column1 += (lw_uint128)F_difference2 * sum8_x45;
+  column1 += (lw_uint128)F_difference3 * sum7_x45;
+  column1 += (lw_uint128)F_difference4 * sum6_x45;
+  column1 += (lw_uint128)F_difference5 * sum5_x90;
+  column1 += (lw_uint128)F_difference6 * sum4_x45;
+  column1 += (lw_uint128)F_difference7 * sum3_x45;
+  uint64_t sum2_x45 = sum2 * 45u;
+  column1 += (lw_uint128)F_difference8 * sum2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t Z3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)F_difference0 * sum5) + ((lw_uint128)F_difference1 * sum4);
+  column5 += (lw_uint128)F_difference2 * sum3;
+  column5 += (lw_uint128)F_difference3 * sum2;
+  column5 += (lw_uint128)F_difference4 * sum1;
+  column5 += (lw_uint128)F_difference5 * sum0;
+  column5 += (lw_uint128)F_difference6 * sum8_x45;
+  column5 += (lw_uint128)F_difference7 * sum7_x45;
+  column5 += (lw_uint128)F_difference8 * sum6_x45;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  Z3__column2 = (lw_uint128)(uint64_t)(Z3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Z3__limb2 = (uint64_t)(Z3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)F_difference0 * sum6) + ((lw_uint128)F_difference1 * sum5_x2);
+  column6 += (lw_uint128)F_difference2 * sum4;
+  column6 += (lw_uint128)F_difference3 * sum3;
+  column6 += (lw_uint128)F_difference4 * sum2;
+  column6 += (lw_uint128)F_difference5 * sum1_x2;
+  column6 += (lw_uint128)F_difference6 * sum0;
+  column6 += (lw_uint128)F_difference7 * sum8_x45;
+  column6 += (lw_uint128)F_difference8 * sum7_x45;
+  column6 += carry5;
+  lw_uint128 Z3__carry6 = column6 >> 56;
+  uint64_t Z3__limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + Z3__carry6;
+  uint64_t Z3__limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
+
+  /* T3': multiply, carry */
+  lw_uint128 T3__column7 = ((lw_uint128)E_part_5_limb0 * limb7) + ((lw_uint128)limb1_x2 * limb6);
+  T3__column7 += (lw_uint128)limb2_x2 * limb5;
+  T3__column7 += (lw_uint128)E_part_5_column3_2 * limb4;
+  T3__column7 += (lw_uint128)E_part_5_limb4 * H_column3;
+  T3__column7 += (lw_uint128)limb5_x2 * limb2;
+  T3__column7 += (lw_uint128)limb6_x2 * limb1;
+  T3__column7 += (lw_uint128)E_part_5_limb7 * limb0;
+  T3__column7 += (lw_uint128)E_part_5_column8_2 * column8_x45;
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_5_limb0 * limb2) + ((lw_uint128)limb1_x2 * limb1);
+  T3__column2 += (lw_uint128)E_part_5_limb2 * limb0;
+  T3__column2 += (lw_uint128)E_part_5_column3_2 * column8_x45;
+  T3__column2 += (lw_uint128)E_part_5_limb4 * limb7_x45;
+  T3__column2 += (lw_uint128)limb5_x2 * limb6_x45;
+  T3__column2 += (lw_uint128)E_part_5_limb6 * limb5_x90;
+  T3__column2 += (lw_uint128)E_part_5_limb7 * limb4_x45;
+  T3__column2 += (lw_uint128)E_part_5_column8_2 * column3_x45;
+  carry2 = T3__column2 >> 56;
+  lw_uint128 T3__column8 = ((lw_uint128)E_part_5_limb0 * H_column8) +
+      ((lw_uint128)limb1_x2 * limb7);
+  T3__column8 += (lw_uint128)limb2_x2 * limb6;
+  T3__column8 += (lw_uint128)column3_x2 * limb5;
+  T3__column8 += (lw_uint128)E_part_5_limb4 * limb4;
+  T3__column8 += (lw_uint128)limb5_x2 * H_column3;
+  T3__column8 += (lw_uint128)limb6_x2 * limb2;
+  T3__column8 += (lw_uint128)limb7_x2 * limb1;
+  T3__column8 += (lw_uint128)E_part_5_column8_2 * limb0;
+  T3__column8 += (lw_uint128)(uint64_t)(T3__column7 >> 56);
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_5_limb0 * H_column3) +
+      ((lw_uint128)limb1_x2 * limb2);
+  T3__column3 += (lw_uint128)limb2_x2 * limb1;
+  T3__column3 += (lw_uint128)E_part_5_column3_2 * limb0;
+  T3__column3 += (lw_uint128)E_part_5_limb4 * column8_x45;
+  T3__column3 += (lw_uint128)limb5_x2 * limb7_x45;
+  T3__column3 += (lw_uint128)limb6_x2 * limb6_x45;
+  T3__column3 += (lw_uint128)E_part_5_limb7 * limb5_x90;
+  T3__column3 += (lw_uint128)E_part_5_column8_2 * limb4_x45;
+  T3__column3 += carry2;
+  carry3 = T3__column3 >> 56;
+  column0 = ((lw_uint128)E_part_5_limb0 * limb0) + ((lw_uint128)limb1_x2 * column8_x45);
+  column0 += (lw_uint128)limb2_x2 * limb7_x45;
+  column0 += (lw_uint128)column3_x2 * limb6_x45;
+  column0 += (lw_uint128)E_part_5_limb4 * limb5_x90;
+  column0 += (lw_uint128)limb5_x2 * limb4_x45;
+  column0 += (lw_uint128)limb6_x2 * column3_x45;
+  column0 += (lw_uint128)limb7_x2 * limb2_x45;
+  column0 += (lw_uint128)E_part_5_column8_2 * limb1_x90;
+  column0 += ((lw_uint128)(uint64_t)(T3__column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t T3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)E_part_5_limb0 * limb4) + ((lw_uint128)limb1_x2 * H_column3);
+  column4 += (lw_uint128)limb2_x2 * limb2;
+  column4 += (lw_uint128)column3_x2 * limb1;
+  column4 += (lw_uint128)E_part_5_limb4 * limb0;
+  column4 += (lw_uint128)limb5_x2 * column8_x45;
+  column4 += (lw_uint128)limb6_x2 * limb7_x45;
+  column4 += (lw_uint128)limb7_x2 * limb6_x45;
+  column4 += (lw_uint128)E_part_5_column8_2 * limb5_x90;
+  column4 += carry3;
+  uint64_t T3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)E_part_5_limb0 * limb1) + ((lw_uint128)E_part_5_limb1 * limb0);
+  column1 += (lw_uint128)E_part_5_limb2 * column8_x45;
+  column1 += (lw_uint128)E_part_5_column3_2 * limb7_x45;
+  column1 += (lw_uint128)E_part_5_limb4 * limb6_x45;
+  column1 += (lw_uint128)E_part_5_limb5 * limb5_x90;
+  column1 += (lw_uint128)E_part_5_limb6 * limb4_x45;
+  column1 += (lw_uint128)E_part_5_limb7 * column3_x45;
+  column1 += (lw_uint128)E_part_5_column8_2 * limb2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t T3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)E_part_5_limb0 * limb5) + ((lw_uint128)E_part_5_limb1 * limb4);
+  column5 += (lw_uint128)E_part_5_limb2 * H_column3;
+  column5 += (lw_uint128)E_part_5_column3_2 * limb2;
+  column5 += (lw_uint128)E_part_5_limb4 * limb1;
+  column5 += (lw_uint128)E_part_5_limb5 * limb0;
+  column5 += (lw_uint128)E_part_5_limb6 * column8_x45;
+  column5 += (lw_uint128)E_part_5_limb7 * limb7_x45;
+  column5 += (lw_uint128)E_part_5_column8_2 * limb6_x45;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 57);
+  uint64_t T3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  T3__column2 = (lw_uint128)(uint64_t)(T3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t T3__limb2 = (uint64_t)(T3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)E_part_5_limb0 * limb6) + ((lw_uint128)limb1_x2 * limb5);
+  column6 += (lw_uint128)E_part_5_limb2 * limb4;
+  column6 += (lw_uint128)E_part_5_column3_2 * H_column3;
+  column6 += (lw_uint128)E_part_5_limb4 * limb2;
+  column6 += (lw_uint128)limb5_x2 * limb1;
+  column6 += (lw_uint128)E_part_5_limb6 * limb0;
+  column6 += (lw_uint128)E_part_5_limb7 * column8_x45;
+  column6 += (lw_uint128)E_part_5_column8_2 * limb7_x45;
+  column6 += (lw_uint128)(uint64_t)(column5 >> 56);
+  limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t T3__column7_2 = (uint64_t)(T3__column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t T3__carry7 = T3__column7_2 >> 56;
+  limb7 = T3__column7_2 & UINT64_C(0xffffffffffffff);
+  uint64_t X3__column3_2 = (uint64_t)(X3__column3 & 0xffffffffffffffu) +
+      (uint64_t)(X3__column2 >> 56);
+  uint64_t X3__column8_2 = (uint64_t)(X3__column8 & 0xffffffffffffffu) + carry7;
+  uint64_t Y3__column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t Y3__column8 = (uint64_t)(column8 & 0xffffffffffffffu) + Y3__carry7;
+  uint64_t Z3__column3_2 = (uint64_t)(Z3__column3 & 0xffffffffffffffu) +
+      (uint64_t)(Z3__column2 >> 56);
+  uint64_t Z3__column8_2 = (uint64_t)(Z3__column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
+  uint64_t T3__column3_2 = (uint64_t)(T3__column3 & 0xffffffffffffffu) +
+      (uint64_t)(T3__column2 >> 56);
+  uint64_t T3__column8_2 = (uint64_t)(T3__column8 & 0xffffffffffffffu) + T3__carry7;
+
+  r[0] = X3__limb0;
+  r[1] = X3__limb1;
+  r[2] = X3__limb2;
+  r[3] = X3__column3_2;
+  r[4] = X3__limb4;
+  r[5] = X3__limb5;
+  r[6] = X3__limb6;
+  r[7] = X3__limb7;
+  r[8] = X3__column8_2;
+  r[9] = Y3__limb0;
+  r[10] = Y3__limb1;
+  r[11] = Y3__limb2;
+  r[12] = Y3__column3;
+  r[13] = Y3__limb4;
+  r[14] = Y3__limb5;
+  r[15] = Y3__limb6;
+  r[16] = Y3__limb7;
+  r[17] = Y3__column8;
+  r[18] = Z3__limb0;
+  r[19] = Z3__limb1;
+  r[20] = Z3__limb2;
+  r[21] = Z3__column3_2;
+  r[22] = Z3__limb4;
+  r[23] = Z3__limb5;
+  r[24] = Z3__limb6;
+  r[25] = Z3__limb7;
+  r[26] = Z3__column8_2;
+  r[27] = T3__limb0;
+  r[28] = T3__limb1;
+  r[29] = T3__limb2;
+  r[30] = T3__column3_2;
+  r[31] = T3__limb4;
+  r[32] = T3__limb5;
+  r[33] = limb6;
+  r[34] = limb7;
+  r[35] = T3__column8_2;
+}
+
+/* r = 2 p
+ * r (written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03
+ *     x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
+ * p (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x
+ *     3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
+ *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05 */
+static void m996558_c64_kernel_point_double(uint64_t *r, const uint64_t *p) {
+  /* A: square, carry */
+  uint64_t X1_8_x45 = p[8] * 45u;
+  uint64_t X1_0_x2 = p[0] + p[0];
+  lw_uint128 column7 = ((lw_uint128)p[8] * X1_8_x45) + ((lw_uint128)X1_0_x2 * p[7]);
+  uint64_t X1_1_x2 = p[1] + p[1];
+  uint64_t X1_6_x2 = p[6] + p[6];
+  column7 += (lw_uint128)X1_1_x2 * X1_6_x2;
+  uint64_t X1_2_x2 = p[2] + p[2];
+  uint64_t X1_5_x2 = p[5] + p[5];
+  column7 += (lw_uint128)X1_2_x2 * X1_5_x2;
+  uint64_t X1_3_x2 = p[3] + p[3];
+  column7 += (lw_uint128)X1_3_x2 * p[4];
+  lw_uint128 column2 = ((lw_uint128)p[1] * X1_1_x2) + ((lw_uint128)p[0] * X1_2_x2);
+  column2 += (lw_uint128)X1_3_x2 * X1_8_x45;
+  uint64_t X1_4_x2 = p[4] + p[4];
+  uint64_t X1_7_x45 = p[7] * 45u;
+  column2 += (lw_uint128)X1_4_x2 * X1_7_x45;
+  uint64_t X1_6_x90 = p[6] * 90u;
+  column2 += (lw_uint128)X1_5_x2 * X1_6_x90;
+  lw_uint128 carry2 = column2 >> 56;
+  lw_uint128 column8 = ((lw_uint128)p[4] * p[4]) + ((lw_uint128)X1_0_x2 * p[8]);
+  uint64_t X1_7_x2 = p[7] + p[7];
+  column8 += (lw_uint128)X1_1_x2 * X1_7_x2;
+  column8 += (lw_uint128)X1_2_x2 * X1_6_x2;
+  column8 += (lw_uint128)X1_3_x2 * X1_5_x2;
+  column8 += (lw_uint128)(uint64_t)(column7 >> 56);
+  lw_uint128 column3 = ((lw_uint128)p[6] * X1_6_x90) + ((lw_uint128)X1_0_x2 * p[3]);
+  column3 += (lw_uint128)X1_1_x2 * X1_2_x2;
+  column3 += (lw_uint128)X1_4_x2 * X1_8_x45;
+  uint64_t X1_7_x90 = p[7] * 90u;
+  column3 += (lw_uint128)X1_5_x2 * X1_7_x90;
+  column3 += carry2;
+  lw_uint128 carry3 = column3 >> 56;
+  uint64_t X1_8_x90 = p[8] * 90u;
+  lw_uint128 column0 = ((lw_uint128)p[0] * p[0]) + ((lw_uint128)X1_1_x2 * X1_8_x90);
+  column0 += (lw_uint128)X1_2_x2 * X1_7_x90;
+  column0 += (lw_uint128)X1_3_x2 * X1_6_x90;
+  uint64_t X1_5_x90 = p[5] * 90u;
+  column0 += (lw_uint128)X1_4_x2 * X1_5_x90;
+  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
+  lw_uint128 carry0 = column0 >> 57;
+  uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  lw_uint128 column4 = ((lw_uint128)p[2] * X1_2_x2) + ((lw_uint128)X1_0_x2 * p[4]);
+  column4 += (lw_uint128)X1_1_x2 * X1_3_x2;
+  column4 += (lw_uint128)X1_5_x2 * X1_8_x90;
+  column4 += (lw_uint128)X1_6_x2 * X1_7_x90;
+  column4 += carry3;
+  uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  lw_uint128 column1 = ((lw_uint128)p[5] * X1_5_x90) + ((lw_uint128)p[0] * X1_1_x2);
+  column1 += (lw_uint128)X1_2_x2 * X1_8_x45;
+  column1 += (lw_uint128)X1_3_x2 * X1_7_x45;
+  column1 += (lw_uint128)p[4] * X1_6_x90;
+  column1 += carry0;
+  lw_uint128 carry1 = column1 >> 56;
+  uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  lw_uint128 column5 = ((lw_uint128)p[7] * X1_7_x45) + ((lw_uint128)X1_0_x2 * p[5]);
+  column5 += (lw_uint128)X1_1_x2 * p[4];
+  column5 += (lw_uint128)X1_2_x2 * p[3];
+  column5 += (lw_uint128)X1_6_x2 * X1_8_x45;
   column5 += (lw_uint128)(uint64_t)(column4 >> 57);
   uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
   column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
   uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-  lw_uint128 column6 = ((lw_uint128)a[3] * a[3]) + ((lw_uint128)a0_x2 * a[6]);
-  column6 += (lw_uint128)a1_x2 * a5_x2;
-  column6 += (lw_uint128)a2_x2 * a[4];
-  column6 += (lw_uint128)a7_x2 * a8_x45;
+  lw_uint128 column6 = ((lw_uint128)p[3] * p[3]) + ((lw_uint128)X1_0_x2 * p[6]);
+  column6 += (lw_uint128)X1_1_x2 * X1_5_x2;
+  column6 += (lw_uint128)X1_2_x2 * p[4];
+  column6 += (lw_uint128)X1_7_x2 * X1_8_x45;
   column6 += (lw_uint128)(uint64_t)(column5 >> 56);
   uint64_t limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-  uint64_t aa_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
-  uint64_t carry7 = aa_column7 >> 56;
-  uint64_t limb7 = aa_column7 & UINT64_C(0xffffffffffffff);
-  uint64_t aa_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-  uint64_t aa_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + carry7;
+  uint64_t A_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t carry7 = A_column7 >> 56;
+  uint64_t limb7 = A_column7 & UINT64_C(0xffffffffffffff);
 
-  r[0] = limb0;
+  /* B: square, carry */
+  uint64_t Y1_8_x45 = p[17] * 45u;
+  uint64_t Y1_0_x2 = p[9] + p[9];
+  column7 = ((lw_uint128)p[17] * Y1_8_x45) + ((lw_uint128)Y1_0_x2 * p[16]);
+  uint64_t Y1_1_x2 = p[10] + p[10];
+  uint64_t Y1_6_x2 = p[15] + p[15];
+  column7 += (lw_uint128)Y1_1_x2 * Y1_6_x2;
+  uint64_t Y1_2_x2 = p[11] + p[11];
+  uint64_t Y1_5_x2 = p[14] + p[14];
+  column7 += (lw_uint128)Y1_2_x2 * Y1_5_x2;
+  uint64_t Y1_3_x2 = p[12] + p[12];
+  column7 += (lw_uint128)Y1_3_x2 * p[13];
+  lw_uint128 B_column2 = ((lw_uint128)p[10] * Y1_1_x2) + ((lw_uint128)p[9] * Y1_2_x2);
+  B_column2 += (lw_uint128)Y1_3_x2 * Y1_8_x45;
+  uint64_t Y1_4_x2 = p[13] + p[13];
+  uint64_t Y1_7_x45 = p[16] * 45u;
+  B_column2 += (lw_uint128)Y1_4_x2 * Y1_7_x45;
+  uint64_t Y1_6_x90 = p[15] * 90u;
+  B_column2 += (lw_uint128)Y1_5_x2 * Y1_6_x90;
+  carry2 = B_column2 >> 56;
+  lw_uint128 B_column8 = ((lw_uint128)p[13] * p[13]) + ((lw_uint128)Y1_0_x2 * p[17]);
+  uint64_t Y1_7_x2 = p[16] + p[16];
+  B_column8 += (lw_uint128)Y1_1_x2 * Y1_7_x2;
+  B_column8 += (lw_uint128)Y1_2_x2 * Y1_6_x2;
+  B_column8 += (lw_uint128)Y1_3_x2 * Y1_5_x2;
+  B_column8 += (lw_uint128)(uint64_t)(column7 >> 56);
+  lw_uint128 B_column3 = ((lw_uint128)p[15] * Y1_6_x90) + ((lw_uint128)Y1_0_x2 * p[12]);
+  B_column3 += (lw_uint128)Y1_1_x2 * Y1_2_x2;
+  B_column3 += (lw_uint128)Y1_4_x2 * Y1_8_x45;
+  uint64_t Y1_7_x90 = p[16] * 90u;
+  B_column3 += (lw_uint128)Y1_5_x2 * Y1_7_x90;
+  B_column3 += carry2;
+  carry3 = B_column3 >> 56;
+  uint64_t Y1_8_x90 = p[17] * 90u;
+  column0 = ((lw_uint128)p[9] * p[9]) + ((lw_uint128)Y1_1_x2 * Y1_8_x90);
+  column0 += (lw_uint128)Y1_2_x2 * Y1_7_x90;
+  column0 += (lw_uint128)Y1_3_x2 * Y1_6_x90;
+  uint64_t Y1_5_x90 = p[14] * 90u;
+  column0 += (lw_uint128)Y1_4_x2 * Y1_5_x90;
+  column0 += ((lw_uint128)(uint64_t)(B_column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t B_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)p[11] * Y1_2_x2) + ((lw_uint128)Y1_0_x2 * p[13]);
+  column4 += (lw_uint128)Y1_1_x2 * Y1_3_x2;
+  column4 += (lw_uint128)Y1_5_x2 * Y1_8_x90;
+  column4 += (lw_uint128)Y1_6_x2 * Y1_7_x90;
+  column4 += carry3;
+  uint64_t B_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)p[14] * Y1_5_x90) + ((lw_uint128)p[9] * Y1_1_x2);
+  column1 += (lw_uint128)Y1_2_x2 * Y1_8_x45;
+  column1 += (lw_uint128)Y1_3_x2 * Y1_7_x45;
+  column1 += (lw_uint128)p[13] * Y1_6_x90;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t B_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)p[16] * Y1_7_x45) + ((lw_uint128)Y1_0_x2 * p[14]);
+  column5 += (lw_uint128)Y1_1_x2 * p[13];
+  column5 += (lw_uint128)Y1_2_x2 * p[12];
+  column5 += (lw_uint128)Y1_6_x2 * Y1_8_x45;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 57);
+  uint64_t B_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  B_column2 = (lw_uint128)(uint64_t)(B_column2 & 0xffffffffffffffu) + carry1;
+  uint64_t B_limb2 = (uint64_t)(B_column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)p[12] * p[12]) + ((lw_uint128)Y1_0_x2 * p[15]);
+  column6 += (lw_uint128)Y1_1_x2 * Y1_5_x2;
+  column6 += (lw_uint128)Y1_2_x2 * p[13];
+  column6 += (lw_uint128)Y1_7_x2 * Y1_8_x45;
+  column6 += (lw_uint128)(uint64_t)(column5 >> 56);
+  uint64_t B_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t B_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t B_carry7 = B_column7 >> 56;
+  uint64_t B_limb7 = B_column7 & UINT64_C(0xffffffffffffff);
+
+  /* C: square, carry */
+  uint64_t Z1_8_x45 = p[26] * 45u;
+  uint64_t Z1_0_x2 = p[18] + p[18];
+  column7 = ((lw_uint128)p[26] * Z1_8_x45) + ((lw_uint128)Z1_0_x2 * p[25]);
+  uint64_t Z1_1_x2 = p[19] + p[19];
+  uint64_t Z1_6_x2 = p[24] + p[24];
+  column7 += (lw_uint128)Z1_1_x2 * Z1_6_x2;
+  uint64_t Z1_2_x2 = p[20] + p[20];
+  uint64_t Z1_5_x2 = p[23] + p[23];
+  column7 += (lw_uint128)Z1_2_x2 * Z1_5_x2;
+  uint64_t Z1_3_x2 = p[21] + p[21];
+  column7 += (lw_uint128)Z1_3_x2 * p[22];
+  lw_uint128 C_column2 = ((lw_uint128)p[19] * Z1_1_x2) + ((lw_uint128)p[18] * Z1_2_x2);
+  C_column2 += (lw_uint128)Z1_3_x2 * Z1_8_x45;
+  uint64_t Z1_4_x2 = p[22] + p[22];
+  uint64_t Z1_7_x45 = p[25] * 45u;
+  C_column2 += (lw_uint128)Z1_4_x2 * Z1_7_x45;
+  uint64_t Z1_6_x90 = p[24] * 90u;
+  C_column2 += (lw_uint128)Z1_5_x2 * Z1_6_x90;
+  carry2 = C_column2 >> 56;
+  lw_uint128 C_column8 = ((lw_uint128)p[22] * p[22]) + ((lw_uint128)Z1_0_x2 * p[26]);
+  uint64_t Z1_7_x2 = p[25] + p[25];
+  C_column8 += (lw_uint128)Z1_1_x2 * Z1_7_x2;
+  C_column8 += (lw_uint128)Z1_2_x2 * Z1_6_x2;
+  C_column8 += (lw_uint128)Z1_3_x2 * Z1_5_x2;
+  C_column8 += (lw_uint128)(uint64_t)(column7 >> 56);
+  lw_uint128 C_column3 = ((lw_uint128)p[24] * Z1_6_x90) + ((lw_uint128)Z1_0_x2 * p[21]);
+  C_column3 += (lw_uint128)Z1_1_x2 * Z1_2_x2;
+  C_column3 += (lw_uint128)Z1_4_x2 * Z1_8_x45;
+  uint64_t Z1_7_x90 = p[25] * 90u;
+  C_column3 += (lw_uint128)Z1_5_x2 * Z1_7_x90;
+  C_column3 += carry2;
+  carry3 = C_column3 >> 56;
+  uint64_t Z1_8_x90 = p[26] * 90u;
+  column0 = ((lw_uint128)p[18] * p[18]) + ((lw_uint128)Z1_1_x2 * Z1_8_x90);
+  column0 += (lw_uint128)Z1_2_x2 * Z1_7_x90;
+  column0 += (lw_uint128)Z1_3_x2 * Z1_6_x90;
+  uint64_t Z1_5_x90 = p[23] * 90u;
+  column0 += (lw_uint128)Z1_4_x2 * Z1_5_x90;
+  column0 += ((lw_uint128)(uint64_t)(C_column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t C_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)p[20] * Z1_2_x2) + ((lw_uint128)Z1_0_x2 * p[22]);
+  column4 += (lw_uint128)Z1_1_x2 * Z1_3_x2;
+  column4 += (lw_uint128)Z1_5_x2 * Z1_8_x90;
+  column4 += (lw_uint128)Z1_6_x2 * Z1_7_x90;
+  column4 += carry3;
+  uint64_t C_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)p[23] * Z1_5_x90) + ((lw_uint128)p[18] * Z1_1_x2);
+  column1 += (lw_uint128)Z1_2_x2 * Z1_8_x45;
+  column1 += (lw_uint128)Z1_3_x2 * Z1_7_x45;
+  column1 += (lw_uint128)p[22] * Z1_6_x90;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t C_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)p[25] * Z1_7_x45) + ((lw_uint128)Z1_0_x2 * p[23]);
+  column5 += (lw_uint128)Z1_1_x2 * p[22];
+  column5 += (lw_uint128)Z1_2_x2 * p[21];
+  column5 += (lw_uint128)Z1_6_x2 * Z1_8_x45;
+  column5 += (lw_uint128)(uint64_t)(column4 >> 57);
+  uint64_t C_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  C_column2 = (lw_uint128)(uint64_t)(C_column2 & 0xffffffffffffffu) + carry1;
+  uint64_t C_limb2 = (uint64_t)(C_column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)p[21] * p[21]) + ((lw_uint128)Z1_0_x2 * p[24]);
+  column6 += (lw_uint128)Z1_1_x2 * Z1_5_x2;
+  column6 += (lw_uint128)Z1_2_x2 * p[22];
+  column6 += (lw_uint128)Z1_7_x2 * Z1_8_x45;
+  column6 += (lw_uint128)(uint64_t)(column5 >> 56);
+  uint64_t C_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t C_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  uint64_t C_carry7 = C_column7 >> 56;
+  uint64_t C_limb7 = C_column7 & UINT64_C(0xffffffffffffff);
+
+  /* C part 2 */
+  uint64_t sum0 = C_limb0 + C_limb0;
+  uint64_t sum1 = C_limb1 + C_limb1;
+  uint64_t sum2 = C_limb2 + C_limb2;
+  uint64_t C_column3_2 = (uint64_t)(C_column3 & 0xffffffffffffffu) + (uint64_t)(C_column2 >> 56);
+  uint64_t sum3 = C_column3_2 + C_column3_2;
+  uint64_t sum4 = C_limb4 + C_limb4;
+  uint64_t sum5 = C_limb5 + C_limb5;
+  uint64_t sum6 = C_limb6 + C_limb6;
+  uint64_t sum7 = C_limb7 + C_limb7;
+  uint64_t C_column8_2 = (uint64_t)(C_column8 & 0xffffffffffffffu) + C_carry7;
+  uint64_t sum8 = C_column8_2 + C_column8_2;
+
+  /* G */
+  uint64_t G_sum0 = limb0 + B_limb0;
+  uint64_t G_sum1 = limb1 + B_limb1;
+  uint64_t G_sum2 = limb2 + B_limb2;
+  uint64_t A_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t B_column3_2 = (uint64_t)(B_column3 & 0xffffffffffffffu) + (uint64_t)(B_column2 >> 56);
+  uint64_t G_sum3 = A_column3 + B_column3_2;
+  uint64_t G_sum4 = limb4 + B_limb4;
+  uint64_t G_sum5 = limb5 + B_limb5;
+  uint64_t G_sum6 = limb6 + B_limb6;
+  uint64_t G_sum7 = limb7 + B_limb7;
+  uint64_t A_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + carry7;
+  uint64_t B_column8_2 = (uint64_t)(B_column8 & 0xffffffffffffffu) + B_carry7;
+  uint64_t G_sum8 = A_column8 + B_column8_2;
+
+  /* H */
+  uint64_t difference0 = limb0 + UINT64_C(0x3ffffffffffffa6);
+  difference0 -= B_limb0;
+  uint64_t difference1 = limb1 + UINT64_C(0x1fffffffffffffe);
+  difference1 -= B_limb1;
+  uint64_t difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
+  difference2 -= B_limb2;
+  uint64_t difference3 = A_column3 + UINT64_C(0x1fffffffffffffe);
+  difference3 -= B_column3_2;
+  uint64_t difference4 = limb4 + UINT64_C(0x3fffffffffffffe);
+  difference4 -= B_limb4;
+  uint64_t difference5 = limb5 + UINT64_C(0x1fffffffffffffe);
+  difference5 -= B_limb5;
+  uint64_t difference6 = limb6 + UINT64_C(0x1fffffffffffffe);
+  difference6 -= B_limb6;
+  uint64_t difference7 = limb7 + UINT64_C(0x1fffffffffffffe);
+  difference7 -= B_limb7;
+  uint64_t difference8 = A_column8 + UINT64_C(0x1fffffffffffffe);
+  difference8 -= B_column8_2;
+
+  /* E */
+  uint64_t E_sum0 = p[0] + p[9];
+  uint64_t E_sum1 = p[1] + p[10];
+  uint64_t E_sum2 = p[2] + p[11];
+  uint64_t E_sum3 = p[3] + p[12];
+  uint64_t E_sum4 = p[4] + p[13];
+  uint64_t E_sum5 = p[5] + p[14];
+  uint64_t E_sum6 = p[6] + p[15];
+  uint64_t E_sum7 = p[7] + p[16];
+  uint64_t E_sum8 = p[8] + p[17];
+
+  /* E part 2: square, carry */
+  uint64_t sum8_x45 = E_sum8 * 45u;
+  uint64_t sum0_x2 = E_sum0 + E_sum0;
+  column7 = ((lw_uint128)E_sum8 * sum8_x45) + ((lw_uint128)sum0_x2 * E_sum7);
+  uint64_t sum1_x2 = E_sum1 + E_sum1;
+  uint64_t sum6_x2 = E_sum6 + E_sum6;
+  column7 += (lw_uint128)sum1_x2 * sum6_x2;
+  uint64_t sum2_x2 = E_sum2 + E_sum2;
+  uint64_t sum5_x2 = E_sum5 + E_sum5;
+  column7 += (lw_uint128)sum2_x2 * sum5_x2;
+  uint64_t sum3_x2 = E_sum3 + E_sum3;
+  column7 += (lw_uint128)sum3_x2 * E_sum4;
+  lw_uint128 E_part_2_carry7 = column7 >> 56;
+  column2 = ((lw_uint128)E_sum1 * sum1_x2) + ((lw_uint128)E_sum0 * sum2_x2);
+  column2 += (lw_uint128)sum3_x2 * sum8_x45;
+  uint64_t sum4_x2 = E_sum4 + E_sum4;
+  uint64_t sum7_x45 = E_sum7 * 45u;
+  column2 += (lw_uint128)sum4_x2 * sum7_x45;
+  uint64_t sum6_x90 = E_sum6 * 90u;
+  column2 += (lw_uint128)sum5_x2 * sum6_x90;
+  carry2 = column2 >> 56;
+  column8 = ((lw_uint128)E_sum4 * E_sum4) + ((lw_uint128)sum0_x2 * E_sum8);
+  uint64_t sum7_x2 = E_sum7 + E_sum7;
+  column8 += (lw_uint128)sum1_x2 * sum7_x2;
+  column8 += (lw_uint128)sum2_x2 * sum6_x2;
+  column8 += (lw_uint128)sum3_x2 * sum5_x2;
+  column8 += E_part_2_carry7;
+  column3 = ((lw_uint128)E_sum6 * sum6_x90) + ((lw_uint128)sum0_x2 * E_sum3);
+  column3 += (lw_uint128)sum1_x2 * sum2_x2;
+  column3 += (lw_uint128)sum4_x2 * sum8_x45;
+  uint64_t sum7_x90 = E_sum7 * 90u;
+  column3 += (lw_uint128)sum5_x2 * sum7_x90;
+  column3 += carry2;
+  carry3 = column3 >> 56;
+  uint64_t sum8_x90 = E_sum8 * 90u;
+  column0 = ((lw_uint128)E_sum0 * E_sum0) + ((lw_uint128)sum1_x2 * sum8_x90);
+  column0 += (lw_uint128)sum2_x2 * sum7_x90;
+  column0 += (lw_uint128)sum3_x2 * sum6_x90;
+  uint64_t sum5_x90 = E_sum5 * 90u;
+  column0 += (lw_uint128)sum4_x2 * sum5_x90;
+  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  column4 = ((lw_uint128)E_sum2 * sum2_x2) + ((lw_uint128)sum0_x2 * E_sum4);
+  column4 += (lw_uint128)sum1_x2 * sum3_x2;
+  column4 += (lw_uint128)sum5_x2 * sum8_x90;
+  column4 += (lw_uint128)sum6_x2 * sum7_x90;
+  column4 += carry3;
+  lw_uint128 carry4 = column4 >> 57;
+  column1 = ((lw_uint128)E_sum5 * sum5_x90) + ((lw_uint128)E_sum0 * sum1_x2);
+  column1 += (lw_uint128)sum2_x2 * sum8_x45;
+  column1 += (lw_uint128)sum3_x2 * sum7_x45;
+  column1 += (lw_uint128)E_sum4 * sum6_x90;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  column5 = ((lw_uint128)E_sum7 * sum7_x45) + ((lw_uint128)sum0_x2 * E_sum5);
+  column5 += (lw_uint128)sum1_x2 * E_sum4;
+  column5 += (lw_uint128)sum2_x2 * E_sum3;
+  column5 += (lw_uint128)sum6_x2 * sum8_x45;
+  column5 += carry4;
+  lw_uint128 carry5 = column5 >> 56;
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  column6 = ((lw_uint128)E_sum3 * E_sum3) + ((lw_uint128)sum0_x2 * E_sum6);
+  column6 += (lw_uint128)sum1_x2 * sum5_x2;
+  column6 += (lw_uint128)sum2_x2 * E_sum4;
+  column6 += (lw_uint128)sum7_x2 * sum8_x45;
+  column6 += carry5;
+  lw_uint128 carry6 = column6 >> 56;
+
+  /* E part 3 */
+  column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  uint64_t E_part_3_difference0 = (uint64_t)(column0 & 0x1ffffffffffffffu) +
+      UINT64_C(0x5ffffffffffff79);
+  E_part_3_difference0 -= G_sum0;
+  uint64_t E_part_3_difference1 = (uint64_t)(column1 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference1 -= G_sum1;
+  uint64_t E_part_3_difference2 = (uint64_t)(column2 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference2 -= G_sum2;
+  uint64_t E_part_2_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t E_part_3_difference3 = E_part_2_column3 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference3 -= G_sum3;
+  uint64_t E_part_3_difference4 = (uint64_t)(column4 & 0x1ffffffffffffffu) +
+      UINT64_C(0x5fffffffffffffd);
+  E_part_3_difference4 -= G_sum4;
+  uint64_t E_part_3_difference5 = (uint64_t)(column5 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference5 -= G_sum5;
+  uint64_t E_part_3_difference6 = (uint64_t)(column6 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference6 -= G_sum6;
+  uint64_t E_part_3_difference7 = (uint64_t)(column7 & 0xffffffffffffffu) +
+      UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference7 -= G_sum7;
+  uint64_t E_part_2_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
+  uint64_t E_part_3_difference8 = E_part_2_column8 + UINT64_C(0x2fffffffffffffd);
+  E_part_3_difference8 -= G_sum8;
+
+  /* F */
+  uint64_t F_difference0 = G_sum0 + UINT64_C(0x5ffffffffffff79);
+  F_difference0 -= sum0;
+  uint64_t F_difference1 = G_sum1 + UINT64_C(0x2fffffffffffffd);
+  F_difference1 -= sum1;
+  uint64_t F_difference2 = G_sum2 + UINT64_C(0x2fffffffffffffd);
+  F_difference2 -= sum2;
+  uint64_t F_difference3 = G_sum3 + UINT64_C(0x2fffffffffffffd);
+  F_difference3 -= sum3;
+  uint64_t F_difference4 = G_sum4 + UINT64_C(0x5fffffffffffffd);
+  F_difference4 -= sum4;
+  uint64_t F_difference5 = G_sum5 + UINT64_C(0x2fffffffffffffd);
+  F_difference5 -= sum5;
+  uint64_t F_difference6 = G_sum6 + UINT64_C(0x2fffffffffffffd);
+  F_difference6 -= sum6;
+  uint64_t F_difference7 = G_sum7 + UINT64_C(0x2fffffffffffffd);
+  F_difference7 -= sum7;
+  uint64_t F_difference8 = G_sum8 + UINT64_C(0x2fffffffffffffd);
+  F_difference8 -= sum8;
+
+  /* X3' right: carry */
+  uint64_t overflow = F_difference8 >> 56;
+  uint64_t limb8 = F_difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 45u;
+  uint64_t X3_right_column0 = F_difference0 + overflow;
+  uint64_t X3_right_carry0 = X3_right_column0 >> 57;
+  limb0 = X3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry1 = F_difference1 >> 56;
+  limb1 = F_difference1 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry2 = F_difference2 >> 56;
+  limb2 = F_difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry3 = F_difference3 >> 56;
+  uint64_t limb3 = F_difference3 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry4 = F_difference4 >> 57;
+  limb4 = F_difference4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t X3_right_carry5 = F_difference5 >> 56;
+  limb5 = F_difference5 & UINT64_C(0xffffffffffffff);
+  uint64_t X3_right_carry6 = F_difference6 >> 56;
+  limb6 = F_difference6 & UINT64_C(0xffffffffffffff);
+  carry7 = F_difference7 >> 56;
+  limb7 = F_difference7 & UINT64_C(0xffffffffffffff);
+
+  /* X3': multiply, carry */
+  uint64_t X3_right_column7 = limb7 + X3_right_carry6;
+  uint64_t difference1_x2 = E_part_3_difference1 + E_part_3_difference1;
+  uint64_t X3_right_column6 = limb6 + X3_right_carry5;
+  column7 = ((lw_uint128)E_part_3_difference0 * X3_right_column7) +
+      ((lw_uint128)difference1_x2 * X3_right_column6);
+  uint64_t difference2_x2 = E_part_3_difference2 + E_part_3_difference2;
+  uint64_t X3_right_column5 = limb5 + X3_right_carry4;
+  column7 += (lw_uint128)difference2_x2 * X3_right_column5;
+  uint64_t X3_right_column4 = limb4 + X3_right_carry3;
+  column7 += (lw_uint128)E_part_3_difference3 * X3_right_column4;
+  uint64_t X3_right_column3 = limb3 + X3_right_carry2;
+  column7 += (lw_uint128)E_part_3_difference4 * X3_right_column3;
+  uint64_t difference5_x2 = E_part_3_difference5 + E_part_3_difference5;
+  uint64_t X3_right_column2 = limb2 + X3_right_carry1;
+  column7 += (lw_uint128)difference5_x2 * X3_right_column2;
+  uint64_t difference6_x2 = E_part_3_difference6 + E_part_3_difference6;
+  uint64_t X3_right_column1 = limb1 + X3_right_carry0;
+  column7 += (lw_uint128)difference6_x2 * X3_right_column1;
+  column7 += (lw_uint128)E_part_3_difference7 * limb0;
+  uint64_t X3_right_column8 = limb8 + carry7;
+  uint64_t column8_x45 = X3_right_column8 * 45u;
+  column7 += (lw_uint128)E_part_3_difference8 * column8_x45;
+  column2 = ((lw_uint128)E_part_3_difference0 * X3_right_column2) +
+      ((lw_uint128)difference1_x2 * X3_right_column1);
+  column2 += (lw_uint128)E_part_3_difference2 * limb0;
+  column2 += (lw_uint128)E_part_3_difference3 * column8_x45;
+  uint64_t column7_x45 = X3_right_column7 * 45u;
+  column2 += (lw_uint128)E_part_3_difference4 * column7_x45;
+  uint64_t column6_x45 = X3_right_column6 * 45u;
+  column2 += (lw_uint128)difference5_x2 * column6_x45;
+  uint64_t column5_x90 = X3_right_column5 * 90u;
+  column2 += (lw_uint128)E_part_3_difference6 * column5_x90;
+  uint64_t column4_x45 = X3_right_column4 * 45u;
+  column2 += (lw_uint128)E_part_3_difference7 * column4_x45;
+  uint64_t column3_x45 = X3_right_column3 * 45u;
+  column2 += (lw_uint128)E_part_3_difference8 * column3_x45;
+  carry2 = column2 >> 56;
+  column8 = ((lw_uint128)E_part_3_difference0 * X3_right_column8) +
+      ((lw_uint128)difference1_x2 * X3_right_column7);
+  column8 += (lw_uint128)difference2_x2 * X3_right_column6;
+  uint64_t difference3_x2 = E_part_3_difference3 + E_part_3_difference3;
+  column8 += (lw_uint128)difference3_x2 * X3_right_column5;
+  column8 += (lw_uint128)E_part_3_difference4 * X3_right_column4;
+  column8 += (lw_uint128)difference5_x2 * X3_right_column3;
+  column8 += (lw_uint128)difference6_x2 * X3_right_column2;
+  uint64_t difference7_x2 = E_part_3_difference7 + E_part_3_difference7;
+  column8 += (lw_uint128)difference7_x2 * X3_right_column1;
+  column8 += (lw_uint128)E_part_3_difference8 * limb0;
+  column8 += (lw_uint128)(uint64_t)(column7 >> 56);
+  column3 = ((lw_uint128)E_part_3_difference0 * X3_right_column3) +
+      ((lw_uint128)difference1_x2 * X3_right_column2);
+  column3 += (lw_uint128)difference2_x2 * X3_right_column1;
+  column3 += (lw_uint128)E_part_3_difference3 * limb0;
+  column3 += (lw_uint128)E_part_3_difference4 * column8_x45;
+  column3 += (lw_uint128)difference5_x2 * column7_x45;
+  column3 += (lw_uint128)difference6_x2 * column6_x45;
+  column3 += (lw_uint128)E_part_3_difference7 * column5_x90;
+  column3 += (lw_uint128)E_part_3_difference8 * column4_x45;
+  column3 += carry2;
+  carry3 = column3 >> 56;
+  column0 = ((lw_uint128)E_part_3_difference0 * limb0) + ((lw_uint128)difference1_x2 * column8_x45);
+  column0 += (lw_uint128)difference2_x2 * column7_x45;
+  column0 += (lw_uint128)difference3_x2 * column6_x45;
+  column0 += (lw_uint128)E_part_3_difference4 * column5_x90;
+  column0 += (lw_uint128)difference5_x2 * column4_x45;
+  column0 += (lw_uint128)difference6_x2 * column3_x45;
+  uint64_t column2_x45 = X3_right_column2 * 45u;
+  column0 += (lw_uint128)difference7_x2 * column2_x45;
+  uint64_t column1_x90 = X3_right_column1 * 90u;
+  column0 += (lw_uint128)E_part_3_difference8 * column1_x90;
+  column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t X3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)E_part_3_difference0 * X3_right_column4) +
+      ((lw_uint128)difference1_x2 * X3_right_column3);
+  column4 += (lw_uint128)difference2_x2 * X3_right_column2;
+  column4 += (lw_uint128)difference3_x2 * X3_right_column1;
+  column4 += (lw_uint128)E_part_3_difference4 * limb0;
+  column4 += (lw_uint128)difference5_x2 * column8_x45;
+  column4 += (lw_uint128)difference6_x2 * column7_x45;
+  column4 += (lw_uint128)difference7_x2 * column6_x45;
+  column4 += (lw_uint128)E_part_3_difference8 * column5_x90;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)E_part_3_difference0 * X3_right_column1) +
+      ((lw_uint128)E_part_3_difference1 * limb0);
+  column1 += (lw_uint128)E_part_3_difference2 * column8_x45;
+  column1 += (lw_uint128)E_part_3_difference3 * column7_x45;
+  column1 += (lw_uint128)E_part_3_difference4 * column6_x45;
+  column1 += (lw_uint128)E_part_3_difference5 * column5_x90;
+  column1 += (lw_uint128)E_part_3_difference6 * column4_x45;
+  column1 += (lw_uint128)E_part_3_difference7 * column3_x45;
+  column1 += (lw_uint128)E_part_3_difference8 * column2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)E_part_3_difference0 * X3_right_column5) +
+      ((lw_uint128)E_part_3_difference1 * X3_right_column4);
+  column5 += (lw_uint128)E_part_3_difference2 * X3_right_column3;
+  column5 += (lw_uint128)E_part_3_difference3 * X3_right_column2;
+  column5 += (lw_uint128)E_part_3_difference4 * X3_right_column1;
+  column5 += (lw_uint128)E_part_3_difference5 * limb0;
+  column5 += (lw_uint128)E_part_3_difference6 * column8_x45;
+  column5 += (lw_uint128)E_part_3_difference7 * column7_x45;
+  column5 += (lw_uint128)E_part_3_difference8 * column6_x45;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
+  limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)E_part_3_difference0 * X3_right_column6) +
+      ((lw_uint128)difference1_x2 * X3_right_column5);
+  column6 += (lw_uint128)E_part_3_difference2 * X3_right_column4;
+  column6 += (lw_uint128)E_part_3_difference3 * X3_right_column3;
+  column6 += (lw_uint128)E_part_3_difference4 * X3_right_column2;
+  column6 += (lw_uint128)difference5_x2 * X3_right_column1;
+  column6 += (lw_uint128)E_part_3_difference6 * limb0;
+  column6 += (lw_uint128)E_part_3_difference7 * column8_x45;
+  column6 += (lw_uint128)E_part_3_difference8 * column7_x45;
+  column6 += carry5;
+  carry6 = column6 >> 56;
+  limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + carry6;
+  limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
+
+  /* Y3' right: carry */
+  overflow = difference8 >> 56;
+  limb8 = difference8 & UINT64_C(0xffffffffffffff);
+  overflow *= 45u;
+  uint64_t Y3_right_column0 = difference0 + overflow;
+  uint64_t Y3_right_carry0 = Y3_right_column0 >> 57;
+  limb0 = Y3_right_column0 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3_right_carry1 = difference1 >> 56;
+  uint64_t Y3_right_limb1 = difference1 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3_right_carry2 = difference2 >> 56;
+  uint64_t Y3_right_limb2 = difference2 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3_right_carry3 = difference3 >> 56;
+  limb3 = difference3 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3_right_carry4 = difference4 >> 57;
+  uint64_t Y3_right_limb4 = difference4 & UINT64_C(0x1ffffffffffffff);
+  uint64_t Y3_right_carry5 = difference5 >> 56;
+  uint64_t Y3_right_limb5 = difference5 & UINT64_C(0xffffffffffffff);
+  uint64_t Y3_right_carry6 = difference6 >> 56;
+  uint64_t Y3_right_limb6 = difference6 & UINT64_C(0xffffffffffffff);
+  carry7 = difference7 >> 56;
+  uint64_t Y3_right_limb7 = difference7 & UINT64_C(0xffffffffffffff);
+
+  /* Y3': multiply, carry */
+  uint64_t Y3_right_column7 = Y3_right_limb7 + Y3_right_carry6;
+  sum1_x2 = G_sum1 + G_sum1;
+  uint64_t Y3_right_column6 = Y3_right_limb6 + Y3_right_carry5;
+  lw_uint128 Y3__column7 = ((lw_uint128)G_sum0 * Y3_right_column7) +
+      ((lw_uint128)sum1_x2 * Y3_right_column6);
+  sum2_x2 = G_sum2 + G_sum2;
+  uint64_t Y3_right_column5 = Y3_right_limb5 + Y3_right_carry4;
+  Y3__column7 += (lw_uint128)sum2_x2 * Y3_right_column5;
+  uint64_t Y3_right_column4 = Y3_right_limb4 + Y3_right_carry3;
+  Y3__column7 += (lw_uint128)G_sum3 * Y3_right_column4;
+  uint64_t Y3_right_column3 = limb3 + Y3_right_carry2;
+  Y3__column7 += (lw_uint128)G_sum4 * Y3_right_column3;
+  sum5_x2 = G_sum5 + G_sum5;
+  uint64_t Y3_right_column2 = Y3_right_limb2 + Y3_right_carry1;
+  Y3__column7 += (lw_uint128)sum5_x2 * Y3_right_column2;
+  sum6_x2 = G_sum6 + G_sum6;
+  uint64_t Y3_right_column1 = Y3_right_limb1 + Y3_right_carry0;
+  Y3__column7 += (lw_uint128)sum6_x2 * Y3_right_column1;
+  Y3__column7 += (lw_uint128)G_sum7 * limb0;
+  uint64_t Y3_right_column8 = limb8 + carry7;
+  column8_x45 = Y3_right_column8 * 45u;
+  Y3__column7 += (lw_uint128)G_sum8 * column8_x45;
+  lw_uint128 Y3__column2 = ((lw_uint128)G_sum0 * Y3_right_column2) +
+      ((lw_uint128)sum1_x2 * Y3_right_column1);
+  Y3__column2 += (lw_uint128)G_sum2 * limb0;
+  Y3__column2 += (lw_uint128)G_sum3 * column8_x45;
+  column7_x45 = Y3_right_column7 * 45u;
+  Y3__column2 += (lw_uint128)G_sum4 * column7_x45;
+  column6_x45 = Y3_right_column6 * 45u;
+  Y3__column2 += (lw_uint128)sum5_x2 * column6_x45;
+  column5_x90 = Y3_right_column5 * 90u;
+  Y3__column2 += (lw_uint128)G_sum6 * column5_x90;
+  column4_x45 = Y3_right_column4 * 45u;
+  Y3__column2 += (lw_uint128)G_sum7 * column4_x45;
+  column3_x45 = Y3_right_column3 * 45u;
+  Y3__column2 += (lw_uint128)G_sum8 * column3_x45;
+  carry2 = Y3__column2 >> 56;
+  lw_uint128 Y3__column8 = ((lw_uint128)G_sum0 * Y3_right_column8) +
+      ((lw_uint128)sum1_x2 * Y3_right_column7);
+  Y3__column8 += (lw_uint128)sum2_x2 * Y3_right_column6;
+  sum3_x2 = G_sum3 + G_sum3;
+  Y3__column8 += (lw_uint128)sum3_x2 * Y3_right_column5;
+  Y3__column8 += (lw_uint128)G_sum4 * Y3_right_column4;
+  Y3__column8 += (lw_uint128)sum5_x2 * Y3_right_column3;
+  Y3__column8 += (lw_uint128)sum6_x2 * Y3_right_column2;
+  sum7_x2 = G_sum7 + G_sum7;
+  Y3__column8 += (lw_uint128)sum7_x2 * Y3_right_column1;
+  Y3__column8 += (lw_uint128)G_sum8 * limb0;
+  Y3__column8 += (lw_uint128)(uint64_t)(Y3__column7 >> 56);
+  lw_uint128 Y3__column3 = ((lw_uint128)G_sum0 * Y3_right_column3) +
+      ((lw_uint128)sum1_x2 * Y3_right_column2);
+  Y3__column3 += (lw_uint128)sum2_x2 * Y3_right_column1;
+  Y3__column3 += (lw_uint128)G_sum3 * limb0;
+  Y3__column3 += (lw_uint128)G_sum4 * column8_x45;
+  Y3__column3 += (lw_uint128)sum5_x2 * column7_x45;
+  Y3__column3 += (lw_uint128)sum6_x2 * column6_x45;
+  Y3__column3 += (lw_uint128)G_sum7 * column5_x90;
+  Y3__column3 += (lw_uint128)G_sum8 * column4_x45;
+  Y3__column3 += carry2;
+  carry3 = Y3__column3 >> 56;
+  column0 = ((lw_uint128)G_sum0 * limb0) + ((lw_uint128)sum1_x2 * column8_x45);
+  column0 += (lw_uint128)sum2_x2 * column7_x45;
+  column0 += (lw_uint128)sum3_x2 * column6_x45;
+  column0 += (lw_uint128)G_sum4 * column5_x90;
+  column0 += (lw_uint128)sum5_x2 * column4_x45;
+  column0 += (lw_uint128)sum6_x2 * column3_x45;
+  column2_x45 = Y3_right_column2 * 45u;
+  column0 += (lw_uint128)sum7_x2 * column2_x45;
+  column1_x90 = Y3_right_column1 * 90u;
+  column0 += (lw_uint128)G_sum8 * column1_x90;
+  column0 += ((lw_uint128)(uint64_t)(Y3__column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t Y3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)G_sum0 * Y3_right_column4) + ((lw_uint128)sum1_x2 * Y3_right_column3);
+  column4 += (lw_uint128)sum2_x2 * Y3_right_column2;
+  column4 += (lw_uint128)sum3_x2 * Y3_right_column1;
+  column4 += (lw_uint128)G_sum4 * limb0;
+  column4 += (lw_uint128)sum5_x2 * column8_x45;
+  column4 += (lw_uint128)sum6_x2 * column7_x45;
+  column4 += (lw_uint128)sum7_x2 * column6_x45;
+  column4 += (lw_uint128)G_sum8 * column5_x90;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t Y3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)G_sum0 * Y3_right_column1) + ((lw_uint128)G_sum1 * limb0);
+  column1 += (lw_uint128)G_sum2 * column8_x45;
+  column1 += (lw_uint128)G_sum3 * column7_x45;
+  column1 += (lw_uint128)G_sum4 * column6_x45;
+  column1 += (lw_uint128)G_sum5 * column5_x90;
+  column1 += (lw_uint128)G_sum6 * column4_x45;
+  column1 += (lw_uint128)G_sum7 * column3_x45;
+  column1 += (lw_uint128)G_sum8 * column2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t Y3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)G_sum0 * Y3_right_column5) + ((lw_uint128)G_sum1 * Y3_right_column4);
+  column5 += (lw_uint128)G_sum2 * Y3_right_column3;
+  column5 += (lw_uint128)G_sum3 * Y3_right_column2;
+  column5 += (lw_uint128)G_sum4 * Y3_right_column1;
+  column5 += (lw_uint128)G_sum5 * limb0;
+  column5 += (lw_uint128)G_sum6 * column8_x45;
+  column5 += (lw_uint128)G_sum7 * column7_x45;
+  column5 += (lw_uint128)G_sum8 * column6_x45;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t Y3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  Y3__column2 = (lw_uint128)(uint64_t)(Y3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Y3__limb2 = (uint64_t)(Y3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)G_sum0 * Y3_right_column6) + ((lw_uint128)sum1_x2 * Y3_right_column5);
+  column6 += (lw_uint128)G_sum2 * Y3_right_column4;
+  column6 += (lw_uint128)G_sum3 * Y3_right_column3;
+  column6 += (lw_uint128)G_sum4 * Y3_right_column2;
+  column6 += (lw_uint128)sum5_x2 * Y3_right_column1;
+  column6 += (lw_uint128)G_sum6 * limb0;
+  column6 += (lw_uint128)G_sum7 * column8_x45;
+  column6 += (lw_uint128)G_sum8 * column7_x45;
+  column6 += carry5;
+  uint64_t Y3__limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  uint64_t Y3__column7_2 = (uint64_t)(Y3__column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
+  carry7 = Y3__column7_2 >> 56;
+  uint64_t Y3__limb7 = Y3__column7_2 & UINT64_C(0xffffffffffffff);
+
+  /* Z3': multiply, carry */
+  lw_uint128 Z3__column7 = ((lw_uint128)F_difference0 * G_sum7) +
+      ((lw_uint128)F_difference1 * sum6_x2);
+  Z3__column7 += (lw_uint128)F_difference2 * sum5_x2;
+  Z3__column7 += (lw_uint128)F_difference3 * G_sum4;
+  Z3__column7 += (lw_uint128)F_difference4 * G_sum3;
+  Z3__column7 += (lw_uint128)F_difference5 * sum2_x2;
+  Z3__column7 += (lw_uint128)F_difference6 * sum1_x2;
+  Z3__column7 += (lw_uint128)F_difference7 * G_sum0;
+  sum8_x45 = G_sum8 * 45u;
+  Z3__column7 += (lw_uint128)F_difference8 * sum8_x45;
+  lw_uint128 Z3__carry7 = Z3__column7 >> 56;
+  lw_uint128 Z3__column2 = ((lw_uint128)F_difference0 * G_sum2) +
+      ((lw_uint128)F_difference1 * sum1_x2);
+  Z3__column2 += (lw_uint128)F_difference2 * G_sum0;
+  Z3__column2 += (lw_uint128)F_difference3 * sum8_x45;
+  sum7_x45 = G_sum7 * 45u;
+  Z3__column2 += (lw_uint128)F_difference4 * sum7_x45;
+  uint64_t Z3__difference5_x2 = F_difference5 + F_difference5;
+  uint64_t sum6_x45 = G_sum6 * 45u;
+  Z3__column2 += (lw_uint128)Z3__difference5_x2 * sum6_x45;
+  sum5_x90 = G_sum5 * 90u;
+  Z3__column2 += (lw_uint128)F_difference6 * sum5_x90;
+  uint64_t sum4_x45 = G_sum4 * 45u;
+  Z3__column2 += (lw_uint128)F_difference7 * sum4_x45;
+  uint64_t sum3_x45 = G_sum3 * 45u;
+  Z3__column2 += (lw_uint128)F_difference8 * sum3_x45;
+  carry2 = Z3__column2 >> 56;
+  lw_uint128 Z3__column8 = ((lw_uint128)F_difference0 * G_sum8) +
+      ((lw_uint128)F_difference1 * sum7_x2);
+  Z3__column8 += (lw_uint128)F_difference2 * sum6_x2;
+  Z3__column8 += (lw_uint128)F_difference3 * sum5_x2;
+  Z3__column8 += (lw_uint128)F_difference4 * G_sum4;
+  Z3__column8 += (lw_uint128)F_difference5 * sum3_x2;
+  Z3__column8 += (lw_uint128)F_difference6 * sum2_x2;
+  Z3__column8 += (lw_uint128)F_difference7 * sum1_x2;
+  Z3__column8 += (lw_uint128)F_difference8 * G_sum0;
+  Z3__column8 += Z3__carry7;
+  lw_uint128 Z3__column3 = ((lw_uint128)F_difference0 * G_sum3) +
+      ((lw_uint128)F_difference1 * sum2_x2);
+  Z3__column3 += (lw_uint128)F_difference2 * sum1_x2;
+  Z3__column3 += (lw_uint128)F_difference3 * G_sum0;
+  Z3__column3 += (lw_uint128)F_difference4 * sum8_x45;
+  Z3__column3 += (lw_uint128)Z3__difference5_x2 * sum7_x45;
+  sum6_x90 = G_sum6 * 90u;
+  Z3__column3 += (lw_uint128)F_difference6 * sum6_x90;
+  Z3__column3 += (lw_uint128)F_difference7 * sum5_x90;
+  Z3__column3 += (lw_uint128)F_difference8 * sum4_x45;
+  Z3__column3 += carry2;
+  carry3 = Z3__column3 >> 56;
+  sum8_x90 = G_sum8 * 90u;
+  column0 = ((lw_uint128)F_difference0 * G_sum0) + ((lw_uint128)F_difference1 * sum8_x90);
+  sum7_x90 = G_sum7 * 90u;
+  column0 += (lw_uint128)F_difference2 * sum7_x90;
+  column0 += (lw_uint128)F_difference3 * sum6_x90;
+  column0 += (lw_uint128)F_difference4 * sum5_x90;
+  column0 += (lw_uint128)Z3__difference5_x2 * sum4_x45;
+  uint64_t sum3_x90 = G_sum3 * 90u;
+  column0 += (lw_uint128)F_difference6 * sum3_x90;
+  uint64_t sum2_x90 = G_sum2 * 90u;
+  column0 += (lw_uint128)F_difference7 * sum2_x90;
+  uint64_t sum1_x90 = G_sum1 * 90u;
+  column0 += (lw_uint128)F_difference8 * sum1_x90;
+  column0 += ((lw_uint128)(uint64_t)(Z3__column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t Z3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)F_difference0 * G_sum4) + ((lw_uint128)F_difference1 * sum3_x2);
+  column4 += (lw_uint128)F_difference2 * sum2_x2;
+  column4 += (lw_uint128)F_difference3 * sum1_x2;
+  column4 += (lw_uint128)F_difference4 * G_sum0;
+  column4 += (lw_uint128)Z3__difference5_x2 * sum8_x45;
+  column4 += (lw_uint128)F_difference6 * sum7_x90;
+  column4 += (lw_uint128)F_difference7 * sum6_x90;
+  column4 += (lw_uint128)F_difference8 * sum5_x90;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t Z3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)F_difference0 * G_sum1) + ((lw_uint128)F_difference1 * G_sum0);
+  column1 += (lw_uint128)F_difference2 * sum8_x45;
+  column1 += (lw_uint128)F_difference3 * sum7_x45;
+  column1 += (lw_uint128)F_difference4 * sum6_x45;
+  column1 += (lw_uint128)F_difference5 * sum5_x90;
+  column1 += (lw_uint128)F_difference6 * sum4_x45;
+  column1 += (lw_uint128)F_difference7 * sum3_x45;
+  uint64_t sum2_x45 = G_sum2 * 45u;
+  column1 += (lw_uint128)F_difference8 * sum2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t Z3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)F_difference0 * G_sum5) + ((lw_uint128)F_difference1 * G_sum4);
+  column5 += (lw_uint128)F_difference2 * G_sum3;
+  column5 += (lw_uint128)F_difference3 * G_sum2;
+  column5 += (lw_uint128)F_difference4 * G_sum1;
+  column5 += (lw_uint128)F_difference5 * G_sum0;
+  column5 += (lw_uint128)F_difference6 * sum8_x45;
+  column5 += (lw_uint128)F_difference7 * sum7_x45;
+  column5 += (lw_uint128)F_difference8 * sum6_x45;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t Z3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  Z3__column2 = (lw_uint128)(uint64_t)(Z3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t Z3__limb2 = (uint64_t)(Z3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)F_difference0 * G_sum6) + ((lw_uint128)F_difference1 * sum5_x2);
+  column6 += (lw_uint128)F_difference2 * G_sum4;
+  column6 += (lw_uint128)F_difference3 * G_sum3;
+  column6 += (lw_uint128)F_difference4 * G_sum2;
+  column6 += (lw_uint128)F_difference5 * sum1_x2;
+  column6 += (lw_uint128)F_difference6 * G_sum0;
+  column6 += (lw_uint128)F_difference7 * sum8_x45;
+  column6 += (lw_uint128)F_difference8 * sum7_x45;
+  column6 += carry5;
+  carry6 = column6 >> 56;
+  uint64_t Z3__limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  Z3__column7 = (lw_uint128)(uint64_t)(Z3__column7 & 0xffffffffffffffu) + carry6;
+  uint64_t Z3__limb7 = (uint64_t)(Z3__column7 & 0xffffffffffffffu);
+
+  /* T3': multiply, carry */
+  lw_uint128 T3__column7 = ((lw_uint128)E_part_3_difference0 * Y3_right_column7) +
+      ((lw_uint128)difference1_x2 * Y3_right_column6);
+  T3__column7 += (lw_uint128)difference2_x2 * Y3_right_column5;
+  T3__column7 += (lw_uint128)E_part_3_difference3 * Y3_right_column4;
+  T3__column7 += (lw_uint128)E_part_3_difference4 * Y3_right_column3;
+  T3__column7 += (lw_uint128)difference5_x2 * Y3_right_column2;
+  T3__column7 += (lw_uint128)difference6_x2 * Y3_right_column1;
+  T3__column7 += (lw_uint128)E_part_3_difference7 * limb0;
+  T3__column7 += (lw_uint128)E_part_3_difference8 * column8_x45;
+  lw_uint128 T3__column2 = ((lw_uint128)E_part_3_difference0 * Y3_right_column2) +
+      ((lw_uint128)difference1_x2 * Y3_right_column1);
+  T3__column2 += (lw_uint128)E_part_3_difference2 * limb0;
+  T3__column2 += (lw_uint128)E_part_3_difference3 * column8_x45;
+  T3__column2 += (lw_uint128)E_part_3_difference4 * column7_x45;
+  T3__column2 += (lw_uint128)difference5_x2 * column6_x45;
+  T3__column2 += (lw_uint128)E_part_3_difference6 * column5_x90;
+  T3__column2 += (lw_uint128)E_part_3_difference7 * column4_x45;
+  T3__column2 += (lw_uint128)E_part_3_difference8 * column3_x45;
+  carry2 = T3__column2 >> 56;
+  lw_uint128 T3__column8 = ((lw_uint128)E_part_3_difference0 * Y3_right_column8) +
+      ((lw_uint128)difference1_x2 * Y3_right_column7);
+  T3__column8 += (lw_uint128)difference2_x2 * Y3_right_column6;
+  T3__column8 += (lw_uint128)difference3_x2 * Y3_right_column5;
+  T3__column8 += (lw_uint128)E_part_3_difference4 * Y3_right_column4;
+  T3__column8 += (lw_uint128)difference5_x2 * Y3_right_column3;
+  T3__column8 += (lw_uint128)difference6_x2 * Y3_right_column2;
+  T3__column8 += (lw_uint128)difference7_x2 * Y3_right_column1;
+  T3__column8 += (lw_uint128)E_part_3_difference8 * limb0;
+  T3__column8 += (lw_uint128)(uint64_t)(T3__column7 >> 56);
+  lw_uint128 T3__column3 = ((lw_uint128)E_part_3_difference0 * Y3_right_column3) +
+      ((lw_uint128)difference1_x2 * Y3_right_column2);
+  T3__column3 += (lw_uint128)difference2_x2 * Y3_right_column1;
+  T3__column3 += (lw_uint128)E_part_3_difference3 * limb0;
+  T3__column3 += (lw_uint128)E_part_3_difference4 * column8_x45;
+  T3__column3 += (lw_uint128)difference5_x2 * column7_x45;
+  T3__column3 += (lw_uint128)difference6_x2 * column6_x45;
+  T3__column3 += (lw_uint128)E_part_3_difference7 * column5_x90;
+  T3__column3 += (lw_uint128)E_part_3_difference8 * column4_x45;
+  T3__column3 += carry2;
+  carry3 = T3__column3 >> 56;
+  column0 = ((lw_uint128)E_part_3_difference0 * limb0) + ((lw_uint128)difference1_x2 * column8_x45);
+  column0 += (lw_uint128)difference2_x2 * column7_x45;
+  column0 += (lw_uint128)difference3_x2 * column6_x45;
+  column0 += (lw_uint128)E_part_3_difference4 * column5_x90;
+  column0 += (lw_uint128)difference5_x2 * column4_x45;
+  column0 += (lw_uint128)difference6_x2 * column3_x45;
+  column0 += (lw_uint128)difference7_x2 * column2_x45;
+  column0 += (lw_uint128)E_part_3_difference8 * column1_x90;
+  column0 += ((lw_uint128)(uint64_t)(T3__column8 >> 56) * 45u);
+  carry0 = column0 >> 57;
+  uint64_t T3__limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
+  column4 = ((lw_uint128)E_part_3_difference0 * Y3_right_column4) +
+      ((lw_uint128)difference1_x2 * Y3_right_column3);
+  column4 += (lw_uint128)difference2_x2 * Y3_right_column2;
+  column4 += (lw_uint128)difference3_x2 * Y3_right_column1;
+  column4 += (lw_uint128)E_part_3_difference4 * limb0;
+  column4 += (lw_uint128)difference5_x2 * column8_x45;
+  column4 += (lw_uint128)difference6_x2 * column7_x45;
+  column4 += (lw_uint128)difference7_x2 * column6_x45;
+  column4 += (lw_uint128)E_part_3_difference8 * column5_x90;
+  column4 += carry3;
+  carry4 = column4 >> 57;
+  uint64_t T3__limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
+  column1 = ((lw_uint128)E_part_3_difference0 * Y3_right_column1) +
+      ((lw_uint128)E_part_3_difference1 * limb0);
+  column1 += (lw_uint128)E_part_3_difference2 * column8_x45;
+  column1 += (lw_uint128)E_part_3_difference3 * column7_x45;
+  column1 += (lw_uint128)E_part_3_difference4 * column6_x45;
+  column1 += (lw_uint128)E_part_3_difference5 * column5_x90;
+  column1 += (lw_uint128)E_part_3_difference6 * column4_x45;
+  column1 += (lw_uint128)E_part_3_difference7 * column3_x45;
+  column1 += (lw_uint128)E_part_3_difference8 * column2_x45;
+  column1 += carry0;
+  carry1 = column1 >> 56;
+  uint64_t T3__limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
+  column5 = ((lw_uint128)E_part_3_difference0 * Y3_right_column5) +
+      ((lw_uint128)E_part_3_difference1 * Y3_right_column4);
+  column5 += (lw_uint128)E_part_3_difference2 * Y3_right_column3;
+  column5 += (lw_uint128)E_part_3_difference3 * Y3_right_column2;
+  column5 += (lw_uint128)E_part_3_difference4 * Y3_right_column1;
+  column5 += (lw_uint128)E_part_3_difference5 * limb0;
+  column5 += (lw_uint128)E_part_3_difference6 * column8_x45;
+  column5 += (lw_uint128)E_part_3_difference7 * column7_x45;
+  column5 += (lw_uint128)E_part_3_difference8 * column6_x45;
+  column5 += carry4;
+  carry5 = column5 >> 56;
+  uint64_t T3__limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
+  T3__column2 = (lw_uint128)(uint64_t)(T3__column2 & 0xffffffffffffffu) + carry1;
+  uint64_t T3__limb2 = (uint64_t)(T3__column2 & 0xffffffffffffffu);
+  column6 = ((lw_uint128)E_part_3_difference0 * Y3_right_column6) +
+      ((lw_uint128)difference1_x2 * Y3_right_column5);
+  column6 += (lw_uint128)E_part_3_difference2 * Y3_right_column4;
+  column6 += (lw_uint128)E_part_3_difference3 * Y3_right_column3;
+  column6 += (lw_uint128)E_part_3_difference4 * Y3_right_column2;
+  column6 += (lw_uint128)difference5_x2 * Y3_right_column1;
+  column6 += (lw_uint128)E_part_3_difference6 * limb0;
+  column6 += (lw_uint128)E_part_3_difference7 * column8_x45;
+  column6 += (lw_uint128)E_part_3_difference8 * column7_x45;
+  column6 += carry5;
+  carry6 = column6 >> 56;
+  uint64_t T3__limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
+  T3__column7 = (lw_uint128)(uint64_t)(T3__column7 & 0xffffffffffffffu) + carry6;
+  uint64_t T3__limb7 = (uint64_t)(T3__column7 & 0xffffffffffffffu);
+  uint64_t X3__column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
+  uint64_t X3__column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
+  uint64_t Y3__column3_2 = (uint64_t)(Y3__column3 & 0xffffffffffffffu) +
+      (uint64_t)(Y3__column2 >> 56);
+  uint64_t Y3__column8_2 = (uint64_t)(Y3__column8 & 0xffffffffffffffu) + carry7;
+  uint64_t Z3__column3_2 = (uint64_t)(Z3__column3 & 0xffffffffffffffu) +
+      (uint64_t)(Z3__column2 >> 56);
+  uint64_t Z3__column8_2 = (uint64_t)(Z3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(Z3__column7 >> 56);
+  uint64_t T3__column3_2 = (uint64_t)(T3__column3 & 0xffffffffffffffu) +
+      (uint64_t)(T3__column2 >> 56);
+  uint64_t T3__column8_2 = (uint64_t)(T3__column8 & 0xffffffffffffffu) +
+      (uint64_t)(T3__column7 >> 56);
+
+  r[0] = X3__limb0;
   r[1] = limb1;
   r[2] = limb2;
-  r[3] = aa_column3;
+  r[3] = X3__column3;
   r[4] = limb4;
   r[5] = limb5;
   r[6] = limb6;
   r[7] = limb7;
-  r[8] = aa_column8;
-}
-
-/* one right-to-left ladder step, `count` times
- * state (read and written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
- *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03,
- *     2^56.03 x 3, 2^56.05, 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
- * mu (read): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05
- * swap (read): words below 2^1 */
-static void m996558_c64_kernel_table_ladder(uint64_t *state, const uint64_t *mu,
-                                            const uint64_t *swap, size_t count) {
-  for (; count; count--, mu += 9, swap += 1) {
-    /* X */
-    uint64_t swap_2 = swap[0];
-    uint64_t swap_set = swap_2;
-    uint64_t X2_0 = state[0];
-    uint64_t X3_0 = state[18];
-    uint64_t chosen0 = lw_select64(swap_set, X2_0, X3_0);
-    uint64_t X2_1 = state[1];
-    uint64_t X3_1 = state[19];
-    uint64_t chosen1 = lw_select64(swap_set, X2_1, X3_1);
-    uint64_t X2_2 = state[2];
-    uint64_t X3_2 = state[20];
-    uint64_t chosen2 = lw_select64(swap_set, X2_2, X3_2);
-    uint64_t X2_3 = state[3];
-    uint64_t X3_3 = state[21];
-    uint64_t chosen3 = lw_select64(swap_set, X2_3, X3_3);
-    uint64_t X2_4 = state[4];
-    uint64_t X3_4 = state[22];
-    uint64_t chosen4 = lw_select64(swap_set, X2_4, X3_4);
-    uint64_t X2_5 = state[5];
-    uint64_t X3_5 = state[23];
-    uint64_t chosen5 = lw_select64(swap_set, X2_5, X3_5);
-    uint64_t X2_6 = state[6];
-    uint64_t X3_6 = state[24];
-    uint64_t chosen6 = lw_select64(swap_set, X2_6, X3_6);
-    uint64_t X2_7 = state[7];
-    uint64_t X3_7 = state[25];
-    uint64_t chosen7 = lw_select64(swap_set, X2_7, X3_7);
-    uint64_t X2_8 = state[8];
-    uint64_t X3_8 = state[26];
-    uint64_t chosen8 = lw_select64(swap_set, X2_8, X3_8);
-
-    /* Z */
-    swap_set = swap_2;
-    uint64_t Z2_0 = state[9];
-    uint64_t Z3_0 = state[27];
-    uint64_t Z_chosen0 = lw_select64(swap_set, Z2_0, Z3_0);
-    uint64_t Z2_1 = state[10];
-    uint64_t Z3_1 = state[28];
-    uint64_t Z_chosen1 = lw_select64(swap_set, Z2_1, Z3_1);
-    uint64_t Z2_2 = state[11];
-    uint64_t Z3_2 = state[29];
-    uint64_t Z_chosen2 = lw_select64(swap_set, Z2_2, Z3_2);
-    uint64_t Z2_3 = state[12];
-    uint64_t Z3_3 = state[30];
-    uint64_t Z_chosen3 = lw_select64(swap_set, Z2_3, Z3_3);
-    uint64_t Z2_4 = state[13];
-    uint64_t Z3_4 = state[31];
-    uint64_t Z_chosen4 = lw_select64(swap_set, Z2_4, Z3_4);
-    uint64_t Z2_5 = state[14];
-    uint64_t Z3_5 = state[32];
-    uint64_t Z_chosen5 = lw_select64(swap_set, Z2_5, Z3_5);
-    uint64_t Z2_6 = state[15];
-    uint64_t Z3_6 = state[33];
-    uint64_t Z_chosen6 = lw_select64(swap_set, Z2_6, Z3_6);
-    uint64_t Z2_7 = state[16];
-    uint64_t Z3_7 = state[34];
-    uint64_t Z_chosen7 = lw_select64(swap_set, Z2_7, Z3_7);
-    uint64_t Z2_8 = state[17];
-    uint64_t Z3_8 = state[35];
-    uint64_t Z_chosen8 = lw_select64(swap_set, Z2_8, Z3_8);
-
-    /* other_X */
-    swap_set = swap_2;
-    uint64_t other_X_chosen0 = lw_select64(swap_set, X3_0, X2_0);
-    uint64_t other_X_chosen1 = lw_select64(swap_set, X3_1, X2_1);
-    uint64_t other_X_chosen2 = lw_select64(swap_set, X3_2, X2_2);
-    uint64_t other_X_chosen3 = lw_select64(swap_set, X3_3, X2_3);
-    uint64_t other_X_chosen4 = lw_select64(swap_set, X3_4, X2_4);
-    uint64_t other_X_chosen5 = lw_select64(swap_set, X3_5, X2_5);
-    uint64_t other_X_chosen6 = lw_select64(swap_set, X3_6, X2_6);
-    uint64_t other_X_chosen7 = lw_select64(swap_set, X3_7, X2_7);
-    uint64_t other_X_chosen8 = lw_select64(swap_set, X3_8, X2_8);
-
-    /* other_Z */
-    swap_set = swap_2;
-    uint64_t other_Z_chosen0 = lw_select64(swap_set, Z3_0, Z2_0);
-    uint64_t other_Z_chosen1 = lw_select64(swap_set, Z3_1, Z2_1);
-    uint64_t other_Z_chosen2 = lw_select64(swap_set, Z3_2, Z2_2);
-    uint64_t other_Z_chosen3 = lw_select64(swap_set, Z3_3, Z2_3);
-    uint64_t other_Z_chosen4 = lw_select64(swap_set, Z3_4, Z2_4);
-    uint64_t other_Z_chosen5 = lw_select64(swap_set, Z3_5, Z2_5);
-    uint64_t other_Z_chosen6 = lw_select64(swap_set, Z3_6, Z2_6);
-    uint64_t other_Z_chosen7 = lw_select64(swap_set, Z3_7, Z2_7);
-    uint64_t other_Z_chosen8 = lw_select64(swap_set, Z3_8, Z2_8);
-
-    /* B */
-    uint64_t difference0 = chosen0 + UINT64_C(0x3ffffffffffffa6);
-    difference0 -= Z_chosen0;
-    uint64_t difference1 = chosen1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= Z_chosen1;
-    uint64_t difference2 = chosen2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z_chosen2;
-    uint64_t difference3 = chosen3 + UINT64_C(0x1fffffffffffffe);
-    difference3 -= Z_chosen3;
-    uint64_t difference4 = chosen4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= Z_chosen4;
-    uint64_t difference5 = chosen5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= Z_chosen5;
-    uint64_t difference6 = chosen6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= Z_chosen6;
-    uint64_t difference7 = chosen7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= Z_chosen7;
-    uint64_t difference8 = chosen8 + UINT64_C(0x1fffffffffffffe);
-    difference8 -= Z_chosen8;
-
-    /* C: multiply, carry */
-    uint64_t mu7 = mu[7];
-    uint64_t difference1_x2 = difference1 + difference1;
-    uint64_t mu6 = mu[6];
-    lw_uint128 column7 = ((lw_uint128)difference0 * mu7) + ((lw_uint128)difference1_x2 * mu6);
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t mu5 = mu[5];
-    column7 += (lw_uint128)difference2_x2 * mu5;
-    uint64_t mu4 = mu[4];
-    column7 += (lw_uint128)difference3 * mu4;
-    uint64_t mu3 = mu[3];
-    column7 += (lw_uint128)difference4 * mu3;
-    uint64_t difference5_x2 = difference5 + difference5;
-    uint64_t mu2 = mu[2];
-    column7 += (lw_uint128)difference5_x2 * mu2;
-    uint64_t difference6_x2 = difference6 + difference6;
-    uint64_t mu1 = mu[1];
-    column7 += (lw_uint128)difference6_x2 * mu1;
-    uint64_t mu0 = mu[0];
-    column7 += (lw_uint128)difference7 * mu0;
-    uint64_t mu8 = mu[8];
-    uint64_t mu8_x45 = mu8 * 45u;
-    column7 += (lw_uint128)difference8 * mu8_x45;
-    lw_uint128 column2 = ((lw_uint128)difference0 * mu2) + ((lw_uint128)difference1_x2 * mu1);
-    column2 += (lw_uint128)difference2 * mu0;
-    column2 += (lw_uint128)difference3 * mu8_x45;
-    uint64_t mu7_x45 = mu7 * 45u;
-    column2 += (lw_uint128)difference4 * mu7_x45;
-    uint64_t mu6_x45 = mu6 * 45u;
-    column2 += (lw_uint128)difference5_x2 * mu6_x45;
-    uint64_t mu5_x90 = mu5 * 90u;
-    column2 += (lw_uint128)difference6 * mu5_x90;
-    uint64_t mu4_x45 = mu4 * 45u;
-    column2 += (lw_uint128)difference7 * mu4_x45;
-    uint64_t mu3_x45 = mu3 * 45u;
-    column2 += (lw_uint128)difference8 * mu3_x45;
-    lw_uint128 carry2 = column2 >> 56;
-    lw_uint128 column8 = ((lw_uint128)difference0 * mu8) + ((lw_uint128)difference1_x2 * mu7);
-    column8 += (lw_uint128)difference2_x2 * mu6;
-    uint64_t difference3_x2 = difference3 + difference3;
-    column8 += (lw_uint128)difference3_x2 * mu5;
-    column8 += (lw_uint128)difference4 * mu4;
-    column8 += (lw_uint128)difference5_x2 * mu3;
-    column8 += (lw_uint128)difference6_x2 * mu2;
-    uint64_t difference7_x2 = difference7 + difference7;
-    column8 += (lw_uint128)difference7_x2 * mu1;
-    column8 += (lw_uint128)difference8 * mu0;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 56);
-    lw_uint128 column3 = ((lw_uint128)difference0 * mu3) + ((lw_uint128)difference1_x2 * mu2);
-    column3 += (lw_uint128)difference2_x2 * mu1;
-    column3 += (lw_uint128)difference3 * mu0;
-    column3 += (lw_uint128)difference4 * mu8_x45;
-    column3 += (lw_uint128)difference5_x2 * mu7_x45;
-    column3 += (lw_uint128)difference6_x2 * mu6_x45;
-    column3 += (lw_uint128)difference7 * mu5_x90;
-    column3 += (lw_uint128)difference8 * mu4_x45;
-    column3 += carry2;
-    lw_uint128 carry3 = column3 >> 56;
-    lw_uint128 column0 = ((lw_uint128)difference0 * mu0) + ((lw_uint128)difference1_x2 * mu8_x45);
-    column0 += (lw_uint128)difference2_x2 * mu7_x45;
-    column0 += (lw_uint128)difference3_x2 * mu6_x45;
-    column0 += (lw_uint128)difference4 * mu5_x90;
-    column0 += (lw_uint128)difference5_x2 * mu4_x45;
-    column0 += (lw_uint128)difference6_x2 * mu3_x45;
-    uint64_t mu2_x45 = mu2 * 45u;
-    column0 += (lw_uint128)difference7_x2 * mu2_x45;
-    uint64_t mu1_x90 = mu1 * 90u;
-    column0 += (lw_uint128)difference8 * mu1_x90;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
-    lw_uint128 carry0 = column0 >> 57;
-    uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)difference0 * mu4) + ((lw_uint128)difference1_x2 * mu3);
-    column4 += (lw_uint128)difference2_x2 * mu2;
-    column4 += (lw_uint128)difference3_x2 * mu1;
-    column4 += (lw_uint128)difference4 * mu0;
-    column4 += (lw_uint128)difference5_x2 * mu8_x45;
-    column4 += (lw_uint128)difference6_x2 * mu7_x45;
-    column4 += (lw_uint128)difference7_x2 * mu6_x45;
-    column4 += (lw_uint128)difference8 * mu5_x90;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 57;
-    uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    lw_uint128 column1 = ((lw_uint128)difference0 * mu1) + ((lw_uint128)difference1 * mu0);
-    column1 += (lw_uint128)difference2 * mu8_x45;
-    column1 += (lw_uint128)difference3 * mu7_x45;
-    column1 += (lw_uint128)difference4 * mu6_x45;
-    column1 += (lw_uint128)difference5 * mu5_x90;
-    column1 += (lw_uint128)difference6 * mu4_x45;
-    column1 += (lw_uint128)difference7 * mu3_x45;
-    column1 += (lw_uint128)difference8 * mu2_x45;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 56;
-    uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)difference0 * mu5) + ((lw_uint128)difference1 * mu4);
-    column5 += (lw_uint128)difference2 * mu3;
-    column5 += (lw_uint128)difference3 * mu2;
-    column5 += (lw_uint128)difference4 * mu1;
-    column5 += (lw_uint128)difference5 * mu0;
-    column5 += (lw_uint128)difference6 * mu8_x45;
-    column5 += (lw_uint128)difference7 * mu7_x45;
-    column5 += (lw_uint128)difference8 * mu6_x45;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 56;
-    uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    lw_uint128 column6 = ((lw_uint128)difference0 * mu6) + ((lw_uint128)difference1_x2 * mu5);
-    column6 += (lw_uint128)difference2 * mu4;
-    column6 += (lw_uint128)difference3 * mu3;
-    column6 += (lw_uint128)difference4 * mu2;
-    column6 += (lw_uint128)difference5_x2 * mu1;
-    column6 += (lw_uint128)difference6 * mu0;
-    column6 += (lw_uint128)difference7 * mu8_x45;
-    column6 += (lw_uint128)difference8 * mu7_x45;
-    column6 += carry5;
-    lw_uint128 carry6 = column6 >> 56;
-    uint64_t limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
-
-    /* A */
-    uint64_t sum0 = chosen0 + Z_chosen0;
-    uint64_t sum1 = chosen1 + Z_chosen1;
-    uint64_t sum2 = chosen2 + Z_chosen2;
-    uint64_t sum3 = chosen3 + Z_chosen3;
-    uint64_t sum4 = chosen4 + Z_chosen4;
-    uint64_t sum5 = chosen5 + Z_chosen5;
-    uint64_t sum6 = chosen6 + Z_chosen6;
-    uint64_t sum7 = chosen7 + Z_chosen7;
-    uint64_t sum8 = chosen8 + Z_chosen8;
-
-    /* U */
-    uint64_t U_sum0 = sum0 + limb0;
-    uint64_t U_sum1 = sum1 + limb1;
-    uint64_t U_sum2 = sum2 + limb2;
-    uint64_t C_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-    uint64_t U_sum3 = sum3 + C_column3;
-    uint64_t U_sum4 = sum4 + limb4;
-    uint64_t U_sum5 = sum5 + limb5;
-    uint64_t U_sum6 = sum6 + limb6;
-    uint64_t U_sum7 = sum7 + limb7;
-    uint64_t C_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
-    uint64_t U_sum8 = sum8 + C_column8;
-
-    /* D: square, carry */
-    uint64_t sum8_x45 = U_sum8 * 45u;
-    uint64_t sum0_x2 = U_sum0 + U_sum0;
-    column7 = ((lw_uint128)U_sum8 * sum8_x45) + ((lw_uint128)sum0_x2 * U_sum7);
-    uint64_t sum1_x2 = U_sum1 + U_sum1;
-    uint64_t sum6_x2 = U_sum6 + U_sum6;
-    column7 += (lw_uint128)sum1_x2 * sum6_x2;
-    uint64_t sum2_x2 = U_sum2 + U_sum2;
-    uint64_t sum5_x2 = U_sum5 + U_sum5;
-    column7 += (lw_uint128)sum2_x2 * sum5_x2;
-    uint64_t sum3_x2 = U_sum3 + U_sum3;
-    column7 += (lw_uint128)sum3_x2 * U_sum4;
-    lw_uint128 carry7 = column7 >> 56;
-    column2 = ((lw_uint128)U_sum1 * sum1_x2) + ((lw_uint128)U_sum0 * sum2_x2);
-    column2 += (lw_uint128)sum3_x2 * sum8_x45;
-    uint64_t sum4_x2 = U_sum4 + U_sum4;
-    uint64_t sum7_x45 = U_sum7 * 45u;
-    column2 += (lw_uint128)sum4_x2 * sum7_x45;
-    uint64_t sum5_x4 = U_sum5 << 2;
-    uint64_t sum6_x45 = U_sum6 * 45u;
-    column2 += (lw_uint128)sum5_x4 * sum6_x45;
-    carry2 = column2 >> 56;
-    column8 = ((lw_uint128)U_sum4 * U_sum4) + ((lw_uint128)sum0_x2 * U_sum8);
-    uint64_t sum7_x2 = U_sum7 + U_sum7;
-    column8 += (lw_uint128)sum1_x2 * sum7_x2;
-    column8 += (lw_uint128)sum2_x2 * sum6_x2;
-    column8 += (lw_uint128)sum3_x2 * sum5_x2;
-    column8 += carry7;
-    column3 = ((lw_uint128)sum6_x2 * sum6_x45) + ((lw_uint128)sum0_x2 * U_sum3);
-    column3 += (lw_uint128)sum1_x2 * sum2_x2;
-    column3 += (lw_uint128)sum4_x2 * sum8_x45;
-    column3 += (lw_uint128)sum5_x4 * sum7_x45;
-    column3 += carry2;
-    carry3 = column3 >> 56;
-    uint64_t sum1_x4 = U_sum1 << 2;
-    column0 = ((lw_uint128)U_sum0 * U_sum0) + ((lw_uint128)sum1_x4 * sum8_x45);
-    uint64_t sum2_x4 = U_sum2 << 2;
-    column0 += (lw_uint128)sum2_x4 * sum7_x45;
-    uint64_t sum3_x4 = U_sum3 << 2;
-    column0 += (lw_uint128)sum3_x4 * sum6_x45;
-    uint64_t sum4_x4 = U_sum4 << 2;
-    uint64_t sum5_x45 = U_sum5 * 45u;
-    column0 += (lw_uint128)sum4_x4 * sum5_x45;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
-    carry0 = column0 >> 57;
-    uint64_t D_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)U_sum2 * sum2_x2) + ((lw_uint128)sum0_x2 * U_sum4);
-    column4 += (lw_uint128)sum1_x2 * sum3_x2;
-    column4 += (lw_uint128)sum5_x4 * sum8_x45;
-    uint64_t sum6_x4 = U_sum6 << 2;
-    column4 += (lw_uint128)sum6_x4 * sum7_x45;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    uint64_t D_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)sum5_x2 * sum5_x45) + ((lw_uint128)U_sum0 * sum1_x2);
-    column1 += (lw_uint128)sum2_x2 * sum8_x45;
-    column1 += (lw_uint128)sum3_x2 * sum7_x45;
-    column1 += (lw_uint128)sum4_x2 * sum6_x45;
-    column1 += carry0;
-    carry1 = column1 >> 56;
-    uint64_t D_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)U_sum7 * sum7_x45) + ((lw_uint128)sum0_x2 * U_sum5);
-    column5 += (lw_uint128)sum1_x2 * U_sum4;
-    column5 += (lw_uint128)sum2_x2 * U_sum3;
-    column5 += (lw_uint128)sum6_x2 * sum8_x45;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    uint64_t D_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t D_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)U_sum3 * U_sum3) + ((lw_uint128)sum0_x2 * U_sum6);
-    column6 += (lw_uint128)sum1_x2 * sum5_x2;
-    column6 += (lw_uint128)sum2_x2 * U_sum4;
-    column6 += (lw_uint128)sum7_x2 * sum8_x45;
-    column6 += carry5;
-    carry6 = column6 >> 56;
-    uint64_t D_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t D_limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
-
-    /* V */
-    difference0 = sum0 + UINT64_C(0x3ffffffffffffa6);
-    difference0 -= limb0;
-    difference1 = sum1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= limb1;
-    difference2 = sum2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= limb2;
-    difference3 = sum3 + UINT64_C(0x1fffffffffffffe);
-    difference3 -= C_column3;
-    difference4 = sum4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= limb4;
-    difference5 = sum5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= limb5;
-    difference6 = sum6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= limb6;
-    difference7 = sum7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= limb7;
-    difference8 = sum8 + UINT64_C(0x1fffffffffffffe);
-    difference8 -= C_column8;
-
-    /* E: square, carry */
-    uint64_t difference8_x45 = difference8 * 45u;
-    uint64_t difference0_x2 = difference0 + difference0;
-    lw_uint128 E_column7 = ((lw_uint128)difference8 * difference8_x45) +
-        ((lw_uint128)difference0_x2 * difference7);
-    difference1_x2 = difference1 + difference1;
-    difference6_x2 = difference6 + difference6;
-    E_column7 += (lw_uint128)difference1_x2 * difference6_x2;
-    difference2_x2 = difference2 + difference2;
-    difference5_x2 = difference5 + difference5;
-    E_column7 += (lw_uint128)difference2_x2 * difference5_x2;
-    difference3_x2 = difference3 + difference3;
-    E_column7 += (lw_uint128)difference3_x2 * difference4;
-    carry7 = E_column7 >> 56;
-    lw_uint128 E_column2 = ((lw_uint128)difference1 * difference1_x2) +
-        ((lw_uint128)difference0 * difference2_x2);
-    E_column2 += (lw_uint128)difference3_x2 * difference8_x45;
-    uint64_t difference4_x2 = difference4 + difference4;
-    uint64_t difference7_x45 = difference7 * 45u;
-    E_column2 += (lw_uint128)difference4_x2 * difference7_x45;
-    uint64_t difference5_x4 = difference5 << 2;
-    uint64_t difference6_x45 = difference6 * 45u;
-    E_column2 += (lw_uint128)difference5_x4 * difference6_x45;
-    carry2 = E_column2 >> 56;
-    lw_uint128 E_column8 = ((lw_uint128)difference4 * difference4) +
-        ((lw_uint128)difference0_x2 * difference8);
-    difference7_x2 = difference7 + difference7;
-    E_column8 += (lw_uint128)difference1_x2 * difference7_x2;
-    E_column8 += (lw_uint128)difference2_x2 * difference6_x2;
-    E_column8 += (lw_uint128)difference3_x2 * difference5_x2;
-    E_column8 += carry7;
-    lw_uint128 overflow = E_column8 >> 56;
-    lw_uint128 E_column3 = ((lw_uint128)difference6_x2 * difference6_x45) +
-        ((lw_uint128)difference0_x2 * difference3);
-    E_column3 += (lw_uint128)difference1_x2 * difference2_x2;
-    E_column3 += (lw_uint128)difference4_x2 * difference8_x45;
-    E_column3 += (lw_uint128)difference5_x4 * difference7_x45;
-    E_column3 += carry2;
-    carry3 = E_column3 >> 56;
-    uint64_t difference1_x4 = difference1 << 2;
-    column0 = ((lw_uint128)difference0 * difference0) +
-        ((lw_uint128)difference1_x4 * difference8_x45);
-    uint64_t difference2_x4 = difference2 << 2;
-    column0 += (lw_uint128)difference2_x4 * difference7_x45;
-    uint64_t difference3_x4 = difference3 << 2;
-    column0 += (lw_uint128)difference3_x4 * difference6_x45;
-    uint64_t difference4_x4 = difference4 << 2;
-    uint64_t difference5_x45 = difference5 * 45u;
-    column0 += (lw_uint128)difference4_x4 * difference5_x45;
-    overflow *= 45u;
-    column0 += overflow;
-    carry0 = column0 >> 57;
-    limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2_x2) +
-        ((lw_uint128)difference0_x2 * difference4);
-    column4 += (lw_uint128)difference1_x2 * difference3_x2;
-    column4 += (lw_uint128)difference5_x4 * difference8_x45;
-    uint64_t difference6_x4 = difference6 << 2;
-    column4 += (lw_uint128)difference6_x4 * difference7_x45;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)difference5_x2 * difference5_x45) +
-        ((lw_uint128)difference0 * difference1_x2);
-    column1 += (lw_uint128)difference2_x2 * difference8_x45;
-    column1 += (lw_uint128)difference3_x2 * difference7_x45;
-    column1 += (lw_uint128)difference4_x2 * difference6_x45;
-    column1 += carry0;
-    carry1 = column1 >> 56;
-    limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)difference7 * difference7_x45) +
-        ((lw_uint128)difference0_x2 * difference5);
-    column5 += (lw_uint128)difference1_x2 * difference4;
-    column5 += (lw_uint128)difference2_x2 * difference3;
-    column5 += (lw_uint128)difference6_x2 * difference8_x45;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    E_column2 = (lw_uint128)(uint64_t)(E_column2 & 0xffffffffffffffu) + carry1;
-    limb2 = (uint64_t)(E_column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)difference3 * difference3) + ((lw_uint128)difference0_x2 * difference6);
-    column6 += (lw_uint128)difference1_x2 * difference5_x2;
-    column6 += (lw_uint128)difference2_x2 * difference4;
-    column6 += (lw_uint128)difference7_x2 * difference8_x45;
-    column6 += carry5;
-    carry6 = column6 >> 56;
-    limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    E_column7 = (lw_uint128)(uint64_t)(E_column7 & 0xffffffffffffffu) + carry6;
-    limb7 = (uint64_t)(E_column7 & 0xffffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    uint64_t chosen1_x2 = other_Z_chosen1 + other_Z_chosen1;
-    lw_uint128 new_X2_column7 = ((lw_uint128)other_Z_chosen0 * D_limb7) +
-        ((lw_uint128)chosen1_x2 * D_limb6);
-    uint64_t chosen2_x2 = other_Z_chosen2 + other_Z_chosen2;
-    new_X2_column7 += (lw_uint128)chosen2_x2 * D_limb5;
-    new_X2_column7 += (lw_uint128)other_Z_chosen3 * D_limb4;
-    uint64_t D_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-    new_X2_column7 += (lw_uint128)other_Z_chosen4 * D_column3;
-    uint64_t chosen5_x2 = other_Z_chosen5 + other_Z_chosen5;
-    new_X2_column7 += (lw_uint128)chosen5_x2 * D_limb2;
-    uint64_t chosen6_x2 = other_Z_chosen6 + other_Z_chosen6;
-    new_X2_column7 += (lw_uint128)chosen6_x2 * D_limb1;
-    new_X2_column7 += (lw_uint128)other_Z_chosen7 * D_limb0;
-    uint64_t D_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
-    uint64_t column8_x45 = D_column8 * 45u;
-    column7 = new_X2_column7 + ((lw_uint128)other_Z_chosen8 * column8_x45);
-    column2 = ((lw_uint128)other_Z_chosen0 * D_limb2) + ((lw_uint128)chosen1_x2 * D_limb1);
-    column2 += (lw_uint128)other_Z_chosen2 * D_limb0;
-    column2 += (lw_uint128)other_Z_chosen3 * column8_x45;
-    uint64_t limb7_x45 = D_limb7 * 45u;
-    column2 += (lw_uint128)other_Z_chosen4 * limb7_x45;
-    uint64_t limb6_x45 = D_limb6 * 45u;
-    column2 += (lw_uint128)chosen5_x2 * limb6_x45;
-    uint64_t limb5_x90 = D_limb5 * 90u;
-    column2 += (lw_uint128)other_Z_chosen6 * limb5_x90;
-    uint64_t limb4_x45 = D_limb4 * 45u;
-    column2 += (lw_uint128)other_Z_chosen7 * limb4_x45;
-    uint64_t column3_x45 = D_column3 * 45u;
-    column2 += (lw_uint128)other_Z_chosen8 * column3_x45;
-    carry2 = column2 >> 56;
-    column8 = ((lw_uint128)other_Z_chosen0 * D_column8) + ((lw_uint128)chosen1_x2 * D_limb7);
-    column8 += (lw_uint128)chosen2_x2 * D_limb6;
-    uint64_t chosen3_x2 = other_Z_chosen3 + other_Z_chosen3;
-    column8 += (lw_uint128)chosen3_x2 * D_limb5;
-    column8 += (lw_uint128)other_Z_chosen4 * D_limb4;
-    column8 += (lw_uint128)chosen5_x2 * D_column3;
-    column8 += (lw_uint128)chosen6_x2 * D_limb2;
-    uint64_t chosen7_x2 = other_Z_chosen7 + other_Z_chosen7;
-    column8 += (lw_uint128)chosen7_x2 * D_limb1;
-    column8 += (lw_uint128)other_Z_chosen8 * D_limb0;
-    column8 += (lw_uint128)(uint64_t)(column7 >> 56);
-    column3 = ((lw_uint128)other_Z_chosen0 * D_column3) + ((lw_uint128)chosen1_x2 * D_limb2);
-    column3 += (lw_uint128)chosen2_x2 * D_limb1;
-    column3 += (lw_uint128)other_Z_chosen3 * D_limb0;
-    column3 += (lw_uint128)other_Z_chosen4 * column8_x45;
-    column3 += (lw_uint128)chosen5_x2 * limb7_x45;
-    column3 += (lw_uint128)chosen6_x2 * limb6_x45;
-    column3 += (lw_uint128)other_Z_chosen7 * limb5_x90;
-    column3 += (lw_uint128)other_Z_chosen8 * limb4_x45;
-    column3 += carry2;
-    carry3 = column3 >> 56;
-    column0 = ((lw_uint128)other_Z_chosen0 * D_limb0) + ((lw_uint128)chosen1_x2 * column8_x45);
-    column0 += (lw_uint128)chosen2_x2 * limb7_x45;
-    column0 += (lw_uint128)chosen3_x2 * limb6_x45;
-    column0 += (lw_uint128)other_Z_chosen4 * limb5_x90;
-    column0 += (lw_uint128)chosen5_x2 * limb4_x45;
-    column0 += (lw_uint128)chosen6_x2 * column3_x45;
-    uint64_t limb2_x45 = D_limb2 * 45u;
-    column0 += (lw_uint128)chosen7_x2 * limb2_x45;
-    uint64_t limb1_x90 = D_limb1 * 90u;
-    column0 += (lw_uint128)other_Z_chosen8 * limb1_x90;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
-    carry0 = column0 >> 57;
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)other_Z_chosen0 * D_limb4) + ((lw_uint128)chosen1_x2 * D_column3);
-    column4 += (lw_uint128)chosen2_x2 * D_limb2;
-    column4 += (lw_uint128)chosen3_x2 * D_limb1;
-    column4 += (lw_uint128)other_Z_chosen4 * D_limb0;
-    column4 += (lw_uint128)chosen5_x2 * column8_x45;
-    column4 += (lw_uint128)chosen6_x2 * limb7_x45;
-    column4 += (lw_uint128)chosen7_x2 * limb6_x45;
-    column4 += (lw_uint128)other_Z_chosen8 * limb5_x90;
-    column4 += carry3;
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)other_Z_chosen0 * D_limb1) + ((lw_uint128)other_Z_chosen1 * D_limb0);
-    column1 += (lw_uint128)other_Z_chosen2 * column8_x45;
-    column1 += (lw_uint128)other_Z_chosen3 * limb7_x45;
-    column1 += (lw_uint128)other_Z_chosen4 * limb6_x45;
-    column1 += (lw_uint128)other_Z_chosen5 * limb5_x90;
-    column1 += (lw_uint128)other_Z_chosen6 * limb4_x45;
-    column1 += (lw_uint128)other_Z_chosen7 * column3_x45;
-    column1 += (lw_uint128)other_Z_chosen8 * limb2_x45;
-    column1 += carry0;
-    carry1 = column1 >> 56;
-    uint64_t new_X2_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)other_Z_chosen0 * D_limb5) + ((lw_uint128)other_Z_chosen1 * D_limb4);
-    column5 += (lw_uint128)other_Z_chosen2 * D_column3;
-    column5 += (lw_uint128)other_Z_chosen3 * D_limb2;
-    column5 += (lw_uint128)other_Z_chosen4 * D_limb1;
-    column5 += (lw_uint128)other_Z_chosen5 * D_limb0;
-    column5 += (lw_uint128)other_Z_chosen6 * column8_x45;
-    column5 += (lw_uint128)other_Z_chosen7 * limb7_x45;
-    column5 += (lw_uint128)other_Z_chosen8 * limb6_x45;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-    uint64_t new_X2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)other_Z_chosen0 * D_limb6) + ((lw_uint128)chosen1_x2 * D_limb5);
-    column6 += (lw_uint128)other_Z_chosen2 * D_limb4;
-    column6 += (lw_uint128)other_Z_chosen3 * D_column3;
-    column6 += (lw_uint128)other_Z_chosen4 * D_limb2;
-    column6 += (lw_uint128)chosen5_x2 * D_limb1;
-    column6 += (lw_uint128)other_Z_chosen6 * D_limb0;
-    column6 += (lw_uint128)other_Z_chosen7 * column8_x45;
-    column6 += (lw_uint128)other_Z_chosen8 * limb7_x45;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 56);
-    uint64_t new_X2_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    uint64_t new_X2_column7_2 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
-    uint64_t new_X2_carry7 = new_X2_column7_2 >> 56;
-    uint64_t new_X2_limb7 = new_X2_column7_2 & UINT64_C(0xffffffffffffff);
-
-    /* new_Z2: multiply, carry */
-    chosen1_x2 = other_X_chosen1 + other_X_chosen1;
-    column7 = ((lw_uint128)other_X_chosen0 * limb7) + ((lw_uint128)chosen1_x2 * limb6);
-    chosen2_x2 = other_X_chosen2 + other_X_chosen2;
-    column7 += (lw_uint128)chosen2_x2 * limb5;
-    column7 += (lw_uint128)other_X_chosen3 * limb4;
-    uint64_t E_column3_2 = (uint64_t)(E_column3 & 0xffffffffffffffu) + (uint64_t)(E_column2 >> 56);
-    column7 += (lw_uint128)other_X_chosen4 * E_column3_2;
-    chosen5_x2 = other_X_chosen5 + other_X_chosen5;
-    column7 += (lw_uint128)chosen5_x2 * limb2;
-    chosen6_x2 = other_X_chosen6 + other_X_chosen6;
-    column7 += (lw_uint128)chosen6_x2 * limb1;
-    column7 += (lw_uint128)other_X_chosen7 * limb0;
-    uint64_t E_column8_2 = (uint64_t)(E_column8 & 0xffffffffffffffu) + (uint64_t)(E_column7 >> 56);
-    column8_x45 = E_column8_2 * 45u;
-    column7 += (lw_uint128)other_X_chosen8 * column8_x45;
-    lw_uint128 new_Z2_column2 = ((lw_uint128)other_X_chosen0 * limb2) +
-        ((lw_uint128)chosen1_x2 * limb1);
-    new_Z2_column2 += (lw_uint128)other_X_chosen2 * limb0;
-    new_Z2_column2 += (lw_uint128)other_X_chosen3 * column8_x45;
-    limb7_x45 = limb7 * 45u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen4 * limb7_x45;
-    limb6_x45 = limb6 * 45u;
-    new_Z2_column2 += (lw_uint128)chosen5_x2 * limb6_x45;
-    limb5_x90 = limb5 * 90u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen6 * limb5_x90;
-    limb4_x45 = limb4 * 45u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen7 * limb4_x45;
-    column3_x45 = E_column3_2 * 45u;
-    new_Z2_column2 += (lw_uint128)other_X_chosen8 * column3_x45;
-    carry2 = new_Z2_column2 >> 56;
-    lw_uint128 new_Z2_column8 = ((lw_uint128)other_X_chosen0 * E_column8_2) +
-        ((lw_uint128)chosen1_x2 * limb7);
-    new_Z2_column8 += (lw_uint128)chosen2_x2 * limb6;
-    chosen3_x2 = other_X_chosen3 + other_X_chosen3;
-    new_Z2_column8 += (lw_uint128)chosen3_x2 * limb5;
-    new_Z2_column8 += (lw_uint128)other_X_chosen4 * limb4;
-    new_Z2_column8 += (lw_uint128)chosen5_x2 * E_column3_2;
-    new_Z2_column8 += (lw_uint128)chosen6_x2 * limb2;
-    chosen7_x2 = other_X_chosen7 + other_X_chosen7;
-    new_Z2_column8 += (lw_uint128)chosen7_x2 * limb1;
-    new_Z2_column8 += (lw_uint128)other_X_chosen8 * limb0;
-    new_Z2_column8 += (lw_uint128)(uint64_t)(column7 >> 56);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)other_X_chosen0 * E_column3_2) +
-        ((lw_uint128)chosen1_x2 * limb2);
-    new_Z2_column3 += (lw_uint128)chosen2_x2 * limb1;
-    new_Z2_column3 += (lw_uint128)other_X_chosen3 * limb0;
-    new_Z2_column3 += (lw_uint128)other_X_chosen4 * column8_x45;
-    new_Z2_column3 += (lw_uint128)chosen5_x2 * limb7_x45;
-    new_Z2_column3 += (lw_uint128)chosen6_x2 * limb6_x45;
-    new_Z2_column3 += (lw_uint128)other_X_chosen7 * limb5_x90;
-    new_Z2_column3 += (lw_uint128)other_X_chosen8 * limb4_x45;
-    new_Z2_column3 += carry2;
-    carry3 = new_Z2_column3 >> 56;
-    column0 = ((lw_uint128)other_X_chosen0 * limb0) + ((lw_uint128)chosen1_x2 * column8_x45);
-    column0 += (lw_uint128)chosen2_x2 * limb7_x45;
-    column0 += (lw_uint128)chosen3_x2 * limb6_x45;
-    column0 += (lw_uint128)other_X_chosen4 * limb5_x90;
-    column0 += (lw_uint128)chosen5_x2 * limb4_x45;
-    column0 += (lw_uint128)chosen6_x2 * column3_x45;
-    limb2_x45 = limb2 * 45u;
-    column0 += (lw_uint128)chosen7_x2 * limb2_x45;
-    limb1_x90 = limb1 * 90u;
-    column0 += (lw_uint128)other_X_chosen8 * limb1_x90;
-    column0 += ((lw_uint128)(uint64_t)(new_Z2_column8 >> 56) * 45u);
-    carry0 = column0 >> 57;
-    uint64_t new_Z2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)other_X_chosen0 * limb4) + ((lw_uint128)chosen1_x2 * E_column3_2);
-    column4 += (lw_uint128)chosen2_x2 * limb2;
-    column4 += (lw_uint128)chosen3_x2 * limb1;
-    column4 += (lw_uint128)other_X_chosen4 * limb0;
-    column4 += (lw_uint128)chosen5_x2 * column8_x45;
-    column4 += (lw_uint128)chosen6_x2 * limb7_x45;
-    column4 += (lw_uint128)chosen7_x2 * limb6_x45;
-    column4 += (lw_uint128)other_X_chosen8 * limb5_x90;
-    column4 += carry3;
-    uint64_t new_Z2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)other_X_chosen0 * limb1) + ((lw_uint128)other_X_chosen1 * limb0);
-    column1 += (lw_uint128)other_X_chosen2 * column8_x45;
-    column1 += (lw_uint128)other_X_chosen3 * limb7_x45;
-    column1 += (lw_uint128)other_X_chosen4 * limb6_x45;
-    column1 += (lw_uint128)other_X_chosen5 * limb5_x90;
-    column1 += (lw_uint128)other_X_chosen6 * limb4_x45;
-    column1 += (lw_uint128)other_X_chosen7 * column3_x45;
-    column1 += (lw_uint128)other_X_chosen8 * limb2_x45;
-    column1 += carry0;
-    carry1 = column1 >> 56;
-    uint64_t new_Z2_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)other_X_chosen0 * limb5) + ((lw_uint128)other_X_chosen1 * limb4);
-    column5 += (lw_uint128)other_X_chosen2 * E_column3_2;
-    column5 += (lw_uint128)other_X_chosen3 * limb2;
-    column5 += (lw_uint128)other_X_chosen4 * limb1;
-    column5 += (lw_uint128)other_X_chosen5 * limb0;
-    column5 += (lw_uint128)other_X_chosen6 * column8_x45;
-    column5 += (lw_uint128)other_X_chosen7 * limb7_x45;
-    column5 += (lw_uint128)other_X_chosen8 * limb6_x45;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-    uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    new_Z2_column2 = (lw_uint128)(uint64_t)(new_Z2_column2 & 0xffffffffffffffu) + carry1;
-    uint64_t new_Z2_limb2 = (uint64_t)(new_Z2_column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)other_X_chosen0 * limb6) + ((lw_uint128)chosen1_x2 * limb5);
-    column6 += (lw_uint128)other_X_chosen2 * limb4;
-    column6 += (lw_uint128)other_X_chosen3 * E_column3_2;
-    column6 += (lw_uint128)other_X_chosen4 * limb2;
-    column6 += (lw_uint128)chosen5_x2 * limb1;
-    column6 += (lw_uint128)other_X_chosen6 * limb0;
-    column6 += (lw_uint128)other_X_chosen7 * column8_x45;
-    column6 += (lw_uint128)other_X_chosen8 * limb7_x45;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 56);
-    limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    uint64_t new_Z2_column7 = (uint64_t)(column7 & 0xffffffffffffffu) + (uint64_t)(column6 >> 56);
-    uint64_t new_Z2_carry7 = new_Z2_column7 >> 56;
-    limb7 = new_Z2_column7 & UINT64_C(0xffffffffffffff);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-    uint64_t new_X2_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + new_X2_carry7;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0xffffffffffffffu) +
-        (uint64_t)(new_Z2_column2 >> 56);
-    uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0xffffffffffffffu) + new_Z2_carry7;
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = new_X2_limb5;
-    state[6] = new_X2_limb6;
-    state[7] = new_X2_limb7;
-    state[8] = new_X2_column8;
-    state[9] = new_Z2_limb0;
-    state[10] = new_Z2_limb1;
-    state[11] = new_Z2_limb2;
-    state[12] = new_Z2_column3_2;
-    state[13] = new_Z2_limb4;
-    state[14] = new_Z2_limb5;
-    state[15] = limb6;
-    state[16] = limb7;
-    state[17] = new_Z2_column8_2;
-    state[18] = other_X_chosen0;
-    state[19] = other_X_chosen1;
-    state[20] = other_X_chosen2;
-    state[21] = other_X_chosen3;
-    state[22] = other_X_chosen4;
-    state[23] = other_X_chosen5;
-    state[24] = other_X_chosen6;
-    state[25] = other_X_chosen7;
-    state[26] = other_X_chosen8;
-    state[27] = other_Z_chosen0;
-    state[28] = other_Z_chosen1;
-    state[29] = other_Z_chosen2;
-    state[30] = other_Z_chosen3;
-    state[31] = other_Z_chosen4;
-    state[32] = other_Z_chosen5;
-    state[33] = other_Z_chosen6;
-    state[34] = other_Z_chosen7;
-    state[35] = other_Z_chosen8;
-  }
-}
-
-/* one doubling, `count` times
- * state (read and written): words below 2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05,
- *     2^57.03, 2^56.03 x 3, 2^57.03, 2^56.03 x 3, 2^56.05 */
-static void m996558_c64_kernel_double(uint64_t *state, size_t count) {
-  for (; count; count--) {
-    /* A */
-    uint64_t X2_0 = state[0];
-    uint64_t Z2_0 = state[9];
-    uint64_t sum0 = X2_0 + Z2_0;
-    uint64_t X2_1 = state[1];
-    uint64_t Z2_1 = state[10];
-    uint64_t sum1 = X2_1 + Z2_1;
-    uint64_t X2_2 = state[2];
-    uint64_t Z2_2 = state[11];
-    uint64_t sum2 = X2_2 + Z2_2;
-    uint64_t X2_3 = state[3];
-    uint64_t Z2_3 = state[12];
-    uint64_t sum3 = X2_3 + Z2_3;
-    uint64_t X2_4 = state[4];
-    uint64_t Z2_4 = state[13];
-    uint64_t sum4 = X2_4 + Z2_4;
-    uint64_t X2_5 = state[5];
-    uint64_t Z2_5 = state[14];
-    uint64_t sum5 = X2_5 + Z2_5;
-    uint64_t X2_6 = state[6];
-    uint64_t Z2_6 = state[15];
-    uint64_t sum6 = X2_6 + Z2_6;
-    uint64_t X2_7 = state[7];
-    uint64_t Z2_7 = state[16];
-    uint64_t sum7 = X2_7 + Z2_7;
-    uint64_t X2_8 = state[8];
-    uint64_t Z2_8 = state[17];
-    uint64_t sum8 = X2_8 + Z2_8;
-
-    /* B */
-    uint64_t difference0 = X2_0 + UINT64_C(0x3ffffffffffffa6);
-    difference0 -= Z2_0;
-    uint64_t difference1 = X2_1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= Z2_1;
-    uint64_t difference2 = X2_2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= Z2_2;
-    uint64_t difference3 = X2_3 + UINT64_C(0x1fffffffffffffe);
-    difference3 -= Z2_3;
-    uint64_t difference4 = X2_4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= Z2_4;
-    uint64_t difference5 = X2_5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= Z2_5;
-    uint64_t difference6 = X2_6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= Z2_6;
-    uint64_t difference7 = X2_7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= Z2_7;
-    uint64_t difference8 = X2_8 + UINT64_C(0x1fffffffffffffe);
-    difference8 -= Z2_8;
-
-    /* AA: square, carry */
-    uint64_t sum8_x45 = sum8 * 45u;
-    uint64_t sum0_x2 = sum0 + sum0;
-    lw_uint128 column7 = ((lw_uint128)sum8 * sum8_x45) + ((lw_uint128)sum0_x2 * sum7);
-    uint64_t sum1_x2 = sum1 + sum1;
-    uint64_t sum6_x2 = sum6 + sum6;
-    column7 += (lw_uint128)sum1_x2 * sum6_x2;
-    uint64_t sum2_x2 = sum2 + sum2;
-    uint64_t sum5_x2 = sum5 + sum5;
-    column7 += (lw_uint128)sum2_x2 * sum5_x2;
-    uint64_t sum3_x2 = sum3 + sum3;
-    column7 += (lw_uint128)sum3_x2 * sum4;
-    lw_uint128 carry7 = column7 >> 56;
-    lw_uint128 column2 = ((lw_uint128)sum1 * sum1_x2) + ((lw_uint128)sum0 * sum2_x2);
-    column2 += (lw_uint128)sum3_x2 * sum8_x45;
-    uint64_t sum4_x2 = sum4 + sum4;
-    uint64_t sum7_x45 = sum7 * 45u;
-    column2 += (lw_uint128)sum4_x2 * sum7_x45;
-    uint64_t sum6_x90 = sum6 * 90u;
-    column2 += (lw_uint128)sum5_x2 * sum6_x90;
-    lw_uint128 carry2 = column2 >> 56;
-    lw_uint128 column8 = ((lw_uint128)sum4 * sum4) + ((lw_uint128)sum0_x2 * sum8);
-    uint64_t sum7_x2 = sum7 + sum7;
-    column8 += (lw_uint128)sum1_x2 * sum7_x2;
-    column8 += (lw_uint128)sum2_x2 * sum6_x2;
-    column8 += (lw_uint128)sum3_x2 * sum5_x2;
-    column8 += carry7;
-    lw_uint128 column3 = ((lw_uint128)sum6 * sum6_x90) + ((lw_uint128)sum0_x2 * sum3);
-    column3 += (lw_uint128)sum1_x2 * sum2_x2;
-    column3 += (lw_uint128)sum4_x2 * sum8_x45;
-    uint64_t sum7_x90 = sum7 * 90u;
-    column3 += (lw_uint128)sum5_x2 * sum7_x90;
-    column3 += carry2;
-    lw_uint128 carry3 = column3 >> 56;
-    uint64_t sum8_x90 = sum8 * 90u;
-    lw_uint128 column0 = ((lw_uint128)sum0 * sum0) + ((lw_uint128)sum1_x2 * sum8_x90);
-    column0 += (lw_uint128)sum2_x2 * sum7_x90;
-    column0 += (lw_uint128)sum3_x2 * sum6_x90;
-    uint64_t sum5_x90 = sum5 * 90u;
-    column0 += (lw_uint128)sum4_x2 * sum5_x90;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
-    lw_uint128 carry0 = column0 >> 57;
-    uint64_t limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    lw_uint128 column4 = ((lw_uint128)sum2 * sum2_x2) + ((lw_uint128)sum0_x2 * sum4);
-    column4 += (lw_uint128)sum1_x2 * sum3_x2;
-    column4 += (lw_uint128)sum5_x2 * sum8_x90;
-    column4 += (lw_uint128)sum6_x2 * sum7_x90;
-    column4 += carry3;
-    lw_uint128 carry4 = column4 >> 57;
-    uint64_t limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    lw_uint128 column1 = ((lw_uint128)sum5 * sum5_x90) + ((lw_uint128)sum0 * sum1_x2);
-    column1 += (lw_uint128)sum2_x2 * sum8_x45;
-    column1 += (lw_uint128)sum3_x2 * sum7_x45;
-    column1 += (lw_uint128)sum4 * sum6_x90;
-    column1 += carry0;
-    lw_uint128 carry1 = column1 >> 56;
-    uint64_t limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 column5 = ((lw_uint128)sum7 * sum7_x45) + ((lw_uint128)sum0_x2 * sum5);
-    column5 += (lw_uint128)sum1_x2 * sum4;
-    column5 += (lw_uint128)sum2_x2 * sum3;
-    column5 += (lw_uint128)sum6_x2 * sum8_x45;
-    column5 += carry4;
-    lw_uint128 carry5 = column5 >> 56;
-    uint64_t limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    lw_uint128 column6 = ((lw_uint128)sum3 * sum3) + ((lw_uint128)sum0_x2 * sum6);
-    column6 += (lw_uint128)sum1_x2 * sum5_x2;
-    column6 += (lw_uint128)sum2_x2 * sum4;
-    column6 += (lw_uint128)sum7_x2 * sum8_x45;
-    column6 += carry5;
-    lw_uint128 carry6 = column6 >> 56;
-    uint64_t limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
-
-    /* BB: square, carry */
-    uint64_t difference8_x45 = difference8 * 45u;
-    uint64_t difference0_x2 = difference0 + difference0;
-    lw_uint128 BB_column7 = ((lw_uint128)difference8 * difference8_x45) +
-        ((lw_uint128)difference0_x2 * difference7);
-    uint64_t difference1_x2 = difference1 + difference1;
-    uint64_t difference6_x2 = difference6 + difference6;
-    BB_column7 += (lw_uint128)difference1_x2 * difference6_x2;
-    uint64_t difference2_x2 = difference2 + difference2;
-    uint64_t difference5_x2 = difference5 + difference5;
-    BB_column7 += (lw_uint128)difference2_x2 * difference5_x2;
-    uint64_t difference3_x2 = difference3 + difference3;
-    BB_column7 += (lw_uint128)difference3_x2 * difference4;
-    carry7 = BB_column7 >> 56;
-    lw_uint128 BB_column2 = ((lw_uint128)difference1 * difference1_x2) +
-        ((lw_uint128)difference0 * difference2_x2);
-    BB_column2 += (lw_uint128)difference3_x2 * difference8_x45;
-    uint64_t difference4_x2 = difference4 + difference4;
-    uint64_t difference7_x45 = difference7 * 45u;
-    BB_column2 += (lw_uint128)difference4_x2 * difference7_x45;
-    uint64_t difference5_x4 = difference5 << 2;
-    uint64_t difference6_x45 = difference6 * 45u;
-    BB_column2 += (lw_uint128)difference5_x4 * difference6_x45;
-    carry2 = BB_column2 >> 56;
-    lw_uint128 BB_column8 = ((lw_uint128)difference4 * difference4) +
-        ((lw_uint128)difference0_x2 * difference8);
-    uint64_t difference7_x2 = difference7 + difference7;
-    BB_column8 += (lw_uint128)difference1_x2 * difference7_x2;
-    BB_column8 += (lw_uint128)difference2_x2 * difference6_x2;
-    BB_column8 += (lw_uint128)difference3_x2 * difference5_x2;
-    BB_column8 += carry7;
-    lw_uint128 BB_column3 = ((lw_uint128)difference6_x2 * difference6_x45) +
-        ((lw_uint128)difference0_x2 * difference3);
-    BB_column3 += (lw_uint128)difference1_x2 * difference2_x2;
-    BB_column3 += (lw_uint128)difference4_x2 * difference8_x45;
-    BB_column3 += (lw_uint128)difference5_x4 * difference7_x45;
-    BB_column3 += carry2;
-    carry3 = BB_column3 >> 56;
-    uint64_t difference1_x4 = difference1 << 2;
-    column0 = ((lw_uint128)difference0 * difference0) +
-        ((lw_uint128)difference1_x4 * difference8_x45);
-    uint64_t difference2_x4 = difference2 << 2;
-    column0 += (lw_uint128)difference2_x4 * difference7_x45;
-    uint64_t difference3_x4 = difference3 << 2;
-    column0 += (lw_uint128)difference3_x4 * difference6_x45;
-    uint64_t difference4_x4 = difference4 << 2;
-    uint64_t difference5_x45 = difference5 * 45u;
-    column0 += (lw_uint128)difference4_x4 * difference5_x45;
-    column0 += ((lw_uint128)(uint64_t)(BB_column8 >> 56) * 45u);
-    carry0 = column0 >> 57;
-    uint64_t BB_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)difference2 * difference2_x2) +
-        ((lw_uint128)difference0_x2 * difference4);
-    column4 += (lw_uint128)difference1_x2 * difference3_x2;
-    column4 += (lw_uint128)difference5_x4 * difference8_x45;
-    uint64_t difference6_x4 = difference6 << 2;
-    column4 += (lw_uint128)difference6_x4 * difference7_x45;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    uint64_t BB_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)difference5_x2 * difference5_x45) +
-        ((lw_uint128)difference0 * difference1_x2);
-    column1 += (lw_uint128)difference2_x2 * difference8_x45;
-    column1 += (lw_uint128)difference3_x2 * difference7_x45;
-    column1 += (lw_uint128)difference4_x2 * difference6_x45;
-    column1 += carry0;
-    carry1 = column1 >> 56;
-    uint64_t BB_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)difference7 * difference7_x45) +
-        ((lw_uint128)difference0_x2 * difference5);
-    column5 += (lw_uint128)difference1_x2 * difference4;
-    column5 += (lw_uint128)difference2_x2 * difference3;
-    column5 += (lw_uint128)difference6_x2 * difference8_x45;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    uint64_t BB_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    BB_column2 = (lw_uint128)(uint64_t)(BB_column2 & 0xffffffffffffffu) + carry1;
-    uint64_t BB_limb2 = (uint64_t)(BB_column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)difference3 * difference3) + ((lw_uint128)difference0_x2 * difference6);
-    column6 += (lw_uint128)difference1_x2 * difference5_x2;
-    column6 += (lw_uint128)difference2_x2 * difference4;
-    column6 += (lw_uint128)difference7_x2 * difference8_x45;
-    column6 += carry5;
-    carry6 = column6 >> 56;
-    uint64_t BB_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    BB_column7 = (lw_uint128)(uint64_t)(BB_column7 & 0xffffffffffffffu) + carry6;
-    uint64_t BB_limb7 = (uint64_t)(BB_column7 & 0xffffffffffffffu);
-
-    /* E */
-    difference0 = limb0 + UINT64_C(0x3ffffffffffffa6);
-    difference0 -= BB_limb0;
-    difference1 = limb1 + UINT64_C(0x1fffffffffffffe);
-    difference1 -= BB_limb1;
-    difference2 = limb2 + UINT64_C(0x1fffffffffffffe);
-    difference2 -= BB_limb2;
-    uint64_t AA_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-    difference3 = AA_column3 + UINT64_C(0x1fffffffffffffe);
-    uint64_t BB_column3_2 = (uint64_t)(BB_column3 & 0xffffffffffffffu) +
-        (uint64_t)(BB_column2 >> 56);
-    difference3 -= BB_column3_2;
-    difference4 = limb4 + UINT64_C(0x3fffffffffffffe);
-    difference4 -= BB_limb4;
-    difference5 = limb5 + UINT64_C(0x1fffffffffffffe);
-    difference5 -= BB_limb5;
-    difference6 = limb6 + UINT64_C(0x1fffffffffffffe);
-    difference6 -= BB_limb6;
-    difference7 = limb7 + UINT64_C(0x1fffffffffffffe);
-    difference7 -= BB_limb7;
-    uint64_t AA_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
-    difference8 = AA_column8 + UINT64_C(0x1fffffffffffffe);
-    uint64_t BB_column8_2 = (uint64_t)(BB_column8 & 0xffffffffffffffu) +
-        (uint64_t)(BB_column7 >> 56);
-    difference8 -= BB_column8_2;
-
-    /* F: carry */
-    lw_uint128 F_sum8 = ((lw_uint128)difference8 * UINT64_C(0x3cd34)) + (lw_uint128)BB_column8_2;
-    lw_uint128 F_sum2 = ((lw_uint128)difference2 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb2;
-    lw_uint128 F_sum0 = ((lw_uint128)difference0 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb0;
-    uint64_t overflow = (uint64_t)(F_sum8 >> 56) * 45u;
-    column0 = F_sum0 + (lw_uint128)overflow;
-    uint64_t F_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum3 = ((lw_uint128)difference3 * UINT64_C(0x3cd34)) + (lw_uint128)BB_column3_2;
-    column3 = F_sum3 + (lw_uint128)(uint64_t)(F_sum2 >> 56);
-    uint64_t limb3 = (uint64_t)(column3 & 0xffffffffffffffu);
-    lw_uint128 F_sum1 = ((lw_uint128)difference1 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb1;
-    column1 = F_sum1 + (lw_uint128)(uint64_t)(column0 >> 57);
-    uint64_t F_limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    lw_uint128 F_sum4 = ((lw_uint128)difference4 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb4;
-    column4 = F_sum4 + (lw_uint128)(uint64_t)(column3 >> 56);
-    uint64_t F_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    lw_uint128 F_sum5 = ((lw_uint128)difference5 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb5;
-    column5 = F_sum5 + (lw_uint128)(uint64_t)(column4 >> 57);
-    uint64_t F_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    lw_uint128 F_sum6 = ((lw_uint128)difference6 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb6;
-    column6 = F_sum6 + (lw_uint128)(uint64_t)(column5 >> 56);
-    uint64_t F_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    lw_uint128 F_sum7 = ((lw_uint128)difference7 * UINT64_C(0x3cd34)) + (lw_uint128)BB_limb7;
-    column7 = F_sum7 + (lw_uint128)(uint64_t)(column6 >> 56);
-    uint64_t F_limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
-
-    /* new_X2: multiply, carry */
-    uint64_t limb1_x2 = limb1 + limb1;
-    lw_uint128 new_X2_column7 = ((lw_uint128)limb0 * BB_limb7) + ((lw_uint128)limb1_x2 * BB_limb6);
-    uint64_t limb2_x2 = limb2 + limb2;
-    new_X2_column7 += (lw_uint128)limb2_x2 * BB_limb5;
-    new_X2_column7 += (lw_uint128)AA_column3 * BB_limb4;
-    new_X2_column7 += (lw_uint128)limb4 * BB_column3_2;
-    uint64_t limb5_x2 = limb5 + limb5;
-    new_X2_column7 += (lw_uint128)limb5_x2 * BB_limb2;
-    uint64_t limb6_x2 = limb6 + limb6;
-    new_X2_column7 += (lw_uint128)limb6_x2 * BB_limb1;
-    new_X2_column7 += (lw_uint128)limb7 * BB_limb0;
-    uint64_t column8_x45 = BB_column8_2 * 45u;
-    new_X2_column7 += (lw_uint128)AA_column8 * column8_x45;
-    column2 = ((lw_uint128)limb0 * BB_limb2) + ((lw_uint128)limb1_x2 * BB_limb1);
-    column2 += (lw_uint128)limb2 * BB_limb0;
-    column2 += (lw_uint128)AA_column3 * column8_x45;
-    uint64_t limb7_x45 = BB_limb7 * 45u;
-    column2 += (lw_uint128)limb4 * limb7_x45;
-    uint64_t limb6_x45 = BB_limb6 * 45u;
-    column2 += (lw_uint128)limb5_x2 * limb6_x45;
-    uint64_t limb5_x90 = BB_limb5 * 90u;
-    column2 += (lw_uint128)limb6 * limb5_x90;
-    uint64_t limb4_x45 = BB_limb4 * 45u;
-    column2 += (lw_uint128)limb7 * limb4_x45;
-    uint64_t column3_x45 = BB_column3_2 * 45u;
-    column2 += (lw_uint128)AA_column8 * column3_x45;
-    carry2 = column2 >> 56;
-    column8 = ((lw_uint128)limb0 * BB_column8_2) + ((lw_uint128)limb1_x2 * BB_limb7);
-    column8 += (lw_uint128)limb2_x2 * BB_limb6;
-    uint64_t column3_x2 = AA_column3 + AA_column3;
-    column8 += (lw_uint128)column3_x2 * BB_limb5;
-    column8 += (lw_uint128)limb4 * BB_limb4;
-    column8 += (lw_uint128)limb5_x2 * BB_column3_2;
-    column8 += (lw_uint128)limb6_x2 * BB_limb2;
-    uint64_t limb7_x2 = limb7 + limb7;
-    column8 += (lw_uint128)limb7_x2 * BB_limb1;
-    column8 += (lw_uint128)AA_column8 * BB_limb0;
-    column8 += (lw_uint128)(uint64_t)(new_X2_column7 >> 56);
-    column3 = ((lw_uint128)limb0 * BB_column3_2) + ((lw_uint128)limb1_x2 * BB_limb2);
-    column3 += (lw_uint128)limb2_x2 * BB_limb1;
-    column3 += (lw_uint128)AA_column3 * BB_limb0;
-    column3 += (lw_uint128)limb4 * column8_x45;
-    column3 += (lw_uint128)limb5_x2 * limb7_x45;
-    column3 += (lw_uint128)limb6_x2 * limb6_x45;
-    column3 += (lw_uint128)limb7 * limb5_x90;
-    column3 += (lw_uint128)AA_column8 * limb4_x45;
-    column3 += carry2;
-    carry3 = column3 >> 56;
-    column0 = ((lw_uint128)limb0 * BB_limb0) + ((lw_uint128)limb1_x2 * column8_x45);
-    column0 += (lw_uint128)limb2_x2 * limb7_x45;
-    column0 += (lw_uint128)column3_x2 * limb6_x45;
-    column0 += (lw_uint128)limb4 * limb5_x90;
-    column0 += (lw_uint128)limb5_x2 * limb4_x45;
-    column0 += (lw_uint128)limb6_x2 * column3_x45;
-    uint64_t limb2_x45 = BB_limb2 * 45u;
-    column0 += (lw_uint128)limb7_x2 * limb2_x45;
-    uint64_t limb1_x90 = BB_limb1 * 90u;
-    column0 += (lw_uint128)AA_column8 * limb1_x90;
-    column0 += ((lw_uint128)(uint64_t)(column8 >> 56) * 45u);
-    carry0 = column0 >> 57;
-    uint64_t new_X2_limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)limb0 * BB_limb4) + ((lw_uint128)limb1_x2 * BB_column3_2);
-    column4 += (lw_uint128)limb2_x2 * BB_limb2;
-    column4 += (lw_uint128)column3_x2 * BB_limb1;
-    column4 += (lw_uint128)limb4 * BB_limb0;
-    column4 += (lw_uint128)limb5_x2 * column8_x45;
-    column4 += (lw_uint128)limb6_x2 * limb7_x45;
-    column4 += (lw_uint128)limb7_x2 * limb6_x45;
-    column4 += (lw_uint128)AA_column8 * limb5_x90;
-    column4 += carry3;
-    uint64_t new_X2_limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    lw_uint128 new_X2_column1 = ((lw_uint128)limb0 * BB_limb1) + ((lw_uint128)limb1 * BB_limb0);
-    new_X2_column1 += (lw_uint128)limb2 * column8_x45;
-    new_X2_column1 += (lw_uint128)AA_column3 * limb7_x45;
-    new_X2_column1 += (lw_uint128)limb4 * limb6_x45;
-    new_X2_column1 += (lw_uint128)limb5 * limb5_x90;
-    new_X2_column1 += (lw_uint128)limb6 * limb4_x45;
-    new_X2_column1 += (lw_uint128)limb7 * column3_x45;
-    new_X2_column1 += (lw_uint128)AA_column8 * limb2_x45;
-    new_X2_column1 += carry0;
-    carry1 = new_X2_column1 >> 56;
-    uint64_t new_X2_limb1 = (uint64_t)(new_X2_column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)limb0 * BB_limb5) + ((lw_uint128)limb1 * BB_limb4);
-    column5 += (lw_uint128)limb2 * BB_column3_2;
-    column5 += (lw_uint128)AA_column3 * BB_limb2;
-    column5 += (lw_uint128)limb4 * BB_limb1;
-    column5 += (lw_uint128)limb5 * BB_limb0;
-    column5 += (lw_uint128)limb6 * column8_x45;
-    column5 += (lw_uint128)limb7 * limb7_x45;
-    column5 += (lw_uint128)AA_column8 * limb6_x45;
-    column5 += (lw_uint128)(uint64_t)(column4 >> 57);
-    limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    column2 = (lw_uint128)(uint64_t)(column2 & 0xffffffffffffffu) + carry1;
-    uint64_t new_X2_limb2 = (uint64_t)(column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)limb0 * BB_limb6) + ((lw_uint128)limb1_x2 * BB_limb5);
-    column6 += (lw_uint128)limb2 * BB_limb4;
-    column6 += (lw_uint128)AA_column3 * BB_column3_2;
-    column6 += (lw_uint128)limb4 * BB_limb2;
-    column6 += (lw_uint128)limb5_x2 * BB_limb1;
-    column6 += (lw_uint128)limb6 * BB_limb0;
-    column6 += (lw_uint128)limb7 * column8_x45;
-    column6 += (lw_uint128)AA_column8 * limb7_x45;
-    column6 += (lw_uint128)(uint64_t)(column5 >> 56);
-    limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    uint64_t new_X2_column7_2 = (uint64_t)(new_X2_column7 & 0xffffffffffffffu) +
-        (uint64_t)(column6 >> 56);
-    uint64_t new_X2_carry7 = new_X2_column7_2 >> 56;
-    limb7 = new_X2_column7_2 & UINT64_C(0xffffffffffffff);
-
-    /* new_Z2: multiply, carry */
-    difference1_x2 = difference1 + difference1;
-    lw_uint128 new_Z2_column7 = ((lw_uint128)difference0 * F_limb7) +
-        ((lw_uint128)difference1_x2 * F_limb6);
-    difference2_x2 = difference2 + difference2;
-    new_Z2_column7 += (lw_uint128)difference2_x2 * F_limb5;
-    new_Z2_column7 += (lw_uint128)difference3 * F_limb4;
-    new_Z2_column7 += (lw_uint128)difference4 * limb3;
-    difference5_x2 = difference5 + difference5;
-    uint64_t F_column2 = (uint64_t)(F_sum2 & 0xffffffffffffffu) + (uint64_t)(column1 >> 56);
-    new_Z2_column7 += (lw_uint128)difference5_x2 * F_column2;
-    difference6_x2 = difference6 + difference6;
-    new_Z2_column7 += (lw_uint128)difference6_x2 * F_limb1;
-    new_Z2_column7 += (lw_uint128)difference7 * F_limb0;
-    uint64_t F_column8 = (uint64_t)(F_sum8 & 0xffffffffffffffu) + (uint64_t)(column7 >> 56);
-    column8_x45 = F_column8 * 45u;
-    column7 = new_Z2_column7 + ((lw_uint128)difference8 * column8_x45);
-    lw_uint128 new_Z2_column2 = ((lw_uint128)difference0 * F_column2) +
-        ((lw_uint128)difference1_x2 * F_limb1);
-    new_Z2_column2 += (lw_uint128)difference2 * F_limb0;
-    new_Z2_column2 += (lw_uint128)difference3 * column8_x45;
-    limb7_x45 = F_limb7 * 45u;
-    new_Z2_column2 += (lw_uint128)difference4 * limb7_x45;
-    limb6_x45 = F_limb6 * 45u;
-    new_Z2_column2 += (lw_uint128)difference5_x2 * limb6_x45;
-    limb5_x90 = F_limb5 * 90u;
-    new_Z2_column2 += (lw_uint128)difference6 * limb5_x90;
-    limb4_x45 = F_limb4 * 45u;
-    new_Z2_column2 += (lw_uint128)difference7 * limb4_x45;
-    uint64_t limb3_x45 = limb3 * 45u;
-    new_Z2_column2 += (lw_uint128)difference8 * limb3_x45;
-    carry2 = new_Z2_column2 >> 56;
-    lw_uint128 new_Z2_column8 = ((lw_uint128)difference0 * F_column8) +
-        ((lw_uint128)difference1_x2 * F_limb7);
-    new_Z2_column8 += (lw_uint128)difference2_x2 * F_limb6;
-    difference3_x2 = difference3 + difference3;
-    new_Z2_column8 += (lw_uint128)difference3_x2 * F_limb5;
-    new_Z2_column8 += (lw_uint128)difference4 * F_limb4;
-    new_Z2_column8 += (lw_uint128)difference5_x2 * limb3;
-    new_Z2_column8 += (lw_uint128)difference6_x2 * F_column2;
-    difference7_x2 = difference7 + difference7;
-    new_Z2_column8 += (lw_uint128)difference7_x2 * F_limb1;
-    new_Z2_column8 += (lw_uint128)difference8 * F_limb0;
-    new_Z2_column8 += (lw_uint128)(uint64_t)(column7 >> 56);
-    lw_uint128 new_Z2_column3 = ((lw_uint128)difference0 * limb3) +
-        ((lw_uint128)difference1_x2 * F_column2);
-    new_Z2_column3 += (lw_uint128)difference2_x2 * F_limb1;
-    new_Z2_column3 += (lw_uint128)difference3 * F_limb0;
-    new_Z2_column3 += (lw_uint128)difference4 * column8_x45;
-    new_Z2_column3 += (lw_uint128)difference5_x2 * limb7_x45;
-    new_Z2_column3 += (lw_uint128)difference6_x2 * limb6_x45;
-    new_Z2_column3 += (lw_uint128)difference7 * limb5_x90;
-    new_Z2_column3 += (lw_uint128)difference8 * limb4_x45;
-    new_Z2_column3 += carry2;
-    carry3 = new_Z2_column3 >> 56;
-    column0 = ((lw_uint128)difference0 * F_limb0) + ((lw_uint128)difference1_x2 * column8_x45);
-    column0 += (lw_uint128)difference2_x2 * limb7_x45;
-    column0 += (lw_uint128)difference3_x2 * limb6_x45;
-    column0 += (lw_uint128)difference4 * limb5_x90;
-    column0 += (lw_uint128)difference5_x2 * limb4_x45;
-    column0 += (lw_uint128)difference6_x2 * limb3_x45;
-    uint64_t column2_x45 = F_column2 * 45u;
-    column0 += (lw_uint128)difference7_x2 * column2_x45;
-    limb1_x90 = F_limb1 * 90u;
-    column0 += (lw_uint128)difference8 * limb1_x90;
-    column0 += ((lw_uint128)(uint64_t)(new_Z2_column8 >> 56) * 45u);
-    carry0 = column0 >> 57;
-    limb0 = (uint64_t)(column0 & 0x1ffffffffffffffu);
-    column4 = ((lw_uint128)difference0 * F_limb4) + ((lw_uint128)difference1_x2 * limb3);
-    column4 += (lw_uint128)difference2_x2 * F_column2;
-    column4 += (lw_uint128)difference3_x2 * F_limb1;
-    column4 += (lw_uint128)difference4 * F_limb0;
-    column4 += (lw_uint128)difference5_x2 * column8_x45;
-    column4 += (lw_uint128)difference6_x2 * limb7_x45;
-    column4 += (lw_uint128)difference7_x2 * limb6_x45;
-    column4 += (lw_uint128)difference8 * limb5_x90;
-    column4 += carry3;
-    carry4 = column4 >> 57;
-    limb4 = (uint64_t)(column4 & 0x1ffffffffffffffu);
-    column1 = ((lw_uint128)difference0 * F_limb1) + ((lw_uint128)difference1 * F_limb0);
-    column1 += (lw_uint128)difference2 * column8_x45;
-    column1 += (lw_uint128)difference3 * limb7_x45;
-    column1 += (lw_uint128)difference4 * limb6_x45;
-    column1 += (lw_uint128)difference5 * limb5_x90;
-    column1 += (lw_uint128)difference6 * limb4_x45;
-    column1 += (lw_uint128)difference7 * limb3_x45;
-    column1 += (lw_uint128)difference8 * column2_x45;
-    column1 += carry0;
-    carry1 = column1 >> 56;
-    limb1 = (uint64_t)(column1 & 0xffffffffffffffu);
-    column5 = ((lw_uint128)difference0 * F_limb5) + ((lw_uint128)difference1 * F_limb4);
-    column5 += (lw_uint128)difference2 * limb3;
-    column5 += (lw_uint128)difference3 * F_column2;
-    column5 += (lw_uint128)difference4 * F_limb1;
-    column5 += (lw_uint128)difference5 * F_limb0;
-    column5 += (lw_uint128)difference6 * column8_x45;
-    column5 += (lw_uint128)difference7 * limb7_x45;
-    column5 += (lw_uint128)difference8 * limb6_x45;
-    column5 += carry4;
-    carry5 = column5 >> 56;
-    uint64_t new_Z2_limb5 = (uint64_t)(column5 & 0xffffffffffffffu);
-    new_Z2_column2 = (lw_uint128)(uint64_t)(new_Z2_column2 & 0xffffffffffffffu) + carry1;
-    limb2 = (uint64_t)(new_Z2_column2 & 0xffffffffffffffu);
-    column6 = ((lw_uint128)difference0 * F_limb6) + ((lw_uint128)difference1_x2 * F_limb5);
-    column6 += (lw_uint128)difference2 * F_limb4;
-    column6 += (lw_uint128)difference3 * limb3;
-    column6 += (lw_uint128)difference4 * F_column2;
-    column6 += (lw_uint128)difference5_x2 * F_limb1;
-    column6 += (lw_uint128)difference6 * F_limb0;
-    column6 += (lw_uint128)difference7 * column8_x45;
-    column6 += (lw_uint128)difference8 * limb7_x45;
-    column6 += carry5;
-    carry6 = column6 >> 56;
-    uint64_t new_Z2_limb6 = (uint64_t)(column6 & 0xffffffffffffffu);
-    column7 = (lw_uint128)(uint64_t)(column7 & 0xffffffffffffffu) + carry6;
-    uint64_t new_Z2_limb7 = (uint64_t)(column7 & 0xffffffffffffffu);
-    uint64_t new_X2_column3 = (uint64_t)(column3 & 0xffffffffffffffu) + (uint64_t)(column2 >> 56);
-    uint64_t new_X2_column8 = (uint64_t)(column8 & 0xffffffffffffffu) + new_X2_carry7;
-    uint64_t new_Z2_column3_2 = (uint64_t)(new_Z2_column3 & 0xffffffffffffffu) +
-        (uint64_t)(new_Z2_column2 >> 56);
-    uint64_t new_Z2_column8_2 = (uint64_t)(new_Z2_column8 & 0xffffffffffffffu) +
-        (uint64_t)(column7 >> 56);
-
-    state[0] = new_X2_limb0;
-    state[1] = new_X2_limb1;
-    state[2] = new_X2_limb2;
-    state[3] = new_X2_column3;
-    state[4] = new_X2_limb4;
-    state[5] = limb5;
-    state[6] = limb6;
-    state[7] = limb7;
-    state[8] = new_X2_column8;
-    state[9] = limb0;
-    state[10] = limb1;
-    state[11] = limb2;
-    state[12] = new_Z2_column3_2;
-    state[13] = limb4;
-    state[14] = new_Z2_limb5;
-    state[15] = new_Z2_limb6;
-    state[16] = new_Z2_limb7;
-    state[17] = new_Z2_column8_2;
-  }
+  r[8] = X3__column8;
+  r[9] = Y3__limb0;
+  r[10] = Y3__limb1;
+  r[11] = Y3__limb2;
+  r[12] = Y3__column3_2;
+  r[13] = Y3__limb4;
+  r[14] = Y3__limb5;
+  r[15] = Y3__limb6;
+  r[16] = Y3__limb7;
+  r[17] = Y3__column8_2;
+  r[18] = Z3__limb0;
+  r[19] = Z3__limb1;
+  r[20] = Z3__limb2;
+  r[21] = Z3__column3_2;
+  r[22] = Z3__limb4;
+  r[23] = Z3__limb5;
+  r[24] = Z3__limb6;
+  r[25] = Z3__limb7;
+  r[26] = Z3__column8_2;
+  r[27] = T3__limb0;
+  r[28] = T3__limb1;
+  r[29] = T3__limb2;
+  r[30] = T3__column3_2;
+  r[31] = T3__limb4;
+  r[32] = T3__limb5;
+  r[33] = T3__limb6;
+  r[34] = T3__limb7;
+  r[35] = T3__column8_2;
 }
 
 /* one sequential ladder step, `count` times
@@ -3009,6 +4406,1424 @@ static void m996558_c64_kernel_ladder_to_words(uint64_t *r, const uint64_t *a) {
   r[7] = word7;
 }
 
+/* f = p + 2^506, g = a + 2^506, d = 0, e = a constant
+ * f (written): words below 2^64 x 7, 2^59
+ * g (written): words below 2^64 x 7, 2^59
+ * d (written): words below 2^64.01, 2^64 x 6, 2^58
+ * e (written): words below 2^64.01, 2^64 x 6, 2^58
+ * a (read): words below 2^64 x 8; value below p */
+static void m996558_c64_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                         const uint64_t *a) {
+  /* offset */
+  lw_uint128 both = (lw_uint128)a[7] + UINT64_C(0x400000000000000);
+  uint64_t t7 = (uint64_t)both;
+  uint64_t a0 = a[0];
+  uint64_t a1 = a[1];
+  uint64_t a2 = a[2];
+  uint64_t a3 = a[3];
+  uint64_t a4 = a[4];
+  uint64_t a5 = a[5];
+  uint64_t a6 = a[6];
+
+  f[0] = UINT64_C(0xffffffffffffffd3);
+  f[1] = UINT64_C(0xffffffffffffffff);
+  f[2] = UINT64_C(0xffffffffffffffff);
+  f[3] = UINT64_C(0xffffffffffffffff);
+  f[4] = UINT64_C(0xffffffffffffffff);
+  f[5] = UINT64_C(0xffffffffffffffff);
+  f[6] = UINT64_C(0xffffffffffffffff);
+  f[7] = UINT64_C(0x7ffffffffffffff);
+  d[0] = 0u;
+  d[1] = 0u;
+  d[2] = 0u;
+  d[3] = 0u;
+  d[4] = 0u;
+  d[5] = 0u;
+  d[6] = 0u;
+  d[7] = 0u;
+  e[0] = UINT64_C(0xffffffffffffffd3);
+  e[1] = UINT64_C(0xfffffffffffeffff);
+  e[2] = UINT64_C(0xffffffffffffffff);
+  e[3] = UINT64_C(0xffffffffffffffff);
+  e[4] = UINT64_C(0xffffffffffffffff);
+  e[5] = UINT64_C(0xffffffffffffffff);
+  e[6] = UINT64_C(0xffffffffffffffff);
+  e[7] = UINT64_C(0x3ffffffffffffff);
+  g[0] = a0;
+  g[1] = a1;
+  g[2] = a2;
+  g[3] = a3;
+  g[4] = a4;
+  g[5] = a5;
+  g[6] = a6;
+  g[7] = t7;
+}
+
+/* 20 divsteps on (f, delta, g) in `low`, whose matrix multiplies `matrix`
+ * low (read and written): words below 2^64 x 3
+ * matrix (read and written): words below 2^61 x 4 */
+static void m996558_c64_kernel_divsteps(uint64_t *low, uint64_t *matrix) {
+  /* pack */
+  uint64_t g = low[2] & UINT64_C(0xfffff);
+  g += UINT64_C(0x7ffffdffffefffff);
+  uint64_t f = low[0] & UINT64_C(0xfffff);
+  f >>= 1;
+  f += UINT64_C(0x1ffffffffff80000);
+
+  /* divsteps */
+  uint64_t term = UINT64_C(0x3ffffdffffefffff) - f;
+  uint64_t next = low[1] + 1u;
+  uint64_t positive = low[1] >> 63;
+  uint64_t positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  uint64_t minus = (uint64_t)0u - low[1];
+  uint64_t half = g >> 1;
+  uint64_t even = g & 1u;
+  uint64_t even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  lw_uint128 both = (lw_uint128)even - positive;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  uint64_t j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+  term = UINT64_C(0x3ffffdffffefffff) - f;
+  next = j + 1u;
+  positive = j >> 63;
+  positive_set = positive;
+  term = lw_select64(positive_set, f, term);
+  minus = (uint64_t)0u - j;
+  half = g >> 1;
+  even = g & 1u;
+  even_set = even;
+  term = lw_select64(even_set, term, UINT64_C(0x1ffffefffff80000));
+  g = half + term;
+  both = (lw_uint128)even - positive;
+  borrow = (uint64_t)(both >> 64) & 1;
+  f = lw_select64(borrow, f, half);
+  j = lw_select64(borrow, next, minus);
+
+  /* low words */
+  uint64_t u = f >> 20;
+  u &= UINT64_C(0x1fffff);
+  uint64_t v = f >> 41;
+  u -= UINT64_C(0xfffff);
+  v -= UINT64_C(0xfffff);
+  uint64_t sum = u * low[0];
+  term = v * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_f = sum >> 20;
+  uint64_t q = g >> 21;
+  q &= UINT64_C(0x1fffff);
+  uint64_t r = g >> 42;
+  q -= UINT64_C(0xfffff);
+  r -= UINT64_C(0xfffff);
+  sum = q * low[0];
+  term = r * low[2];
+  sum += term;
+  sum &= UINT64_C(0xffffffffffffffff);
+  uint64_t new_g = sum >> 20;
+
+  /* matrix */
+  uint64_t m0 = matrix[0] - UINT64_C(0x1000000000000000);
+  uint64_t m2 = matrix[2] - UINT64_C(0x1000000000000000);
+  uint64_t entry0 = u * m0;
+  term = v * m2;
+  entry0 += term;
+  entry0 += UINT64_C(0x1000000000000000);
+  entry0 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry2 = q * m0;
+  term = r * m2;
+  entry2 += term;
+  entry2 += UINT64_C(0x1000000000000000);
+  entry2 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t m1 = matrix[1] - UINT64_C(0x1000000000000000);
+  uint64_t m3 = matrix[3] - UINT64_C(0x1000000000000000);
+  uint64_t entry1 = u * m1;
+  term = v * m3;
+  entry1 += term;
+  entry1 += UINT64_C(0x1000000000000000);
+  entry1 &= UINT64_C(0x1fffffffffffffff);
+  uint64_t entry3 = q * m1;
+  term = r * m3;
+  entry3 += term;
+  entry3 += UINT64_C(0x1000000000000000);
+  entry3 &= UINT64_C(0x1fffffffffffffff);
+
+  low[0] = new_f;
+  low[1] = j;
+  low[2] = new_g;
+  matrix[0] = entry0;
+  matrix[1] = entry1;
+  matrix[2] = entry2;
+  matrix[3] = entry3;
+}
+
+/* (matrix - 2^60) times ((f, g) - 2^506), plus 7 * 2^566
+ * new_f (written): words below 2^60, 2^64 x 7, 2^59, 2^4
+ * new_g (written): words below 2^60, 2^64 x 7, 2^59, 2^4
+ * f (read): words below 2^64 x 7, 2^59
+ * g (read): words below 2^64 x 7, 2^59
+ * matrix (read): words below 2^61 x 4 */
+static void m996558_c64_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                              const uint64_t *g, const uint64_t *matrix) {
+  /* f + g */
+  lw_uint128 both = (lw_uint128)f[0] + g[0];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[1] + g[1] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[2] + g[2] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[3] + g[3] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[4] + g[4] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[5] + g[5] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[6] + g[6] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)f[7] + g[7] + carry;
+  uint64_t t7 = (uint64_t)both;
+
+  /* new_f */
+  uint64_t constant = UINT64_C(0x9000000000000000) - matrix[0];
+  uint64_t rest = constant - matrix[1];
+  uint64_t shifted7 = rest << 58;
+  uint64_t shifted8 = rest >> 6;
+  both = (lw_uint128)matrix[0] * f[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[1];
+  uint64_t new_f_lo = (uint64_t)both;
+  uint64_t new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo;
+  uint64_t new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[2];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[3];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[4];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[5];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[6];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo + carry;
+  uint64_t new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * f[7];
+  new_f_lo = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo + carry;
+  uint64_t new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * g[0];
+  new_f_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[1];
+  uint64_t new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2;
+  uint64_t new_f_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[2];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[3];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[4];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[5];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[6];
+  new_f_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + new_f_lo_2 + carry;
+  uint64_t new_f_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * g[7];
+  new_f_lo_2 = (uint64_t)both;
+  new_f_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_f_lo_2 + carry;
+  uint64_t new_f_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_hi + 0u + carry;
+  uint64_t new_f_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_f_lo;
+  uint64_t new_f_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t1 + new_f_t1_2 + carry;
+  new_f_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t2 + new_f_t2_2 + carry;
+  new_f_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t3 + new_f_t3_2 + carry;
+  new_f_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t4 + new_f_t4_2 + carry;
+  new_f_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t5 + new_f_t5_2 + carry;
+  new_f_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t6 + new_f_t6_2 + carry;
+  new_f_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_f_t7 + new_f_t7_2 + carry;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_f_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_f_t7 + shifted7;
+  new_f_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t low = new_f_t0 & UINT64_C(0xfffffffffffffff);
+  new_f_t0 = new_f_t1 << 4 | new_f_t0 >> 60;
+  new_f_t1 = new_f_t2 << 4 | new_f_t1 >> 60;
+  new_f_t2 = new_f_t3 << 4 | new_f_t2 >> 60;
+  new_f_t3 = new_f_t4 << 4 | new_f_t3 >> 60;
+  new_f_t4 = new_f_t5 << 4 | new_f_t4 >> 60;
+  new_f_t5 = new_f_t6 << 4 | new_f_t5 >> 60;
+  new_f_t6 = new_f_t7 << 4 | new_f_t6 >> 60;
+  new_f_t7 = t8 << 4 | new_f_t7 >> 60;
+  both = (lw_uint128)new_f_t0 - t0;
+  new_f_t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t1 - t1 - borrow;
+  new_f_t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t2 - t2 - borrow;
+  new_f_t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t3 - t3 - borrow;
+  new_f_t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t4 - t4 - borrow;
+  new_f_t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t5 - t5 - borrow;
+  new_f_t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t6 - t6 - borrow;
+  new_f_t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_f_t7 - t7 - borrow;
+  new_f_t7 = (uint64_t)both;
+  uint64_t high = new_f_t7 >> 59;
+  new_f_t7 &= UINT64_C(0x7ffffffffffffff);
+
+  /* new_g */
+  constant = UINT64_C(0x9000000000000000) - matrix[2];
+  rest = constant - matrix[3];
+  shifted7 = rest << 58;
+  shifted8 = rest >> 6;
+  both = (lw_uint128)matrix[2] * f[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[1];
+  uint64_t new_g_lo = (uint64_t)both;
+  uint64_t new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo;
+  uint64_t new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[2];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[3];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[4];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[5];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[6];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo + carry;
+  uint64_t new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * f[7];
+  new_g_lo = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo + carry;
+  uint64_t new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * g[0];
+  new_g_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[1];
+  uint64_t new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2;
+  uint64_t new_g_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[2];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[3];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[4];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[5];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[6];
+  new_g_lo_2 = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + new_g_lo_2 + carry;
+  uint64_t new_g_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * g[7];
+  new_g_lo_2 = (uint64_t)both;
+  new_g_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_g_lo_2 + carry;
+  uint64_t new_g_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_hi + 0u + carry;
+  uint64_t new_g_t8 = (uint64_t)both;
+  both = (lw_uint128)lo + new_g_lo;
+  uint64_t new_g_t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t1 + new_g_t1_2 + carry;
+  new_g_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t2 + new_g_t2_2 + carry;
+  new_g_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t3 + new_g_t3_2 + carry;
+  new_g_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t4 + new_g_t4_2 + carry;
+  new_g_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t5 + new_g_t5_2 + carry;
+  new_g_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t6 + new_g_t6_2 + carry;
+  new_g_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_g_t7 + new_g_t7_2 + carry;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_g_t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)new_g_t7 + shifted7;
+  new_g_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + shifted8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t new_g_low = new_g_t0 & UINT64_C(0xfffffffffffffff);
+  new_g_t0 = new_g_t1 << 4 | new_g_t0 >> 60;
+  new_g_t1 = new_g_t2 << 4 | new_g_t1 >> 60;
+  new_g_t2 = new_g_t3 << 4 | new_g_t2 >> 60;
+  new_g_t3 = new_g_t4 << 4 | new_g_t3 >> 60;
+  new_g_t4 = new_g_t5 << 4 | new_g_t4 >> 60;
+  new_g_t5 = new_g_t6 << 4 | new_g_t5 >> 60;
+  new_g_t6 = new_g_t7 << 4 | new_g_t6 >> 60;
+  new_g_t7 = t8 << 4 | new_g_t7 >> 60;
+  both = (lw_uint128)new_g_t0 - t0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t1 - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t2 - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t3 - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t4 - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t5 - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t6 - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)new_g_t7 - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t new_g_high = t7 >> 59;
+  t7 &= UINT64_C(0x7ffffffffffffff);
+
+  new_f[0] = low;
+  new_f[1] = new_f_t0;
+  new_f[2] = new_f_t1;
+  new_f[3] = new_f_t2;
+  new_f[4] = new_f_t3;
+  new_f[5] = new_f_t4;
+  new_f[6] = new_f_t5;
+  new_f[7] = new_f_t6;
+  new_f[8] = new_f_t7;
+  new_f[9] = high;
+  new_g[0] = new_g_low;
+  new_g[1] = t0;
+  new_g[2] = t1;
+  new_g[3] = t2;
+  new_g[4] = t3;
+  new_g[5] = t4;
+  new_g[6] = t5;
+  new_g[7] = t6;
+  new_g[8] = t7;
+  new_g[9] = new_g_high;
+}
+
+/* (matrix - 2^60) times (d, e), over 2^64
+ * new_d (written): words below 2^64 x 7, 2^59; value below 2p
+ * new_e (written): words below 2^64 x 7, 2^59; value below 2p
+ * de (read): words below 2^64 x 7, 2^59, 2^64 x 7, 2^59; value below 2p
+ * matrix (read): words below 2^61 x 4 */
+static void m996558_c64_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                             const uint64_t *matrix) {
+  /* the share of the matrix's offset */
+  lw_uint128 both = (lw_uint128)de[0] + de[8];
+  uint64_t t0 = (uint64_t)both;
+  uint64_t carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[1] + de[9] + carry;
+  uint64_t t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[2] + de[10] + carry;
+  uint64_t t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[3] + de[11] + carry;
+  uint64_t t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[4] + de[12] + carry;
+  uint64_t t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[5] + de[13] + carry;
+  uint64_t t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[6] + de[14] + carry;
+  uint64_t t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)de[7] + de[15] + carry;
+  uint64_t t7 = (uint64_t)both;
+  both = (lw_uint128)UINT64_C(0xffffffffffffff4c) - t0;
+  t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - t6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xfffffffffffffff) - t7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t shifted0 = t0 << 60;
+  uint64_t shifted1 = t1 << 60 | t0 >> 4;
+  uint64_t shifted2 = t2 << 60 | t1 >> 4;
+  uint64_t shifted3 = t3 << 60 | t2 >> 4;
+  uint64_t shifted4 = t4 << 60 | t3 >> 4;
+  uint64_t shifted5 = t5 << 60 | t4 >> 4;
+  uint64_t shifted6 = t6 << 60 | t5 >> 4;
+  uint64_t shifted7 = t7 << 60 | t6 >> 4;
+  uint64_t shifted8 = t7 >> 4;
+
+  /* new_d */
+  both = (lw_uint128)matrix[0] * de[0];
+  uint64_t lo = (uint64_t)both;
+  uint64_t hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[1];
+  uint64_t new_d_lo = (uint64_t)both;
+  uint64_t new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[2];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[3];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[4];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[5];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[6];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[0] * de[7];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + t8 + carry;
+  t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[1] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[9];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  uint64_t new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[10];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[11];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[12];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[13];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[14];
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  uint64_t new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[1] * de[15];
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  uint64_t new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  uint64_t new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+  uint64_t m = t0 * UINT64_C(0x4fa4fa4fa4fa4fa5);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffd3);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo;
+  new_d_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + new_d_lo + carry;
+  new_d_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x3ffffffffffffff);
+  new_d_lo = (uint64_t)both;
+  new_d_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_d_lo + carry;
+  new_d_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_d_hi + 0u + carry;
+  new_d_t8 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t1 + new_d_t1 + carry;
+  t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t2 + new_d_t2 + carry;
+  t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t3 + new_d_t3 + carry;
+  t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t4 + new_d_t4 + carry;
+  t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t5 + new_d_t5 + carry;
+  t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t6 + new_d_t6 + carry;
+  t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t7 + new_d_t7 + carry;
+  t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)t8 + new_d_t8 + carry;
+  t8 = (uint64_t)both;
+
+  /* new_e */
+  both = (lw_uint128)matrix[2] * de[0];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[1];
+  uint64_t new_e_lo = (uint64_t)both;
+  uint64_t new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[2];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[3];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[4];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[5];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[6];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[2] * de[7];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)shifted0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted1 + new_e_t1 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted2 + new_e_t2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted3 + new_e_t3 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted4 + new_e_t4 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted5 + new_e_t5 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted6 + new_e_t6 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted7 + new_e_t7 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)shifted8 + new_e_t8 + carry;
+  new_e_t8 = (uint64_t)both;
+  both = (lw_uint128)matrix[3] * de[8];
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[9];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  uint64_t new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[10];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[11];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[12];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[13];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[14];
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  uint64_t new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)matrix[3] * de[15];
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  uint64_t new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  uint64_t new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  t0 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+  m = t0 * UINT64_C(0x4fa4fa4fa4fa4fa5);
+  m &= UINT64_C(0xffffffffffffffff);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffd3);
+  lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo;
+  new_e_t1_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t2_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t3_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t4_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t5_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0xffffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + new_e_lo + carry;
+  new_e_t6_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)m * UINT64_C(0x3ffffffffffffff);
+  new_e_lo = (uint64_t)both;
+  new_e_hi = (uint64_t)(both >> 64);
+  both = (lw_uint128)hi + new_e_lo + carry;
+  new_e_t7_2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_hi + 0u + carry;
+  new_e_t8_2 = (uint64_t)both;
+  both = (lw_uint128)t0 + lo;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t1 + new_e_t1_2 + carry;
+  new_e_t1 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t2 + new_e_t2_2 + carry;
+  new_e_t2 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t3 + new_e_t3_2 + carry;
+  new_e_t3 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t4 + new_e_t4_2 + carry;
+  new_e_t4 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t5 + new_e_t5_2 + carry;
+  new_e_t5 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t6 + new_e_t6_2 + carry;
+  new_e_t6 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t7 + new_e_t7_2 + carry;
+  new_e_t7 = (uint64_t)both;
+  carry = (uint64_t)(both >> 64);
+  both = (lw_uint128)new_e_t8 + new_e_t8_2 + carry;
+  new_e_t8 = (uint64_t)both;
+
+  new_d[0] = t1;
+  new_d[1] = t2;
+  new_d[2] = t3;
+  new_d[3] = t4;
+  new_d[4] = t5;
+  new_d[5] = t6;
+  new_d[6] = t7;
+  new_d[7] = t8;
+  new_e[0] = new_e_t1;
+  new_e[1] = new_e_t2;
+  new_e[2] = new_e_t3;
+  new_e[3] = new_e_t4;
+  new_e[4] = new_e_t5;
+  new_e[5] = new_e_t6;
+  new_e[6] = new_e_t7;
+  new_e[7] = new_e_t8;
+}
+
+/* r = negative ? -d : d
+ * r (written): words below 2^64 x 7, 2^58; value below 2p
+ * d (read): words below 2^64 x 7, 2^59; value below 2p
+ * negative (read): words below 2^1 */
+static void m996558_c64_kernel_gcd_finish(uint64_t *r, const uint64_t *d,
+                                          const uint64_t *negative) {
+  /* conditional subtraction */
+  lw_uint128 both = (lw_uint128)d[0] - UINT64_C(0xffffffffffffffd3);
+  uint64_t t0 = (uint64_t)both;
+  uint64_t borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[1] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[2] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[3] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[4] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[5] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[6] - UINT64_C(0xffffffffffffffff) - borrow;
+  uint64_t t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)d[7] - UINT64_C(0x3ffffffffffffff) - borrow;
+  uint64_t t7 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  uint64_t least0 = lw_select64(borrow, t0, d[0]);
+  uint64_t least1 = lw_select64(borrow, t1, d[1]);
+  uint64_t least2 = lw_select64(borrow, t2, d[2]);
+  uint64_t least3 = lw_select64(borrow, t3, d[3]);
+  uint64_t least4 = lw_select64(borrow, t4, d[4]);
+  uint64_t least5 = lw_select64(borrow, t5, d[5]);
+  uint64_t least6 = lw_select64(borrow, t6, d[6]);
+  uint64_t least7 = lw_select64(borrow, t7, d[7]);
+
+  /* sign */
+  uint64_t negative_set = negative[0];
+  both = (lw_uint128)UINT64_C(0xffffffffffffffd3) - least0;
+  t0 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least1 - borrow;
+  t1 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least2 - borrow;
+  t2 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least3 - borrow;
+  t3 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least4 - borrow;
+  t4 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least5 - borrow;
+  t5 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0xffffffffffffffff) - least6 - borrow;
+  t6 = (uint64_t)both;
+  borrow = (uint64_t)(both >> 64) & 1;
+  both = (lw_uint128)UINT64_C(0x3ffffffffffffff) - least7 - borrow;
+  t7 = (uint64_t)both;
+  uint64_t chosen0 = lw_select64(negative_set, least0, t0);
+  uint64_t chosen1 = lw_select64(negative_set, least1, t1);
+  uint64_t chosen2 = lw_select64(negative_set, least2, t2);
+  uint64_t chosen3 = lw_select64(negative_set, least3, t3);
+  uint64_t chosen4 = lw_select64(negative_set, least4, t4);
+  uint64_t chosen5 = lw_select64(negative_set, least5, t5);
+  uint64_t chosen6 = lw_select64(negative_set, least6, t6);
+  uint64_t chosen7 = lw_select64(negative_set, least7, t7);
+
+  r[0] = chosen0;
+  r[1] = chosen1;
+  r[2] = chosen2;
+  r[3] = chosen3;
+  r[4] = chosen4;
+  r[5] = chosen5;
+  r[6] = chosen6;
+  r[7] = chosen7;
+}
+
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
 #ifdef LIMBWRIGHT_CHECK_BOUNDS
@@ -3059,7 +5874,29 @@ static const uint16_t words2_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5,
 static const uint32_t words2_limit[] = {0xffffffd2, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0x3ffffff, 0, 0};
+static const uint64_t addend_most[] = {0x3ffffffffffffa6, 0x1fffffffffffffe, 0x1fffffffffffffe,
+  0x1fffffffffffffe, 0x3fffffffffffffe, 0x1fffffffffffffe, 0x1fffffffffffffe, 0x1fffffffffffffe,
+  0x1fffffffffffffe};
 static const uint64_t word_most[] = {1};
+static const uint64_t remainder_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff};
+static const uint64_t cofactor_most[] = {0xffffffffffffffd3, 0xfffffffffffeffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x3ffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7ffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffa5, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7ffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x3ffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffd3, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x3ffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 9) lw_check_words(x, sizeof *x, 9, 1, fe_most, 9);
@@ -3076,16 +5913,66 @@ static void check_words2(const uint64_t *x, size_t n) {
   }
 }
 
-static void check_state(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+static void check_addend(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 27) lw_check_words(x, sizeof *x, 27, 1, addend_most, 9);
+}
+
+static void check_table_entry(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 432) lw_check_words(x, sizeof *x, 432, 1, fe_most, 9);
 }
 
 static void check_word(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+  for (; n; n--, x += 5) lw_check_words(x, sizeof *x, 5, 1, word_most, 1);
 }
 
 static void check_point(const uint64_t *x, size_t n) {
-  for (; n; n--, x += 18) lw_check_words(x, sizeof *x, 18, 1, fe_most, 9);
+  for (; n; n--, x += 36) lw_check_words(x, sizeof *x, 36, 1, fe_most, 9);
+}
+
+static void check_word2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word_most, 1);
+}
+
+static void check_remainder(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) lw_check_words(x, sizeof *x, 8, 1, cofactor_most, 8);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, words_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 10) lw_check_words(x, sizeof *x, 10, 1, quotient_most, 10);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 16) {
+    lw_check_words(x, sizeof *x, 16, 1, remainder_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+    lw_check_value(x + 8, sizeof *x, 1, words2_places, 8, cofactor2_limit, 18);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, residue_or_p_most, 8);
+    lw_check_value(x, sizeof *x, 1, words2_places, 8, residue_or_p_limit, 18);
+  }
 }
 
 #define m996558_c64_kernel_from_words(r, a) \
@@ -3094,20 +5981,41 @@ static void check_point(const uint64_t *x, size_t n) {
   (check_fe(a, 1), m996558_c64_kernel_to_words(r, a), check_words2(r, 1))
 #define m996558_c64_kernel_mul(r, a, b) \
   (check_fe(a, 1), check_fe(b, 1), m996558_c64_kernel_mul(r, a, b), check_fe(r, 1))
-#define m996558_c64_kernel_sqr(r, a) \
-  (check_fe(a, 1), m996558_c64_kernel_sqr(r, a), check_fe(r, 1))
-#define m996558_c64_kernel_table_ladder(state, mu, swap, count) \
-  (check_state(state, 1), check_fe(mu, count), check_word(swap, count), \
-   m996558_c64_kernel_table_ladder(state, mu, swap, count), check_state(state, 1))
-#define m996558_c64_kernel_double(state, count) \
-  (check_point(state, 1), m996558_c64_kernel_double(state, count), check_point(state, 1))
+#define m996558_c64_kernel_add(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m996558_c64_kernel_add(r, a, b), check_fe(r, 1))
+#define m996558_c64_kernel_sub(r, a, b) \
+  (check_fe(a, 1), check_fe(b, 1), m996558_c64_kernel_sub(r, a, b), check_fe(r, 1))
+#define m996558_c64_kernel_point_scan_base(r, row, bits) \
+  (check_table_entry(row, 1), check_word(bits, 1), m996558_c64_kernel_point_scan_base(r, row, \
+   bits), check_addend(r, 1))
+#define m996558_c64_kernel_point_add_affine(r, p, q) \
+  (check_point(p, 1), check_addend(q, 1), m996558_c64_kernel_point_add_affine(r, p, q), \
+   check_point(r, 1))
+#define m996558_c64_kernel_point_double(r, p) \
+  (check_point(p, 1), m996558_c64_kernel_point_double(r, p), check_point(r, 1))
 #define m996558_c64_kernel_ladder(state, base, swap, count) \
-  (check_state(state, 1), check_fe(base, 1), check_word(swap, count), \
-   m996558_c64_kernel_ladder(state, base, swap, count), check_state(state, 1))
+  (check_point(state, 1), check_fe(base, 1), check_word2(swap, count), \
+   m996558_c64_kernel_ladder(state, base, swap, count), check_point(state, 1))
 #define m996558_c64_kernel_ladder_from_words(r, a) \
   (check_words(a, 1), m996558_c64_kernel_ladder_from_words(r, a), check_fe(r, 1))
 #define m996558_c64_kernel_ladder_to_words(r, a) \
   (check_fe(a, 1), m996558_c64_kernel_ladder_to_words(r, a), check_words2(r, 1))
+#define m996558_c64_kernel_gcd_start(f, g, d, e, a) \
+  (check_words2(a, 1), m996558_c64_kernel_gcd_start(f, g, d, e, a), check_remainder(f, 1), \
+   check_remainder(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define m996558_c64_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), m996558_c64_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define m996558_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_remainder(f, 1), check_remainder(g, 1), check_matrix(matrix, 1), \
+   m996558_c64_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define m996558_c64_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), m996558_c64_kernel_gcd_cofactors(new_d, new_e, \
+   de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define m996558_c64_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word2(negative, 1), m996558_c64_kernel_gcd_finish(r, d, negative), \
+   check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -3222,39 +6130,45 @@ static void mul(element *r, const element *a, const element *b) {
   m996558_c64_kernel_mul(r->limb, a->limb, b->limb);
 }
 
-static void sqr_n(element *r, const element *a, size_t n) {
-  for (; n; n--, a = r) m996558_c64_kernel_sqr(r->limb, a->limb);
+/* Inverts x < p in place, in 1180 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xffffffffff00000, 0x1000000000000000, 0x1000000000000000, 0xffffffffff00000 },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][10], g[2][10], de[2][2 * 8], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  m996558_c64_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 8, x);
+  for (size_t done = 0; done < 20; done++, other = now, now ^= 1) {
+    size_t batches = 2, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    m996558_c64_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) m996558_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+    for (; batches > 1; batches--) m996558_c64_kernel_divsteps(low, matrix[now]);
+    if (done < 19) m996558_c64_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  m996558_c64_kernel_gcd_cofactors(de[now], de[now] + 8, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  m996558_c64_kernel_gcd_finish(x, de[now], &negative);
 }
 
-/* r = a^(p - 2), in 504 squarings and 13 multiplications. */
 static void invert(element *r, const element *a) {
-  element t[4];
-  t[0] = *a;
-  sqr_n(&t[1], &t[0], 1);
-  mul(&t[2], &t[1], &t[0]);
-  sqr_n(&t[0], &t[2], 2);
-  mul(&t[0], &t[0], &t[1]);
-  mul(&t[1], &t[0], &t[2]);
-  mul(&t[2], &t[1], &t[0]);
-  sqr_n(&t[0], &t[2], 5);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[2], &t[0], 10);
-  mul(&t[2], &t[2], &t[0]);
-  sqr_n(&t[0], &t[2], 20);
-  mul(&t[0], &t[0], &t[2]);
-  sqr_n(&t[3], &t[0], 40);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[0], &t[3], 80);
-  mul(&t[0], &t[0], &t[3]);
-  sqr_n(&t[3], &t[0], 160);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 160);
-  mul(&t[3], &t[3], &t[0]);
-  sqr_n(&t[3], &t[3], 20);
-  mul(&t[3], &t[3], &t[2]);
-  sqr_n(&t[3], &t[3], 6);
-  mul(&t[3], &t[3], &t[1]);
-  *r = t[3];
+  uint64_t words[8];
+  m996558_c64_kernel_to_words(words, a->limb);
+  invert_words(words);
+  m996558_c64_kernel_from_words(r->limb, words);
 }
 
 /* Encodes X / Z for one or more points, with a single inversion. `scratch` holds 2 * count. */
@@ -3355,7 +6269,7 @@ static void single_multiply(projective *results, const uint8_t *scalars, const u
   for (size_t lane = 0; lane < 1; lane++) clamp(&k[lane], scalars + lane * SCALAR_BYTES);
   single_start(state, base, points);
   for (size_t left = SCALAR_BITS, count; left; left -= count) {
-    count = left < STEPS_PER_CALL ? left : STEPS_PER_CALL;
+    count = left < STEPS_PER_CALL ? left : (size_t)STEPS_PER_CALL;
     for (size_t lane = 0; lane < 1; lane++) {
       unsigned above = bit_of(&k[lane], left);
       for (size_t i = 0; i < count; i++) {
@@ -3401,1042 +6315,764 @@ LW_NOINLINE static int scalarmult(uint8_t *out, const uint8_t *scalar, const uin
   return divide_one(out, &result);
 }
 
-/* The right-to-left ladder starts from (P - S, S), where P is the base point and S has order 4. */
-static const uint64_t table_start[4 * 9] = {
-  0x1b70173511d314, 0x59d6d57ad29aa2, 0xde99996a280b91, 0x3b9fe6d7d66d5d, 0x103054930ff7fbc,
-  0x3b4332afffc2b5, 0x597dd17e3fbc58, 0x2a441896c5452e, 0x25abdcb25924aa,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
-  1, 0, 0, 0, 0, 0, 0, 0, 0,
+/* The base point's multiples come from a comb on the Edwards curve x^2 + y^2 = 1 + d x^2 y^2,
+ *     where d = (A - 2) / (A + 2).
+ * Its point (X : Y : Z) is this curve's (Z + Y : Z - Y). */
+typedef uint64_t point_word;
+
+enum {
+  POINT_WORDS = 36, /* X, Y, Z, T */
+  ADDEND_WORDS = 27,
+  ENTRY_WORDS = 27,
+  TEETH = 5,
+  ENTRIES = 16,
+  ROWS = 7,
+  SPACING = 15,
+  PADDED_BYTES = 66
 };
 
-/* (x + 1) / (x - 1) for each point 2^i P. */
-static const uint64_t table[504 * 9] = {
-  2, 0, 0, 0, 0, 0, 0, 0, 0,
-  0x14685151d0b147f, 0xdf4a208f524f21, 0x4398d330df0c92, 0x55f14d49dfbb9e, 0x197cb9da510ec4,
-  0x22d6e19164fef, 0xddb49f5e330480, 0x70a8ed41aa258, 0x17210ec88b642d,
-  0x14f1129a8169574, 0x8df28953dde4cc, 0x15562c1888941d, 0x5da5fee8a26a69, 0x1f352c516557167,
-  0xf27f1a33d18ffb, 0x11fe149766a594, 0x3d2d6207fe992e, 0x4c8a258278df8,
-  0x1a67d837e694892, 0x79c50e2428b056, 0x4b2d966e467828, 0x80ed601a52b54a, 0x1bf4041c2063926,
-  0xa937b992b45db5, 0x197eaeee20f463, 0x12c42910a168d9, 0x4f85feff727c90,
-  0x1b0bdfe1c5d4ffb, 0xf9e23ea321ff44, 0x667727d49fec96, 0xc918cfd403c2c5, 0x6c6317d7b950da,
-  0xd0517116d3b237, 0x14ed43df068c63, 0xc11261a5542e29, 0x17b2ad0b3c8ac2,
-  0x3751bd98124bc4, 0xfab8903c3a081e, 0xebe09bf0085c50, 0x1e94732fc53cfa, 0x6114d8ec8845d6,
-  0x5cfd5da8d9f9ab, 0x40cdb625ed8165, 0x72ba53bccfb737, 0xc21f441cf70f4f,
-  0xc28308cc2b84f0, 0xf5bac477ab6e81, 0x2952920be1ce76, 0x512cb057865746, 0x1c546a3d1c8a406,
-  0x15a8482fd907ad, 0x23596ccaff317f, 0xc5cd3f650b9dc0, 0x83f06dab736f20,
-  0x1bf0dd545f2c7f4, 0x3130f98b5f24b9, 0xa8995cfe945d8c, 0x41633950e41fa2, 0x3fc265ddb47cd4,
-  0x1d6b06035a6905, 0xdbad6b7c127807, 0x991dea2cc623d5, 0xe935624301d1be,
-  0x16ae72230b23046, 0x8ea1acec4458e8, 0x6eeae338aa9506, 0x705ca8619c20ab, 0x7906e56b51b0d5,
-  0x7657c4d521ef32, 0xa2dd375e730abc, 0xc0c19162da82e7, 0x83244e4af2f473,
-  0x1a68f847132307a, 0x68b1cc762154a, 0xf07c7bbe0d84b0, 0xce35430f0097fe, 0x18badbd70b5d223,
-  0x590de156d1d496, 0xe2adb4c237aa14, 0x8ddc232e4aa064, 0xca15c1c456d8ee,
-  0x123b482b29c52ad, 0x7b6d7161759cce, 0xcd76734d0d66c1, 0x1de7b3b25d46d7, 0x184f5ab05ab8296,
-  0x57b41a6ad4d34b, 0xe103cf73ad960c, 0xda6515b7577d03, 0xe45ad8ea053834,
-  0x91bfe694365082, 0x5625a478c05a60, 0x878185ab5a47fe, 0x248264a3ba26dd, 0x3146674690568b,
-  0x84ebb7f607625c, 0xd23c8e84835427, 0x60c561360980aa, 0x8d998b7c2f6576,
-  0x8360b4bd7ab1e, 0xe16a6d12525be3, 0x9ace32ea0eaac4, 0x6c0d0fa62d0dc2, 0x190bc2acb0d39e5,
-  0xe500f9226554ac, 0x997940fc854341, 0x5648f8c9dc2076, 0x3a8ef5b9cf49bb,
-  0x164ec1af5a803d8, 0xd024ef400c9096, 0xdf23172a59ed54, 0x919bbafa78e3d4, 0x10a6c804a77da12,
-  0x49bee28e4be373, 0x378612fe54e32c, 0x9aba4f918f69a8, 0xf6ed8b418c0c1,
-  0xfa49ad88d555d0, 0xbbf90a7effef9a, 0xcee158c9dd6e35, 0xa3fd7f56d61018, 0x5816ebd24d5abe,
-  0x8d0143dc3ba3e2, 0xe926a2246a7e8f, 0x921096a62412de, 0x75b6554150fbaa,
-  0x14c0151e57a47c9, 0x5f1e28ead56de4, 0x6118a950268728, 0x7246a12596f759, 0x1f45a3f2f6bc031,
-  0x4b1f54b5698e42, 0x5e8f4c2f8bdc95, 0x1c1efe69454a3c, 0xea78aac5dcb5f7,
-  0xf38ffc205a7068, 0xceb3eaaf0f027f, 0x1f053343c3a76, 0xf4bf479cb5e633, 0x1f29c4eaf0ec627,
-  0xe8a1d04311e072, 0xcad9505c9afd35, 0x8e8e592d0560bf, 0x165025b8b2460a,
-  0x15f0f4a94bdcfb7, 0x2fa5344713cbba, 0xdb1c9be73aa42f, 0x18101b3b103db8, 0x94f9338f3ae3d9,
-  0x54d43af7e83451, 0x7941274fcb682, 0xead7e90c1bfe79, 0x68ca899ec9926d,
-  0x14d39649ebfafac, 0xbde284ecf72b14, 0xbb1bbb47ac828d, 0x69d3b71a5eb796, 0x8e2eb2d7983120,
-  0xf512f909631a20, 0xc05ee2178acddd, 0x246212ded3386d, 0x18fd759e093d8c,
-  0x18e037867fe1ec, 0x9a30495bec7f1e, 0x4eae2aacf4d5a4, 0x5c1e6dcd9aa6d, 0x7c2b53649d0249,
-  0x74e345657ee590, 0x54ae2e4c793115, 0xbef35dcfdf1d65, 0xa4664814a496e0,
-  0x144f09c305c9754, 0xa46a995911f260, 0xda30964462f6fb, 0xfff978043d3ab7, 0x25c7d18d7002c6,
-  0xf6bfc912933b4e, 0x75b7dd030b1966, 0xbcb6188f55c7da, 0x60ae0d96b6e69a,
-  0x164b74df12a319b, 0xd1cd8fad0d42fb, 0x4156297ced283e, 0x323607f20f6649, 0x165304e7648e1ca,
-  0xb8dd41ec10334b, 0xcad604d2af3a6e, 0x8ce0e1f8d3e04a, 0x5271d688dc6651,
-  0x13f294fd3fc84d0, 0xed81086ea09683, 0x88e016eae5fbdd, 0x38506d7e3c1783, 0x176c2195736ecd5,
-  0x75ce27be89723a, 0x1f6cfec1995a1, 0x68a758b379c01c, 0x36ae31cf7846f4,
-  0xe72475949f472e, 0x819b23558e4fa1, 0x14fc03de5f6539, 0xe6e4074efd36a7, 0x1997f3d0d141bbc,
-  0x39c364dd728da0, 0x464c52c7d148a6, 0xa5f6ec790a0d18, 0x8b02f76b066b08,
-  0x7b0345ae9dc811, 0xa8db9a97e1a619, 0x65774852239ca6, 0x239ad74a3a7a13, 0x5835c4ea8194b3,
-  0xa30713c86be66, 0x97aee52b68cf32, 0xbe9d577b1ae9aa, 0xc7544a51268ed,
-  0x14215bfcf283888, 0x30d315711d099c, 0x46d4ee3c4a7de8, 0x25e5b2af1956e, 0x1c21af6fb561af1,
-  0xdcf80eb5c33c7e, 0x31f52253b5907b, 0x12ccd6ac9fca3d, 0xb6d9114f522a0b,
-  0x9432531dc5a595, 0x6ed96eaac5c419, 0x72e823ca01414, 0xb8cb74a8d90f47, 0x1ab28c8fba509e0,
-  0x937504ec2c46b1, 0x58fd72bd40e6a2, 0x363f64427d8c76, 0x9db4b7085aa2c4,
-  0x3207d05486136, 0x7554899c3fe6f2, 0xf88e4c245dca43, 0x6c884caec64037, 0x57c5878260e84e,
-  0x7e4dda41c3c29c, 0x6e49c8b7130b24, 0xfa44351a011aa3, 0xab646043b5890f,
-  0x111d92498dd126d, 0xa1130ca24c7409, 0x8f6e490cc8f72a, 0x46debf680ba9ce, 0x1b26e891211aee7,
-  0x7549588bad7f6b, 0x7712ca7914177e, 0xf65e3dd5db04d4, 0xdb6c80ac710732,
-  0x9234a199ca6357, 0x2f0dca79e838f1, 0xb063046755c676, 0x2d3ee360e1edc, 0x2d4d412597d4ff,
-  0x7548924f8a90e, 0xf4e92fd4f4ce41, 0x21315d2404bb00, 0x18055c0c4d045c,
-  0xfab851c293be2d, 0x10e5f30c64254, 0xb9f2f10d2eeb28, 0xf6e56a45f9a108, 0x35e1b3126d834,
-  0xae245bb391104a, 0x96ee92a7c06813, 0x87954a1bc1f064, 0xa8c1f0c499391,
-  0x16416c952e04235, 0x42bf3f5fd7e0db, 0x212d11cbd242ff, 0x3eb1d0ac384dbb, 0x1d5b4b7b1059ecf,
-  0x49bcdbfa4b95d6, 0x6699829ac791f8, 0xdc8e7bae9fabe2, 0x1167ddfe33c438,
-  0x16301e3c95c6cf0, 0xdbe188a9e5ae71, 0xf8d7aaf4b8a732, 0xa3c310ff930d19, 0x13911c59890bf31,
-  0x643524b63384d1, 0xe770e9a64048b7, 0x81454c076f9b2b, 0x5f6e10e2d98aac,
-  0x18318b23575133f, 0xdcc6f3d8f32df2, 0x80fa48ac80f140, 0xd3a645e411575b, 0x19c6d696b07ad8a,
-  0xad0af90b423da1, 0x23484a62ca472b, 0xf2f240370b0eb2, 0x4230d86b6c195c,
-  0x1a68f78e2cf9861, 0x511f7a577b9826, 0x6a36e10870633, 0xaf864017376448, 0x1d1c0f8f99164e2,
-  0x5a0a4cabde6254, 0x5907e6654a25c3, 0x78eefc8a365987, 0x4ee711d9aa64a9,
-  0x1c2f399e7bdfcdd, 0x7b9a217dd4dfa4, 0x791f84577f43f1, 0x8caa0580bd7fea, 0x10b2de9e85fcc03,
-  0x44671c06d70c46, 0x4980c218ac4720, 0xd45ce3b7baca82, 0x85b8c4acb63bd4,
-  0x12baf5c96a30e4a, 0x643a8c6a52dee, 0x6d8ecd8b591f3e, 0x5a9f8ca687ea63, 0x1276f59c202a388,
-  0x1a4809f51910f2, 0x24f8fbfdbb77c7, 0xff46e4ed8832ca, 0xdecbe2c7785cc8,
-  0x554fe7d46e34d6, 0x24a33b6508970a, 0x193afa1b308fa6, 0xa228339cb37dea, 0x5c101f4f901cfc,
-  0xb6c21e2cfc2963, 0x63a5a9964c0b5f, 0xdfd1b69f465ca, 0xe7479297634ebf,
-  0x94062615e60d96, 0x4d86b4da12d8d3, 0xe1839797ec52cd, 0xb4635294044f73, 0xb355a572644587,
-  0x52d5a0cb374805, 0xbbac466fc2f94c, 0xc3f12a336a2bb, 0x789bbb67f45e8c,
-  0xbb577abdbd78eb, 0x7e57261307d7a0, 0x14c07d66cbdbf2, 0x4067dede4e7d57, 0x130ef62c33d6554,
-  0x1d42cd69d0a8fe, 0xa467042247cf03, 0x5f465422d2ee4, 0x607153539cbe21,
-  0x74282b9b2d58b9, 0x439da23f52a37b, 0x745f32c720022f, 0xb834b4a7723e08, 0x26f01049f5e1c9,
-  0x518ffd5dd0229a, 0x9e47c1671a4a68, 0xfe4de741ed7b2f, 0xec304794e12d8,
-  0x1b177852ef79e27, 0x5c0d095e96e9c7, 0xdd12180d06e332, 0xad18bcd4d86d16, 0x1f7d852b77f29f1,
-  0x37d1dfb8085e3d, 0x146610b010b9aa, 0x90a59441a1796a, 0xdf4c6380a5c90d,
-  0x27cb915009abf1, 0xf899f721127ba6, 0x98d5d19e6b5ec3, 0xac78514971e07, 0x130389588c3c8c2,
-  0xfe59ab9ba75073, 0x704885b9079b66, 0x92e24c48d94cb4, 0xe22623a6d79b43,
-  0x16f2111d33ae7f6, 0x461be2bff3e50e, 0xb9402e9c0d0e91, 0x70e7c66c3f7d74, 0x680dc0acb896dd,
-  0xe097ae1edcd565, 0xd0c3a1aa978522, 0xc135f7d287a9e3, 0x85d846c1349052,
-  0x1dd619cba41654b, 0xa2c26835bf7ae5, 0xedab4b1ec0e99e, 0x96ce3a62654ab2, 0x789d9911974182,
-  0x4294312554dff0, 0x5370967f91ab, 0xb0fa42a2784085, 0x57c60bd01ba69f,
-  0x123d210b18db59c, 0x9ced9d4ee3d59f, 0x573f984b47f900, 0x4b401f2ae36d49, 0x1594e66c9ed8869,
-  0xbe4fa278ca65f6, 0xd0654b513fea8d, 0x27bad5a00f0263, 0x851e84ab2ca2ef,
-  0x293b70734cab8e, 0xe2e793b230a4da, 0x8de9fea11aed86, 0x8fcbb4828e6b4f, 0xed0eaa2a952210,
-  0x4ec8be7a77321b, 0x66c1c328331630, 0xef66c28fa5a4b9, 0xb00d82243d65fa,
-  0x19b94adb445e04b, 0xd4c62b29b753e4, 0xec6c256748f1ca, 0xf47d02618193be, 0xb0fee22634f048,
-  0xb2df8206c795c, 0xb2684a0faf109a, 0xc23e8134c224ba, 0x3874ec342c5fbe,
-  0x1205caf14e17531, 0xb55ff2d10f8df4, 0x26f215fb5598dc, 0x122f014bbeee5b, 0x1abb3a38f54c3d1,
-  0xffed62f0e2e1cd, 0xe031f4cd792d67, 0x6f4e4616af475b, 0xd501421662d0d8,
-  0x20a72e4e0c1a7d, 0xffbfdf4d7b17cc, 0x5d2f679cbe1a33, 0x5c3d181fda7b1d, 0x153318f4cc6b791,
-  0xf7f4cca7e76e9e, 0x9a1c0286fd8b0f, 0x791d80ccb62162, 0xe8e61071fbc529,
-  0x1984e967d154921, 0x41294cdc7c288b, 0xb2cf3b38e12ca3, 0x2401ea218e194c, 0x74eabd0ab481ef,
-  0x1f6ac967213c8e, 0xf55bc6c7012f9d, 0xdd3818f6ea3429, 0xd25c9e77ffc168,
-  0x8df65b4ea3e0a3, 0xb7e4147025fcc2, 0x969fd11141e64e, 0xdad8ebe15d800d, 0x7d50822ed25e6a,
-  0xd4ff4bc91e49a0, 0xfdfa067b007bc, 0x2d38230976cdae, 0x4168631623c182,
-  0x1d228adab261e23, 0x8df79551a3e811, 0xd43231f7f7e2, 0x1d4d3f360dbf99, 0xaa46105fe6333c,
-  0x2d11ed011c04ea, 0xb17101f6511600, 0xe56d6adcc0c660, 0x2eb2bbeab723bb,
-  0x48ece2816916a7, 0x6424c0c50c6073, 0xb008d5144958b1, 0x1e048252a24a9b, 0x1720a772269bc84,
-  0x4db8ca9f8a19a3, 0x9a2b1d37a38343, 0xd8fbd239d03a7e, 0xedc6118b02727d,
-  0x17df2f8a18c19af, 0xb78669cb35339c, 0xfeb5e9bdc42cd7, 0x1ecd141e396595, 0x5913cb570a81e6,
-  0x703a1e15f0e7d, 0x60944fac367540, 0xf471a355107fc, 0xc7f3f0dfbdb62f,
-  0x97a48a52652a28, 0x34f96a686830a5, 0xc5dfc9d3f97b5e, 0x261b50eab2f9d7, 0x4b9e6675667317,
-  0x8f7dafbf050d7c, 0x2edded813a7eb0, 0x445cf210023530, 0x1c781cd0e5e1c,
-  0xc51d78cd93b0cb, 0xa064fcec454a67, 0x4ecb02cd3dfe25, 0xac2bbee36745a2, 0x14f17252e98ebf3,
-  0xc024da74773c0, 0xeb05e96d1d881f, 0x445022248303a, 0xc477284ab2a21d,
-  0x106d76df5546f4a, 0x416b75ff7fc25f, 0xdbdd8569127e7f, 0x342ef70cc72193, 0x10e10688ee4b72b,
-  0xdf7acca3d6d6fc, 0x69bc5ed8b11ba, 0x869bdb8920bca2, 0x8f283a2b52a4b1,
-  0x1297f66f657520d, 0x66c85b6e38fa40, 0xacac0efad47e26, 0x275186f5aa59d3, 0x152e649338b4a03,
-  0x9ddeb95d62ff2f, 0x24f9b3474b72b, 0xdd1a698f8bfd8b, 0xca0eb07af8b524,
-  0x6d09120553735a, 0x7577f0c70e3c20, 0xff91cc2b13feee, 0x84089dd7ace53b, 0x3ec6043b2025d7,
-  0x64f196abbd4274, 0x113af9be31f923, 0xda7965fe7c4753, 0x8e56029d5f6ae2,
-  0x49c188bcd257fb, 0x2a4137daf7586, 0xa3c0d022671259, 0x69375bad21c610, 0x8bdaab8f298239,
-  0x209744da364879, 0x10d26687707926, 0xa160a0f53659, 0x50736bb4398b04,
-  0x1b4d65965c81fd9, 0x1d33909c0032d6, 0x679c1c11a14eb4, 0xf7bec6da553050, 0x19d1563e7dbdb87,
-  0x8b9430a756209c, 0xc6bc5000ed7cef, 0x2af8bf5c6d7221, 0x50bcff0ef5e322,
-  0xe2308c8b7cd39, 0x58f5232d11fee0, 0xa483b9358490b5, 0x9610ddbbf57704, 0x1c8697fb6837b9c,
-  0x234445bf5ca6f1, 0xcdc86c488777f5, 0x2ecd39eec28682, 0x264dc1ef78bc,
-  0x7f1c72f6666e8d, 0x7415c9960c0b1d, 0x82fecc2fc416ed, 0xa683fc3b3e246f, 0x39fb086108b471,
-  0x2ee75dcffc356c, 0x834468e7643ec0, 0x7462134deb9784, 0xba760527efb8e7,
-  0xa096c8b36a694b, 0x3987987ce26512, 0xc51ba7918a49e4, 0x23ebfae01455ea, 0x16b4390986b9616,
-  0x6f625b75ecf2bd, 0x40d87dd5f53c97, 0x6bf9915b99332a, 0xd2269ade695c65,
-  0x2fe5fa0b56599e, 0xc7f0fb80abb22c, 0xd1aafc5309ce03, 0xeb46e73a483de3, 0x1b251a262bead35,
-  0x60c86957142cf5, 0xedbe94a5213f94, 0xbe32e3ba04459b, 0x198009255ae19f,
-  0x418790cf753987, 0x514f5f6aeaefc9, 0xdceb5d6187dfa3, 0xcc7bd92389d000, 0x1bef7cb73950407,
-  0x2b3d6e535f6f1e, 0x7afd6d4618bb3c, 0xa7432f0b60cc4, 0x59d6a65655a383,
-  0x1ec40551d5d8f9d, 0x6594e0ad3502fa, 0x5626c3fa21a9e2, 0x3af640293c6ff7, 0x13221b83694b512,
-  0x997d6f3cfd45b0, 0x9ab4ceb7a0f9d6, 0xf3aa9439647c58, 0x415e16e36e2b70,
-  0x136fd4b3054c105, 0x870c7490c54736, 0xa01c7ef384713b, 0x3f7486931596cd, 0x1469f28c410cf0e,
-  0xf4592f89921e36, 0x8d0c1c201e45cd, 0x6b452964b50f5e, 0x7c5dae4688d2e4,
-  0xf28fc5ba598375, 0x1cb0a02faa08da, 0x3bbb897c98a6fa, 0x38d60a6976e8ea, 0x8e7fc1ecb62b,
-  0x93f1da622d1da, 0xb35a01f92420cb, 0xfd26aa9229e27b, 0xb309139e615042,
-  0x14ebd85022b40b6, 0x669bd684c7e655, 0xa270bbc70b5344, 0xf9343c805468ef, 0xc5f2df8a95a027,
-  0x58eb0536131fb1, 0x52fd3377a236bd, 0x37c6fbf4e67503, 0x5539a475fdfd13,
-  0x1903d6687ff4bf7, 0x5a5eefb48b15df, 0xc3eab523ed2ca5, 0xff41bccdf03f9b, 0x178c3bcf8524b1f,
-  0x8ee84e3e3b8cb8, 0xf5e246911a7a61, 0x3f85bc51047430, 0x552d822425f6e5,
-  0x1c7fdec9d11a5f4, 0x20210019df5c3, 0xd8641312fa4d5a, 0xede2068e81fe8a, 0x4507fd337d35f,
-  0x97a8fcb7740649, 0x6dcfe4436678e5, 0x7189d1c71de795, 0xe2d82d137a54ad,
-  0xfb85edc6c2ebcc, 0xe84ba1e18182a6, 0x5f030ecb6d789b, 0xa57efcdd06197, 0xfa5d7ddb6542b7,
-  0x2bcd945ed485b1, 0x9e35392e82d561, 0x98b2b520fc8ca4, 0xa3f326518d7769,
-  0x18c3127b66c610c, 0x64ffc533a078df, 0x6b8370a1a64b73, 0x81ffc9a49e2f61, 0x18f851d0994bd4f,
-  0x3928f9cb69d396, 0x3f606df448672, 0xbf0c13f4572599, 0xeb6ecb0670e6a0,
-  0x1794b2d344517c8, 0x63997b95cece45, 0xfaf40ed8736a26, 0x60ded47d4f24ac, 0x9dc745493b9885,
-  0x1a1a1b906b139f, 0x9b0fe44a732716, 0xdaf8b9383dc026, 0xfad9a2767b1e5d,
-  0x10f5895ec3fe9fa, 0x579c9c6fe47f9b, 0x73e8f1cf7cad2c, 0xa0b055db83ea99, 0x12caf5092a2c17e,
-  0x4d403723c29885, 0x7d61acec413b6c, 0x4d20b657081ff3, 0xee87508f60c03b,
-  0xc7e6542b31ad4f, 0x13bdd3a6e43e30, 0x58744f4fba6238, 0xfcabdfc6321ffe, 0x1fffbf3c7d87982,
-  0xfc10a805dc665e, 0x14fe881e07c6ab, 0xa480910ad161af, 0x75871c5f879d57,
-  0x15b73a9ba4ab676, 0x3bfc3506847e3e, 0x930e391ed968ed, 0x5dcd16062bb813, 0x1b3578ed5de45f,
-  0x6e0c9194f53cd6, 0x7303f3f55c286e, 0x602ba4cc149e53, 0xeaf94821237f52,
-  0x1d6c5defbae8a2e, 0xbaea2dd1d94ae0, 0x2eca17e0ef825a, 0x19bc6e571cb222, 0x139b3bdd99fdb2a,
-  0x84e2334086e7a8, 0xfd6b462cf0b53e, 0xc89eee401d0ce, 0xed993f7edeea52,
-  0x1a8a84a17db1ee2, 0x5cb3bd27b1a6c1, 0x9e29fe91336107, 0xd6f7a5c19676f9, 0x1cb82d6c61d1e68,
-  0xa4a68b44c8bc0f, 0xd8773c9303a93e, 0xc84207ec37fbb2, 0xd6cd235447b9b,
-  0x162b61ccbaca9f, 0x71b9550952f323, 0xe734fb97ccda56, 0xa1f35377d1ce4f, 0xd32c1eb2ad05a2,
-  0xb679277e3b766f, 0x979b7c01e79a0b, 0xf787d91da42555, 0x36a6e6db97c442,
-  0x181298bcb599300, 0xf6013d7057f656, 0x2f4aa5c981b099, 0x652b837651ed86, 0x170cb3f8b67ab7,
-  0xb2b4d23e48e568, 0x349a38014d9399, 0x5016b8e7507228, 0x8b83d47395e19e,
-  0x7ad07da6d7a875, 0xd2c28842ad137d, 0xd94e68d3a63669, 0x5600bdf67609af, 0x15abc359fee23ae,
-  0xdcd23382963181, 0xfbe406eab87807, 0xafe0bb191dd2da, 0xd9c2380cb1e3d,
-  0xfd470317db0fce, 0xf6646c2d062a20, 0x90d283e612b639, 0x8a99341ac23dc, 0x1146d2d9cfcae27,
-  0xe56f8fa55c08cf, 0xdd4343fee5af4a, 0x7fefba24aa6a92, 0x2e718c77d736ec,
-  0x94a97fbadbf29f, 0xea29dfb7b1cfa2, 0x173fdd9bf7a2d4, 0x4466b0c9d160d, 0x153612735824456,
-  0xe37c14d7ab2204, 0xf0c765627bcf9e, 0x8ab818fe2b31f3, 0xba5e3b3754bee9,
-  0x1f474a99ad3d79f, 0xc978a8d213de17, 0x688965ea12ec2d, 0x3709801f6d8641, 0x9cc9f36ae66a3b,
-  0x4a272417ad1a52, 0xea2c90cff55284, 0x34ec04779c2d5c, 0x68aa7c534995a3,
-  0x1778331bc742167, 0x57293c2a929383, 0xd6d2a8c2b77784, 0x98c23df68acb14, 0x18777b7a471c7c2,
-  0xa25b828cae7810, 0x5c869f8c1d1374, 0x3d678a808734fe, 0xbb7ab1b8cae3cd,
-  0x9ad765b7007274, 0x70c8498b392516, 0x236d2a98920ad3, 0x13ccaa24ab7fda, 0x1130ef3b0c0638f,
-  0x151e3894cef245, 0x6ff6bba1e162b, 0x481a792e327a55, 0xb9ae826164379a,
-  0x1a9613fa1a6b6cc, 0x5ff850435ae575, 0x44f943260ffd02, 0x580f6332b2a38e, 0x1be4c001146d6c4,
-  0x332a9cb05c9d1d, 0x8cd493e28f2d63, 0x28fa2d9db6c78b, 0x97b0f45fe87874,
-  0xe630045eece9b2, 0xa3a3f8e6cec29f, 0x7f14de73723060, 0x782b21220c6254, 0xdd5c11bcd099f6,
-  0xc0458503b6b7c4, 0xe2c56b0d627eda, 0xcf016ec22d323a, 0xed787887060039,
-  0x1659c9b6b33e4a9, 0xf6364c8c1a252, 0x1ce859015dd670, 0xaf4bc3028e2525, 0xdb6911a55b59f6,
-  0xadd20aa2590255, 0x742ac903fc747e, 0xab96a29ec2f529, 0x59ee3f0acc0261,
-  0x2e0c6954ad4834, 0x346355d64f97d6, 0xa6a0bf1753e604, 0xc4374d07eca601, 0x6df7643331e4d7,
-  0x3a6ac97f213a81, 0xeaacbbf9df9781, 0x5833f3f293dd1f, 0x5d8f8ad637f774,
-  0x176d8e17b680723, 0xaf870c217597b9, 0x7a7feafe2a3fd2, 0x18533cea081229, 0x18a95f0673c606c,
-  0x8dc4701997e94f, 0xc46f67f88a4d17, 0x109a686a76f4c3, 0x87350f5b3b343a,
-  0x504eae0b1fcb60, 0x4b791d13f1f958, 0x2d62b13ba9b7a, 0x2df6a9f0c51ab1, 0x17863a40bd6d082,
-  0xd8b6a943e8b4f4, 0x52dd446e7a685, 0xba97840a3ac27d, 0x46002d841cc5b1,
-  0x16143d18cfce83a, 0xad98537392e40f, 0x352894d6333819, 0xdd2307178a58d0, 0x17ce42bcf64c0aa,
-  0xaf0074c685e6ad, 0x20e83366df5591, 0x887e5da8e42f6b, 0x1d6f5cce37adfc,
-  0x4776b266bb54cc, 0x52035acf3d75d, 0x6707cdaa3faf9e, 0x302a63d1463ae, 0x1a8d9f2d16081aa,
-  0x49694b0895004e, 0x8407d4d48b2b19, 0x1b2a974798994d, 0x4d9cfa33bdff5c,
-  0x34e81d54d35285, 0xd9e0db7b81cf07, 0xdb1d0b5748069c, 0x80a478d6772b9a, 0x1a2d3c210c7d4c5,
-  0x2cfead4e412741, 0xcfef3763f0102e, 0xf4577e2e4b4dcf, 0x76981b2fe3d008,
-  0xe577b28762f544, 0x503d447eec3e2f, 0x2b7363fe5a0d1f, 0x1abb65be76bacc, 0xb524bc97b357b4,
-  0xa928810d1a125, 0xbd03abe6ccbd75, 0x3d33c101d936e5, 0x13543f0ae472b4,
-  0x1ffcc1b8a195970, 0x6fcf6994d85b4c, 0x667f51365d5af7, 0x2930f4a0eea621, 0x15ff07fbae1a518,
-  0xa0840331f07128, 0x876257562c6ea6, 0x622727cce8b50a, 0x64eeb94309855c,
-  0x1fe9ac984fa1013, 0x984c70d20a262f, 0x76ffb4d1cefcf0, 0xa9bc461798cd31, 0xb92d3a8c2fa45f,
-  0x7396ddfbf5b65a, 0x3808fe34855984, 0x74f234b22e4654, 0xc616cc00022836,
-  0xa33e4c336f4142, 0x23bef5d87cd484, 0x27f24540991c97, 0x2938e99506474c, 0xd5e5722d101690,
-  0xf1884017d555bf, 0x146ad27a34afdd, 0x4c293629edc117, 0xc44ba366bb195c,
-  0x37d06872497539, 0x1fa7446b8eddee, 0x7b5d54cfa59f15, 0x8f04b79dae81cc, 0x113c6c0a9de960b,
-  0x58ef4e986aacdc, 0xba1c9283bcde97, 0x2f0b3ae87ff41e, 0xaa01a0a2b91fe3,
-  0x652273b52912c4, 0x314d1328e0ca74, 0xeb600afc887097, 0x74e63451195865, 0x1ce88ea3619739e,
-  0x465cc663e743e6, 0xc4f3a9f6a4e98d, 0x25cf41bbdd8e8, 0x7a26d386c3b9d3,
-  0xca3ebc95eef4c4, 0xe63f41a5ca414d, 0xf3d2ce91dfdd8c, 0x67b842ca0af170, 0x1dffee97b42633c,
-  0xe43b3df5770182, 0xd1baa0d943215, 0x175ee05c76186b, 0x9fda1942c3d211,
-  0x1a7a3d543e27053, 0xac8b95664724a2, 0x1837e658094949, 0xdadad49084d0d3, 0x1ce8b55105dae5c,
-  0x7226c675884256, 0xe0e675d9847cbc, 0x1bd1beeaf61c5c, 0x387066e81af757,
-  0x1f2a643f23cd895, 0xca29a7b9c15efd, 0xbfa4d454f07625, 0xb8f3d044e5f460, 0x1e647531fff7bac,
-  0x19e629f4606853, 0xc6e290b28c3e24, 0xd2845d2f5addf6, 0xb872aab141a3a2,
-  0x56ae3e463135f1, 0xd65321485e2a29, 0x15552fdb725d68, 0x607870eb582f9b, 0x1c1bcbb723e208a,
-  0x7355e9bab2893b, 0xe7e896b8abbeef, 0xed88d044b3daf6, 0xc381b64c33b43b,
-  0x1dbe1018455760e, 0x3b2ce19f1c06a8, 0x6093ba6449c7d9, 0x949accbbd2bf9f, 0x1f6968f455f2016,
-  0xf105dee0b8f41e, 0xdda79d861ed125, 0x3af16bdf974b54, 0xb82ff0f163014,
-  0x9d246058d1c50, 0xdaec236e4ecdbf, 0x8b0fb2c5785683, 0x4ea2cb8d312b94, 0x1716d18b39653d4,
-  0x9d01bdfeb7f2bc, 0x668c33dd06b764, 0x2b887d901bc5b0, 0x227e71208f5f0a,
-  0xdcf7a1bb2a6f5, 0xcd75c122d40521, 0x35da210713afcd, 0xc087fbf11ce6b6, 0x475f9fcd226787,
-  0xd78c393975ce80, 0xb2224ddc98e4e1, 0xbda2916fc57f3a, 0x5cebcced15fa33,
-  0x10a359bd27a7e4e, 0x6fd9e3dee57350, 0x529cc486954e94, 0xef38f5a51135c2, 0x164cd45894e9208,
-  0xf05608f292b6be, 0xfc788b573d13c1, 0x6b18722d7c196e, 0x9f29c84ba03936,
-  0x1e916035242e37e, 0xca4233619c472e, 0x46a14f24f069c2, 0x94475d789fd75a, 0xcdd3a917250d76,
-  0xc2d4e6e5532833, 0x70374950de1919, 0x978f552ba48ec4, 0x7467aa19d5bbf5,
-  0xfd1273f17a93ac, 0xa4e741e81d2034, 0x72fbdeb57c9883, 0x3c12044f5814e2, 0x17fd01290b32733,
-  0xff295b022a2eff, 0x843195761cc087, 0xf6bd27d979e542, 0xadcb89c9f399e7,
-  0x1cdb60ef638e555, 0xd5fe4fd5ea04f6, 0xadbb95720c7489, 0x31411b6582491b, 0x38ea957d5e97ce,
-  0x10850ea199b6d6, 0x512290decb7c1d, 0x965fd19ef26129, 0xdb35311328c074,
-  0x1dbe73963cfc2f4, 0x39290dc761228, 0xbe4b9d7d40a9bd, 0x6eec883a961e55, 0x13252794ca1eb0a,
-  0xae9f494960cb42, 0x18b5ba8631689a, 0x24f5bd85de59af, 0xffe4e036ff4e16,
-  0x1fa9af28408d7a6, 0x942d7ceb40fce1, 0x818ba63cb7a11c, 0xd6adf1af6ddc20, 0x4e839c19ef630e,
-  0x68613b1d93ca11, 0x50cbb19187b873, 0x65437c6575ff74, 0xb8d59875aa2182,
-  0x14aa4c7fa0efc25, 0x4d720036718e67, 0x90f9ba3388b2bf, 0xcc9ddeb6968bdc, 0x1be23235e6eefd,
-  0xfd350e2e90942e, 0xcb16946cb59c09, 0x6c014a24d8e4f9, 0x352e650e213121,
-  0x3e452205e51c6d, 0x552feb30aaa3f1, 0x1e55f6c0fc1b29, 0x9a3a157454271a, 0x155a225e4a683cb,
-  0x40bd1a4afea1cb, 0x6dd8e9aefa42a3, 0x7ab1977619f72c, 0xb4172895b97d04,
-  0x2c929ab7fd8c62, 0x399a3f4ec33572, 0xd10622e2bfced, 0xc1ee1f40952dcc, 0x1679f4f1ad32e0b,
-  0xe20715e28cea75, 0x3de706e726487a, 0xf1240026b3754c, 0x7245a196763970,
-  0x1142c22fddd0620, 0xa1ca90b271a4b7, 0x5926819724f822, 0xe7b2f38ab8b468, 0x10740ff91cbfa5,
-  0xf3a338b42984ac, 0xd2607b5dd46303, 0x1382dc894b0f35, 0xfbb05c66c93b2a,
-  0x8184f20a1b3e82, 0x46716b0d3addc8, 0x9f9a0e522d6941, 0xd0d3cfedd80e8c, 0x1af260398358ef4,
-  0x102a600262a7e6, 0x9705f0a5b9c2b0, 0xd90a67035c0b3d, 0x6f4682b004fb49,
-  0x930a3fafae2e51, 0x61ecceab21d6f0, 0x5930990ecabf5b, 0x4d8da6a4c2d315, 0x13ca6fec877165a,
-  0xe86b58e8fd18b3, 0x57eb6774dba90f, 0xbbc6c643326cff, 0xfc5102d8ebf2a1,
-  0xf43f7ffc87b4c5, 0xa0bb9b344a0a1e, 0x47fd6c8a9c9cf2, 0x91cc81e3492bd5, 0xf58df57385ab74,
-  0xbb3d7c649217ad, 0x7e3a5041a71905, 0x28d3105a7444e5, 0xe7c84128eb14f2,
-  0x1145dcdef876c8f, 0xdfb68e08684c73, 0xb1dc92e51d760c, 0xca6352cbef7425, 0xb4599b0632877b,
-  0x332815c5b033ec, 0x2a4d79d63c02a3, 0x8721f133696b44, 0xb58f902f8fecdd,
-  0x8b0bdb1bffdbd5, 0xce14fbb5596fb, 0x3b0c6fc1e3e49e, 0x8854ab26681a38, 0x293594245e32ce,
-  0x79124e5939751, 0xb67c98f2e000f4, 0xf01729ce237e4a, 0x28654b8103914a,
-  0x1bb58099a32d1f3, 0xca62ec10651382, 0x95624d1b2e67a1, 0x6409f53a4eef45, 0x196293a1e474bf9,
-  0x4562a700ec079c, 0x3ee354660a655d, 0xd2262fb65a4075, 0x299fef0610de7b,
-  0x1dd9874c4da6395, 0x4ebd5019a36545, 0xd7dbed920801c8, 0x686a30318a4e15, 0x160fb1fe0250b7,
-  0xa7fbbf3e006eba, 0x5ed5e5ff5f2ebd, 0x4a2cdceb549460, 0x6acdc10664768f,
-  0x7415a6a6d4db45, 0x2d747112bbb056, 0x20bfb26f828223, 0x157be2c89232bb, 0x124e3dc97a5e48c,
-  0x13141df69c053e, 0x3916077217ebb0, 0x118dd688cb6e24, 0xaa50f811ca698d,
-  0xb12154865504d1, 0x204b803ddbaa44, 0xbb400e2b1bcfb8, 0x7dfb7071afcff, 0x17383f375b3647c,
-  0xa8cab4a478ff3c, 0xb21d8e0f9765eb, 0xa74eb7ffa8fb52, 0xafa7f44f03a7a5,
-  0x1e262907eccaa5e, 0x9b6329e2d9b1ca, 0xe7647f8bd50f4c, 0xab1d3d87b138e1, 0x1ffd40558e72d89,
-  0xaaf9359fd3bbdc, 0x2c6d491e7d0be4, 0x5b8601b683e374, 0xd1cfa06881db15,
-  0x17105c7b9c59ee9, 0x4daa81f460a8bc, 0xdb2f57ad7fd371, 0x2deeb383198ad, 0x15a7c8e51c0b036,
-  0x162a4f90778e88, 0x2f41f1a7acef7d, 0x9146f259cca621, 0x2a46f39e9391e0,
-  0x1b5829e0d91c05d, 0xc49872e79e1f67, 0x2205a80d5e2299, 0x2bad2ee18e7bd, 0xaf1ee8d509f68,
-  0xe4d4b9cc8d3616, 0xae34dcf073e3b4, 0x8d834413f87ca0, 0x82b06183ebe4c0,
-  0x193ef33888fac83, 0x50a470a5688272, 0x6063b45c006b21, 0xef2c02bb038fb5, 0x1318c3b060361b,
-  0x3532aa1e15ad71, 0x5bcc52ea81976d, 0x4a2faec7896cdc, 0xe5e68e8a60c048,
-  0xe82646f9409d45, 0xb6934034176a46, 0x3f4a7d1e066ab3, 0x15780c3439ef03, 0x143425fb566b6d6,
-  0xb30a24c96d1e14, 0x65e4e9988109f5, 0x6590a3380a6bf4, 0xc386fe64175181,
-  0xdc6186e257b861, 0x3f422e890a780, 0xebd670ec2b9f16, 0xd6af46c1087fc1, 0x1209d8b6fc8e13,
-  0x5b1467b7cb871b, 0x31f27175ae77f9, 0x1ef62a1bcacff7, 0xa32e020c91f293,
-  0xe906035eaea482, 0x9caedad53b0545, 0xb80dbd33c339db, 0x241a7c9c69d72a, 0x996a46515557c,
-  0xd50028fed18601, 0xca23948d06d63b, 0x7d8e45db2936c0, 0xaff0e64697a547,
-  0x5f60935176f7af, 0x972af5bf88674a, 0x18ca95545e2c61, 0x2f1cbc21b6af85, 0x4fc8c31bc85d48,
-  0xfe1c0f1950ac7c, 0xc6bf145fabe9b9, 0x301b2bd6298641, 0xe5dd07c34cc242,
-  0xe652363950e05a, 0xf8463b65c83643, 0x63c569db85fe16, 0xc644cf20cc5d05, 0x39060298b768c8,
-  0x4d24c68729c77b, 0x7f7a84fa9b4d97, 0xf770309aa4b150, 0xb20489e58bcd,
-  0xe7bbb37028a6b2, 0x8d60bfa713dce1, 0xfd5a0a9d01a2b8, 0x67b7382d221926, 0x3737be6ccaad3e,
-  0xbd77ea70661b43, 0x35a2a547c0ce98, 0x860f86e5ce5a99, 0xd7d25165e9e1d6,
-  0x2cdfcbc797b2af, 0x72f85d84197bf9, 0xd72745b355951a, 0x89c43729b18f98, 0xf1ae42cc1fa410,
-  0x25dae016a394fb, 0xbcfc23c2c846a5, 0xd206ddd1574553, 0x757a980e109ada,
-  0x6861e41fec1212, 0x8e026020dc90c4, 0x1cfdfb901100f6, 0xcdc7b199174ee7, 0x3d0dbd4c01d4a3,
-  0x7a2d794b467ce9, 0x48f34ac24ca622, 0xa2be458808699d, 0xb92a126c709ed4,
-  0x1aa1b198d174bf0, 0x7f8ea8805c79fd, 0xcf05eacb54b162, 0x8c44720e6e2d2, 0x1ad9e926f4b7a70,
-  0x27a543a0019da4, 0x87a49bd270b0ed, 0x43110d6f3e974e, 0x2e09a9a3d66eff,
-  0x6a515ffffc9de8, 0x33b7a30f6a9c0c, 0x65871bfc3d0af6, 0x73ccf27df95fec, 0x1789b4e01077a07,
-  0x8332495c32ac9d, 0x415e77330c0007, 0xb712164f35ede4, 0xb0ff3d78c91490,
-  0xfbe82384cd95fd, 0xd38dcf4301aef6, 0xd793c6fbbaa12d, 0x727535cafee02c, 0x14400ea43b0973a,
-  0xc264c5c00a25ec, 0x7551908e08ab7f, 0x9fe0f6be1a7427, 0x705175199d1483,
-  0xa3c7bef6e1262c, 0xebbd5aa2d02cd0, 0x1b5d0e66724fe0, 0xce8e7b6708a89d, 0x104af4535cff548,
-  0x4909d3d011ef71, 0x8e4b72d0eb4b6d, 0xbec08133a29973, 0x21123255d5d5c2,
-  0x1aea3aa9912d704, 0x79a2571bc65c52, 0x782741c5457310, 0x5404321763f2a5, 0x1e74388e52247b,
-  0x31a707851d11c8, 0x3d7afb28e49ec7, 0xa534065ae4ee6c, 0xea8271026a9b3a,
-  0xba05565424c4b2, 0x4c44dd6d71e65c, 0x52b620ca740e28, 0x343f0b73e8b84f, 0x6d6bb89358a64f,
-  0xb8a6530d6d1a90, 0x13ee9bb0984cd2, 0xdfa73fed81ed03, 0x49bcb792cb7862,
-  0x130aaf478cd355d, 0xe5a5f9b008f25d, 0x414735f1fee23f, 0x50d656034a3e47, 0x14fbfa045c02649,
-  0xeba3fec8b3c10e, 0x951720015dd025, 0x8ffcc95d9669a5, 0x8cbc233363550,
-  0x1dd4094b4781237, 0x8a5598c85bdfc7, 0x3e430df85e46c5, 0x17ca34e1d6aaa2, 0x1a17a97f6ed7f07,
-  0xe93a7f060e8113, 0x54ed19f6f3afa0, 0xe2a4585648a656, 0x509828bd1f21a8,
-  0x9e8b14f96b1dc6, 0x613d32c00adad9, 0x4c29102e23483e, 0xb904d234c578de, 0xd6f4efab606852,
-  0x2823e7a77f2f42, 0x46e030338bc8ec, 0x9bb0d17e94b06, 0xf2b873c7aa44ff,
-  0x3cd8a6328060d, 0xe92dce41857f00, 0xc37eb8465b88da, 0xa2fc5caa4c338c, 0x8707b61c054bf0,
-  0x2d9ce25c053280, 0xc3b792a2a92b4f, 0x5d86619dabd953, 0xeb6bc3ebe9dd04,
-  0x18c0175217b59eb, 0x4714c2975f1c5f, 0xa1faef3c2063cc, 0x1469e909186a48, 0x9d79343600363a,
-  0x330b490b12fe47, 0xac464394d1ca59, 0x9d7d0039cf8dea, 0xdbdb6a02ef595a,
-  0x14fee8e8560afc8, 0x15c2bc10ea63b6, 0x54409f231729a1, 0x829bd1f0b64e26, 0x994b115759fb86,
-  0x19f7c5e4b87d23, 0x2d97ce5d4c0f72, 0x76d2b22764d558, 0xa0bc31a6f51782,
-  0xe71a50cbbdffc1, 0xf58bb9c78bd32a, 0x7dda9092abdb71, 0xdcc5a9bfaf17f4, 0xfc328983ff39a,
-  0x490da652fddec4, 0x2ceafc69432388, 0xef43cebb11696a, 0x1cb4e320d9f9b3,
-  0x144a5d904b00ec8, 0xc74afdf666e77f, 0x12e5fd25ee7833, 0x8394bd1c4415d1, 0x98b2ff653e709e,
-  0xcae39a9229dcd9, 0xb219abc5d368aa, 0x6b88d6378eebfd, 0xb5bd53292bb7f8,
-  0x6beb59c3c27bfe, 0xa90aa6e341c603, 0x5e0301670dbed6, 0x5e4b5dc31e04e7, 0x4cfccf058f0eae,
-  0x21848e8cee4e12, 0x993a6772c78b47, 0x2fa93733278803, 0xe2910d3f5c03d7,
-  0x58b2652926bdb2, 0x3b4bbd7940f77a, 0x52f709890f27b8, 0xe21d4ecfdf4616, 0x115ca05425b7d32,
-  0xdf648799a320d5, 0xfefc9443825506, 0x7c323768034c53, 0x6781f1e9ab00b2,
-  0x1bdc8791bcfb77e, 0x4f2e93b9c9bb06, 0x29b32ceae14eeb, 0x8d382ba71c72f8, 0x196b98e99ea0e1c,
-  0x46d18a0daaf355, 0xc0563c040127d0, 0x5e6a8ef97c30c9, 0xb41d55042850fd,
-  0x696c5c90b0d2d5, 0x9ee06a4f219b7c, 0xfa8c9ea9f3186a, 0xd0ada59448046c, 0x12f35edfa79c715,
-  0xcdb32ba28e6316, 0xb6d569de3e29d, 0xaf3e00c92f186a, 0x61a7bcad84a1ed,
-  0xf509a714a275e7, 0x56204ac7d74b27, 0x49e9d0ca8d61f1, 0x484d6640643c6a, 0x18ac0024bc816bf,
-  0x9c9205b66134a5, 0xd50519d48c7334, 0x9f4f089426ae96, 0x65845a941e2095,
-  0x1d37aafbdb0fa08, 0xba64f2d8752876, 0x605871f5bda9b8, 0x97f26a36960d25, 0xf29eab330ffa2b,
-  0xcf4a9d5d3288a, 0x3115b553008365, 0x2ce59a7c6c4259, 0x7de55a71e15fc1,
-  0xbba9dd9df0a1df, 0xbf47362959f8cf, 0x34777297b53d0d, 0x12125e2e091f20, 0x1cb0232d73ada62,
-  0xf65fa861f3f5cb, 0x1b4939661100ab, 0x62885dfe8cb016, 0x8b5900dee72460,
-  0x1a765654180d9c8, 0xa5669ee1e395e1, 0x2eb9e30ccb7ff9, 0xdc59621b93224e, 0xc82405f744cca,
-  0x2109d73cb5e7a8, 0x242b59a39ad91d, 0xf8c659e2e5f569, 0x66a3c9bbcc542f,
-  0x1c3eb591c6aa05d, 0x4e62a83607bd02, 0xf548e33acab6ad, 0x7941f138728bcf, 0x1e20a87cefee995,
-  0x3dfb21a7246dc9, 0x59d1ae915856a0, 0x8d883390f91775, 0x9adbea736648e5,
-  0x63bbd69231559a, 0xa7f6786d6bca57, 0xdb5235a8132d55, 0x840231181926b0, 0x12b15ce098c0dc1,
-  0x5a12fbf8a393cb, 0xc2ed87502e4022, 0x87daf1571037ea, 0x3484afeb9bd4ab,
-  0x1bbc67e8ba46293, 0xa61245a1a76c16, 0x7df4759268cdcb, 0xc6eb312d4885cf, 0x132005641bcf621,
-  0x270189de0481e2, 0x9149ce00fced5f, 0x90452ccb540d46, 0x48e5abacaec94d,
-  0x120cda74af40e99, 0xb1db5ddadd4293, 0x7fa8457d2b9c51, 0x24f3c7b28c6e0f, 0x5107c7cb899eed,
-  0xea921645494462, 0x144700a40b72e1, 0x5cd69576d382ca, 0x452b9b508f454d,
-  0x9a2977e8686526, 0x6c295f8078f9c9, 0x3a57f510eefaa7, 0xe698cfffd297d, 0x539ff9be5e6589,
-  0xcbda606f370ebc, 0xa3521995b50577, 0xd7dd085ef8339e, 0xf1981592b83eaf,
-  0x18c46dd1608528f, 0xb600f4ae1eebbc, 0xf01639e0c39901, 0x607c96d8e996b3, 0x1eda9b983d453e1,
-  0xb7ed0d96a701b, 0x53c4d7b3b9d7ed, 0x40a185c1480a30, 0xcccb00976cf1c0,
-  0x173acb3f34aac8f, 0xb0921fea843183, 0x535040b11f02ea, 0x4144f7c9ba2531, 0x9a4266afd753da,
-  0xb4aab2137eb866, 0x3b1bba588ab7b1, 0x28ee1f8e14b415, 0xc346af612695b,
-  0x3887bd0faf53e5, 0xa022e9293fbeea, 0x8d68b2bbd3b3e4, 0x38105ec7983bf1, 0x55742b6ba9167f,
-  0x5b2f8cc85681a6, 0x37a400ee84bfe4, 0x324236b6816fc2, 0x76c87dc731e133,
-  0x45486ec50d5926, 0x2a7c6d5d499b13, 0xb90d6b85b3630d, 0xc6cb4ffe50a559, 0x1bc94fd0ee9f48c,
-  0xfae72d355a5228, 0x1d74d5c477bda5, 0x162750573bf006, 0x299e82d9de3883,
-  0x13ee799238b544e, 0x4ba70bac0b7429, 0x83ffcc49245021, 0x468b946106a8ea, 0x1dd9802ceb39669,
-  0x18da64f8e75afc, 0x79572c4fe6bb03, 0x48b1ed1191bff6, 0x8e0bc7d3ba96f0,
-  0x1e5f9283a4557e9, 0xae2ec75a2eb2cb, 0x17e0fd898b893b, 0x548d07fd579959, 0x5f462f7925c613,
-  0x445637627ce89, 0x37bfb59c4fd1c9, 0xaa2217b12d1168, 0x58637d7959a957,
-  0x77f5085e743ac1, 0xd9f34b4a5e29a5, 0x5530eca349e024, 0x69daa42f7e2433, 0xc9e9478b27d1f3,
-  0xdb1ca2b73dd75a, 0xa4a5e4fe4f6b53, 0xb70ab028d55838, 0x8d6dcc86cf9f25,
-  0x177d81b23346abe, 0x45d3bc5ccd9615, 0x52b76385d246b0, 0xbf867a6dd1d6c8, 0x1df266c1ccd2e33,
-  0x1781c1a4c64f59, 0x8949864bc21227, 0xc39cfb0d31bcba, 0x4a98323af55be3,
-  0xb01df11992f309, 0xdd9bdd5518ebea, 0x627328c004a949, 0xa58896655936dc, 0x37fa00b7b6463c,
-  0x75a6e84aef32fb, 0xfdeac0d2d87aaa, 0xcb9559b4098cff, 0x96c15d67fb4e84,
-  0x1c2546e1ae684a7, 0xa152106730da88, 0x94669b8536482d, 0x393cefc5042f06, 0x14153a6f10e94cb,
-  0x4df62d8ce4cd4c, 0x45a76ea9f18bc9, 0xa78a171ffaf14a, 0xaa14af71e0f6fc,
-  0x437092e7c494a3, 0xdd1336f635f1d3, 0xa850655ad51e95, 0x11f7666b03db86, 0x146d802c6271526,
-  0x2addb89dd9ddf0, 0x1491c5a5d85449, 0xff6ccddbf23a2a, 0x1c0b9bee4d0f19,
-  0x1afccd6aa71c5cc, 0xbee5278f5ac05f, 0x97ce52934fdd3a, 0xed16f4a5a7b6c9, 0xfbb5f285e34f7a,
-  0xd4f272c31145bc, 0x21f05182b59143, 0x27a08067ae0b84, 0x3910244285b3fb,
-  0x17ada8c42a983e4, 0xf532f19e80b14d, 0x60263ba6b0b792, 0x47f9455d84f60e, 0x28dfcbefba77eb,
-  0x2a1c434bb164f6, 0xc35696ac8a44da, 0xed3cc7bafdbbe9, 0x6eb4c86532f48a,
-  0x1f169d5bfb16ddd, 0x965ee8c8f63040, 0xc17a5755dce956, 0x5c32e72a936505, 0x1e5a7eb92fd418,
-  0x9b07a680362f4c, 0x79631b8d13f9fa, 0x3b141623c4fd3d, 0x5edd4adb6960fa,
-  0x120da5cb45227be, 0xc94d455c09a528, 0x681b3a0cabd1ff, 0xeb39d7f3e3a465, 0x3171b6c2ea5793,
-  0x70046aa15126ec, 0x80ed5c9199a950, 0x630037568ea8c9, 0x65fefc4f6a4839,
-  0xdddb3561d2cb78, 0xdc494e4415e3e9, 0x85825fdc23f925, 0xebc8d01da2a9de, 0x101ebd55335ba5d,
-  0x1f2a75eb0f271c, 0xb563b540084471, 0x985acc89d75b5d, 0xa1da99ebf259fd,
-  0x1878c517dd97d0c, 0x835fe3c01fdc78, 0x5104510b3ad2ac, 0xc60b88fd4bc2fc, 0x1d9894035c69721,
-  0x661cda0adea379, 0x796b504dbdc6f5, 0xb52f3c2a2c0700, 0x7d5458a1e3023e,
-  0x69f02177cacc0a, 0x25f5c161eacea4, 0x3876352117f3c4, 0x292a3643bf413d, 0xda0baddd60ace7,
-  0x679e75d699c6b7, 0x2b396908c9b4a6, 0xbf3dc3ec90c909, 0x9efa08cd91ebb0,
-  0x10e043dca5c9af2, 0xc63ca128daa70b, 0x2213f85f0f807b, 0x847ce80ea847b6, 0xd8ea151224883,
-  0x1ccbc98e745960, 0x7dc311ee47f1c4, 0x7cb541619ad6e, 0xedbad52c40aad6,
-  0xf7c8cf5298ca20, 0x2d73106c7f7c41, 0xa1999afd956b59, 0xb4a0e433c38a10, 0x1da457be0f44c5c,
-  0x6cc7b486744ded, 0xc3a7605bb5da84, 0x304833fe19edc4, 0xeea459796d5f44,
-  0xff007f626c4e80, 0xf984814ddd04f9, 0x7e4f8c12e92876, 0x57bd1cbda65295, 0x8c2b897b85a030,
-  0xfd82edbf991e6a, 0xd8d3d994b6e200, 0x6e2c51511e2c1, 0xdf1e4441831c6b,
-  0x1336b146bb5d9b, 0x5c2e4591ab5dd, 0x6f14720a0f067, 0x64e598d5620479, 0x13729e8d94a0fa4,
-  0x8d05d0620781e1, 0xf7428e2fd45a84, 0x24cc2bbf43b599, 0xeb02c6578fd74c,
-  0x8b58ba0636a9, 0x553ce8c602fee1, 0xa5893d1d4c067a, 0x527dc1ba059015, 0xe7636903c90fc2,
-  0x926c4571d352e1, 0x4220ef001fd7bc, 0x9ab01d37159c85, 0x2f4959b49d8f5c,
-  0x486013aa2bb2ba, 0x5e611e441abcee, 0x220a72ebfd6877, 0xb60246b21fe494, 0x817ae4d470512e,
-  0x89ee44dda8f7f2, 0x7381c11bec4893, 0xa3d252c785c739, 0x72b4f6bcd67857,
-  0x142e3cc8d91ce88, 0x994271000870a9, 0xb5551219c64b53, 0xfc26dcc9d610a, 0x1fcc1f6302497ab,
-  0x7c867d4b26e809, 0xb8b0f60af7d07e, 0xf82ec6cdfd4000, 0xccf46c9bf66eda,
-  0x6eec958823297d, 0xba580888b10f2f, 0x97cb65beb13ce7, 0x433e5ede56143e, 0x5db64e78c99541,
-  0x94bc47ed973dba, 0x835d5e410723fd, 0x29b44b8d8af5d2, 0xddd63a6c008a2b,
-  0x1120b254594ef2, 0x187721c0d5d325, 0xeed6988fb3e4b, 0x714f2dbb613131, 0x1ff71a08a5ec860,
-  0x4e1d4ab046cb6e, 0x17271bca3a1133, 0x562f406343ef72, 0x75b5f987a8696a,
-  0xdaaa8ac7a01db8, 0x8ccadefd4a1a4a, 0x55313731f4fe40, 0x69ac5a0dc93064, 0xb585ea5e4f96c0,
-  0x52103f028792e0, 0xa1959516850776, 0x6d2873f1aed149, 0x864eaf54aa8b5,
-  0x1b5dbbc83213f8d, 0x9fb09b5dde06da, 0x51b94c4404fb0e, 0xfcf813f4e57eb1, 0x149846abf656815,
-  0x7bf8162f2d8d8c, 0x58876aa0ab316e, 0xb2e865a604c43a, 0x73dc9a24d13271,
-  0x1e3011528d1ae1f, 0x601bb716592104, 0xbeaae1cef9dd9f, 0xc9ea50f906f42e, 0x1e2ce35cbcd5bc9,
-  0x9e1b68c383759c, 0xb3e692d5052db5, 0x4a0c3bf61a3699, 0x72078122165473,
-  0xdff72562f30080, 0xe81be3ae2cabeb, 0x82e275251f7805, 0xd4f22d470451be, 0x136725ee38a56ca,
-  0x7aed8f7f9b9abb, 0xeacca2b27e98c2, 0x514e370c7c28c6, 0x6d408a716cf1d3,
-  0x1d67c0da77c39ab, 0xd1888cae8044aa, 0x6a9214eded7c1b, 0x5f676b0f286aba, 0x4a3605cdea0d05,
-  0x8ff507c5e250c6, 0x200ac457bed2fe, 0x5f7665cdc9462, 0xa45063f734372,
-  0x4d85c869521d22, 0x5baa73d59e992b, 0x930ca3fe9c480d, 0x82f1a714a02557, 0x133e7509a0fbe5c,
-  0x2396c33e76449d, 0x792cb79b8b4b14, 0xd4df848b48a5a6, 0xfb5121362e5c9d,
-  0x7731dd360afb99, 0x55b342e08dc23, 0x91ce272ff5bb29, 0xcf664358d257cb, 0x19e69eb60a9389c,
-  0xe508c44690edac, 0xa23e687e6c3aac, 0x1b3625aa462902, 0x4053a52b9afaf0,
-  0x22ee4dd9c7e394, 0x5c8ad97391ed80, 0x241be28ab0610, 0x14227ba78c816c, 0x1cf9a2d8455ef25,
-  0xad02aaa1bce48b, 0x2445e541fd04e4, 0xea63770a002200, 0x439067ab26837b,
-  0x204070e2e51ad9, 0xecc712a3713312, 0x6de3ee324d62d7, 0xbd2d6c4591e466, 0x1ed3ef2f07c4ec,
-  0xcf3a99e558d251, 0xb1e299b2a77346, 0x7652f36bc76768, 0x42cbba21d789b,
-  0x1d17ccdf6bd175d, 0x8c256abaf6c619, 0xff01e8c675bb8d, 0xe44075cff5cbae, 0x1ccd5ce66b8452d,
-  0x2f6c5c0921a318, 0x8946a6d96c36a8, 0x286b8299ed4bdf, 0xdc5f0520dfb729,
-  0xefb423dcdb40e7, 0xc48aae6a09f917, 0x2bdaab7ef8935a, 0xd2b9377d561c2c, 0xa347936f898f96,
-  0x7bd07804e02950, 0x2441da1c520030, 0xfb0ba5e26fa598, 0x35f86b921206fb,
-  0x4fa92d759e716d, 0x52e443ac76653, 0x9c8e47bc18b2d5, 0x84932b0b32b039, 0x26257a508b751a,
-  0xeaecd309cccd49, 0xbc28498d918bd9, 0xcd909bae59d582, 0x6f6f63f8fdb420,
-  0x8ec73756a61ccc, 0xbd8c5636864c1a, 0x10d4f17c080c46, 0x3bd523c6b3d607, 0x858321214e6d0,
-  0xe96733c3288c0d, 0xb4473fb42a3456, 0x206760634916bf, 0xd26f1d470dc545,
-  0x469e75ad4c9494, 0xf08d120259564d, 0xdaddc7b566ab60, 0xb4072a6b707eee, 0x9269dfdbea2d55,
-  0x2381ed83063012, 0x8d644e440c3303, 0x551fd6401dcb91, 0xd6b4bdd1c3147d,
-  0xfc9d2f9fb7756c, 0x5659306ecff21f, 0x3559bd64ea6090, 0xe92487bd2bda0c, 0x24e2f6111019f0,
-  0x2488f396d8445b, 0xc6474f5ac67fa1, 0x41b732cd2a7c13, 0xc38e8c54cbf0cc,
-  0x17110b690b3a4f3, 0x12f1906b79a9ae, 0x7d95a5600b5e9a, 0xadd2af82e5e241, 0x18906dd65a7328f,
-  0x704bc326681d34, 0xd82fcaf2578dbf, 0x2b9084d9496321, 0x9e0186d75c7fe2,
-  0xa54da9a0a654b4, 0x5c721aaafe732d, 0xda928281685847, 0x4ddd2c0b8b1924, 0x1066ea179d8eaba,
-  0x91412933301563, 0xebaaf359ae7139, 0x6d9e335e4bfd47, 0x21b9616baf9b5e,
-  0x19dae518d0c6ce0, 0x5397c9a23fc8bd, 0x338b4fa221268c, 0xa0d3abf15c0886, 0xe3536b61bb8ab5,
-  0xc0e68949667c42, 0x25d6409fa1090a, 0xdf5561e868122d, 0x452d6b918b9174,
-  0x18a33321ddf86c0, 0x3213189b8b9b99, 0x423e7d90d51a29, 0x9c569d1b1f15f7, 0x1d3e4685c17ffee,
-  0x2993a769eb5f9d, 0x510ec1d293d863, 0xf5b3155415b351, 0x84db95e6d4a7ac,
-  0x41d0bf112a1a76, 0x9c8265751a7c88, 0x259ffd7fe05bfb, 0xc8924f6a7f6be9, 0x33333262eed812,
-  0x361e4dd4ad9aa4, 0x69260dafcb5dff, 0xe646966ac8bf05, 0x443e3dd1194b8a,
-  0x1ec5f8405ee01ad, 0xf3e660df4445a0, 0xc6a4b80fb5a0de, 0x4de46217af3690, 0x654f28266faf6c,
-  0x9d76729e4e426d, 0x88ab00f17ab17a, 0xa7272c45365908, 0xf620d00073a24c,
-  0x1a923f7fc59bef8, 0xff47bb3f4e36a6, 0x4d87786911fc36, 0xe79d5e74777712, 0x1d17d3a5841c8d2,
-  0xe944a8e6785a71, 0xfe2b9fcadc47e9, 0xf50bc148541945, 0x8f62f19562ad34,
-  0xad1a5c941e858e, 0x8e839d29a745, 0x839252d8056d92, 0x21a40dcc639323, 0x10d77c19efb4c6c,
-  0xb3fabc731a1a6, 0x317d54ff0e97fd, 0x29c8dabd85f78b, 0x76be2dbe57e244,
-  0x5219cd5af298e3, 0x5ee029643333cb, 0x1e0161357a686e, 0x5af074ce4e2faa, 0x31860857fa5a8c,
-  0xf9b5b057d0c5a3, 0xbbc857be8f6608, 0x5d38474b40e0c6, 0x2f4c5474553b85,
-  0x1195aab3f0d256d, 0xcdee04392f76, 0x96fdb51ef2e7a5, 0x8e38b3a3ff2359, 0xc64106b3f12ac9,
-  0xbdecdb08f0ca42, 0x84754eda751dde, 0x73b64eb9122892, 0xf72fdaae27ea0b,
-  0x2d02cff8e5c1, 0x4f383fac22d40f, 0x3447746d90ea0f, 0xc56c7ac6c9dd64, 0x11e0382016b7f40,
-  0x3deab85a44c4a6, 0xce092ed219ce28, 0xc56391c157e987, 0xc10763d43308d4,
-  0x3537f6f760bc34, 0x416d881da604c5, 0x79bd0004f976d5, 0x9f4b8d312c2c09, 0x125e89a644e5fe7,
-  0x1d5912435cd02f, 0xe127ee25d9601b, 0xc9f718ac6517c2, 0xc16ee52a600c15,
-  0x13cbf57c61aefe6, 0x3e895493b98ca3, 0x1072b335c07a54, 0x22a5d3407ad106, 0x1a606317b5c2013,
-  0x25980286ab6dea, 0xf4dd022191f8d6, 0xd54667e0c6ae9f, 0x5c4ae892d3bc9a,
-  0x14ef046e2e9ac56, 0x2ad10a52908c72, 0xb3b3603d3cb079, 0xa8a6a640f4f131, 0x1781d62ef3fd191,
-  0x40e027456ffa19, 0x8ad377605bcd97, 0x62158eafc16ce, 0x5a6837a0de2b69,
-  0x90c840ca012dba, 0x4160e4727bbc44, 0x2ca83980ce618f, 0x2cd1cf8ad6d012, 0x17177f5c0453223,
-  0xc7487ed749e0ba, 0xf63858aa471690, 0x2f78550170e3e3, 0x28bf394c5c24e4,
-  0xdd47bf779f7a7, 0x611d4027ee77a0, 0xfe7a33017a556b, 0xce6adfdc697792, 0x1f3cfd49ce2f21c,
-  0x2e626ab51e2a49, 0xcc809effbe47f4, 0xd6feb3f7fc2e34, 0xb8f44be92a9017,
-  0x147ac3f24f097c4, 0xe7d609db4bf363, 0xb26100e6d7bcb2, 0x1918939d8b652e, 0x1646a89ca71924f,
-  0x7d83ed31552e8c, 0x4ba8bc34a848e2, 0x1246ad5aa505df, 0x1a5703110e148,
-  0x10a363c55cf79b2, 0x22dadbbd0d9d55, 0x1de4cbd37b6458, 0x4ab0ca740e01df, 0x4cc95faf74c3e2,
-  0xc3020b25d25ff5, 0xce1a319b8ab95d, 0xfe55077e1afd59, 0x2a22e9afccd294,
-  0xef7864f0abaddf, 0x49d645b13d5658, 0x5a5dde0c6c539e, 0xb4c2b97ee0f55, 0x172cc48e62915be,
-  0xaa55f556a1b350, 0x1e7cb202f2a2f7, 0x6613714c2e367a, 0xb12d8b3194cec6,
-  0x1bb976e5092d3e0, 0xf7682c4a5b53c7, 0xa6089234f4a1cc, 0xde26b1dae8ce43, 0x1ab186dd75d10b5,
-  0x1a792c03ff3d5, 0xd9f71934d95b92, 0x26f6762ff52dd6, 0x3685b00738eaf0,
-  0x1318782107c997b, 0xf6b54e307fb147, 0x3b48a1f5885169, 0xfa790b05fe3193, 0x96de86b23b30e,
-  0xf1fba6312b1c27, 0x81be71a8328534, 0x4beb1ffc0eb50c, 0x34699e9f457c7f,
-  0x99d1320735911f, 0xf0b2914292e962, 0xe4c71057c0a477, 0xe009f354ce9dfd, 0x6009d0f8ff2ede,
-  0x627465213e9de5, 0xf5faf50a5ca1b9, 0xc6c965ed8d4e08, 0x854c013b9158aa,
-  0xf3cf885aa1e914, 0x27c2a9c46004ab, 0x8c7ea6e580ce2d, 0x6192add0f63bbb, 0x1b745cf69dbef39,
-  0x47ca70af9be5d7, 0xa3d93bac5393d3, 0x41f04fb0036c19, 0xec8c170b99ceeb,
-  0xd9f56f2082888, 0x102bd786db2304, 0xbba67ac98a43f7, 0xa9308505094b62, 0x24ece6cf611e50,
-  0x2494645f79972, 0x54fb385158a294, 0x37e62395e82414, 0x1387ba41a2bcf6,
-  0x1a38c3d960b0a27, 0x971e88daf10085, 0x28f3e7a1fd24bd, 0xff1e797477f7c3, 0xc2112abd99b479,
-  0x4aab9012253d9c, 0xee18d4fd0c07b8, 0xc7c4893a9a7056, 0x1704acf1ea86f4,
-  0x1add0bed5c57ccf, 0xcf761c26b71de6, 0x78e3d5abd20130, 0x532aa0e96f826, 0x15aba91a78de518,
-  0x602744b5758c08, 0xdbdb9c17030ac9, 0x5b03c2054242c2, 0xf165f337698500,
-  0x76cfb43f68fd9, 0x6fa0d79479fe84, 0x33f7fedf09a64b, 0x41934bd0b51895, 0x1c5f45021edb3cf,
-  0x591878e0eca4d4, 0x59432e3f204eb6, 0x310ee79858bd62, 0xcca1b289b2ab1b,
-  0xa022601ddc182a, 0x827e46b45dbe46, 0x59fce28e443008, 0xc148ac0a6bf7fe, 0x2f04e1c9ba7d23,
-  0x9ca5a85c76488c, 0xe7f9520ecda212, 0xd120bd5f450f8b, 0x15f294d74299eb,
-  0x8624b08ad3001b, 0xdcb2f632b9d507, 0x558296de7e1f5c, 0x6d192c5a6a04f5, 0xc1f5b5419ada55,
-  0x52319b35aecd3e, 0x659e712fd6da31, 0x86df485d3f4b4, 0xf15872462f6b98,
-  0x632e8a5ca09b6a, 0x2446e2143664ab, 0xf864087c5bf31e, 0x5ff0ea6bbafa05, 0xa5779b0e980271,
-  0x8802bb2447fc0f, 0x77632ca96649ee, 0x6632e1f61abc82, 0xd96d023b4809c4,
-  0x180dcffd71e4904, 0x17387a5fb4e70a, 0x474896eb29d6de, 0x80b0de8b78afe, 0x143d0be77be8c0e,
-  0x2a12f984903773, 0x4e358b203d0dbb, 0x73452358c5f295, 0x70b33c0c1a71de,
-  0x1cdaf81d921eedf, 0x12ad5007edb289, 0x579fb253ae2091, 0x5488672c551cf4, 0x161058892e08e1f,
-  0x172cd445e69622, 0x4e12ae86d95e2e, 0xa5e73a76187aca, 0x8084eb1e28752b,
-  0x1fcc661c4f4c41f, 0x9d4c666c1537a4, 0xea392480c140dd, 0xc4879eee5d1b4b, 0x327768b08d0008,
-  0xb0ac2469f20530, 0x77bf572a06725c, 0x986c917171a4dc, 0xdeacd364c3a71f,
-  0xf6698e15d30982, 0xcf6f7dec0e0b71, 0x91280c5249c092, 0xf3801b608cefad, 0x62f4a9a3e6e1e7,
-  0x1370e4db6ddc9d, 0x3e7937c1329c19, 0xad57306205f84a, 0x461f00029ec5e7,
-  0xf5da6cc1f8a3b7, 0xa6d7bd6b296689, 0xa7553f0101223b, 0x3f1408e5d5dccd, 0xc40117d88160f1,
-  0x8791af5a5c005a, 0x12a86f9f8e4c07, 0xeb90c3f8f08d08, 0xc9fa59989e42ba,
-  0x11eb2bb3a979300, 0x3501afbeb1458d, 0x3cf86d5b0f188f, 0xa2df650f173a1c, 0x7a4dff72e3dfd5,
-  0x7b4bac464247b5, 0xb839b932c38467, 0x2493572a412f8b, 0x696aa05a2afc87,
-  0xfba5b502d9b466, 0xa552168b9492f6, 0x904641a8a8d327, 0x1a4f1291b4566e, 0xa9fe75cd612526,
-  0xaa04c3bda9eb37, 0x374d24296df39e, 0xa7c72dec79b54, 0x80318472485303,
-  0xadd3c9acba1b7f, 0x7fc4c1aa4f4acd, 0x67eb90310bf224, 0xd15fdef7d6d971, 0xab3cc1f2d0c346,
-  0xf8a1e432251ef7, 0xd0af5ce91ffac, 0x4df6ea249ac677, 0xa4725bee773ff7,
-  0x5cf948a2a17558, 0xa205185e7ae2a1, 0x2fe861a6289d9d, 0x3eaf3b227c5749, 0x102135e6dd79f78,
-  0xe84e2286e4ba96, 0x790f339412b77e, 0x4a078c712c2103, 0x3c1f97a683f8a8,
-  0x1ed93ddb721bd74, 0xf5f62f03ad8234, 0x4f2b5e959aef1, 0x1847c908482d44, 0x139ee9e3bd761b7,
-  0x846c182bf3a61b, 0xd62e87fb951c28, 0x73b7eaea7f2f46, 0x3bcaadd24b5032,
-  0x10374e8e5823f9b, 0xe6975939739ead, 0xa698beadad4a55, 0xe162c9605f5562, 0xdb294852efaed6,
-  0x5656d12c3d1cd0, 0x3ac58edaffd273, 0xa6b4085946971b, 0x936c2361ca8caf,
-  0x99a87a1b685264, 0x9ad2d46ef798f8, 0x89f1ad03c94cea, 0x702cab2d83e723, 0x1f0087b594da894,
-  0xf99b8e79e47dca, 0x32f92661fc276a, 0xe55a1dabdf0d49, 0x8fcef6d365860a,
-  0x1639f9d8fba0196, 0x398bc970106eeb, 0x3005cff2e7a766, 0xb365de46151b51, 0x1f94e54219a1a6a,
-  0x56f6a755fc0923, 0xe7f199e1d192ba, 0x1bd5807a953522, 0xa899f263e530b1,
-  0x6d46c4f6515fcf, 0xa09d59c3a176b0, 0x63132fc52eefd0, 0xc801ea07ab3c3d, 0xcdddbd65829751,
-  0x5b5164b199c066, 0xe033b6400475ab, 0x388ccba920c97b, 0x164a4a6ab02b37,
-  0xe5781e6600ad1, 0x40a19e8ced674d, 0x3973e3ffb71f6f, 0xc4d9e041e5617, 0x75ff221b54bc45,
-  0x9dd9dc65806a49, 0x36c995ef05f739, 0xa104528437a4b2, 0xcf017999ef772e,
-  0x49495e20ba1532, 0xf5e0ffc9b89516, 0x21cb3822fa3c2a, 0x77936aa34946b2, 0x1cf912ea1024023,
-  0x1fda4825a8811a, 0xc8bab056f599be, 0x5899a9b2592e50, 0xd6142ac505355c,
-  0x138e417454ceff7, 0x249a27d63aed1b, 0x2b53fec2d5d7df, 0xf61a7ee4e80eab, 0xabecfee31946b9,
-  0xce8679c12d71dd, 0xa922272031af5d, 0xf7ba1bd8f14484, 0x1b9e5f6892dff2,
-  0x159e35c48983dd1, 0xde21b32f0c5f28, 0xc025fe297ae9a7, 0x12c5f927dc040a, 0x149708a861f0aa9,
-  0x69d7af6d6b8188, 0xeed0a9b76b872a, 0x1095ee471296f5, 0x81c6766b65efc6,
-  0xe934ba07c2fe84, 0xbef35c23356b35, 0xea76dd37e339a6, 0xc5e4b444594d0d, 0x17a157a7ba154d0,
-  0xb65e059d56fc4f, 0xa5917607621ef7, 0xbfd47e7d357d06, 0x170c3141372a7c,
-  0x1a57e83bff56ed4, 0xbe76682bac8321, 0x6e2fe5bde5c327, 0x1d47c92d681145, 0x17f80a6363e74ed,
-  0x52a1ba6e6794e6, 0x393d5bc0b2e299, 0xbaba5dd1769317, 0xf486a03e9d2439,
-  0x1594435dee254f, 0x33f806acaa1bb8, 0x6afea79ff6b03f, 0x58754eeac73de4, 0x1c0c0955bfb5eb5,
-  0x2f5ee0ac0a5606, 0x87ff3a9eacf9e7, 0x9e997d18adb8fe, 0x9db1e1838d02dd,
-  0x17d60c520a71161, 0xe891d1678c8fc, 0xb19b1ee63ce01a, 0x124aa56a48631c, 0x1092d464b67b1fb,
-  0x6e3b3b15307328, 0x2018f577a7760, 0xe1ed7a79c99456, 0x2e2825fb0c5cb7,
-  0x9d1aeb19adf659, 0x4a28f35a027025, 0x49f0a1c9001f5f, 0xea9438fba0a9f5, 0x311919e2c16311,
-  0xca73b0bd576d5b, 0x1f6bd6bc21c7d, 0xac27965b676ae3, 0x7f3dfcca0f908c,
-  0x2134396f152620, 0xcdeb4eda037d7, 0x41146e4c60bc83, 0xc29c7aeefd5852, 0xd6239f9e465535,
-  0x3cbabfabebae91, 0x78b0f5c38307f0, 0xb10582135be108, 0x1af097bee59e87,
-  0x1c2083509377862, 0xf75434520a176, 0x3555725d25927c, 0xae2d8bb0c7362b, 0x8b3537331a2c3f,
-  0xc5240cf3e2599f, 0xaf1a8d28841bda, 0x5746e481bd40b5, 0xf12045c2ec8fea,
-  0xb1e33cf6730fd2, 0x536b775294f5b9, 0x90a6ef5e7c75e9, 0xcfd4626f961832, 0x1439c4de67c7a72,
-  0xdc033f56a6365e, 0x37c2e3ec73cc32, 0x8f084242607e3c, 0x281fddae6a79cf,
-  0xd0456864f4d9df, 0x48b6fb62350066, 0x20422de0ec9418, 0x61cd73adfcbfec, 0x690070ca5c77b9,
-  0x1c5f2f02ebb7a, 0xa0f7f625dd4c4c, 0xbc51ecf41e5a8d, 0xb38e6b2db00203,
-  0x38b13dd2d1612f, 0xe3ac4f1ed582f1, 0xa72cd114c09e66, 0x27630904cf18be, 0x4212298bc54029,
-  0xddae4e4c916f1e, 0x1f0036dd15a21a, 0xb7e6bc9a5e4308, 0x126419c7edb2ac,
-  0xf9f44c7f4bca25, 0x9b6ea537f794a3, 0x954c66bf141a4f, 0xc9b5e5bc02e0b4, 0x1bca5dce1e73a1,
-  0x8f9fd0ea2d0e0f, 0xbf3b3cf1eb516b, 0xb93779a36bd5f4, 0xab50ceb8ee7b02,
-  0x445cc6eda59698, 0x46be52c926b515, 0x3939c897231726, 0x8f0ef06b7da797, 0x35faeaa279fba6,
-  0xe67b461d1f3102, 0xe9bd0f6f45805a, 0x4696b50a5d8f8e, 0x4d46ece52a7326,
-  0x6eabfb429f9863, 0x25ff21fe7c111c, 0x1c99fbf184435c, 0xaf3f50a8c21fea, 0x1278c6e93b4c61a,
-  0x345529242baa11, 0x419f0d05f57830, 0x4f940cf47e44ab, 0x2c6e06edc67a95,
-  0x1630f529b769b7, 0x9c49b3c2201730, 0xf57e698c68eff, 0xf6ee1d7f53ebb8, 0x91199a3947cb0a,
-  0x6e85da98fbed08, 0xdf9c993a7b0f7, 0x7dbe73a853c74c, 0x62c07d9c23654f,
-  0x3a3062bcfad27f, 0x60c79b62d956f0, 0x95e12c7d00f43, 0x4398504b8a1a12, 0x19cf702a11949b5,
-  0x65617e2a7c686f, 0x573eff1a37145, 0x1dfdbc68b8391f, 0x64d0b5987959e7,
-  0x1301fce05bae7df, 0x905ab23ed19cd, 0x20e51c3d7dc4e9, 0x1075a5ce673347, 0x8fffb908f87af4,
-  0x1628ad34cdfed2, 0x2d5a6ff3f678ef, 0xb40d28f31e7142, 0x5745e1900e6fbf,
-  0x17851ccf133b674, 0x2577405a047bd7, 0xaf93e1fa1e556d, 0x76df7f6ceb4ea5, 0x45d01bb9d6ad22,
-  0xae498a952a63c7, 0x722855a34143ad, 0xeea10cc5c80318, 0x6b9c0209452821,
-  0x1f563d1a7a6a70b, 0x4cc1c3a9f91af3, 0x9d2bc1e57f416b, 0x3cb94c4a6066e2, 0x1b329a94298be9d,
-  0xfc9d31572754de, 0x1473dbf59b2f08, 0x30e1a80c1d28bb, 0x68efe925ff8b3b,
-  0x3b7235ab924c65, 0x27dff32abc0235, 0x2c6852e60c559a, 0x69576ece9c104c, 0x13c33c82380ef5d,
-  0x461b08e1f92204, 0xd5466374312f6f, 0x6302293b26c26, 0xb83eeed9507407,
-  0x1b6744689d7e29, 0x8ecb3fe569d8b2, 0x91809287a0e64d, 0x22cec692e9d7c1, 0x12ec31f94cd031c,
-  0x8a5fa02f1da218, 0xdfe894831e653e, 0x3bb8f933be04e7, 0x5fcb0935aed0bf,
-  0xaf6a2b0e6a47e7, 0xeff894efd5dc79, 0x579ee7703105d9, 0x3f638b18702c29, 0x1eb654ce028ea22,
-  0x25ea638c2e5e5f, 0x5fd2033fb05d39, 0xeb782f5af1fa29, 0xf8103f16d408fa,
-  0x110aeaf51b3a28e, 0x33911122e9e130, 0x88b23ad056f4ce, 0x64e2fea4e757ab, 0x94edb4638b8596,
-  0xfd760e8cd3848a, 0xf99d2a6ad24d13, 0x803107bf52a207, 0xefb905cea6120b,
-  0xf897972a4df9a6, 0xecb38178087aae, 0xee40c932e36fc1, 0xbbe7792e667554, 0x794f1f83eee557,
-  0xd9d748032a1c3, 0x883a11fa342f82, 0x136d9bbd1f6669, 0xece91cfd428674,
-  0x1ffb9f587b3739f, 0x49bc38bce6863c, 0xeeb5c0ce1490b3, 0x2f88645b99ec1d, 0xc540d7e901ea84,
-  0xd6f8345abd7349, 0xdaf27eeaf979ab, 0x1b53698023bfc6, 0xbd5960fa3c281f,
-  0x43304233acf4f, 0xe37dc58fcfb3ea, 0x9e5c611ad2fa, 0xf2343cbcf080c7, 0x14d58607802c0fc,
-  0x6f8a3a30fad202, 0x2251a9106cb732, 0x532d5c04f8f9c, 0xc67cf0a9fc6b7f,
-  0x10a4366b30a460a, 0xf16e7fff529775, 0x912edfc5cc6a33, 0xfe9113f7090ee, 0x5b0e057621972d,
-  0x2b81dd28499b88, 0x66b69b9df92c88, 0x9a7e888b36190, 0x5c729869af599c,
-  0x126f38d406a9de8, 0xea3cfefa7d6f6d, 0xf42630a0da3c13, 0x232cb20499a3a3, 0x1387066543fad52,
-  0x2b13efb1303d1a, 0x17f35813eeaf68, 0xc540104d80d622, 0xb18e1d883687b0,
-  0x7b2589fd56e4c4, 0x1881dd1d01d51d, 0x1ed9e8401ec3df, 0xf4974fae81f696, 0xa70eb51d303077,
-  0x9314d93a869700, 0x9840e2cc1983bd, 0xea9861cbb22873, 0x8ae4052bd2c67c,
-  0x133f05b25d784d8, 0x4e71084b15d151, 0x1a6fff29e30dfa, 0x5b92e0d96ace56, 0x1113850070befa8,
-  0x1021788bd9fb2f, 0xf597a1b88ede66, 0x35caa670530f4d, 0xf2d3bb84bc0afa,
-  0x771cb63f8a6262, 0x7e10901651df22, 0xdc28f47d448bc1, 0xab2ba8f1d2d0d5, 0xb574446534945c,
-  0x79adfd789864f, 0xe5085ef4162204, 0xe56e980cc3e361, 0x8040b545760f4e,
-  0x1f645f9c1e1eb91, 0xd188cc3693812a, 0x724a0de47c8055, 0x66310e49dfd74e, 0x80bc29062e1818,
-  0x1e40b854d6d0e7, 0x8ef469bf0afe87, 0xd94888ecfd2e32, 0x7864a082ec9cb6,
-  0xc42b58ba19d98d, 0x15851812a9db78, 0x586bd3c6b1bac3, 0x316eba93eef8df, 0xf553773fa31f45,
-  0xd1a8e395863864, 0x995b26b5a9981c, 0xccb2398ff7e160, 0x30c813d9f3bd66,
-  0x9d85740d518efd, 0xc0de4b8e6ee510, 0x1fee9d81084612, 0x22e8f25d26de44, 0x2bfc342ca72597,
-  0x2c1ba2061ab6c0, 0x156d25a27d76c8, 0x233639bcc0dc8a, 0x455a9f33838e75,
-  0xb8fa56128fe844, 0x4ee4b640c25de5, 0xbb17ac8a914f4b, 0x4adb5171fe4c1b, 0xf8e6e01cd2b6a3,
-  0x7c84bd812856f5, 0xeda8460ad8cc6, 0xb2ea7b7d1f0831, 0x27dcfa3c19c163,
-  0x1323955757d83e7, 0x35b3d6542f2f1f, 0x5ef5769c2cc31f, 0xeed9ffe35f168e, 0xcdb1906cc19f5b,
-  0x1c0c05110fec36, 0x5ce46a8823a674, 0x9080e0644697e9, 0x44997dd249043a,
-  0xda3440a78404eb, 0xee19bc5e005b08, 0x98b5eac5b46618, 0x6a73891b3902ec, 0x84c842c4846289,
-  0xa41cef1658a579, 0xec5d6171df5677, 0x9e58c6d39b63a3, 0xa55c0c2d6cd752,
-  0xca62691f4dd258, 0x24bbd3bae369e0, 0xa2aad7404d60ae, 0x3e65a153dd9a96, 0x1ce8ae3b988ae4e,
-  0x92aafff367a16a, 0xf1793877edd6db, 0x5e0f94b2456f20, 0xa083488a8e9527,
-  0x97bc9333ded66d, 0x46b444d583f0d3, 0x60957594451605, 0x79388043ba779d, 0x27b722abc15922,
-  0x2dff0c7bc60204, 0xf4c5487050b30f, 0x77cdd207b7c7a5, 0xcaaa7b8a0eaf8,
-  0x12c439eb15cc8af, 0x6f62d0bfbae638, 0x96831011091d9e, 0x7a9dc2e5beb6, 0x6055b6f6606528,
-  0x781c003f3160bd, 0x16e3493e86603e, 0xe2082f57ed4fa5, 0x236e9120dc6c24,
-  0x2c11345980bdec, 0xcd5200b359ac1, 0x322f440b127f14, 0x175f969e41833d, 0x18f59df6b9573ac,
-  0xe4c022e1d7bf19, 0xe897b7eaf23146, 0x62dbdcb2877ef4, 0x907d50b5a4af4c,
-  0x1d45cb3da1f0182, 0xee057f5a5fa419, 0xf15f34c54f7ee3, 0x1959223d87919a, 0xf273dc932f2d0c,
-  0xddfad6bb64b3d9, 0xd8b5b913f2b058, 0x7d464282ec416d, 0xd6c0f323c7850b,
-  0x7d56eb072651d, 0xd6710229cb240e, 0xed552d4eb7430b, 0x1c42f257203dd2, 0x1dac75d584674a0,
-  0xcf0c0b4a65f56d, 0xdfb8cbc3bf6f3c, 0x1b80f85fc3ecd8, 0xe7afd9fae7560e,
-  0xf77475c0b826c, 0x2f2d917def13bb, 0x58d77c1a7ddc21, 0x9fd8ab2ad021f2, 0x71dfacffad9ab6,
-  0x7c8268eaa86999, 0x68ac2e8799a836, 0xe738d1e75d1569, 0xaab5f8fa819da4,
-  0x342483d9f4d4b8, 0xfec9c9460cde8, 0xc85042ff8b98f2, 0xea9661119c419f, 0x3ff3019d915f67,
-  0xaea177f050173a, 0x183dc0f7e0d846, 0x4bdc383962872e, 0xbdcdc37f8c0966,
-  0x1afc7817ef635f5, 0x9f512dd25274f4, 0x7204025741cbe7, 0xe26774e3fa47a1, 0x80961d9452d17a,
-  0x5e03010f7dac5c, 0x9ed402132ebade, 0xadb4d40df66a40, 0x91e1f35645fcd6,
-  0x5e893e0a393ae3, 0x5a987f42646b3b, 0x2e2376ea8c536c, 0xb2bd97610a5ff3, 0x1d8117dc7381131,
-  0x4dbee0df40ef37, 0x92bf5909a83df4, 0xb6742bf4bc6f38, 0x338f18e5e22c64,
-  0x79ffa6829b03e5, 0x5aaefee1ada5b8, 0x8ca0f8ac82a480, 0x443b1112fe36c8, 0x5b6060eaeff627,
-  0x92ef2aa42b81bd, 0x78f18cb99ced60, 0xa8919756c70bbb, 0x5f8d302c2ce21c,
-  0x6da4e9d3efd7fc, 0x3299133f4b41d4, 0xd883f5b9b47da4, 0x8c360553a8571d, 0x1cb8b6e47e25b95,
-  0xe26bf90f73ed83, 0xbf7375fa9d90db, 0xef5656f1c4cfd3, 0x5831b6ea7fa49a,
-  0x12ec08d0191c5f, 0x87c1b2310ce326, 0xeab7e1887d6120, 0x34828d0081f8bc, 0xaf2b2a4fe105cd,
-  0xd81d8cd826cc1e, 0x6381538ae5c414, 0x3eb72bc7d5e76, 0xa76224415a6e28,
-  0x1bb06d42c9af669, 0x3061f16993f0e, 0x74972d75c66095, 0x8af43a9ce6c4ff, 0xae58a677834a8a,
-  0xc0dce8a90fd12c, 0x3118ce4966d2f7, 0xca7bb2f703358f, 0xf5dd9387897e8e,
-  0x8791d654f6d638, 0xe71e0448a3c24e, 0xc52e375a66ccc0, 0x2570fc681eea79, 0x7bb3b03b8a7bf,
-  0xb4832dc861b7ea, 0x668efa39b0f4fc, 0x69f208e124ba19, 0x5cbb586c09015b,
-  0xe1e97857a11da1, 0xdbe88f8083e44, 0x5b59db5e762dc2, 0x2a8fe061dc8ad1, 0x6800f41cf659c7,
-  0x1bd4e5d5a50d73, 0xb6670fe11a6219, 0xecb715c5bba58, 0xe2308f39586bb2,
-  0x10ed95d9588f4bf, 0x4ce0d041dc23a2, 0x9fbd03fb25e20f, 0x99f3d327c1d2c9, 0xbcf09f0c510ede,
-  0xf9d5f842d62788, 0xf701be71d65945, 0xbf539718710172, 0xa72c76867a3d80,
-  0x1aaa161e7abc225, 0x4ff4ad77c5b73, 0x96bf272253b7e7, 0xc132760e12e990, 0x1bd031287c3d44a,
-  0x35355066f28aa3, 0xc660a2b6f7ff9f, 0xd552a7570edc7d, 0xecfb162f171fc9,
-  0x14140c72cd770e, 0x9a409164e57034, 0xdc7d8bc32605b4, 0xe3bfe598eb5136, 0x1efabce38e94dc1,
-  0x1f8c1cef1c146e, 0x634caf56b76368, 0x26160056628d7f, 0x27514f748ba8e9,
-  0x1942cca6086864c, 0xa36afd91a50e1f, 0x405e3c9ed3f1a, 0x538c2446ff5eb9, 0x29668f73a682f9,
-  0x6eb83c9fa17a60, 0x6984a0f5fcdbad, 0x2cdd401492c2a2, 0x68b79fa9540b14,
-  0x1d7dda9743158da, 0xa2d6f3049b9ada, 0x34cf7b4f953022, 0xe3b1d0ebc5ad1a, 0x1a79e9f7bab327e,
-  0x72ec64f44285d8, 0x813a6d55bb3637, 0xa7cb08f0d1eee5, 0xdf1d00585ed7d7,
-  0xac9e655ccc1f49, 0x12c6464a96b533, 0xcfd991ea675973, 0xba031f8fa63475, 0x86a889d04c6824,
-  0x7498cc9ff592b, 0x551896a870644b, 0x247f8ddf18c2a3, 0x94ffca128e96fd,
-  0x9bdc6216577ca1, 0x8e1a8942f29cfa, 0xc40c58e271ff08, 0x3d3cfd6b288de4, 0x1507722f4e7eb78,
-  0x5b366e35b02722, 0x8fd9afada7d6f0, 0xcc97cc158d8a0f, 0x850abfcef42cba,
-  0x1a2cebfaa68a8fd, 0xdcf5f98064e212, 0x2b27b7eabca016, 0x97b7eb12b08709, 0x7aa820b9eb5c1f,
-  0x4832f89dc2475f, 0x9adb364d510cd8, 0x1589fd10e5a389, 0x5bd9c0f8006918,
-  0x19441c8585d89f7, 0xa586bf7504743a, 0x64a3993776510a, 0xcec0b0686409df, 0xfa821b802ffe91,
-  0xf4ed791dcfeaf5, 0xae0a0acfb7b498, 0x1bb82fd6fb36cf, 0xd87c35b0c296c2,
-  0x23cba5fec75ebc, 0x2f121c2eb28645, 0xc2b42563918624, 0xabc70044956f1e, 0x10fcbc40f2ae092,
-  0x2bc06726fe3896, 0x63fd3556b0c33b, 0xa3abe12e712aa2, 0xd7707081bf04c9,
-  0x13c3a10a8cd3f7c, 0x523c1fbfe1c7bf, 0x1486aece2305a3, 0x8043a164ad485f, 0xc601c5e768710f,
-  0xaca0d0e16e6f8a, 0x357b371d593e5e, 0xf36445e06bf1b2, 0x739d8e526a1007,
-  0x88de022f957c69, 0x744ccb293a991, 0x74f04cb9bc7f8, 0xd73844ffbd1e31, 0x1906056af629d4f,
-  0x96472c7189cca9, 0xc88e113f6be395, 0x8070f2efcc28d8, 0xb9181e24cb167c,
-  0x19f05ae41a60f66, 0x5ba3dd6896bdc3, 0x6f2785bb658e73, 0x957aba60dba83f, 0x148b0dd7b3ea4a1,
-  0x373130b078bc2d, 0x25a7877252e7d9, 0x536a379e5b34ef, 0xf58df3c2009cfc,
-  0xb4ba597fd47cab, 0x3ccf11112756fa, 0x9f93d2782fbc7e, 0xb4e25522640e75, 0x7c80db5832ed1f,
-  0xa84cbb3283786e, 0x55a60c34206e3a, 0xa5401a9f88d16a, 0x1bb5b36e2cc6ff,
-  0x99c4bd09b583db, 0xa3a265d20bf771, 0xc8da74da48f4c7, 0xcdf9e809402647, 0x1c29452ab87ead2,
-  0x56b764d2569a89, 0xf463524cd2f5e8, 0x5937385244b5e8, 0xe1eaf7aa67c0b3,
-  0x1f72db9f29d4a93, 0x1f658a6c9b3f9d, 0x63bcadccc47bcf, 0x718431ba869b17, 0xde70f527ed120,
-  0x22acbf8640a6db, 0xeb5382a328429, 0x4b35df8521d75f, 0x6a3fde120c18f,
-  0xde7baa4de44d5b, 0xaf6ef01fb02d22, 0xc0cd79868bf08b, 0xaf70bcc2aa3bd5, 0xdc414679128ab7,
-  0xccc6c4d58c1135, 0xe3b6a2a939828a, 0x4454c7dbd1487f, 0x6ec577e8ff6bca,
-  0x1682e10dd91cb53, 0xe8d4dccca46a95, 0x4602d9c7bc2b71, 0xaa8e30a9bcc4fa, 0x6b55f97d2ac8e4,
-  0x3a7a3e0db156bb, 0x7f12cf123ecb35, 0x10ff4a8788142f, 0xa96144f3055aff,
-  0x73cd4690822592, 0x2972bfaf225d1, 0x6cb12626e96e84, 0x4287bfdc5fc1e5, 0x76daa8673d9a1f,
-  0xf3a80ff89a723e, 0xf723f21b6cdd9f, 0x804066dc4b0e27, 0x6e18058f6ba3e2,
-  0x142b9b0b75aa4e6, 0xace86668aecca1, 0xb2d54ffc36de8b, 0x6b1086fd058a1b, 0xebf5525812d13e,
-  0xd2193b8a4fe130, 0xa2b37bfa928d8d, 0x7a29771ef2e4f, 0x1f44a6656e33f2,
-  0x1c8a2b7561c59bb, 0xa89d345a7f92fa, 0x712b99dec37b6e, 0x6438d3cc95f44, 0x753137816f13a1,
-  0xa19a6a665013ac, 0xdbc84a700ee281, 0xfe942ec2158a7b, 0x7705f2dbbaeaf7,
-  0x1c6a78c6d98cbd5, 0xc48a6b8ca063c5, 0x41d0d199f974a6, 0x71ddb6aa3c2b6, 0x1ec34f0d8a41d12,
-  0x7f941286b48e50, 0xb682d6d5cea5f6, 0x20a18c2abe52ea, 0xb87860ddab47c1,
-  0x1c13fbcf2377067, 0xebc54e10cb0ba4, 0x2931a18efd43bd, 0x481b6279e69840, 0x83aa101ba1f545,
-  0xec1dbf970718c5, 0xb3516d247aa072, 0xce503c7c74b988, 0xb57181178a5bb9,
-  0xe349bad29906bc, 0x400b9cce43f0bf, 0xfae52b0a22f3de, 0xbd1b1d5937d7fb, 0x1e34aa3f6f58962,
-  0x4b5d8277a2f478, 0x5ad41ce126398c, 0x3231819d53ad1a, 0x895dff2e06466e,
-  0x1daa08b8be11f3c, 0xee309fa4034608, 0x60a71813811d8c, 0x82aa1a29ac9ad1, 0x19095f43dd9b024,
-  0xe82a5304d96235, 0x238d4b93da4b87, 0x7467db504b88e7, 0xbc2f0db02a2ba4,
-  0x1882121af42dd01, 0x5762cf9b8ee576, 0x4bf8ece97dd87d, 0x200e0b7f435aac, 0xf83ed5fc2ee0f5,
-  0xc311dd532569bf, 0x22b357b3a5fcf8, 0x15e9d890a38700, 0xe2a3498cc64406,
-  0xcb623809273cd1, 0x91f6edf92ab574, 0x723ca538561, 0xa07f862044aedb, 0xbc1935b1737eaa,
-  0x11ab06a4e7021b, 0x80dade0962dc30, 0xf967d41534dff7, 0x825a5404af639e,
-  0x1a9e9f1456309f4, 0x33b0e2ef0bf56e, 0xdd478bbe00aa28, 0xdb774573cce26, 0x820847e8716aab,
-  0x6c92da58078cac, 0x71489464905b00, 0x5f73646a1b4d17, 0x4284da5900b2c3,
-  0x1bd1d39207957f, 0xdb5c9346f6f083, 0xd6a32949caadba, 0x43d677835df2ee, 0x188d21a8f04aaf9,
-  0x59207321d588a9, 0x79d053f278dd2b, 0x26a432b04819ad, 0x2a31a5c37a0190,
-  0x817cdb86a010c4, 0xf694a3cb28f1a9, 0xf6ea4a99f6c7f7, 0x1230e830e01f81, 0x1a6e608904a6050,
-  0x776fb083a78a50, 0xf221425e6b88f9, 0x3d10ba4199a60d, 0xfa47a8f2152d34,
-  0x1122914d0f257a5, 0x9e32f7d1c83976, 0xafc5c5bbac1f3a, 0xb7addedfa0b85b, 0x188ace8c73b3880,
-  0xe1d40b7fadc5cc, 0x900b82a2fc9863, 0x8a950882a8ef13, 0x848df33b12b26e,
-  0x160c51335adcf6, 0x69bc7b45f7f8bf, 0x9e486863933e19, 0x9e25f064303b0f, 0x37e844807eed41,
-  0x21405371131757, 0x2f2691e1edae6c, 0x99ccc275e75b2c, 0x607668a10e8c9c,
-  0x94e29125798cdd, 0xb6f6873cf7daa7, 0xe1bd6c96de5cd6, 0x7c1d99e4a0e571, 0xc48c635fb1d5e3,
-  0x2d32396566a19c, 0x607e787d926292, 0xfe116221f0fbcc, 0x2fd3d46e0b4bca,
-  0x1aa5598fafdceef, 0x62c7a62d422bbb, 0x604b3bf2f88b29, 0x86a113991387d9, 0x1bb73323b523493,
-  0x4034ea158771e, 0x4d5bf6e04ab999, 0xcf2ab6162113ac, 0xd4f6ee6a26dc61,
-  0x152c8f036db5c0a, 0xa718874fb1ada5, 0x105ca3dfd51c3c, 0x1b17050c4c242e, 0x18746c862d29e56,
-  0x225ea43205996d, 0x1f96c8e6ad7473, 0xbd5806c9fb732a, 0x4ee5701b5f9e2a,
-  0x8455541029ff94, 0x386672b80bdb9f, 0x67e2662e351e51, 0x1d951f6a4d0098, 0x19f3a8a347e81d4,
-  0x35c46a8466d2cc, 0x6f4d04e923cfd1, 0xe9377657c8884e, 0xa22f43ce7cb666,
-  0x1fa1cf4272ab6b3, 0xfc44b9d0f17de1, 0xeb1bf1e9f83ff, 0x6c25db5a9ec6dd, 0x131459156a0c547,
-  0x53d2cd5ca4a54b, 0x1805545710acef, 0x5986a49ef4bfcd, 0x473f9235fc779,
-  0x340ff9425c263, 0x9ca0bc8d8c97a9, 0x763578740e1566, 0x31fa2f8aff3794, 0xde8045bd1ea3a,
-  0xc8aa1f7aa1c939, 0x48b4f825ffdb8, 0x9f101c5e297356, 0x3dcaf259425511,
-  0x1ee5dadbfa26be1, 0xdf30c6dad8d248, 0x5301f691b0afa0, 0xc1c03de3f6dc5d, 0xd1d9c5d581c973,
-  0x14c18ec8b29bda, 0xf8b2690aa6aa38, 0x53ff6a5ed6af3, 0x60b7659630f96c,
-  0x1630c86da96bba8, 0xfc4ca40569f766, 0x34007f8727fe41, 0x585e6bf94a7b8c, 0x932b35330f2fa3,
-  0x9baf5e2628ba39, 0xc0bd69a963db38, 0xa48ffe8b456c5b, 0xa12fe7f239e700,
-  0x1f78f9efaccce05, 0xb0572b0767d1ee, 0xe9af9d766e81a5, 0xf37e651e312755, 0x1d2834f4b29003f,
-  0x2c62af90f01981, 0xe282ea7fe582cf, 0x52e65c942a3abf, 0x14eee820e5e9f3,
-  0xe1a4f7afa73da4, 0x5419f2817285c9, 0x962cb9e55eddf7, 0x1931792940286b, 0x13a6feab812f1ec,
-  0xf0a4b1f9267de6, 0x8a03bbbe0ac03d, 0x57a1abee2a4ca2, 0xbf150f32c2b08a,
-  0x6e8794bfec35e1, 0x33c285dcb3cfc1, 0xb17c782cffc56e, 0x2c8956ec121a32, 0x2cca7234b91f3d,
-  0xe3c5820299f16d, 0xdbd99d0e93f362, 0xb80aea471863d8, 0x4bac13902f1b08,
-  0xafecd075e75f8, 0x75768706938d94, 0x71fbba92d78c2b, 0x8b08355f9852e2, 0x114990d25ae71e4,
-  0xbcd67c7fb978fe, 0xe2aef00db2b4a9, 0x353ff9d75cf35c, 0xa1c54ba765d7d,
-  0x4df2fb194366cc, 0x79361b2b096704, 0xa040396c30d884, 0x73639b619449d2, 0x11ba512a6d1cc33,
-  0xc5c273921aaab9, 0x90ce53fda82cb9, 0x89f5c5b61828a4, 0x33ec4f1f5a413b,
-  0x16f22ec75dfe58b, 0xc8462612171c67, 0xb7324f0cd1bbcb, 0x494a9f20c45e7a, 0x162350b05f98ac4,
-  0xa2515e2e9fe9b7, 0xc9db65527f950d, 0xb0fd21638c7375, 0x34e9e99677b648,
-  0x368d7146d211ec, 0x2dedf280990eef, 0x46fee6cd055271, 0x4ed272dd69beae, 0x1248d3c87b41327,
-  0xfe8561b7ba0597, 0xcc2b4b5d25ddf2, 0x27f558f7661d0e, 0x6a8d05180326aa,
-  0x3428fe064c676f, 0x5652fe0002d2a0, 0x7c4e7b1e566693, 0x30dd933a7e9fff, 0x1c8b6902647e56c,
-  0xcc729929f12cc4, 0x46faf6ca08fb23, 0x8684e1acbe6593, 0x8787d35f740a8,
-  0x180ea71a7b45fc7, 0xe15e9cb59c20fc, 0x6a20af901ec9d, 0x63a571c8a40414, 0x31b4d1daaa343c,
-  0x3912d2e3b9ffcb, 0x24a9bb0ebefa48, 0x774e31d2ed5e8, 0x8a5976e8f7d269,
-  0x1b8e47da164b6, 0x3ff09d87ac342e, 0x71dca6baf051d3, 0x7d3d4a6d56d21d, 0x12d7c70019720d2,
-  0xccc75945c1196d, 0x2dcefbf3ff0202, 0x13f3402d277979, 0xa3fb86273d2760,
-  0x181920cbcd1095d, 0xd9d4d37a013f50, 0x85162f533a6739, 0xa085ac51347f9c, 0xc515cbdb265f28,
-  0xaa2c19b8c64b4e, 0xc9cfbd3eb03e7d, 0xb08d6b0dae98b8, 0xd6e233a35d3c0d,
-  0x1e3cf3449268f15, 0xb4474b535094c4, 0xb4f561efd2b78a, 0x17090b164a1c7, 0x9b3abe24472ee8,
-  0x4503143cc16615, 0xe5db807807c231, 0x52bcc29bad7d9, 0x3ef98282702208,
-  0xd5a4ada15d9535, 0x39f3aa18536deb, 0xf467463286a071, 0xe7c7936304ccdb, 0x7c3eaa2162cb0b,
-  0x8bdd7285bbfb33, 0x60b22a0288728, 0xe2b9412e7f36f0, 0x4f2e9f02ef1eff,
-  0x3361e3e00afae1, 0x875ae1734b2e4e, 0x71090a7fc0ac0e, 0x191b16099e3548, 0x523c5fdfc10021,
-  0x3e5ee2967959e0, 0x111d1e1d991a94, 0xb9af756142bec6, 0x63662080fd4ef5,
-  0x18cb8cdb717d4e5, 0x18cd5b7b47bd28, 0xf7d30be0f729bd, 0x69e40db62fc404, 0xe8ece24cdbb987,
-  0xd3c139c32cd1f4, 0x1aa4d762c6f580, 0xe0947de4864648, 0x110933d24106b6,
-  0x1e6de21d968e7e6, 0xa5abf3235be4e7, 0x7b65ef7f141b38, 0xd60657099b7a80, 0xc4f95578e376ce,
-  0x352c021c72d1a7, 0x69c5c9d9babf20, 0x80da8ea2ba84d5, 0x9311d75a5f81d1,
-  0x1fd6ba29652867a, 0xae491a67673ac9, 0x4149905509f497, 0x60ce0e2932f974, 0x13e342f04cf1d50,
-  0xa554ee7e3c29b7, 0x8ba5e324562913, 0x30ad979d0cbeb6, 0x877cb76814af4e,
-  0x2cc9acf16fc8e0, 0x994e254d9e7c8, 0x6308c6d908cb00, 0x9f9f5ee263571d, 0xd99916740416c,
-  0x5fae07a6275c5c, 0x3eb108b6b50269, 0x9d6ae3b9a71363, 0x7c29cac28ad718,
-  0x1419d5ab6608386, 0x6ce58d078595f9, 0xf693e8162eba2a, 0x75bbb35ff2572, 0x135bdcf8bd9a392,
-  0xe51cd32132fde3, 0xe53dcc218d08a7, 0x24e14748f3bc25, 0xd653eac0ca84e4,
-  0x4b1f303797d468, 0x8cbc2cf9e739ea, 0xd1c6133456b4cf, 0x4170acbd081112, 0x9c9b97ddb694ba,
-  0x456e0f15028bf5, 0xb6140b1b633358, 0xa46b4727ff446b, 0xe841f51630cbda,
-  0x103bae3fa08fad7, 0x5c90812aafc96d, 0x493e7e9b8f3dbc, 0x298a3e0858b582, 0xfeeafadfb6822,
-  0x3bd2dda0af5ddc, 0xc0b35ec5c76c90, 0xac6ce2b9917313, 0xd80ab8c2350202,
-  0x1f48700e61286a2, 0xd1f58e0157495, 0x98fd6547327034, 0x886c4c1037defb, 0x101ecd858acd810,
-  0xa15dd87e77cdf9, 0x5d434a371f754c, 0x245c28f7da9d24, 0x8c3f15d0d4a5e4,
-  0x18ce8cc0aea2a20, 0x5db756628205ee, 0x4ac1f6e5258a59, 0x19d79f7a3c7597, 0xd49173cfce3ff9,
-  0x2595a5a493aca9, 0x7f33f5c75f26c0, 0xa47db355223189, 0x14a57daf49525c,
-  0x1b5839a77d0d355, 0xda4bb0361d60fd, 0xa4fd74af306565, 0x8b1ae75b9ca2ef, 0x1a39ff0b23c67d8,
-  0x8dc2886b202875, 0x4bac7771a37fba, 0xcf26a599ab8a3f, 0x19090a706a3df1,
-  0x4a3f23637d2278, 0xd14ef926a151a6, 0xf75d13972b2d57, 0x82c739e1072653, 0x148df46c251d1ca,
-  0xcbd1f44cb48f01, 0x1d4d2c38a25144, 0x2137f9aca3db43, 0x7a6ef089e95907,
-  0xe812915212c8b3, 0x90fe0f51c7efb1, 0x8b428994f23e90, 0xec1432dc0ce769, 0x640321829bf4e4,
-  0xbbc473b6908468, 0x837dd2f06ceafc, 0x2af65cfb571889, 0x56e57bfb2355ed,
-  0x75125e18462008, 0xe427357b7281ef, 0x4d8e0775d2b3c4, 0x986240b3e1f565, 0x63b42e8b198c87,
-  0x82265c9c90323e, 0x48683808c97d3c, 0x3da76bf189b5ff, 0xc70fde18aeaee5,
-  0x74e8d33d057881, 0x40c5b5762f12a, 0x53bdc28360ef77, 0x2643c67c0709f2, 0x14a9708dff41048,
-  0x8ff8278969876e, 0x94dd810b80eb1e, 0x7df45fd09c2894, 0xc52f6cf23cbfb,
-  0x569e87ab229334, 0xc4f47f08527dab, 0x9c7665623e3cbe, 0xf47030eb39a4d6, 0x9c089c94c3c3bd,
-  0xeea5faa8a40f45, 0x99b2fcc7f0ec50, 0xfdca188f314318, 0xed8dd055d05559,
-  0x10d2351d614a8b, 0x8d583b9cea0069, 0x5f64aaf1935129, 0x4d51f584cdf66a, 0x4433f900e90d23,
-  0x5648dd1be57575, 0x600024e8073da, 0x929588f07f5df5, 0xa7892708882b42,
-  0x1736ee01b4c1681, 0x3a2c31724a36f, 0x6f6575da23f07c, 0xb8c74b506bbe48, 0x5dd8894172ee5c,
-  0xa2b359e4569491, 0xc3ac34b447c975, 0xe56e1330d2bfd4, 0x961091f21844fa,
-  0xd82a8a4c4e4a8f, 0xc14d2cc3c184e9, 0x81b3f75c47860d, 0xe4c8861cae5949, 0x1ac7a8cb4660a64,
-  0x2728a06bcb4d7f, 0xeeed80e293558b, 0xd583e327ebaa73, 0x2e895942f322d4,
-  0x371010e37bad14, 0xbc2e1e464df06, 0x95363575f5517, 0x7df56c098d7f0c, 0x16db640c9ac51ae,
-  0xe179a2bb1c2c94, 0x1529864230171b, 0xfc79ab0bb9ebf2, 0xa1a2688a192fb3,
-  0x14ecea5b143f8c2, 0x4599473259685f, 0x890b0b998d199b, 0xfbf365f1980bab, 0x18fa7789d43bac,
-  0x17cb38bb9db413, 0x2ddf1621e452b8, 0xbce931b3d88e93, 0xdd74b4309ec0fc,
-  0x12863058e76be75, 0xa1a2647fe6fa4, 0xd21afce5934c8b, 0xb3a54422f02ea5, 0x13a9f5b034dbfc6,
-  0xd958dadfba4a82, 0x717ec118c0d3cd, 0xdd5c724300480a, 0xb050939ab7b990,
-  0x594a0128d8f07f, 0x3066db77891cb5, 0x51e3e7cfb09de0, 0xd1082d66635a8, 0x925718d3519c9b,
-  0x7638e658176fa5, 0x643bb989911048, 0x8713cd25d8c391, 0x92028c24256ac9,
-  0xfe0c25aa1e5ca, 0x423ea9a776d55e, 0x4cb4ea10807e0d, 0x857781532c3a5d, 0x1853936162b07c7,
-  0x155aaa3fdfe6af, 0xebcecbed639332, 0x98d689a7af9081, 0x29487c5f11e777,
-  0x880cd239a0d0b, 0xbeab9934d320e9, 0x98e0b8f0deefcc, 0x4e77f733a87b0c, 0xafb44ca82c7ac8,
-  0x3cdc7df0430c8c, 0x2c7c0737dd9441, 0x5749f97365d73d, 0xfbacd40befe63,
-  0xeefcd017d60078, 0x994108bf796208, 0x275b9be452931c, 0x7104b3d141ccc0, 0x13de42664a4b3b1,
-  0x62a91c43368e4b, 0x7247b4807011d, 0x66073106fb80b4, 0x6da36fc38e0e0e,
-  0x119b42def77e5a6, 0x8db0eb07393074, 0xf8b9207d553efd, 0x43be8295038128, 0xb6da1c29812e25,
-  0xd08e8e67d95ead, 0xe9013c7c09f3e9, 0xc8ec2160c6650c, 0x832b0c350698fa,
-  0x1bb73aa5a983931, 0xd592c602c8b122, 0xc3291c114d3be2, 0x8b3dc815c78bd1, 0x14728fdcc22e095,
-  0x89e39d14d32336, 0x42f59a895fb73, 0x2b68e754d97ba1, 0x9f623c6c471791,
-  0x19eff0d853fe5c, 0xef1eac22f7b8a1, 0xb12758c93528a7, 0xcc4bb0fdfc722f, 0x2da87d5f03d203,
-  0x8d05e9b08bd0eb, 0xe9125239124e3, 0xe1a61d4134f164, 0x450d66998968d2,
-  0x121b2f69f6d0c5a, 0x7beb1cf348189, 0x21c74afbb82fdb, 0xfa2188da961dcd, 0xb59a99be0aed39,
-  0x7985c86cdc9637, 0xebd3dd5b66a1b, 0x9cba13c71ebd97, 0x159889dd2413d6,
-  0x127d3b8b4b7811c, 0x6b999af105d2d1, 0xe68dbb4f894d73, 0x29d3cf99872274, 0x1c2e5e80dcc85e8,
-  0xb7fdc3b8c143b1, 0x75474769d2c921, 0xd5b6036aa0efba, 0x1b974f0d2af7fb,
-  0x420aa5eeed86f1, 0x7b833299248951, 0x6a65e956651fae, 0xd4b977512df5fa, 0x45b663a16402e5,
-  0x5e8e11af25dffc, 0xeb5aeee5224cf9, 0x47529a7ef3d9a8, 0xc79feb435b527a,
-  0x2a8bbc968536d4, 0x45bf8fe2bed13b, 0x5527e133c54231, 0x3cab7b2ca5c144, 0xc5bb2ea363168a,
-  0xa3580827aa469e, 0xb2bb50c335efad, 0x6971dadcf926b6, 0xe7aad4aa4f525a,
-  0x874dcf6a55e5d7, 0x6b832417ed156b, 0x783dde4dfda0f4, 0x56a85515794d01, 0x19404846f78ca60,
-  0x9a48f326bcf7ec, 0x27f1cd2b2a9dcf, 0xa9c1b05fd2ac74, 0x8b5b402f312ce9,
-  0x112762c5f65ca41, 0x87f3c4e607e9c7, 0xfc4de386a25a72, 0x49d35b21b8a0d, 0x1d29ede75e96283,
-  0xde78c7a7ffb2b, 0xce70eed26d89e7, 0x463bc252d22218, 0x9a2ea3debca655,
-  0x5c399e0d87ea65, 0xe658ad41752973, 0xd249133fdb81a4, 0x70b624345e4fe7, 0xc7f3b835107390,
-  0x5e76737a8f77af, 0x5109159df491df, 0xdfd9ba9ed06ae0, 0x66e8db6accd1c,
-  0xea68735e8a3503, 0x2bedba1263952f, 0xe7bc243f1523e0, 0x939141905db6dd, 0x179ffd26a474dcd,
-  0x3cb576726c42b1, 0xcc51221769558a, 0xb92d1f838cd1d3, 0x8852d4e0364110,
-  0x624ef77bc04ba8, 0x99c88d68991f22, 0x4e3bbc340a8d8, 0x5957799e132021, 0x19ab9c4253aea3e,
-  0x8239a72ad312e4, 0x93169407b8a8f5, 0xa866ab56a900a4, 0xbdeef08c631281,
-  0xa08f6fde7f8b99, 0xc009decb8dfc3c, 0xa1c17ee3fa5b5f, 0x6bcca143c87b59, 0x1e13cfee897ad60,
-  0xc987083e699c36, 0xff83e0e903cc3b, 0x8af4052c1df0fa, 0x974b3c00ba1a02,
-  0x5ad92a8eb7dc1a, 0xfcf843ce69e0f, 0x41af97f43f0518, 0x424b601bf9eb29, 0x174ed458c36948d,
-  0xdbf9f77f1dde44, 0x985b2ed3a4d9f7, 0xf669f8c5a0aa43, 0x6b2df14985906,
-  0x99b3bc5c5a8f00, 0xe02645047e5ca3, 0x5eb343883212f6, 0xabcb956c3d9c7c, 0x7bbb33e6485f38,
-  0x70316443b1a4cc, 0xf933ea6664e760, 0xf7b0da38324b3a, 0xb46470a300c6e2,
-  0x954220e7d6dee8, 0x8c06dbe061ed1d, 0x71686a8e3399d4, 0xdb955998d76786, 0xd19dd5c1305278,
-  0xb5ed0666129b1c, 0x961e4e50358c3d, 0x784e14d41a7de9, 0x8996aa2bd9e954,
-  0x1b07e6b132e97ef, 0xb885cb91d824ad, 0x5af6c68664001e, 0x2be77f432a824f, 0xc8e8c0059c9639,
-  0x3063968855abc7, 0x26a4c40ec49da8, 0xc424aeb56a4909, 0x2a7ad0522e6bde,
-  0x16b2ceb1e9eaeb9, 0x4157c83a89c6e7, 0xef51df15d116b8, 0xbd021dc9813b6, 0x105acf95a83fc7a,
-  0x54197f54372a78, 0xe096fe855e21ac, 0x3dafe97c2fbc03, 0x27d2525a81629,
-  0x6f0e44fbf0e65e, 0x605d6a737393ff, 0x456a0944c37992, 0x61b2b5fb67fcfe, 0x14109e37d37e393,
-  0x171e9bcced7d53, 0x59faf3869c5fdb, 0x4470dea7b841f9, 0x35ab899ceef44d,
-  0x159909034f6ba15, 0x1ee081e3a70725, 0xcc61b1e51b38e5, 0x69a3ea63c0665b, 0x1804ca43d1b685f,
-  0x9580242383b229, 0x4ec75e7d41b07b, 0xa3465f2271081f, 0xa641e6599ea54f,
-  0xcb301e47a704e9, 0xfc56e4ce45e369, 0x3e28c4781825c1, 0xc1f2814144ff4f, 0x15f2be3ad5636be,
-  0xe72d1c0d710856, 0xb0dbf4b2ed99a7, 0x315e014ff5d42f, 0x71dda117ba1747,
-  0x1f4a734c2aa9623, 0xfb0134d2514e36, 0x5eefe9772de6aa, 0x5e931ba2c163ec, 0xd7351e8b22b9cf,
-  0x23e110fcf115da, 0x71f86a2bb645e4, 0xe8ee304f521354, 0x24d8ef4d7fb07a,
-  0xac62f455c4178e, 0xd8760b7f459f76, 0x2d6ef2c48836c8, 0xeece795b6fc828, 0x1ee54bc58f27c03,
-  0x866c21b6c6f312, 0xa20e091a2094ae, 0x1fe0d762518fe3, 0x69cc959650e4b,
-  0x199e9771a37e93f, 0x43421aaf2b037e, 0x428d38334dc6b2, 0xee2e8e52ff4338, 0x1d694101837805a,
-  0xba121c854dc35b, 0x1c99a92609bcda, 0x3f512f5f4f7500, 0xaf2e2e3d9dfc74,
-  0xf2f8f2941b3936, 0xb0fb2ce51779d6, 0xedb191b0ebad91, 0x9835bf60e403ed, 0x12c36f6d7906252,
-  0xf911b20ee04d35, 0x87283871a09eac, 0xc7f28a57c685d2, 0x927c90178b0319,
-  0x1fb5fcf88e3623b, 0x1227d7629428d4, 0x174f7715b96c59, 0xa65723878f6913, 0x10666e6bf148d88,
-  0x28525533eafe33, 0xe24be2b1d6a028, 0x73b24e63b8730b, 0x728a99a08a82b2,
-  0xd6573e8308c60c, 0xbbdd4c7a3b662c, 0x451e0e767587b8, 0x69ec485c20d7bb, 0x1eacc10542a2253,
-  0xab560b95506acb, 0x53b3d556df4bf7, 0x58bff28d6ec170, 0x23061d55426e86,
-  0x1612057dba1caee, 0x8e67593a63d877, 0xb21a815280784f, 0xebd550c339027f, 0x73f74714047fc1,
-  0xcdbee4e77f9970, 0x3761fb045f4a00, 0x5759f4e2f0a7, 0x897d1ef634f645,
-  0xc140d283d11f69, 0x3ce0ed681315c9, 0xcc3b989bb67645, 0xe78c4f8721eb21, 0x135716a89a84969,
-  0x60750bef8c52f0, 0xc153fb54d4eac3, 0xe94c2776615c27, 0xb726215382227a,
-  0x324acb47c994c7, 0x27233d53e056e9, 0xd2b78aaefa10af, 0x8c81d4ab007c82, 0x16e01e0d30d4920,
-  0x3754dcb9553c52, 0xd27ee76077e31f, 0x3e5c33dccaac95, 0xa804b2e3cf95de,
-  0x90a8bd063c57e7, 0x3ffce7eaba6de4, 0xf94ceeb12c2c45, 0xcb30d7a252e01c, 0x221973ae32c27e,
-  0x5a68d71cd208c8, 0x4e4114fa2c44ed, 0x52b5f8359663d6, 0xec9be601dbdff3,
-  0xd1dd22b5787e88, 0x22c3ff4f052df0, 0xff064235e3b099, 0xd35d014f204104, 0x3e08cc0947c818,
-  0x407ab8fef607f6, 0x693fe6c4556464, 0xd0f525540c0422, 0x9ab8689aa9b86d,
-  0xec00bc914d1a98, 0x3027a17e0620b6, 0x6ddf926ef6f2a4, 0x5c73d03cde2f94, 0x297c3cc01feb44,
-  0xb1dc8281cbab40, 0xd9ee3f9927fd45, 0x26123e4bf2bfa9, 0x58d554bd90a7da,
-  0x130917dddd3af3c, 0x29e672b578a255, 0x3c86864c232865, 0xf8793acfbf8947, 0x1215aedc200708f,
-  0x924a80f7dc3ff2, 0xf158e54280fdac, 0xd09176eb487871, 0x7ddeb505b401b1,
-  0x84dc0e42124454, 0x4dc87ea6b70449, 0x54699ffc0082d, 0xa8ea85f142c06d, 0xcbf437a898aa63,
-  0xbb53be277730f, 0x9a45b8c1610a4f, 0x63cabd8d0b6586, 0xb1b75aea224088,
-  0xf7745cd1339d, 0x985eb89b4903fb, 0x865fbb841c0d0d, 0x8a4b50e16c41f2, 0x568d8cbc881add,
-  0x446b433a0b19c, 0x25bc821cc8356, 0x49d042266de3fc, 0x8877d7ac84e7c3,
-  0xe70f250da38c88, 0x29ca1fbc6d3121, 0xf26e9525c1f042, 0x249f91c1d6de68, 0x19bec7155cd44b6,
-  0x6007d5cda070cf, 0xa06e7a5452daee, 0x79063092a0d986, 0x71defd9a117229,
-  0x75099ca5534caf, 0xc377159400d94, 0x41e6a9ec485a52, 0xf3d0572602c2ab, 0xa8a2c408146549,
-  0xf0aa210daf6570, 0x7de59f7804a06b, 0xff0def317c804d, 0x87bb5a9f6a6ace,
-  0x96b5fc30ee0428, 0x36f3c7dff65e79, 0x78bb1493986079, 0xa4d5a1a8ea54fd, 0x1153a043a5364c3,
-  0x4fa730989104f6, 0x389316875b2349, 0xb32e8ab494b4cb, 0x381f8083f76b0d,
-  0xa8d903073f899d, 0x58642b60162aa1, 0x7a4404d668a92c, 0xdd5b1018285aa5, 0xed74aa4597e7bc,
-  0xc4352332b56ad1, 0x80cf0cd4be7784, 0x8f6258c398de56, 0x840943a1c1a223,
-  0x134dc91e7222eb8, 0xdb029347e6853f, 0x11f3028587a95a, 0x60e0756bbc6b8f, 0x2dafed849cd58,
-  0x7b42aa82ada6ef, 0xbedb4623d1351b, 0x7216242e014f97, 0xd796e2402734ee,
-  0x167129114c7c44b, 0xc7bc64c6cd1b0f, 0x28d50d785dab40, 0x129ab58cf49b32, 0xee4a21f5b67723,
-  0x27c6f93e67be74, 0x69d692332bfa54, 0xda0f040bea409e, 0x84b216b5941347,
-  0x19b0b473a7aaff8, 0x615332a9fb54a9, 0x6490b932b890cc, 0xa3d274fab9585e, 0xc757fd32c51d62,
-  0x1ea9b5bede0932, 0x6dee760262dabe, 0x715f21237ad2ca, 0xa602dab1b504d6,
-  0xe19cffd5cd3a02, 0x1388f42b54ea44, 0x79dd5c15a02b5e, 0x3335e710bb00db, 0xc8396a789e6bf8,
-  0x5b9abde0c6ac2b, 0x98368d5a03211e, 0xbb17baad6cbca3, 0x6850066c7c238e,
-  0x15d5d67ef81d939, 0x4fd47957151e55, 0x600908f01335cf, 0x52ba0c610b4233, 0x6a8f9efe7e3a64,
-  0xa60d1e0d9fb265, 0x9cf3a5b596a1ad, 0x549354980f187a, 0x2aa0a32b0b3f81,
-  0xf9b5bc657ddae8, 0x383f3b41a45971, 0xb6c4423f50f1e7, 0x2781dadde519ae, 0x1b0e63031877255,
-  0x1a0de4d9c82fd1, 0x19943b034cbb84, 0x2323f126994771, 0x5405103f8b1376,
-  0x1e824738e979c02, 0xafb3a2fea6598d, 0x3f905104bdc3a0, 0x6bad34297631da, 0x1ed2cc09f0cb567,
-  0xa57d9f15e514f8, 0x6c6998d7eccf6c, 0xd79bbab4e0581b, 0x3538dd76f3fe0,
-  0x1663e44541d11b5, 0x2e9326fc3be156, 0x31b2bc17fe86b4, 0x3733864d66ec5c, 0xce89c99db6627a,
-  0xa5644b4782aa01, 0x3777a7c9e4ecb1, 0xbee18e565c32db, 0x927cfc77cc38ab,
-  0xeb221a47a8e283, 0x48ff3c7fa146d1, 0x11061a6b032b4c, 0x6fd6bc1e61d6d8, 0xe8cce68603ebe9,
-  0x67378aa06980a3, 0x1d37309073bfd3, 0x9ad4bed4ccd241, 0x3782b6931a4f83,
-  0xfc2ed5ed7579ab, 0xe7023ecfd1a88e, 0x455e73a2070632, 0xdfed2b75865e79, 0x13bed6bcf97c20a,
-  0x78ceb4ba2767a3, 0x7bf54e447e0117, 0x7b9633cc3576c5, 0xb8dff48afebf8a,
-  0x871325178bbd57, 0x29d1affab28df7, 0xfa7bfb572c96c6, 0xef41874f953bf9, 0x1e8bb12a49985b9,
-  0x93db968cab5b7c, 0x5ccaf3418ddeca, 0x70d981fb1a9977, 0xd886d305a4bbb1,
-  0xfb3ef4f3e73121, 0xfa8aee70096b7, 0xbe180370f37b64, 0xa6f866ef148769, 0xc9ae69ed140b22,
-  0x35bf8b3ead3a96, 0x5166257ebc2d18, 0x9d79a19396a31f, 0x2dfe49faf64b61,
-  0x79e8608551c882, 0x636d5c1b4e7c9a, 0xf62012f2d3f52, 0xcbd3f8803c3dce, 0x1cb64520e16f636,
-  0x189765d52171e8, 0x3d130a3f0b1d7, 0x2bc065e420bd4b, 0xa694314f790422,
-  0xc996e68f3b8fa, 0x7502a96d984c38, 0x736468c8895266, 0x5525291a0b2bc4, 0x5f56ce0cb90678,
-  0x35264679c45565, 0xeb3a9de4ba32fe, 0x3115a61f6b3c9b, 0x595de1155a9d78,
-  0x1c4df4b8011e14a, 0x18396e34d31f0c, 0x13c30cdd43ce41, 0xdc9f6a130cf33f, 0x786418a46f4eb6,
-  0x51e7abb5f6b41d, 0xa38f46c0250195, 0xd590aa60c9ebfa, 0xe6272dbbed7ae6,
-  0x1d07aeb4f9e3a16, 0x77ca87ac0772a0, 0x79a8a3de540f46, 0x91bf0bcda6102f, 0x35af7964ab4ec2,
-  0xa6df27aec0f1e9, 0xe22d141f2fd5ee, 0x41e8f27ea0a7a4, 0xcb2050910b70da,
-  0x93ba8279ae23c0, 0xc0b9a0442d5ceb, 0xce33bd2b195e43, 0xbd2e700da21439, 0x1de35cb057c41ab,
-  0xc96aa46f666bc0, 0x2bdac436cb3fc8, 0x375bdd85c2a69d, 0x272160b8d8864d,
-  0xfb3e8cfa0b375d, 0x4956bb5b8bdc41, 0x2e47a43beac551, 0x45b1e33a903f87, 0x199088d32b023da,
-  0x29d2e64fa67f41, 0xbb9700c22e9753, 0x31ab9244d078e1, 0x38532f2a300cb1,
-  0xea2fda8210e705, 0xcbb187d7d8e10d, 0xb0137f93d555ac, 0x782f386d309ba, 0x17d065b1bd91a0a,
-  0xad3721460a6937, 0xe9ce46ba7c5d25, 0xaabb0379640169, 0x4eb874db348ed1,
-  0x106932c73d4de5e, 0xf6c970e0903356, 0x71d92aaee3da17, 0x54a6979c0a1583, 0x4b4df92b6da39f,
-  0x79a8de795f293a, 0x78371beee5f44d, 0xbbd3e1ba04c83c, 0xa2b3775f5a73be,
-  0x1ab137319f62797, 0x1ab6a7ec751b6e, 0x89e19a4949eab0, 0xa7962a6bcd2bf7, 0x699552a7e96c6d,
-  0xc38f064af05998, 0x2b2f09140af454, 0x685b19eba1a00c, 0xa978699fe7f20e,
-  0xfbb70dda4aa9fa, 0xff4043528c17d, 0x300d1b1b50ca6e, 0x614047c73f941e, 0x10750c0268107c1,
-  0x36a4a591a440dd, 0xad920b758e265c, 0x951250c6aff73b, 0x577422f4f09821,
-  0x1ea79acd1e94024, 0x5b98efa419d553, 0x5d00375666380e, 0xe7dddd5b9efb89, 0x19a64ddfb358a93,
-  0x7a0d40c59bceb6, 0xc1a9755cf1763, 0x89bf7920882fe, 0x4bda024e153445,
-  0x1ddb4431cef6da1, 0xcb0bece0934f36, 0x5c5655d79909af, 0xfcf5b7a781a8c4, 0x428660ac112f07,
-  0x5046ce675235cb, 0x8f6206531d8270, 0xf7d636e93628f8, 0xb083334d7b813d,
-  0xaa2a38ec746828, 0x7c563c6ce23808, 0x84d677bc78f7bd, 0x5c414e6010c178, 0x155e853380ccac8,
-  0x7a83b75b166178, 0x606cff6ab32f69, 0x2b93ebea3741cb, 0x8b894e735e225e,
-  0x1554e14e23114b4, 0x42c8e533064329, 0x365517ece84d63, 0x8921ca1422ad70, 0x15f60223dadafe1,
-  0x437631104bebb, 0x1b815b2a83dc11, 0x3733b30a4e3234, 0x45e0bcb4a0f7c7,
-  0xbdb707d3c7ef5, 0x469f321221163b, 0xb639677611a4ef, 0x49d3b7dabe8ffa, 0x1ffb410dc9d58dc,
-  0x500b7eada833ae, 0x76c96eea43a13e, 0x7aa9f7d935a6f0, 0x8a2023df3f2782,
-  0x598ef3a79afaa0, 0xec1ff6a028c614, 0x5e4f4f4dea215a, 0x25f9b32b604a67, 0x18ba909c7357342,
-  0xb58713eb1d0da3, 0x867e3c96d5cb79, 0x9f2ffaa4142d73, 0x783bdfca8b2db2,
-  0x1f7ecf7889799f8, 0x7fa09a532165b1, 0xad574ee44df0e9, 0xc0222b0e214817, 0x1ee5ddd8280bdb9,
-  0xd0f3546972dfc1, 0x7342ac6ca1115f, 0xd058b60d994eef, 0xe01d0258ccdd8f,
-  0x6134387cb8141a, 0x786119943ec829, 0xd97d5b65c28b6a, 0xdc6d252817e628, 0x1643ef379a2edd0,
-  0x244328bc643ecd, 0xf0aaffd6cd7b0d, 0x51d41888fcdecf, 0x469b3565ce6fb8,
-  0x660b21befa9a9c, 0xb20fe2731c96fb, 0x570f25fbf98c3f, 0x4b1c48358326e5, 0x1d28c008ab38413,
-  0x4b7c378cd3e7ac, 0x974934d37d047c, 0x935d87414f4c49, 0x9a66f1bcd0c258,
-  0x1fcf8813869be6b, 0x42352de6993b63, 0x47c60466488e1, 0xd8519992ed23af, 0xcd47be3c2651fd,
-  0x81ab29af657a2b, 0xb665155f5ca2e9, 0xbf465584fefd95, 0x4a9ccf81f61dd1,
-  0x1bc44cf8e6d2a19, 0xa44c8fa094f0dd, 0x9ab7da3f00af2b, 0x4cfadb09f1162e, 0xc0ecdbddfc9566,
-  0x332064b3ac61cd, 0x7355f48d7d84f6, 0x3c8bd4214702f4, 0xc8f50263a6009c,
-  0xf75e263e6a3f, 0x28bdde186d8264, 0x4259224f3107d3, 0xdb4f00615eec60, 0x1bb6d9952aa673e,
-  0x8b2072607c106e, 0x5058b21cd3de06, 0x333bd503b99461, 0x7dad606134976b,
-  0x620878620d0ca7, 0x71c423b505eb82, 0xb58fd822f8dc27, 0x862cb262715e06, 0x17f174766cc5774,
-  0xf6b1bce8ffe32b, 0xe23e91f9ab5a72, 0x1d82d8864f2af9, 0xb3ba7719af8198,
-  0xbab73d917feb46, 0xaab67da86643c5, 0x15d596a7f99dec, 0xe8139451551ef5, 0x3a83537dbe8b1b,
-  0x8501c6200d55a6, 0x6cf1b3666efcac, 0xf4882605ca99d2, 0xce2f760a1d35bf,
-  0x1923c1f927218af, 0x76d99236e99ac4, 0xd3f565c103c54, 0x62d05613e6c2fc, 0xee7b5a6bbd7d7b,
-  0x23c28567cfea53, 0xc37f2f5a4a193, 0xbfa273acc44420, 0x2a0261df202560,
-  0x18d297d2e41f7c0, 0xff3c0f29c11bff, 0xfc2a8951a4b412, 0x215af345c6f443, 0xe3ee77245240f,
-  0x965a4bf02c73b5, 0xb8d360ad287f14, 0x42f42ba1c23821, 0x515241959cf49b,
-  0x1675bebb81b306a, 0xa7f17324b6fb11, 0x1d5ac9e9c3856c, 0xc4898ca300a64e, 0xf891a1bad885e2,
-  0x5a6744e2ac2432, 0xfec6c0db28682b, 0x3635056a1e0d39, 0x4b3af8f2cd1bbe,
-  0x52d3f2b0be95d1, 0x8ad7eaa23f64f1, 0x47f0537428362d, 0x6713286f43b806, 0x1fcb9ef74eb2764,
-  0x6185497a24bbe3, 0x54607c37b33496, 0xe5eef323f3b45, 0x68e9e023ff03f,
-  0xfa3f72a648fd99, 0xb191d18fd154ab, 0x3e203065adf1c, 0xbd8ea2d30c8500, 0x15148e2af475cec,
-  0xaf24ed535ed930, 0xb1f4288aad8b78, 0x5585dbe07cbbb2, 0xe64d00d2707f12,
-  0x1721975db42df6, 0x1f2b68b71eeaf0, 0xa3d8943c537f94, 0x348058d4abcf80, 0x65233a3d99fea6,
-  0xfdeff906ac9f03, 0x380db374a6c61b, 0x83ab00ee7f105b, 0xe60178246fdd36,
-  0xe5e61c015f4e1e, 0xa29ab644611980, 0xf4bb7df0b4a906, 0x8205ccbf434ea9, 0x16ba7630134b31d,
-  0xbb8c8ca8cd0d45, 0x64029a3c1e5364, 0x9304001ca08e89, 0xadbf2bc27c36a8,
-  0x1c82de125695170, 0x2e5ff9c87a14b8, 0xf68c00f81184a6, 0x28abcce482b87e, 0x1627782f211085d,
-  0x693301d12e9c9c, 0xce91e9299085d8, 0x97a722332ba911, 0xa760181fe90540,
-  0x994dd3b059c698, 0xfce3564da00028, 0xaddbae7a8ce183, 0x4253a4a85097c, 0x1bda2f27ff17112,
-  0x732b2a3c67c2f3, 0x2d659fa2885ac, 0xdfdfbaf8543889, 0xeccba24a33d6c,
-  0xe284af4b1b9e7b, 0xdc19042edb0d2b, 0x944968dac80d0a, 0xd07a82522551da, 0x19b1d2358a5bd1c,
-  0x8f6563f979f06d, 0x3810e814ac1a0b, 0xdf31cd2b1efa3a, 0xa47577480c9f58,
-  0x9fbde1504a5aad, 0x349fcd6cd7b9b9, 0x406a74368f26c6, 0xdd7c7aabc53d34, 0x1903ae3b3f11d58,
-  0x9434e3dccd1e3e, 0x343a3e4dcf0194, 0x95b9e5a0de70fe, 0x402f188579090f,
-  0xff42f58c2288bc, 0x11128917576ff1, 0xe0717b4cbe9c12, 0x590ab6998c875f, 0x8eb32aaa635cf7,
-  0xfab17ad6c3c277, 0x887f786d91b80e, 0x35f51b0fd7abb9, 0x8f9026f87eb5e9,
-  0xd6a14f8898cbcc, 0x58c30693f5d3b8, 0xd2739c55c9caff, 0x5ccfebb0f97d4d, 0xede4324952bf6d,
-  0x18503aebe6e664, 0x96a6dc8b1fc95d, 0xa06fb5cc9b9839, 0x8d1389b2ba0965,
-  0x814c9dab6fcd2a, 0xdbd3d0eaac9beb, 0x297f96dabd0a9b, 0xaf4619c884d693, 0x7d08b9df722cf9,
-  0xde243de4b8cdf6, 0x824d5507ad6b2f, 0x85b413b96f3614, 0x42c8142287b59f,
-  0x1086a693aadd218, 0xbb047d365626bc, 0xa4bb5bbae877a1, 0xe5bccc1d591f5b, 0xbd047172b27247,
-  0xbb5063349e132c, 0xb763e8e27635fd, 0x552df95de468e5, 0xa8d79467170f3b,
-  0xaebb7a66445368, 0x5711c20f0ae75e, 0x489fa156f9d809, 0x68ea33cc1d4d43, 0x1508023c1854329,
-  0xb11fe894a60281, 0x2c3988c1d0e978, 0x3f74f4acc78b3b, 0x3596869ee35024,
-  0x75a6a4b450625f, 0xe8511af4b102e9, 0xc34d13fa8ee935, 0x84fc094b42a851, 0x34bbfd448f2c0e,
-  0x711ca9f640c4df, 0x281049a51db961, 0xfdf04eb400dffb, 0x1e738c297657f2,
-  0x82056eca3c45e3, 0xcd972a258c589d, 0xc0f3ff020d4ed, 0xecb9093ababdeb, 0x63980933d61ee1,
-  0xdbc3d49adbd3dc, 0x1d2ae710bd4cdb, 0x2a1754a8083a1a, 0x9581d23f72e0f2,
-  0x15d82e71484bc18, 0x743d9491758e73, 0xbd51cdf7d36c47, 0x599958d03ca98e, 0x1cf88afa727ddc6,
-  0x3afbd44cf6527a, 0x86d85d6a5dfae2, 0x3314ccb087c76a, 0x85de2c748d78c0,
-  0x1b4b8e26e2ec4ea, 0x96f7dc7418f2ed, 0x8fec0909d4e0c3, 0xea597af37b005e, 0x4c2bb4361a653a,
-  0xd3ce0519a9e14f, 0x53cbe30076793, 0x47fd5a389bedbf, 0x7f9323be7e99da,
-  0x1fd4d03d21bc7a8, 0xe4b789a4165bf9, 0xe7c699a699d94d, 0xaa768fd1a95d57, 0xb30bd5e4517ced,
-  0x95d8b5972ef733, 0x3fca437938fbbc, 0x9517e685c63bd9, 0x849af1dcf4a968,
-  0x107577defa0ce31, 0x2e73acd5d0f955, 0xacf7d0675fcfc2, 0xcae2659aca4c74, 0x1ad6c5a0af61940,
-  0x866eef5de33dde, 0x266e606e8fe0b0, 0x2c338f085716f, 0x1bb0e68845c3de,
-  0x9b985c7794ac84, 0x42b6b63a0acb99, 0x8c3cb34977c4f5, 0xdf1500b45717ee, 0xd32b40d2c060e5,
-  0x1690d282c0fc8e, 0xd6169098dc7cf7, 0xd20a0844a69e29, 0xba5d687d847807,
-  0x1d7b4ccbc6492c0, 0x7ac1f98d441d48, 0x59696e4fc0dbe6, 0xa883ba6be05f54, 0xbc672897d20270,
-  0xe3b899d1c78e53, 0x85b2f3e425e67c, 0x7a3004723fe532, 0x4a96312118268b,
-  0x105eea874076a0c, 0x33e2b1c48d98ea, 0x20ac95fa74aaae, 0x4f7adf589f0ddf, 0x1efb21040663210,
-  0x767f2f50272ffe, 0x4be4269f351421, 0x8fcf6a0442ece3, 0xf4bbc73d8c0a3f,
-  0x5468f7d25535cd, 0x819448627032d9, 0x6e077321a1b04e, 0x6ee5e3fd704a19, 0x17b19d3a55ecd6d,
-  0xed25b31d2b03f7, 0xbff4c73b70a76, 0x960f25bf307f28, 0x129d7fc528b547,
-  0x12cc7a3e153820a, 0x6174422e29169, 0xefc80b90918e64, 0x6c80a39869719f, 0x151611f10479a8,
-  0x748de593f80882, 0x643a769e32801c, 0xe7ee8f841b8ea0, 0x171d541909d412,
-  0xa634e5cf69e06e, 0x5c5e164812eaad, 0x578460fc8ed48e, 0x9c04caa2f83e4b, 0x671c6e9cdf457f,
-  0x5caef0e5049d87, 0xb1a3dae4d3f3be, 0x6f490a0b00336a, 0x32a548afc9dd4a,
-  0x12c3b3e9c40afa1, 0x7a4c62abfde5ff, 0xd14e6001617957, 0x6828f2a7380f48, 0x1e1eadd55684ecb,
-  0xfc3b2ca5afbe29, 0x41bed52d5a675b, 0x2a7c18aaf8ccc4, 0x2977f52be1196b,
-  0xb1735437954fee, 0x4475470e520336, 0x6175403c471424, 0xe9ed90c7009ea8, 0x3125bd16e274d7,
-  0x348bd2c16e1720, 0x835b8c118b5c86, 0xb0ab9f49de271a, 0x2e89578e0d3595,
-  0xca7b4d0095d4b, 0x22472780eef2c0, 0x41cbe867f61f61, 0xa313ebc0417733, 0x15f4072f81658ca,
-  0x9487fff06bd471, 0x626e24cef3abe0, 0x970f3267d7eedd, 0xee396dca7028a2,
-  0x1633ce99c0b1d88, 0x11ccc47588a6ad, 0x18534e25fe170, 0x845d59bd519c58, 0x19ce97aa4709150,
-  0x992166cfbc9a51, 0x6d2660587c9db7, 0xe52c0ae7a35e19, 0x5f481ef8014bd8,
-  0x1b8ab9721996177, 0xa7f036ffd52f38, 0x4df75efb1fccce, 0x2f05d934a1a7e7, 0x365dc54af3ad75,
-  0xed09696a3086d, 0xc18514640730e1, 0x4c807a9ff1970d, 0xb3d09511fbd54a,
-  0x15a2f31d4ce2309, 0xd6d13bdc403f13, 0xf3756a045a548c, 0xf0dddb3b9756eb, 0x1e8662311410d0f,
-  0xf0cc1f74c447a9, 0xc5ab13432c3f42, 0xacaccce8523ce1, 0x3cbb72c1dda32c,
-  0x181aabf0ae47634, 0xa734a7bb0b2ab5, 0x9dcdf10bb1f593, 0x367dbf0fb56569, 0xf79803dd949f6d,
-  0x84d7b639f0f12e, 0xa21c54d118ed15, 0xde50c51028a6b8, 0x58e5f45e3a3a2c,
-  0xaea203be998240, 0xc8058fd2fb5b0b, 0xaa6ea5ab5a47ee, 0x36ed1271c35d58, 0x4c059fe8734332,
-  0xe1be04e69cd40b, 0x9956703ad26bcb, 0xf124ccddb060ab, 0x1d159422651f78,
-  0x161772eb4100be9, 0x1589b5edcfc48f, 0xc2b60b9153d5d, 0x7568327d5fe402, 0x1742c16fac3c9bb,
-  0xf10784899d73f7, 0x98021204e0030, 0xfa941f72fd2465, 0xadd3e4bd74ba54,
-  0x6125006998212d, 0xdb924f74735caf, 0x57c6b38c24500, 0x21434246eef93e, 0x83b2329b5097bf,
-  0x4219613f06393c, 0x1d88adde1f2a7f, 0x2efa3362bf1943, 0x855e8ccf718697,
+/* Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), where
+ * N = ROWS * TEETH * SPACING. With H as half the base point, k times the base point is that sum
+ * times H, plus (2^N - 1) H. The doublings turn this point into the last term. */
+M996558_C64_ALIGNED static const point_word comb_start[POINT_WORDS] = {
+  0xff2d5fe3cdc042, 0x66960f770f999, 0x626182a1c7359, 0x7eca14d039b9aa, 0x172a1efde71ee2c,
+  0x4e0bdbc5668b44, 0xee5bc67e17388f, 0x1164eb7dbcc109, 0xd3c1f8e8744461, 0x1712e6ef29cc563,
+  0xaa65c2cef0ce07, 0x4d94219717cedc, 0xc907fd3e92178, 0xfe56889d1e17ae, 0xe4579d9f5df7a7,
+  0x94909dd5569cee, 0x84990a1a9bdd17, 0x556eb6f0fd6c5a, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0x2e245c6fb89d1d,
+  0x1798569d89be28, 0x2c3251fb3fab75, 0x7dbec685d9d42c, 0x1c14a55d97af7d4, 0xd4fbc600d4b63a,
+  0xa6240475a74183, 0x25f072ab821109, 0xa365136edbba15
 };
+
+/* Entry i of row r is the sum over t < TEETH of (2b - 1) 2^(SPACING (TEETH r + t)) H, where b is
+ * bit t of ENTRIES + i. */
+M996558_C64_ALIGNED static const point_word comb_table[ROWS * ENTRIES * ENTRY_WORDS] = {
+  0x2780544027595d, 0x2dc23044a5cdfb, 0x76eef9802234b, 0xfeff2e6b2e8144, 0x8b9578a7cc798a,
+  0xa042bf4403cc73, 0x7fb524337a4906, 0xd994cea4f07dd5, 0xe09e9712032687, 0x19b6ad584634b4a,
+  0xc4540d0d057e0a, 0x2a71e7ca5f3e18, 0x4a0b02f2981d34, 0x7870bbdbf23249, 0x354d68756d1175,
+  0x28b10f59c2885e, 0xcb92c8d8350794, 0xc9ca4e88f27ead, 0x1858e62580ff2f2, 0x11d3411c6a0a99,
+  0xe302b434e923d2, 0xd2bc83582edc7d, 0xa82c3f494292fb, 0x5713c57f8cb3de, 0x986f989c570165,
+  0x7820aef0009db5, 0x77e26c44c72d3a,
+  0x45448c683375f9, 0x52975b433230d8, 0xde6c6ff332c133, 0xdc365b09e80a4d, 0x61a44d94455df2,
+  0x2a8ed7560e1ba9, 0x9cfb5e11c5ed32, 0xabfb0b635ae4a3, 0xfc2d917c9f1963, 0x19cf861c79b9b65,
+  0xceff5074b7292e, 0x1dcebe099374db, 0x9e14f7ffc8dd29, 0x432a2ed66af0c5, 0xcbe9e04de726bb,
+  0xd0f6c6340e164, 0x75f8f3cc925c1f, 0xc7dd278360c231, 0x3f7f0cb553e228, 0xc4a2e13facf018,
+  0xafe4ade56bf8b3, 0x23fa9306e96c5b, 0x198245fd64a3abd, 0x2b00cc0afb2a4d, 0x32005cc1c4a8e6,
+  0x70fd93f1deafc8, 0x2c45b7e23d94e6,
+  0x1bc65a46bed7547, 0x1f5c31a99fccc, 0x9159649603144, 0xd54b54e0287966, 0xfddfaaa72bca78,
+  0x3024cd5a5e064c, 0x5ff57443926594, 0x6178102021764e, 0x46dae20e97b7a, 0x17f890d018c39a8,
+  0x6d0858193f0eda, 0xcd6e88c0bf5507, 0xe1332046612963, 0x645e7cc080f9d3, 0x127c4f4600ea43,
+  0x1c1a668e9d7021, 0x3b08ee5e00bce, 0x4f91c8444623d6, 0x1b64bfebc6b9595, 0x4075ec3bc1fa3a,
+  0xaf39a2d6d613fe, 0xb169c4524e156c, 0x52c45c6249f14e, 0x1a7b163e4d6326, 0x1ac375db3e2c76,
+  0x7058dfc23c236f, 0xc72beb3f193b67,
+  0x14512ec45794509, 0x30c920ab170342, 0x7354f55c63b30e, 0x431f633f4e511b, 0x1e510cb90e7fd9,
+  0x1fa2bfd29c941b, 0x9e96bb58107fdc, 0xecdd757fd51a61, 0x58aee55db58699, 0x2b29c3e9a11dfe,
+  0x4215c53d911695, 0x193e312a22aa76, 0x858a08b6b417d3, 0x19c0dd5a1f3f20f, 0xcb42834306aa06,
+  0x5ec781accd46a5, 0x76c21e2de24b7a, 0x836b4973e47b03, 0x41d71cb2d0c217, 0x9ebdcf3e9bcd95,
+  0x377c7762d7e8d3, 0x76713877e2eab1, 0x1be7dd7a33e5959, 0x9b066fc12cb88b, 0x5127b716e3d4eb,
+  0x1b4687d306538f, 0xe896dea65f0e16,
+  0x1d7a27932508910, 0xde88a8f650598, 0x85a45e2cb1a8ae, 0x2cbca423d27a1b, 0xe58157c324043,
+  0x32cfde9532c38, 0x25de5d5654d4d6, 0x582940ce79458, 0x750186fd880fb8, 0x15e01eef44648bc,
+  0x2882f9c49e5f59, 0x1b1efe287c319e, 0xdb3e957557eedb, 0x103439a7e0a7db5, 0x217a91134248a2,
+  0x6eef0b68642cb8, 0xf5f9ff40fbe8e4, 0x12693ddff6b74c, 0x1a24d59932e864f, 0xb2d1885afa1a32,
+  0x510d3813529583, 0xe1492bdf1b2bf5, 0x93c3b142590, 0x71f40905474397, 0x5da28b5b61aa7a,
+  0x66820685881d95, 0x299497544edf93,
+  0x1879fd3545554b6, 0xcac55a562e72cc, 0xb8931d878b37b6, 0xc51bb3ffb8a64e, 0x86418d74e569d7,
+  0x1493a73f2576db, 0xd5d300bbdec0ca, 0xe3b1abff16735b, 0x58e6563af7feb0, 0xae3797093aaa69,
+  0x21c401f3a8b1b5, 0x6072c68a8c919d, 0xe50e51820d32a6, 0x8b39add30f81e8, 0x632efaa0d0effc,
+  0x26c12dd18accae, 0xb6907a3766d120, 0x36324057b00153, 0x1f734b8336bd22, 0x761400869d57aa,
+  0x686dd4a0148690, 0x3793b8de0bcd4, 0x1473d35496dc538, 0x3ad83c60bf5478, 0x15778c3953da23,
+  0x335fa011f5cf2e, 0x3da3c1ee5f603f,
+  0x7d06bbe9a01511, 0xcac8de83aaa316, 0x65e5f06d99f983, 0x9072083b97dc41, 0x4670b4a030530f,
+  0x92d2a68db24ed2, 0x3001344d2fa9fe, 0x263f7308fe4e82, 0x3e27e3a6f2f436, 0x7cad0952275dde,
+  0xd49b0dd8c026e0, 0x7abb7b7247cf53, 0x5e704b7d1c21bb, 0x19d4084e5d2ac5f, 0xaf38b2fd4186cc,
+  0x4d707678531df4, 0x26129fdcfa5de5, 0x649fc8d1f8e437, 0xd3f6c4ef1be30f, 0x482f7234ba6a41,
+  0x207a56b55a4694, 0xce87301ea87386, 0x1a7d37d3e04c11, 0x8c1400037a23be, 0x8102eff8facac8,
+  0x46a0802b39eab8, 0x4fca46d20bcace,
+  0x156fd7845ae41d0, 0x4755540dd6f350, 0xcd956e7dbd6db4, 0xfa33733b76866b, 0x1f8423f28e195fc,
+  0x15f15a7e5aec4e, 0xf0692afa74d391, 0x61540efa748ab, 0x683a96d3d6a567, 0x714c385c3b701d,
+  0x58ec335c85214a, 0xaa4d57dece91a, 0x471900ed4ea965, 0xa2b62c9339ee58, 0x8e0cca4c3dae7f,
+  0xb6f559a8e4bf79, 0x961b35a38fb660, 0x4248f3d30c0741, 0x1c0ee508b544227, 0xbddfa167f5cf8d,
+  0xe7b6a4b7cf4523, 0xbbe74fe2715e42, 0x1ae1c7ce2b20562, 0xd7054f73f9df06, 0x10a7e72922c00e,
+  0x7a47ccc50b7627, 0xdf8d22b22ec6f0,
+  0x102d37e5dfe2754, 0x24d55ae5b8ff49, 0x326d24fe9be4f5, 0xfc4556503b7f16, 0x16c66f72470b73,
+  0xc39a8e8eaef2c6, 0xc883ed9f57fb70, 0x22138d39d52a93, 0xa91bbae9f3ca22, 0xf1232e7ac89241,
+  0x59b610e4cf9887, 0x25538d53859ccc, 0x9ce4f59572c354, 0x51775fceee9023, 0xec6a937bb42003,
+  0xaa8eeddd36ae43, 0xed9d191de003da, 0x95a61ad5a6c15e, 0xd9f6037889e533, 0x5c1f534fe45cc8,
+  0xa8e0171a6d30b8, 0x41f22f1979a782, 0x6e593cb94b35b, 0x847598389aef2d, 0x83393eb111cb8e,
+  0x147661d7743837, 0x54304c9c07e821,
+  0x14fda8381680711, 0x419b4d0f3c229b, 0x117f3770ea1a6d, 0xc5b77bd60a3a6d, 0x1cc90cada2cbbdc,
+  0xd57eb322f48ec0, 0xe3d1649821cce3, 0x48a25f25839c2e, 0xb2d48331679846, 0xd02be42e0b1ea0,
+  0xe7e9301cf033, 0xb4b03eec19b474, 0x48d502e4fffc5d, 0x104c74a9d473a1a, 0x7cea49e99728a0,
+  0xd010e93dbb079b, 0x24caf57cab852d, 0x5f0a36120dde2d, 0x1d4063150c7a331, 0x839bef580a1514,
+  0x370e7ff1de798e, 0xfa8eb4bf4849aa, 0x1fd21584113ee58, 0x15ecf182e5c064, 0x9c3f51000bc1bc,
+  0x44586ea3a026e8, 0x54907feb2e9f76,
+  0x11b47fc83f4958a, 0xeab5c1ac71a844, 0xd191f9ac8e0257, 0xd3ed366dfbf3f0, 0xfd6521e10dd2c8,
+  0xe27fd427c2a9f0, 0x3de18c9d238c6a, 0xcef8d53a57b3f0, 0x8f51b98a4533b0, 0x1a3b8cd613ac194,
+  0x608b04795c479d, 0x6b784595798009, 0xd4ae6d3adbe8a6, 0x958dc8ac784c63, 0x22637688118a6a,
+  0x787c05626ee5fc, 0x94335478c966a2, 0xed2b9fa5ff8911, 0x199bd70560c0779, 0x485476ea824f3,
+  0x85008e28489361, 0xc46d16b34a32ad, 0x483d0973933149, 0xdb2e5405160b64, 0x23f428d8141070,
+  0xd7c9ddd76f3177, 0x837abbf0121146,
+  0x174928d38359119, 0x66a3425dc1200b, 0xfb7a62d2536a23, 0x91e8c0bb97d8d3, 0x5e4f620e515f39,
+  0xe8f482ef72c2f1, 0x2d1d4264002ef1, 0x359d5bf8c69cc, 0x3180d68cb11404, 0x560a4c76963b25,
+  0x2e94a48205bc6a, 0x9c2c688e080ea1, 0xf4ece690a42052, 0xe37cf35e10a03d, 0x5536c909434526,
+  0x41338ea7e65d31, 0x3133f8f03a7867, 0xb676964e798caf, 0xc5d8c410304ef9, 0xf528aa5254caf4,
+  0xdb7d342a1861a3, 0x225bdfb813cb91, 0x1b9ba6103a109be, 0xa8b3616d7f6717, 0xc0be2cec5007b3,
+  0x671ceb1e334f63, 0x153c4b4e9806db,
+  0x9bdae63d535f16, 0x18979aaaebfc08, 0xa458f31de0a06c, 0x40adb31f5a84fc, 0x12daafe7eb7e379,
+  0x32d947a92de22, 0x2641aabde66518, 0x42a2bd21c9a16, 0x8598ace888d57c, 0x1379afa9b120fa4,
+  0x712faf5bf2ad88, 0x669c3fc1e649e, 0x8cd08ac26e55b2, 0x186f1520d65b48, 0xf8d242cf1522eb,
+  0x9af07ee15e86e3, 0x66c63acc9ddfc7, 0xca8ee369aeb04b, 0xfc0985321fe131, 0xcf848400bf4d35,
+  0x767bfb7dd611fe, 0x48376708e67360, 0x9dcb681952f591, 0x4890a28827a723, 0x1b983011016026,
+  0x82104a555b63d0, 0xc4585ba32e6e5f,
+  0x82a2e209845cfc, 0xda2f9c479934a8, 0x10d187fe661dc5, 0xa6a812c0e15a87, 0x814e62495b07b6,
+  0x2fcce7ee75552, 0xa6e9e8741a0f26, 0xd342fa0073eccc, 0x8fbed3eaee4d39, 0x94c08671a567cd,
+  0xeafc8c89b4f012, 0xe9619f5616aa03, 0xa4fb7046342024, 0x17f54eb9a793a8e, 0xabe994e949931c,
+  0xe79fb671ff7761, 0x972d57d0ef6628, 0x8e59451a9d2bb4, 0x1223b29802efe1f, 0x880bf34e59abe2,
+  0x86f81dbd5aeff1, 0x2aa1b771ed3a8e, 0xd4de208ae32378, 0xb5f8d520a665e7, 0xb26f75bc6a2a51,
+  0x2585b7fb0db81b, 0xc0023cd8cef3a,
+  0x165f72aa8467e37, 0x62d419d213920f, 0xbdc6abfcef1ed5, 0xdad054a463b359, 0x122a103f176db8f,
+  0xd64a81964b399f, 0x7150bfb0910565, 0x1c64392bffec2, 0x17181f3e7001ad, 0x14742b905c9ca38,
+  0xecf368802a7575, 0x250814e36070d0, 0x2bd72fd44e216f, 0xbe080963f313a6, 0xb7e4ad7e585571,
+  0x5bdc0a8f20704f, 0xd1c7a73822730f, 0x24bd8911793fb3, 0xfaa6bc1a414bbb, 0x909fbcc876b2ea,
+  0xd9fcbeaa3a0a75, 0xc9442d8e0abacb, 0x35bfce06dc36df, 0xcbe1676e6b9b81, 0x232f2e6c18aa42,
+  0xae10b489c51654, 0xd4c36bd1434c6d,
+  0x6cdac84345e816, 0x5e57ea71ac512c, 0xde41bb1dec6d5d, 0xd335c4bf2a490d, 0x240f2591269b47,
+  0x8b65552b720e42, 0xc2e176e0db886b, 0xe503d3d9a1ccc0, 0x6202a619cc4e3d, 0x1b490a56f5f0eb,
+  0xf498d98a01c8ac, 0x92343411e32971, 0x575dbdf780bbdb, 0x15a301a61e9b2a8, 0xec69044f28d135,
+  0xace97748b7d07a, 0x9615eab9e72fc, 0x5c4ebf1f6e57db, 0x2e1e9d1780bec, 0xbd891b2197347c,
+  0x4c7a9e8efd4789, 0xd78a9069398fc1, 0x1570963e46f5803, 0x17762b479c7850, 0xb7bd2299f333ee,
+  0x2941e69f2185be, 0x72d4bb6b525377,
+  0x3bf07581d5faaf, 0x8b8fe074c7e072, 0x7b677834653a4f, 0xac56772e390036, 0xb5ab767e0cde53,
+  0x775ebacbb3aead, 0xed87b96afa6514, 0xebfd92ff084a78, 0xceb9989bafd308, 0x4ed0d1d9823cd4,
+  0xd0cc7ca83a932c, 0x4cb3bbb375fa72, 0x1520d552de628f, 0x2ae5b8515334f8, 0x407aa3480e480f,
+  0x7ea3163d1abb81, 0x51f8f3c2cad8d9, 0x306318fe706f13, 0x30492de199d9d0, 0x2410aad2a99cae,
+  0xa6c16b5c943adb, 0xb63c76a7cf0ae6, 0x1df3a7cf258525, 0x580dcaf5c47ecc, 0x8dc33a9f433dc1,
+  0x583eedd07253be, 0xcd687ec31bb1ca,
+  0xc1de99ceb34caa, 0xe68276fc0dad53, 0xde57144f1797b3, 0x55f51fe3b087c1, 0x3c3cb59c6cebcd,
+  0x6509fe5d4152d7, 0x1c2d172e811185, 0x602f74eed41c2d, 0xdb7595c1ce2746, 0xfc4d3cb0e1f958,
+  0x36312cbb80a093, 0xf168cf5974563e, 0x8ca846b5ad70a9, 0xf4d72809480329, 0x59b059b56deb8b,
+  0xeb4db7b15001a0, 0x7a69fa438261b1, 0x7e9f4b5c04f33f, 0x5da78606d57b5, 0x3180c01f321cb4,
+  0x2fa48a68a94fc5, 0xffb68b72203026, 0x11789173f7269b1, 0xf39e7c1f464eec, 0x389cd44c5d511e,
+  0x2b571e189e3838, 0x528ed103b0c0d8,
+  0x10de37668182323, 0x72a3f3d2c5cbb9, 0xcc02de5a92e82c, 0xbc304f70021718, 0x17a2e4fdf98f1ae,
+  0x9c4ce5277d7580, 0xb86f1a5992d642, 0x8e4af1de40fe11, 0xe4e1f9061054d4, 0x7758db39a80669,
+  0x60b7cb630f3faa, 0x7bf16a6d7f7f74, 0x3485de17c102b7, 0x110aa7692e20557, 0x8192d4dce2ab77,
+  0x11786f7b94625a, 0x79750e0277402b, 0xa2c72dcffb742c, 0x127b49013ff3f41, 0x3704e975a3629c,
+  0x954c109e2c6b8f, 0xc9bebf4a40b947, 0x9f5d25d8551468, 0xb7c3c814aeb1ca, 0x3a1eb2dbe6d39a,
+  0x9597a60c83a286, 0x494c6fde0ecb75,
+  0x17df8ebbd4ee168, 0xd8544284f3da48, 0x53cda810711267, 0xbc27bd49f0487e, 0x15d2c35a1104f5,
+  0xb9ec1de9b8fe48, 0xb083086b9fca05, 0xcc3d3285f57dd4, 0x9000f3a6202073, 0x24f515a03080f2,
+  0x8af51c8ebc062, 0x23a89f60e1c0ce, 0xc4791f59d6e550, 0x1cae7808a278e51, 0x913ba82a39bbcd,
+  0x857c29d0fc8cfb, 0x496664e7deed27, 0xc9e536e51d545a, 0x177480f2b847b58, 0xf129554f2184d7,
+  0xd84860fd1fdde0, 0xd95eae12e6c3e6, 0x193ce5ebedabd83, 0x1d0d7310980504, 0xc6ffc297816899,
+  0x831d735959da07, 0x9881280240fb65,
+  0x1cbb105274b3660, 0x141da2a020aacd, 0xb668b3edcbf3fe, 0xf7bfb6442de1e, 0x10ea0cf5597e49a,
+  0xc656781d91155e, 0x5cf281ec1d9de0, 0xd8f95fff29e432, 0x93dbe930ce839b, 0x14adfd1e534fcf1,
+  0xe870f2c83b34f0, 0xdbc95deacd9641, 0x1c0fd52173a8d9, 0xe497bdef1c100e, 0x93238730c79cd2,
+  0x46f4dd27561518, 0xc3ff733a61337d, 0x4ebc281786ab3d, 0x1dba77c5c556d26, 0x8a3ab283db2cfb,
+  0x34a6a44437d9de, 0xc87de02a54c644, 0x7b1df87ff07768, 0x828fa377f468af, 0xc057797d9d31a9,
+  0x30ab00a9e02384, 0x75f3be1d077651,
+  0x109077eb78c26a7, 0x7b9ca5b7963a2b, 0xefaf90e917c359, 0x21f83fcbff459e, 0x17e54cde53ddf40,
+  0x750c8a8852ea35, 0xc10b9e634e6532, 0xa23e5ebdc8e387, 0xfd263006e62074, 0x8d040e480751bd,
+  0xfdc9fc2709851b, 0xe7421170648d51, 0x2d3ca610c00534, 0x9613d1051e00d0, 0x1a5aca745e60e3,
+  0xc9de41f984b623, 0xe8dd8f016f4f9a, 0x6ac47f9df93218, 0x1976b5cf56d01d6, 0x1af2e6a07f2a0d,
+  0x9c1323de0ef78f, 0x6ff78f228537c4, 0x172b82607d09c05, 0xfbfd1514c78ff7, 0xb3677392c2dbe0,
+  0x43fb6532ec0541, 0x70159a6cfc0fdf,
+  0x1fd9a8e54ec89eb, 0xe979c942e2c13f, 0x619dccfaa91428, 0x27972f42c36ee4, 0x1ab5fe2132c29c0,
+  0x2266d32a1d7d30, 0x7eef1a54ece912, 0xc8e19c123d2dfa, 0x317c90b0cffd3c, 0x71eae575534443,
+  0x2bb96b7500ee2a, 0xe46ace437d0ccc, 0xec991af663dc63, 0x97e4f8f6abe339, 0x7bffeb7b7b045b,
+  0xc1b99b9ff8dc70, 0x33cc07836e1dcc, 0x85f3a732984fcf, 0x1e351e96cf3bfae, 0x887ff241a31d64,
+  0x43328641280695, 0xa239ac0c495f9f, 0x8996b569ec5f22, 0xd8bde73b3bb093, 0x83a7630807698,
+  0xc31a553b96fbaa, 0x4b52c3cb1345d0,
+  0x4b2143b01c78fd, 0x759d3ebefc07fa, 0x4ca103d9596423, 0x7429c63251eb8d, 0x1005a851dc81253,
+  0x1ee14002648d1b, 0xd58edbbcdb6270, 0x792970b2fcbd9, 0x354c4af7e69e44, 0x89cd6af429c4a8,
+  0x90963c35e24657, 0x8941263b57c834, 0xd0541fd6911933, 0x189d311ca62bfa9, 0x3211a084693610,
+  0x8ffc9de1599c20, 0xdacd8d5c765027, 0xb357514a26634c, 0x66676f8675bf6c, 0xb3264c68a738dc,
+  0x3899017ccc79e9, 0x821bd6dc080cf8, 0x16e2daca820dcf2, 0xe2624d0bdc6855, 0xce9da46ccecd00,
+  0xb4c39ece334692, 0xee3e817ef86424,
+  0x1a18e628f57571f, 0xb24f5cf63e8c0e, 0x19277d29b22abd, 0x33ea8b6507ada4, 0x5d37dfa284760d,
+  0x5dcc79b8f13cac, 0x858988aa997384, 0xfa1f60c908b6b2, 0xece98c92663da3, 0x16c987b3b2ad496,
+  0x763a33aa031b42, 0xd0409cb01b2313, 0x44608e32be4404, 0x1e55eea557e0183, 0xe421153645b61f,
+  0x7fdd4d593971b6, 0x302479920c90da, 0x38fa03aa838782, 0x4e498adb13fa55, 0xfa8b36ec9d579b,
+  0x6c51c34330d171, 0x11dafffcbcc656, 0x1084bacfca205a8, 0xf35156970c372, 0xa3ea3c8e77f1b8,
+  0xa31bc7f840f044, 0x327847a8d346a9,
+  0x170770f458968a5, 0xda0a49d1ab6514, 0x3c304c44f923a4, 0x9e9c4916f36fde, 0xe6a85b1dcb90a5,
+  0xa206af8abc5bf8, 0x75741338daac13, 0x275131a3ea9132, 0x77861beab8374c, 0x1bdbe8a663358a7,
+  0x305393c4342332, 0xcc4c97e8b2fc63, 0x538dd355d198f1, 0xac5cd5937f760, 0x944f18c3ad2ede,
+  0x78002f467c7f76, 0x29804fcef66200, 0x694ba9cab52ede, 0x90fb531767ae89, 0xa23f168317ea2e,
+  0xc796f06c6567e5, 0x97b8008c934d6f, 0x65b45f7fc4720, 0xe23d4a123c9f97, 0xc09aca2f93a01d,
+  0x4fbd2c3afd065f, 0xf388389825fc1,
+  0xb37cb281a932c2, 0x3e238d6c1094a5, 0xe9ab733cb821c1, 0xa63d309fe03ae8, 0x118fc83634e3311,
+  0x874e4c070244b4, 0x7b19f5d6aa51f6, 0x497e8e270c4f4d, 0x60ee3cc289076e, 0x10cb6c65518e81a,
+  0x69333dc0f7e807, 0xedaf9803ebbe3f, 0xe353db4b1ac3a, 0x159a7e052c8ccf5, 0xae73be07d0c670,
+  0x2f5b27fa5a96d0, 0x48c3595e362219, 0x5d76e2ddc80c3a, 0x189faba4d44765e, 0x136e9483ad708e,
+  0x497c47d329fa56, 0xa19a8c5ebcd501, 0x18964b31b29130a, 0x9c42ce981ad187, 0xed29e5103847b2,
+  0x3799b376e8cdb4, 0xc18b61add7478,
+  0x2fd000a70f0ec6, 0xa5ce4600e7492a, 0xeaa60c6f087063, 0x5fe880fcc58330, 0x1ff428bdcca4c1,
+  0xb95c187cb663f0, 0x9832e9b176499b, 0xc52d01b2b7d026, 0x6eaf6b9581af24, 0x2612a6eebdec84,
+  0xc8150be018eb31, 0xd85a5193bb7b35, 0x25ef9e5b0680ac, 0x1032eaad1d312a9, 0x7ce6d27a89ef5c,
+  0xd9f8c6f03f9df1, 0xdff378feeac57e, 0xed8b64bd7a7622, 0x792ab5dca8a2f4, 0x42a794312b3838,
+  0x3714e0f084fd07, 0x2da739abdd7cb9, 0x1162ce467142395, 0x65b9a2340d263f, 0x5e2c0d99a1c646,
+  0xbc21b932914bd2, 0xd35ce6c00387e6,
+  0x15a8aa645ed0f27, 0x7dbc8a6828735, 0xc80e8d611e3b3b, 0xfcb5eece1ef4d6, 0x47d47cb08aca2d,
+  0xb629a9106f2f7e, 0x7d4dbfab46dc04, 0xf668f57995561d, 0x91e51f7f3711d4, 0x1d1e28adb8c80ac,
+  0x881fd218fbab6, 0x655ac5d2a7f054, 0xdef2f5fca3db9a, 0x1ee06cb41c21d6e, 0x72f1ca527aab8d,
+  0x36ab40f106c906, 0x81ed42e08cc900, 0xfa0aec9a3f3adb, 0x881dd3590be614, 0x81bf78cda53e53,
+  0x437c5749a8342e, 0x2bd5e3541c026b, 0xd52f6bef755a30, 0x8fd31ec762754f, 0x3554fe756f605d,
+  0x7fa31926375e75, 0x8ebf71842bf323,
+  0x179852505ba8afb, 0xc60fa588b76a80, 0x3dc7cf5c980f0f, 0xeb8429bffb8773, 0x8d0291d54e0b03,
+  0x2c0728c28f34a8, 0xf3f9477faca75b, 0xabc8b7f030bd90, 0x592456a97d0e66, 0x1f5e05e8c32199f,
+  0x6901c63c41d90a, 0x131c03ee3eaf98, 0xcec8f58238a86c, 0x1c0b1429c94f2d, 0x6f10ba68a4e613,
+  0x92a13bd640fff3, 0x872b6a1cf2c000, 0x62fc8f785ba527, 0x15337d44e8519ad, 0x4e4fd6517d4be7,
+  0xfe2fdc75bac617, 0x657942135d3b7d, 0x15cd32db61d167c, 0x9a1eeb9eb91d62, 0x9fdf5f34191b9a,
+  0x424ab146c43733, 0xe180cf59b64901,
+  0x5695c7a4b0e38a, 0x95de3b17c7b05b, 0xe1a3406f8cfa4c, 0x12e81a1495523c, 0x1dfea24d31b4515,
+  0xf855a9812509d1, 0xa9d720fca97e7c, 0xbeae4ae04fcb26, 0x5bfc49435d9659, 0x16a1d4163be8554,
+  0x9dd9865f1f6ee, 0x8b52379d7ad410, 0x11079c3d71ed75, 0x12f62b4e3d011a2, 0xea75d3ba5ff1d3,
+  0x2d72a564816821, 0x791cfdf9e21c8d, 0x32f71f524bdc26, 0xcfeee049b10e6f, 0xbbdb991e9477a7,
+  0x7ac1d4535f342d, 0xb20ce666bb253f, 0x10f0113e07c751f, 0x3772a5d82a738, 0x2f3ffdd9caa1da,
+  0x727b675ce27f6a, 0x3783d0eb2bac18,
+  0x1520938e47bd3d7, 0xefae9c42eae32c, 0x2f4fb12f80bcfd, 0xc9e600997b385e, 0x1fe7ef2010ae744,
+  0xee6fec6afaf0a2, 0xa6c54815716db6, 0x72bb242fe30b, 0x1c4bef81820b7d, 0x1cd907607b0c4af,
+  0x606dbf2b79f616, 0xee4f4d3ce3e2f6, 0x54cbf9ec445527, 0xd936e37be97068, 0xf58c9c313ef0a,
+  0xcf1254282c41fa, 0xf4786f8759bbac, 0x8e726eb3ad2cd9, 0x17b074e5c061793, 0x76df7fcfad11b9,
+  0x33689c4cd4bcf0, 0x52fcc7258f2a9, 0x10a838677e15e1f, 0xd543f040ae10b5, 0x8e0167e4931c39,
+  0xca356db9694e24, 0x29667255d437b9,
+  0x137d77a06359c5f, 0xde2e900db8e2ba, 0x1da19168237fed, 0xb3e00385d89dbf, 0x1dbdd45b461a2f9,
+  0xba2985fac5e898, 0x7143102f83ea03, 0xcc283598c3cc17, 0x7d55674f56fd70, 0x13d69b6476d99e8,
+  0x9cc7add3297c29, 0x8477f65be6566, 0xd036b745544a9b, 0x2af7256e95738b, 0x1e4f74e9a68c51,
+  0x8bb9f3bddfd64d, 0x3e3712519f88c9, 0x17472aeb6162da, 0x7b8c88ed31198f, 0xc34f0c5204a65e,
+  0xab830ed5dd3f76, 0x40d0bd891f20a5, 0x1a6b9d14df2b117, 0x7e85681476bb80, 0x8176e0550027ae,
+  0x3d31a384ead83e, 0xb5260ed1f3b791,
+  0xc72976eaf34e50, 0x103bd17dd101db, 0x892fe183375c35, 0x7179b508e74acc, 0x1bf0fc28a5d4fc3,
+  0xffcbb92fb2f2a, 0x7ccbde5685984d, 0x36159c06189dcb, 0x615c80061232d2, 0x4437fe63292577,
+  0xd6e5af3c020569, 0x58641c337629da, 0xca318c5fe44527, 0x3dcd1a96c7b12d, 0xbe2676a96d90fc,
+  0x28e133e56247ac, 0xa776e32710e823, 0x38d64b1c586368, 0x1ec79a2d97a10c3, 0x1671aad224e5e3,
+  0x515314292a8060, 0xd6c8d12d4a3fcf, 0xfdecea37f7d082, 0xc55e3f58d964da, 0x528e24480188af,
+  0x60176e05664fa0, 0x36ef12ce00ff8b,
+  0x109a091483abc4e, 0xf692e6b9c2bb4e, 0x75b5c9919d07dc, 0xc49ec29845bef3, 0x624f773b7cf5c4,
+  0xc75cf7da515463, 0x797c5f547b97b2, 0x4b64273700e664, 0xad20f48d64f1f3, 0x142286147162f3,
+  0x95ccc2edbeba73, 0x14c3d32b120e8a, 0xc580386f2f6fab, 0x87da437e4efcf4, 0xe99f25c6c0613,
+  0x11580958339f2a, 0x910444cdeb0c13, 0x9da258ba4abd52, 0xcc781aad00d409, 0xc7aa3e7f514bd1,
+  0xc6775fcbf4a07a, 0x3d59ccb639595, 0x9d16384c12c227, 0xed04b457396071, 0x2b1f15381f84a4,
+  0x3e15b46be8bab1, 0x6f213cde195372,
+  0x129500a7a33ca37, 0x566c532ff449f4, 0x71460479c4df07, 0x1a1b6084767c0a, 0x9731d12aac1fc7,
+  0x6b737c1f377b37, 0x921c87f1cd6e63, 0xc9d424d8e91c0c, 0xbcf7e29d893b69, 0x154f898a0cc6c2f,
+  0x2c35525c939854, 0x9c2dc967003701, 0x1e87ec958f6ca2, 0x130da6c4e82091a, 0x8d923686a2a55b,
+  0x4554ad860a72e8, 0x1ba2f304933361, 0x8211360c8e091a, 0x18181b62f82ccd9, 0x83dd34659e45c4,
+  0x185f4d3d0d0757, 0xd81e1e6a917cb2, 0x17dd196c16849e5, 0x1995a6f04818d4, 0x82772cdb27ec33,
+  0xdc2b35b4a20c21, 0x7703bd0da7e7d1,
+  0x1257421c5db9aba, 0x19756b35370cee, 0x6ba40a3fd6067f, 0x3336eb656e1ba4, 0x1578b29c1269bae,
+  0xfd5d946d2cc23d, 0x714f14e2ff2d36, 0xa6508853297180, 0x1297a5c3daba46, 0x1c87c8f34a9136b,
+  0x6f13cb79d5317a, 0x83a944292147f, 0xe75a9627b46591, 0x6216521be4482e, 0xe7a0546117d2f3,
+  0x5b3091184dee9e, 0xbea18a4036782f, 0x358e126242d51e, 0xaafb415f29cd58, 0x386a1fd7c5de8,
+  0x522878135983de, 0x6b2756b70adc17, 0xeda1db78f8e35, 0x92b27527bc396c, 0xd1fd51614a7cba,
+  0xd28e193218e58e, 0x78f80c2d5612fa,
+  0x17d3a0bbe2ec539, 0x9d7741f0860207, 0xbd3fe139637108, 0xad48cbfb7a3efb, 0x18ec23fbaa3ed7b,
+  0xe91e063087995c, 0x5b7947d0463129, 0xb077a137572ebd, 0xf761ec7d73c3dd, 0x1a79614b7b2b473,
+  0x928b5e8c770b07, 0x318acab174ceb2, 0xaef588d22bc078, 0x18fe4a3ec8c436, 0x4155f1c52f3375,
+  0x9661a88ca88f61, 0x3d1e97886adf8, 0x49084ce50b0536, 0x1fa70c81dae245c, 0x16daf60a467ca7,
+  0x83681571ac0e49, 0xd73dd94614a8d1, 0x1f887830f50b103, 0xbe1805f6fd811c, 0xa4e83b2edc9e73,
+  0xaf6934cf1436d3, 0x7ca26b565efc89,
+  0x18337438985979b, 0x23cb34b7bc8530, 0x4ab24d4ece9796, 0xc2ab279fe043e1, 0x1c119c6cf2d37e8,
+  0x22f799621f9c34, 0x47c85610157951, 0xbbb348d6ed7212, 0xccc2d4e467c53d, 0x127897b3ee80a2b,
+  0x16c80ee3b67ca3, 0x8dcc2b85df446c, 0x1e33c3f2a166a3, 0x1e0ad6978afc50, 0xbab1c1a55cff39,
+  0x38d388bae9e5ee, 0x7adfef3a15219f, 0x104508d829fce6, 0x7de820ee49e50f, 0x5b52026218eebc,
+  0xa0139660bc04f6, 0x9ef1e6bd60bc54, 0xbfb6a7f75c0218, 0x33ab3e516c3748, 0xfacb897509035f,
+  0x3a63de84cce706, 0x244e42dab3ed8c,
+  0xb51f806e0077d4, 0xefffe7b9f42292, 0xe046748aca95fb, 0xd84a6bb46a180d, 0x1a544f0f807bc5,
+  0xf64221a3198721, 0x43b3b19c265b2e, 0x7a2a238e8aaaf2, 0x65b5861c45240e, 0xb82444db01260f,
+  0xc6f4516617bb65, 0x354724b19a44a2, 0xff4c3c1c277800, 0x74d5e848047726, 0xaffb950f9718e6,
+  0x5e632ed121302e, 0xfc914a9d2d04d1, 0x44fff04ffebd70, 0xa3acfc50d465f3, 0x7becfbe99e3541,
+  0x3eacff232a8ccb, 0x5924145e731ae8, 0x17340cd0d000d53, 0xd1653e6e22746c, 0xe06d2f16ab2778,
+  0x4270eb02df7f8f, 0x146988ac72b18c,
+  0x1bb8064b8e90183, 0x202ac598efbdff, 0xb77a071180f3d7, 0x784cd459aeaf7d, 0xef14048979f078,
+  0x96c3d499ffd30a, 0x81e19a0892ed37, 0x11953d5d605660, 0xbe72c80d781762, 0x18fdd21d647c395,
+  0xa47394d9dfca33, 0x6e322f114770fb, 0xdab2078c97133b, 0x665be95fddab03, 0x3f6dbf9efcb49f,
+  0x2e2515699dc16b, 0x169fa00c588f0b, 0x8c74948ce02d, 0x1c5f00c319a23fe, 0x845f8b2bcbc0fe,
+  0xeb5648c83de806, 0x490ce60afaf95d, 0x57fc3c25df2fbf, 0xe4e97ba786b17e, 0x2ef8dcd89ab313,
+  0xa8f9c9af5eb8ce, 0xd156b515f14deb,
+  0x1c12028f01f7a1b, 0x4773cfcf6bf15b, 0x8b80f5562c97f8, 0x6260e0652dbf97, 0x15f856946737b92,
+  0x87f55d142ae1eb, 0x6e97626f6d32cc, 0xea80cb4b5ce6eb, 0x5cfded743d4d0c, 0x1524d8a49db3bd9,
+  0x3fce2e6a3c0892, 0xf60c3916750188, 0xd18374a825a5ec, 0x17658b59dc5f729, 0x411d4cf8512203,
+  0x6db70ac95211b9, 0x205ebf3351474c, 0xcbfb3ce63dc764, 0x3ec97381288d4c, 0xb4fd43455c968a,
+  0xe6b4356074fcda, 0x740b07660bf543, 0x12479f12d23ee08, 0xfa1d901f8e0790, 0x6c8565dd0596a4,
+  0xecfd2f01eec1f8, 0xc54ee8657d7e,
+  0x48f3e3809f1a6f, 0x1f91a210b7a40c, 0x901217440411a0, 0x9b427c02559b6f, 0x1823cc6785f592d,
+  0x4d8a2655899564, 0xd2ace51671fd3, 0x3358962f65fbff, 0xfaa5ba6eb4d7d0, 0x11ee485a548b92b,
+  0xd93718c83b4dd0, 0xe39ea398710a2c, 0x74a6734a9ba49a, 0x13c5c7b0a7a6458, 0xfff9b4e6aa0ee,
+  0x6570a15eec9f6, 0xf04e57860578f2, 0x55ea60da300573, 0x133da5c870bc776, 0x1e73f3ffbe5768,
+  0x71933236f8283a, 0xdc8de547cbc150, 0xbfacb4d2b3c710, 0x44d5017512649a, 0x367b696351214e,
+  0xc374a273888cdb, 0x78256914be2486,
+  0x1bfa0f62ac77463, 0xff1f21ba17aa91, 0xe7058b1e6d7ca8, 0x7f3a1c1a14c5ef, 0xcf125381857c98,
+  0x9b5960aee881cc, 0x1ac177855959a3, 0x5384e513999b17, 0xbb922fc86bdfa0, 0x18222d9115c11cc,
+  0x43f6ec499fb749, 0x612709ab40a020, 0xd42cf70a7c0a33, 0x127307f995c5ecb, 0x16f65661931943,
+  0x524f46f3898cf1, 0xe5d3f56d2496cf, 0x5267bcea40c50c, 0x2891109de55bd7, 0xefa4190565c4d4,
+  0xd5c677a0e1c0e6, 0xd96c82efa38f, 0x1a919f047cd972c, 0x5f8f1de9fa84a1, 0x81bcc15ee6cf22,
+  0x7c99eeaa7d57f4, 0x4fd50a1bbaa1f4,
+  0xcf1f719ce93065, 0xbbcdedd6dd5b9a, 0x173cc02fe7177b, 0x2fd4279cd52380, 0x123b7748cf72b9a,
+  0xa18c3cb2775ad, 0xcb567f921287cb, 0x44f3e5c09f6ebc, 0xcf8f99d000bcff, 0x1ca5d89881610f3,
+  0x6eac49f7c7626f, 0x62741cb9e17831, 0xb6015888118f61, 0xdfddf902b2145f, 0xafe1e02c58a1f7,
+  0x9a665045d1e513, 0x2907a03de2e652, 0x9fed928c64efa6, 0x10ca6deaf00f1f, 0x4ddd2584fd06c5,
+  0xe48597aaa7b7fb, 0x9e0483eacac327, 0xf86e4967d3bb94, 0x86b3abf38c7733, 0xc22a30d017cdfa,
+  0xfe7ebc68ab8f49, 0xf49fb39b61e29a,
+  0xd5627fbad8b64c, 0xffdb1b151978f4, 0x218675582e42d3, 0x9bfcad33a8ebc9, 0x1231fb9b695cd7c,
+  0xe883ca6e6857df, 0xf5493a4fd75719, 0xb946e52990b8f9, 0x44b3b901762f36, 0x8d931b1742aab6,
+  0xa65c11c5902976, 0x1c279c3adce60b, 0xc5998deaf2ddeb, 0x141711a62853f0b, 0x537d5ca923ffd3,
+  0x2359e7434633a4, 0x6a1481672bb004, 0xab35a3c500d22e, 0x61be9d96a8c136, 0x5115b8692d674f,
+  0xcfbcc7aac985b6, 0xdcfe7d3dc907c9, 0x1a3484cef1113cb, 0xf2a8347c75e4ad, 0x43bfef304d20d8,
+  0x2c0acfcad20908, 0xe5f3464eafebed,
+  0x192a1f50940b0ac, 0xc3dc47d786e883, 0x1d6f263aa70402, 0x3c0016ff8f2a52, 0x82ba6c17dc5704,
+  0x98fee73136ec86, 0xe6c848cb887557, 0xb32894000f2404, 0x133b88bc34d4d1, 0x3d18a93b34bc37,
+  0x134b440fcd0943, 0xbdbc9c58b48c34, 0xaf1065686aed01, 0x1870fcb50210731, 0x859b31f47e7ad1,
+  0x20a9a8cb415fe0, 0x556ddc700829b3, 0x65a57626570a8, 0x16f0d930708d527, 0xe795ce01bf5359,
+  0x65168f567116a5, 0xb1927cfaeab6e6, 0xaded0df74aab4a, 0x8578c0b012ef9b, 0xe4ab0cf7429cd2,
+  0x99ed9461f1a4db, 0x8f16d2d2879079,
+  0x2b3545ba25f2c9, 0xa9c30d6ffb00d4, 0xfadc9c56afb6c1, 0xdae410b845d4be, 0xa0bc4be8a712f0,
+  0x570fe68ec37a99, 0x98b8df468158cc, 0x3b4115989dacba, 0xfd60ce675a251e, 0xe45e20a869b92c,
+  0x3affc14517a66, 0x7b3cb778a07e35, 0xb96016710c0908, 0xfebc3a6c393843, 0x6fdb5435c299b3,
+  0x7ecc6763934ed2, 0x590ac56c0b5eb4, 0xec362b63ffe2f7, 0x4f63a00022dffb, 0x7a64ef79d522c,
+  0x6afda868991de9, 0x120306318523f2, 0x1a1525c61a30983, 0xb8f3d94e969249, 0x63dfc550671ae6,
+  0xb4537be6308f80, 0xf5c6bbe0445720,
+  0x12807343a525c46, 0x2c36a62b1fb56b, 0x522f3801119586, 0x519e0d658bcbf0, 0xac0584fbd0f7bd,
+  0xf33c8890f80341, 0xdf2e0315695a38, 0x1d262f3bed93a1, 0x1c51e79d20a1fc, 0x1ab89539e920059,
+  0x61d73cc55d2ab7, 0xc15321d92604f8, 0x74b5f06aed22f9, 0xe92bdea0251f1a, 0xa8bd24f24511e5,
+  0x1bc64391a36da8, 0x7710965b1e4306, 0xe9a66cbcf4729b, 0x13bb3e245b146f6, 0xb06759f1c21575,
+  0xff37c37dbc1fc5, 0x5d2e34b9c64c89, 0x2039584450b568, 0x661cca534b1aae, 0xf9ac0f039f4549,
+  0xe26c570e877d35, 0xaeb176fdc7cea8,
+  0xb129950c3374d6, 0xfefe6325a6f998, 0x3b3b1e71c2d550, 0xb78e8b9de4c565, 0x12028a55f154058,
+  0xe4759623aa2930, 0xc15678e9f57343, 0x19c86f81787993, 0x22adfbf06a54f8, 0x166c978e6b51243,
+  0xcfcf8294ffe27, 0x91f348ea7925d, 0x19b7d3d193ff9, 0x13959554033e3a7, 0x1439f8ac1a078e,
+  0x4f1a5c13c3cb9, 0x70d715d2b2abbc, 0x6eadb9b14b6f9b, 0x1a71580cf1e055, 0x3b650bcf32603,
+  0xc8594569ffb86d, 0xe4271284680f8e, 0x14d5149ef0fb954, 0xb2e7cf407429e0, 0x3b1a41b89b1269,
+  0xba73dbf9e2de4f, 0xee68beac2ef6ce,
+  0x19b5887435e8be4, 0xb43c415bb0476b, 0xe867b19c7e7688, 0x2cc5934ee7ee, 0x184ce8d2231415,
+  0x6a25fb53bc670d, 0x346e5f5ae93c92, 0xfc9946764aa094, 0x826e0a2cf9cda2, 0xbfd6e7228ac281,
+  0x886dc568cdb555, 0x8053adb6504fa7, 0x25be2c4a0c5549, 0xf0f62c39a8b4fa, 0xea8136a1d2073,
+  0xa95b139d2e50c9, 0xe0f6eff8c6d61a, 0x77c22544344bf, 0x11f77e9e8f43d17, 0xa505cb4fcf6939,
+  0xc60017ecca3136, 0x35df6fae3729db, 0x1f7764b4dc5531a, 0x97ea6a6487ed41, 0x4ebfa4c6643438,
+  0xf36b7943dc73d8, 0x45c6cdd4b16584,
+  0x19ef3c906cc406e, 0x65bd6e0358dd72, 0xccf6cd415a07d3, 0x1827f0d8afb657, 0x5af58854449121,
+  0xf2abe662482dd2, 0xcf0eeab4126fc3, 0x98d4e7ae2d3483, 0xc734a7dedbb94a, 0x389b7bdfcaacb8,
+  0xcd10adabd5487d, 0x1bc1555e14cd94, 0x91f998f6a0f48d, 0x1c0be94704d060e, 0x3dff01f8794906,
+  0x678cf22c7deff6, 0xaf9a07e8f96d11, 0x358fc779fb6c03, 0xff0b2e5c55d6eb, 0x897b79d892ba79,
+  0x86621dc7a0e406, 0xac5ebd4fef37d3, 0x114bfe7d413cc7b, 0xcb58f8ed404f96, 0xe0db80324ca63,
+  0x76f9497a7437b3, 0x52a9d5d344fdbd,
+  0x17f425a15c3f5ed, 0x5e28c2af67ad5b, 0x881b5a1f22e18, 0x9edd70d1a97feb, 0x95e839699b1f6e,
+  0xc1d1c71a8160c5, 0x12b00f32d4d8b7, 0x7986e48bdb927e, 0x5f7616de9a1eda, 0x114cd184f94121b,
+  0xea006841b9741, 0x651d3f5a9219d2, 0x93b4e2d2a65eb0, 0xb3e3deb36e9ee2, 0xaf2b85b12589c7,
+  0xac2ea42afe0082, 0xa922c1c0eddb4b, 0xf8012e51bd8ed6, 0x17a0a1494c995ab, 0x2f3d3a2de83f0c,
+  0x726c7970221012, 0x942a6ad4433b35, 0x9836d27a303f35, 0x90197ba9395351, 0x45cb6bccb23671,
+  0x5da53010e047a9, 0x811129f454793c,
+  0xefa14e5c8b2d34, 0x337a42919b85c3, 0x42f9a7e0a56325, 0x7df2e7189ba7fc, 0xa8884ec70e95f6,
+  0x867d2d02ccd9aa, 0x6c5e306558c256, 0xb4392fd5699d4e, 0x880c871cd91668, 0x1e6ca29dea074ba,
+  0x6545df59838362, 0x27e5f275839b17, 0xcea505f11b32ba, 0xb093033bf1e030, 0xcbeb2920e7e47b,
+  0xc2e4caef0cc48a, 0xb21165a97f5353, 0xd9866c11ee225a, 0x24fb6c84b3518d, 0x4c2527c1488bf5,
+  0x20b7a29d56b035, 0xdbed32b0e4e9af, 0xf257e6bb7c224d, 0x5157bc96272bff, 0xa16ba60073f171,
+  0xb36fa1a914db94, 0x53362396232826,
+  0x1cd330abff56643, 0xc6ba7e104a19ba, 0x6542db17f94d25, 0xbb6f4c05604da8, 0xa69bb105c88afc,
+  0xbdfafe0eb5e312, 0x836ffabf449239, 0xc9cd2ed933cf32, 0x6f7ec6bff072ca, 0x1c3749d616e7fe5,
+  0x882593eb2356ef, 0x580742390648c7, 0x3ceae53f5d897d, 0xaba9ae6b4a5b18, 0x28fc5c781a7716,
+  0x8b630618ea77c4, 0xc062ee5cf04b5c, 0xee7002c5f25bf, 0x1776b247f4f2a3f, 0x6cdd63d4f30dd,
+  0xd1b8929bb960ca, 0xd52f7c6cad1d50, 0x3e07d3842e0c, 0xd026f2bb965dcf, 0x78ac9e9d273b30,
+  0xf5286537dfc52e, 0x4a058dea0a978d,
+  0xd16b1f08d2e1a4, 0x6c8d7dbdd15b9b, 0x57fecaa9098188, 0x9dcfe468d097f1, 0xede79ea9d699ca,
+  0x3f232acbb9c238, 0x59798ca684116f, 0xc5a662a91d1c6a, 0x27beb114d75288, 0x1e3d47f20cfdf68,
+  0xb3d714210b475, 0xc0b333764f041c, 0x2df79716a9e058, 0x3d2ec68fa046c4, 0x77cda7c98c7e56,
+  0xa7d98d9ebb24d3, 0xb1cf836d77c410, 0xf1e0ede4beb9ec, 0xf881e53d9a0d16, 0x33589e2f49af79,
+  0x30ea4a0047766b, 0xb2e0b2eb26de2c, 0x1c76b001f2c41c, 0xd05c4906cf9a8e, 0x1b4c20c0f580b1,
+  0x9e14b47418e045, 0x2a25f2f82f9cb7,
+  0x2ae0554b86aa07, 0x14600e98c27ce9, 0x4b0d8332cb5128, 0x81ba6f41609d10, 0x12257fd47eb2725,
+  0xaefd955d0c87bb, 0x9ecd7fb6cb09d7, 0xb9abf00e9de14e, 0x94cdfa434d4871, 0x17e6e7c937988e2,
+  0xe702a69507e55a, 0xeace11007d501f, 0x1e2930b8599e08, 0x103f3e31d95059, 0xc022913debea23,
+  0x7340d7fea8a53e, 0xd5eaa0d440546a, 0xe27cdca73581f4, 0xeb738ad1c5a463, 0xbd1de0586ac3a1,
+  0x331619776a26b8, 0x42048a1d96d388, 0x17656360e9fb629, 0xf026806d753209, 0x506546ca646d6d,
+  0x193d553ccbea01, 0x167c195f2f8e0,
+  0x1b106a5dd3ce8f6, 0x5d392e9387ce89, 0x60a81a9cfab5ad, 0x8ea3f928f3140c, 0xf3ea9459a5cbcc,
+  0xf3e401649f944b, 0x7e84d8ca347fe0, 0x2e8e5b39d3b708, 0x41e6a88b64a3e7, 0x1ab7404d4bbab7c,
+  0x76af88c42ce72, 0x3cc982f037f7b2, 0xa797e71bd6d1e5, 0x166986cbf18b5b4, 0xd1e1cf453b0977,
+  0x3e8f68c02659dc, 0x84701b3b5eb734, 0x7caf1a91bc6b10, 0x1b6110bd87bad8b, 0xc4aefcc5db6dff,
+  0x68995f9720457b, 0xec6c7c3fc3d680, 0x69b4c7d61bf5d8, 0xa418f88e3f95a9, 0xea9e6fc3b7d8c5,
+  0x99365699b3c894, 0xa1618b21804829,
+  0x131727ae7374873, 0xea6e239769498a, 0x96d03acccbf082, 0xde733e293b690f, 0x513dd8803a254c,
+  0x17c082e40d8b3f, 0x8d1dcd1de79496, 0x84812898cde5fb, 0xfbb1f33a75f9b2, 0xe125331a68f0d,
+  0xb567010bd1a37a, 0xf34f0c7108f127, 0x6b8f772caa8dea, 0x137ca89523f2567, 0xd922ec65cd224d,
+  0xe972c8834eb557, 0x23291ea231c7ac, 0x8387a134c14e3f, 0x2df1972aca6ee0, 0x709f442a8408c5,
+  0x5b5f97c4a24895, 0x59c3ec1cd41b4d, 0x6596e05401e4ec, 0x4c97857a3162c5, 0xa477926976b9f3,
+  0x38697747ef5d91, 0x4e0db2ae70972e,
+  0xafe60bd4cf65a3, 0x4345cd287b9470, 0xa62252663a1233, 0xdbdebf761be448, 0x1c04f699ce97814,
+  0x477e9ed86552a4, 0x9ce6435d94ab54, 0xbb8b5087f99093, 0x7498a623623bfd, 0x3aa196ec2051e,
+  0x42f856ba7cf227, 0x9b22c6ee4e0d39, 0x6623be5e7b8723, 0x5a54fa43e2a725, 0xc82a0645638cef,
+  0x495a312dc1a212, 0x6fdeb7ad2101f7, 0x5bbad44bbb03b4, 0x7adf3f7dbcbd1e, 0xd3776e4c25aec9,
+  0x8265d734be7892, 0x44803f12a38e45, 0xc73818ccf851fe, 0x7027259a870fc4, 0x6069abe4209328,
+  0x42a44f1ce9bdce, 0x203a1fb1ace18c,
+  0x1e042a0b01bf1af, 0x14eac3e027ded1, 0x242bc7dc9ebaef, 0x5a7c8b03aa744d, 0x17a1696652fcb2c,
+  0xecbb87e0b0148e, 0xb9367ec226ed96, 0x772f323ca7a07b, 0x2fc172b538b4c4, 0x330937aaac203e,
+  0x6688da7b6a08a2, 0x2a8ac08612664f, 0x7f3019a62e6a83, 0x1e777080fba579a, 0xda28d3171c1bc4,
+  0x4ea13ea1e33353, 0x19624fe20235a7, 0xf889225e61b25a, 0x13adea4eb786ecd, 0xb8507affe58e25,
+  0x4af582c4382a3a, 0x80f43ded4f92e3, 0x151878396e2995, 0xb5b9f25b3d5064, 0x8f0b3f644f0d5,
+  0x64f1ff7d232458, 0x33beaabcaf17f3,
+  0xdf15cc41b5150a, 0xfbf73af56ebd8, 0xaf2e875c59cd54, 0x337ffc1415be7a, 0x15603dece169e36,
+  0xc514cf33e477d9, 0x876fd4a8bd2796, 0x29ac3fc608d27b, 0x7a1b5b636e2b31, 0x103db8e12ee9e30,
+  0xe28520bd0e7feb, 0x76c083cd59469, 0xa6bc090f7fdf2a, 0x14ff58e562d6eac, 0xd39e4bc9d3f9eb,
+  0x5be3e1ed7aafd9, 0x6026a56e1732aa, 0x1b4fcd3f428a9, 0x143f6a631836d30, 0x2f8d7d2f609191,
+  0x2797b5b3c34fd1, 0xd1e903f3464943, 0x43f73ef1e77164, 0xaca903e3749531, 0x3e92c9148ac240,
+  0x9063f876044975, 0x20e2dd4b2b7a8a,
+  0x10c6d9049813d1, 0xda5e6b93d02b97, 0x8fc2d52d01a4f2, 0xe7462d7edd1bdf, 0x11d731c0398ff4d,
+  0xc5931fa7242c, 0x8740226a95f270, 0x8c4005cda146b3, 0x8da6d8759e74e3, 0x90f6713735aaee,
+  0xfc0524a80c53d6, 0xbe59b3479b5ac3, 0x9c81aeb931595, 0x1543b0d3b950c1f, 0x9639c97106a52f,
+  0x3e69099deda84d, 0x72747fd3a4be2b, 0x4ae1747542925b, 0x130c8fc5ead362a, 0x88861e4a937b04,
+  0x58280e51f65a10, 0xb0e480d96854af, 0x18be35e46fcf87a, 0x472819e1e204df, 0xbb506be5ba7838,
+  0xb78a2df78b4bf1, 0xe433f2eaec4012,
+  0xc6ce8640c31119, 0xee0c068d5e7910, 0xfd9e99a3673734, 0xe11bbfbf4d5022, 0x1a81c057e8f72dc,
+  0x37b0c67e223b3d, 0x6b92598240ec24, 0x6c317e1318883, 0xce50bc58e0dd4c, 0x8e5f44ef66605a,
+  0xa6812e6f282c78, 0xf5eca54157067a, 0x6553b10721303, 0x7d677d0283f936, 0xb8a97043b280c4,
+  0xe146a0d1214e3e, 0xf05f137b4b9b03, 0x61b2dfe478ed33, 0x15f202a001c5b17, 0x1f6cd4a6be629f,
+  0x7a4fec91b83007, 0x4bde9f4eadf2e6, 0xbe1bf89a33b885, 0x68f99f2b084485, 0x60fdc42cf00ab8,
+  0xe115b982d4e3a7, 0x879a6ece7ef67b,
+  0x1b1dec9fee6234b, 0xd3f61064c390a5, 0xc47cedc1584b53, 0xfc68977e38cf71, 0x130be3100ebe3bc,
+  0x28bd44b898fea1, 0xd9ed2b25c4de95, 0x35dccadb56e468, 0xf65012043ae3aa, 0x937265030065ea,
+  0x236836e8e0866, 0x6257359bdf428e, 0xd2ef7921956ca7, 0x1d86ba4083b6238, 0x585471d1e9b708,
+  0x810223e7bcbcc5, 0x185a138cfa57df, 0xb59d06f4e58f61, 0x18bda7195d14a16, 0x130968faabe49c,
+  0xdfd2195a8d73cd, 0x491782fb939d88, 0xad5b120912f4a1, 0xa96b2f11dca0e0, 0x1d5dcc6994cedf,
+  0x9f75c15244a1a5, 0xd5d85d57d336e4,
+  0x8a34cff3786cb1, 0x22338ebe31860a, 0xa077c901e7f32c, 0x467dc9e0ed59b1, 0x1da2cea1e97c583,
+  0xd49e862fa75cef, 0x2c2ef19ff3d073, 0x22c5f8406923ed, 0x7272f5d399d5f8, 0xdc9ba8e77ea43d,
+  0x4d2114033ebfca, 0xeeae048893ff09, 0x11eea12e7fefeb, 0x11fc0d373d3fc04, 0x453e41f150519f,
+  0x498bcc1fecc409, 0x1d62443793a3f1, 0x2d4654fc351cbc, 0x1cd32c3196330c7, 0x6d50943d6b3b47,
+  0xb55ce2246e0751, 0xb2d0701cef7539, 0xb56d6c3faf38e1, 0xe0e6d22afd0aa4, 0x3b6a69b0c0738f,
+  0x13cef859131fc6, 0x72a02fd8e28a44,
+  0xe20c27bbc33f62, 0x9a188d04e3d310, 0x96bfee2f62bf27, 0xd2d64ba05289ec, 0x1304d6e3fb81259,
+  0x3e6a7b369b2bcd, 0xd4ccf9cdedcfe8, 0x9dafe2770de2b6, 0xdfb3d1d049edc2, 0xa6550629c55f44,
+  0xb71f955a259b1a, 0x4a265dec8c8cf, 0x54c174493ed70d, 0x503e3a5e84ab2f, 0xc64ce02d5ee57d,
+  0xaeb83f77974cfc, 0x532644ef2cdb11, 0xa6355cbecf119, 0x8ccebb9c213ba3, 0xd902a033941253,
+  0x9663a5da303117, 0x9a6bbd2618f65c, 0x8b3d0a4ad91df4, 0x2153f1c6555e04, 0x17f2faca7fb4d8,
+  0x3800d724a91ccb, 0x7f5c7bca436a9,
+  0xf05a1c017e5f5d, 0x142b88c149ea16, 0x95a8a0cd25c99f, 0xa58cb203b34e7e, 0x6c1f97cc4ed23c,
+  0xbb9e5f125656ba, 0x4d4b5d059b4b7e, 0x444de4d4fb18c9, 0x9574e225907f95, 0x3a3c8c8e3b4ad2,
+  0x33b683aedcc05a, 0xc2c8706888bcdd, 0xcfc04f36ca8fdf, 0x1804a757d016d6c, 0x691c370c36ef03,
+  0xd09e44bd56fd78, 0x6d2af85c2a71f1, 0x8da71eddb92396, 0x2d03f45ef49a5a, 0xcb48cf2b30f81f,
+  0x237e1bf7884c05, 0x42f6c696836947, 0x1f6d535f1429556, 0x5a42469865753e, 0xe5cac75cd569ba,
+  0xf221d62b4b0fb7, 0x4140f9c64ebfd3,
+  0x1f6f1c5cf75ab6f, 0x4b7a4b2a988cd4, 0xa1450e4837eb53, 0x53718237667aa7, 0x3af62be6b56ae8,
+  0xffef5d959dab6d, 0x4179c255c5133f, 0x905ca09635a530, 0xd2745c9a03aba2, 0x141d163a7326543,
+  0xb7d95ec244b685, 0x64d6f9ca15259, 0x5acc41b35cdb18, 0x3e3e055a008508, 0x8321686024c711,
+  0x8f03d324ec8418, 0x1f0a4a28643871, 0x24a98263de04a2, 0x1710bd310cca790, 0x7bef6cc196c97f,
+  0x29bad8e9a7c485, 0x8c15627d61c0a5, 0x1819d1c6653d21, 0x7d145f6c4a4b8d, 0x60bdc9d53c1b60,
+  0x3e8501504d7079, 0xfff97ff492f826,
+  0x9cce69a2d276f9, 0x29c82b0e33b9cc, 0x185225ca0a5e57, 0xdc87ae17b6fba0, 0xfae06ba1376da5,
+  0x6c972181738797, 0x4591d2f377ba9, 0xc1c599676bf2b3, 0x96ead53cc8e8f5, 0xd1df06f785c86c,
+  0x8e2378dbe4476, 0xb0719dadd37e95, 0xfa82030303c37b, 0x1c11a5dc5244c09, 0x2fdc8e6e2a4d56,
+  0xa9632f4cc77f6d, 0x3360e3d82ae78c, 0xfe4e6e4dd57274, 0x10b4d870c0cc255, 0xee6479a24af4b8,
+  0x261ece9fb5a71, 0x2cf25163d00d0f, 0xfe97534691a3b1, 0x2a2a632bd427d4, 0x66b9a35c69c5b4,
+  0xca75930677ea2f, 0x19c22f5c7ec044,
+  0x1e83eb902080e6, 0x2fa969828a7afc, 0x205c0184938977, 0xa11332880899d0, 0x17b04b2732be630,
+  0x4a646327eca571, 0x3a29e5ed9ae207, 0x839549fbfc3e03, 0xc6ecc414eee78c, 0xa0d43710379d9b,
+  0x61f70dd0d8a30d, 0xc4459259aa608d, 0xedca63d131a724, 0x19f1ebf55c5990e, 0x1cb2bc2fb98dbb,
+  0x1fc7cd1a33b705, 0xbba42f798dbe34, 0x6c98fa1ec63749, 0x11a2bdfc814c357, 0x93f6c16968cdd4,
+  0xdd7cb667e69054, 0xb6a4073d551d3b, 0x1e4aa4a1e3a4661, 0xbe17167e86ab4b, 0x7fb0688185edb3,
+  0x1c7ffa109c1eb, 0xf8c2201646dd56,
+  0x1189117b9e13966, 0xaf189437d35985, 0x8afe6a31644e74, 0xdbd68b98a4bd5e, 0x9bf32dfd24e322,
+  0xbf8bad6db0d17a, 0xabe7b865b09bb, 0xfa61e28aaca60a, 0x2fe0861d4e4de2, 0x48f25256f536c3,
+  0x213836f5b2c3e7, 0xff9e4d53fcd014, 0xfdc496aa9520a5, 0xa5362585e7b9be, 0x1caa455ecbb50e,
+  0xe8080327bf57a, 0x741ff5171fd178, 0x7f8b484d1feaa5, 0x1bb676f8b4b4159, 0xb3ffdbbb7b17ad,
+  0xd24a6fc79b5351, 0x810c629895d74a, 0x141b930913951c4, 0x481ba49d0ecab0, 0x9aeff3351538ae,
+  0x3784915b60e58c, 0x8684b7b2a9c117,
+  0x46ce843d1b7dc2, 0x6f5be4d7cac9b7, 0x1db0936ed98e59, 0xe1d98dcd8399c1, 0x1d7762b5311b832,
+  0x6e5b3a402129cf, 0x6aa695f907687a, 0xae48ae228e3c7, 0x75d2452b77662d, 0x9c53ae2f6716d0,
+  0x71bbba5d8b72fc, 0x9219d28c17b7d4, 0xb7cf64901eb341, 0x1008b15e9b3b003, 0xadb671bfe8a00e,
+  0xc3c60607060abb, 0xacb6ab870d71c6, 0x49bc3c48200b17, 0xe49fc8f043771a, 0x2e5b8e42db67b9,
+  0x2f0a27482c621f, 0xf15eab3297a27d, 0x13900b391f1010a, 0x98e604ed0e294, 0x71466454c12962,
+  0xe8cc6584fb805a, 0x3a76d5d89ee1c9,
+  0x1964f528762cdc1, 0x137a67610f3636, 0xff1e2424900f51, 0x20511444009ba4, 0x50aaf8a7ce99d9,
+  0x8bbae5a370558f, 0x31bbca95fdd0ed, 0xba33827ce2d358, 0x64a8945e8b1f23, 0x5af2686a1486f,
+  0x93bad0ec4300b3, 0xc87607d6d3a28, 0xbf5e7cc9df9166, 0x72b61dc26b78c6, 0x98ca528f9dbea7,
+  0xdc7b14a76533ee, 0x67ffc1a0d3ecc5, 0xc2a5792920de1a, 0x1694640855db687, 0x9e8a8d00500e0d,
+  0xb913be128e2cd1, 0x49b5c8b5895f40, 0x1b112c32f12e9cb, 0xf5172d3e5e637d, 0xf2792aca1bec49,
+  0x9e8da81172fd09, 0xde64af11801f4d,
+  0x829e06fe168a4d, 0x77a2e755acafae, 0x1a6f8aaa76af1b, 0xd487f91cc0715c, 0x1887000c680c506,
+  0xf4bf7bb64aa897, 0x4f3f1b3a2d9920, 0xb3835e00ead33f, 0xde2cd77e8c48b4, 0x409dcee47b7d3c,
+  0xf57a8ff8e336bd, 0x53bc1ad62f1fc7, 0xf710ea7d3a8c5f, 0x1e9f6d351625736, 0xad0c0a12bc9256,
+  0xe3dfec473a1164, 0x3d0b86270dfcbb, 0xb765ea006d6a9d, 0x1769e11934c570f, 0x37011e1e7351f7,
+  0xcd83733775cf52, 0x56e8c8a32955eb, 0x1618911f696bc34, 0xa21fb1f6b56c94, 0x280889dcd27444,
+  0x5e0013f5762c14, 0xcdc6beda47f986,
+  0xadc1f05aa46114, 0xb1aef7234b6768, 0xde0b5249cefb30, 0xe41ee086619bbf, 0x165dd12025a9315,
+  0xaef3b3e55196c9, 0x23146a442fc39c, 0x796477c51d1dc9, 0xfe7de05ff73d3a, 0x1ad06b980479421,
+  0x76e497847ab968, 0x33866ba702e5e6, 0x482cbca8d9f57b, 0x92b08456c68e1b, 0xee954ee32ba21d,
+  0xd1b1ef7318b353, 0x1f9b8a9f0e85, 0x1ad3bb184678a8, 0xf2afbac1d1a1ea, 0x43502ffcb72e3e,
+  0x9b8032a4a356a4, 0xdf0b4a04b65fb6, 0x18dda8a061aa015, 0x807f6a05fa9c99, 0x32e6deb2d2ef54,
+  0xb1db5181f8a0d3, 0x9cabb020e53a02,
+  0x140949e6ad35e59, 0x70a6b9e0b6c44d, 0x69611cd56fe026, 0x5b84f8e6977f50, 0x12d4b65ec5dd96d,
+  0x78ac56e6722a08, 0x620822358be520, 0xcbe91d27418a03, 0x51d521e0475259, 0xbbf2d8d287d974,
+  0x69eff071b599f8, 0xccc98a1448068, 0x6329f94014bf40, 0x6fdf3e6b8ad977, 0x5c49d1ffdede14,
+  0xaf41b1778b02f0, 0xb5cee303527af6, 0xe06d61c6b2501, 0x1cbea3c40df86ba, 0xa88e500521920,
+  0x7b39057ededa0c, 0x75fa9dd37deac4, 0x1811b8061ce0a4c, 0x32dbb7e7ea0a87, 0xa740d1c8c27595,
+  0xa3ee408538da4f, 0x9ee225c950f0ee,
+  0x1d3c4bbc3d438ef, 0xe9a3f21cff6ff, 0x475e419304a2a0, 0xbe854eff7bae6c, 0x233c614260a68c,
+  0xe632f1073a7ed5, 0x560c3ef9ec961, 0x3f475b427051ad, 0xef0e023ee127a6, 0x13823e613d1711a,
+  0x8c82fb3c9a48b7, 0x500152084b21b0, 0xd71776efc756ba, 0x76f88f44299add, 0x9f1bf1be65d4e0,
+  0x842bd1861c327, 0x9205065782a0f9, 0xa9d6af373d754d, 0x27f1dee6a1afc6, 0x909cbcc257f922,
+  0x4bed0e23147400, 0x911aadb8d0f938, 0x177f06645aa3a4c, 0x1fac82a7a799c, 0xebfcec41555364,
+  0x563f90072d0477, 0xe102ab044c953d,
+  0x9e7d5c04f4b065, 0xeaa68c7bf58c3, 0xd16a9ee321c669, 0xdfc92c0644be12, 0x101d39d36493309,
+  0x7dd65c1e67918e, 0x1bf06a3755318e, 0x595c78608dce49, 0x82ea7141478e2b, 0x17443a705ca2e2e,
+  0xd8c5645e5526dc, 0xb983ae2cfe90cd, 0xf3253f3a3ccdb7, 0x2bf22c41306440, 0x10967da0ccef0f,
+  0xda338849e9b725, 0x26f769953a3aed, 0x5469350fb06e78, 0x13e8dc2d5124f9f, 0xb38edd0159e79a,
+  0x45499d486aec35, 0xa52666d91cce12, 0x10a8ed9ca3cbc99, 0x286851a9824a77, 0x3a4837b67b7f03,
+  0xb99cd02cbdfb30, 0x7ffa15117a59cb,
+  0x1a1fca564c87d09, 0x8081bd582c6fcd, 0xfdfa97c2ca2d66, 0xc6bf9cd35e4bbc, 0x76717119cd883b,
+  0xa7b372f3e3ff81, 0xd1a98fbaf671c2, 0xbe3274ff0329d8, 0x974a115da8de12, 0xb851c25cfce74c,
+  0x2c4b736a5e977c, 0xd4d6c5678ebd99, 0xd034c4af0f29d0, 0xc2cd0c4c898267, 0x6ab0553a978d4d,
+  0xacb4ca651873de, 0x4dc349f0907435, 0x89fdd753ca3228, 0xe9d6d8f06895df, 0x63423f22e88b3c,
+  0xba12d96631398a, 0xe5a9930e7cf950, 0x13952ae2c5fd7bc, 0xc4f695b3c23ccf, 0xcf788ed0aec807,
+  0x5d1764acc0cbe3, 0x318843270eda53,
+  0xa63757f6b1cc45, 0x819d44c5173157, 0xa9034e85cae6a8, 0xef57826407a1b5, 0x1aab1827f0bdf93,
+  0x45ae27c483bcdb, 0xfa6f2158d794fb, 0xd348df6bf4aa71, 0x51af0146d552f4, 0x11e4a3c40e07d28,
+  0x115241b522166e, 0xfc644e01563ff5, 0x7762d31fe8c903, 0x146fdc044272d33, 0x14ab288b70a8c1,
+  0x7966e68ccf5646, 0x7abce4c5bc02c3, 0xb2f37f972abcf1, 0xcf84b39e11b987, 0x524f9922cf142c,
+  0x4c688aef316f85, 0x886c8034fa8231, 0xce83e123d00648, 0x2823f154b91876, 0x3142b7845cfc92,
+  0x1ff7d61a8f88a6, 0x233773fddd42d6,
+  0x136fe3642795358, 0xff1c1a18a37429, 0xe7a03d04d2cb8c, 0x824a81880b7400, 0xee806f2c6e0e09,
+  0x94483a74810d0, 0xf2ca6fe173cf43, 0x4b571e8f3a4cd2, 0x380216be2d725a, 0x17bc024f3dc2e02,
+  0xd5d8f7b7281bd7, 0x1d2e79aeec8fbc, 0xd98f42323a8b66, 0x184cc70f066d610, 0xcdba807416ab5,
+  0xa18a086818e2bb, 0xbd653d740ea3f3, 0x37f58cdafdfb6a, 0x65bbf63bbb2a49, 0x27e67794ada4bc,
+  0x3814748f94a582, 0x2bef896307098a, 0x16d803659da385a, 0xb63b130f22652b, 0x2e7b3552622947,
+  0x9ede1020f2fdc3, 0xa8a558dd2e635b,
+  0x29631e507ef5b5, 0xd6df3925f8d28e, 0x406bca3fe91b54, 0xf9134945bf6ff9, 0x2dff62f218b1cf,
+  0x21ca767ec26a69, 0x839eed4425c2cf, 0x65e25bb3f75b72, 0x6397dbe6ba14d6, 0x104f9ba69049cd3,
+  0x3856b873f021e2, 0x196a35ad093dc2, 0x6633cc8d584b06, 0xb8e34dae5f8d03, 0x709f1613a9429c,
+  0x3a47f8564f9852, 0x309a901734cfb7, 0xe7e68c05306085, 0xa73de957e735b6, 0xe2e9f73b901aeb,
+  0xe5535356bbbe6d, 0x1abd5a4b62b8ef, 0x299a48357d9d23, 0x930f3a059d423e, 0x4cfb15343072d5,
+  0x2419302b3a28a5, 0xbdd76c830862db,
+  0x12ec138515e5966, 0xc5e800d417b0a1, 0x983477668a10d8, 0x481f8544c8743b, 0x117d2ed2f408fcf,
+  0x31d2890e93c524, 0x349f079f42f2fc, 0xead0db5f15d584, 0x52ecc4d65193de, 0x5426314c4941d7,
+  0x286c8e036572a8, 0xf0b91356fb5a00, 0x879272d7f5f3e3, 0x1177272aa395a03, 0xf7a1bb9d40c98c,
+  0xc1713c6ee2ca6e, 0x2bd8f0ab4d7067, 0xd7d66d45cef805, 0x976dd5ce7c80a5, 0x9e24058e570f13,
+  0xe1b976de4ded58, 0x779eac21c65079, 0x1363e0c85472cb9, 0xb24b41534f39b8, 0x7f1e256ba8c85c,
+  0x6b8dddaa09d034, 0x8ea06a4672de59,
+  0xbccfeb032567a, 0x32bbb8d4c07e1f, 0xc1ee940862a6b1, 0x697f6b1676c7b9, 0x1b336ca04b9a547,
+  0xa118efc57f3645, 0xbc564938c0764e, 0xa0fa4e29087390, 0x6fe7374fc9b1ac, 0x7629862037597f,
+  0x277dcec5eeb3d, 0x8e358a7c5f5f1b, 0x44dfb94f9732e, 0x41764babb56953, 0x8afabb0577029f,
+  0x7d67ec1eabd740, 0xe48a831d1cd011, 0x20d8a0a34aad0d, 0x17f0a7055c02906, 0x95accb32025a30,
+  0x526ee0ee861f30, 0x6ef7727242d029, 0x4431c95e6a5a24, 0x206d5adff30be3, 0x9b07582cfae324,
+  0x2919de4c85ec86, 0xc95a92428b6410,
+  0x10674e14b1d3a76, 0xa12b7bad991cf, 0xaa2e4faefe7e5d, 0xbb922bb2d5104c, 0x1798a1f23a4a41b,
+  0x9e9da60d17d12d, 0xa571fbe87bc97d, 0xc03f700cccc660, 0x29643a19fcdf2a, 0xd46ca74aa21b13,
+  0xa8ad7cc6a74477, 0xa6c6086e2e672e, 0x36a309278a26a6, 0x1c68a7ddc1c9863, 0x2daad7cf9df2db,
+  0xc0cd23092f1743, 0xca1574cd064d8f, 0xbcb9dee30f0974, 0x1b797f8d6d33ef2, 0x857deeb7078983,
+  0xb31e9ae80795c5, 0x160c30c4066402, 0x11db61e2436a4e3, 0xa07ca59f4c1faf, 0xbad101d6416ceb,
+  0xa1b892fd199af1, 0xe599b577cd40f7,
+  0x1a4a8e7ff0245f6, 0x1339812afc7958, 0x771ae2f5533347, 0x2870846081cabe, 0xb5ffe2891e613d,
+  0x1cef375bce6867, 0xe40885f37caaee, 0xf79564033b8bd6, 0x6f69535f025be1, 0x99da826ea09a22,
+  0xb3f6d8b56dc0c3, 0x8d4898c2bc4114, 0xea74246b20f8f6, 0x15243850d48af56, 0xbee0b0059ed911,
+  0x28b1fd985213a2, 0x60c89a4126da42, 0x423c259d370d12, 0xf3c9ba5db23d7c, 0xc90b1127050afa,
+  0x606e49d3646c17, 0xd3027937fa7035, 0xc02b1c628336aa, 0x23a503ae7749d8, 0xb76da2cb451f34,
+  0x824f85fca5c422, 0x13adc97ea3dec0,
+  0x619ab1ff638a3f, 0x6a69715d812676, 0x726d8e083725b7, 0xfddd1714068b53, 0x3340c86d321a75,
+  0xb7819cb7ea19a5, 0x88ae3de55246fd, 0x4b12a3a36c3724, 0x9495ed55bf49c6, 0x89dd75a5db4c91,
+  0xd8f6308472bd10, 0x4297fe17115b32, 0xcc4fe54011ccad, 0x60d9fa9af07623, 0x6201704cbe7ceb,
+  0xf033b0d61eb251, 0x1c85cccefca565, 0x22717ed8af0559, 0x3f48f59b59c4e8, 0x4f3b97418843ae,
+  0x7d44b668f22493, 0x3dfc9de93cc2cb, 0x19eebc706569305, 0xa82327aa7eb7cb, 0x1d1e356f49580b,
+  0xc0824782955842, 0x2e6b76e9cb2042,
+  0x1676b56a64483c3, 0xbdefde4816b5a4, 0xaa73fbc315fde3, 0xf8ea593f0793e6, 0x16dc3eeb2d13087,
+  0x2710d7bafc34b3, 0xf35133050300f2, 0x3240857729ad1a, 0x7234f2db74d935, 0x11e8ca5275c412c,
+  0x39e94f24c28b1d, 0xd371449c20483f, 0x83cc687531dcd4, 0x166a85c9920c74f, 0x4c03170e640136,
+  0x274233c7a14e6b, 0x2c2d8d904af2dc, 0xddea9debb1c88c, 0x10c11dfb961f122, 0x6de994a8ef3f53,
+  0x6954f93111a385, 0x471c53ef932aef, 0x1c53a32aac88b5b, 0xe685e01e5a980a, 0x3692bc3c248c99,
+  0x213a6f0f657272, 0xe1b74d07ba6dd8,
+  0x6833fd94c60a14, 0xc3962bd8929484, 0xa33dfad6f0cfba, 0x5a753aec64a526, 0x1c9cd8ca94dd333,
+  0x49d95899dd4543, 0x668a2d4e149731, 0x3da5c723495a30, 0xdc8722698b3af9, 0xa5a94d4efa63df,
+  0x49f40b30c0bd6b, 0x495d5e5d8b8add, 0x3b59cb154fc44b, 0xdb1a60bb019b39, 0xb6f31f387e9cc0,
+  0x83bf368c56d8f4, 0x986256123043c9, 0x6f020cf0770e4b, 0x1cfa7724fbdb3bf, 0xe791610d14f170,
+  0xf356dcaf335557, 0x14f49e74ba36c1, 0x1d28f4682c3a24, 0xa69af88b225b9b, 0x72083f75a6d96,
+  0x29d2c8c577f13, 0x18aa29fd036d5f,
+  0xa056a6360e8b, 0xad2bb690eb97ff, 0x44882b36e74483, 0x615523a48ecf11, 0x59155cf3ad7b6a,
+  0x92d18428d98ba1, 0xeb754ce6ae034b, 0xa4b103f6a32224, 0xd844a49e73fc28, 0x1c0945fdaee84b5,
+  0x1ad2c6dd8dc42f, 0x4348e482442d0d, 0xea802632a8544b, 0x10fb9fde5079236, 0x30415bf88a5558,
+  0x79fd4c7e9ef3d8, 0x2d304cdccbd561, 0x27ddea7e4ffec8, 0x2b0ef1ac406fc5, 0x5c1d95bd4d0779,
+  0x5fbb7f8f7330a3, 0x1c92c363b506ca, 0x13f69eae1cc61d7, 0x2f0a9895643936, 0x9175de19832cc,
+  0xbcbadabad4ae19, 0x58c4ec658b13c3,
+  0x1afdba164c38c1b, 0x7153c80de95c01, 0x777e980f7c3278, 0x4f6163c5c78d59, 0x3ee3a3e1a4b7da,
+  0x7ef4b35b29fdd2, 0xdad43b47740d52, 0xe04ed66b803b8d, 0xb52da3d05cc60c, 0x14fc9bcf524c285,
+  0xef687a65c0cb8d, 0x3c559a33db690, 0xcf9a40e81bddf4, 0x10d7015064cf30a, 0x69d3e898deaa30,
+  0x2e491f042f2b5d, 0x1c94e56078aba5, 0x60f47255dea954, 0x12b1c5ec67bc324, 0x2e56acede07783,
+  0xcf912444013b66, 0xf13f4bd50bbd0c, 0xb4301ebc4ca4cb, 0xa1db035df4a9bc, 0x9403456b1c9b7,
+  0x295474c5555a9c, 0xfd656003d40c43,
+  0x3f893bc9181401, 0xb6d46cba1a9891, 0x99cda9f4c0ccaf, 0x1bff67b6a277fd, 0xfb501b020ab026,
+  0x9e0d076fd71c3b, 0x1cda04638f21aa, 0xdc99f562a023b4, 0x7fc7d66ac61e1b, 0x1ec0620537795b6,
+  0x1b5793ea9fc4ef, 0xd899a0b1d0051c, 0xd722657943274, 0x1a9572a5a8f3135, 0x8bf4fdf6e64855,
+  0x87fcb068ec64a8, 0x1a24a3b12ff5a3, 0x1aaa6c21a14c99, 0x1b29d7161a47ca2, 0xebe010af20fae4,
+  0xeaae5941767c55, 0x554f3df887f8ca, 0x7ee1b6c0861088, 0xcf76602450246e, 0xf4da938619e889,
+  0xe4e66d90bef977, 0xd86fb68d9f5317,
+  0xd70ce50256c611, 0xe48922e6b38ca7, 0xa32a9e1e70e3cc, 0x14b3fc1feeafa3, 0xb5dd9ceded9983,
+  0xfcecf738a3c692, 0xc9c28a24363aff, 0xfae5c67d6b6f70, 0x79c6b72d23034f, 0x19734d5abbd0b25,
+  0x7030af38016f10, 0x90216d6a45d808, 0x78d4112522c6ab, 0xc2ac28330a7a22, 0xf1cc2f078563f9,
+  0x2bb65fba1fb9cb, 0x3ffd1a519179d8, 0xf3a17ce7baf19b, 0x19fc2ad7f87b79f, 0xfb723ea369a4cc,
+  0xddc2b4887d420f, 0xc77498ec2d706d, 0x1470242986b7bf5, 0x495544fb9fd82c, 0x7d067f4176e29d,
+  0x58cfcee25e5b58, 0x90ac3417bb8d86,
+  0x1fa40cc4236d147, 0x69ddb92ce9c77, 0xbd2b2ec8d8b6ff, 0xef3764bb67b2a4, 0x14057214938ad5e,
+  0xab623d344db4a2, 0xcfac33725ce98b, 0x5fe447d34b3cf6, 0x8a238269a95187, 0x5667d43ffe2070,
+  0x9595f34dcdcc93, 0x553336260705c6, 0x237e4747ac3318, 0x517d2a808605a3, 0xd15c994d381706,
+  0x8ff29bc49ce181, 0x727fca9129d772, 0xe9225cd35fe929, 0x1b75a4fba933766, 0xe058d310e8cd21,
+  0x598eaf2b9e5a86, 0x6016bd62e8189f, 0x13d10c4624144c3, 0x868eb4c6b05983, 0xe4222a11eb3cc6,
+  0x3c5e5c6ac773aa, 0x1299f48151b6e2,
+  0x4aa60fff0f6134, 0xf64108fa0fa428, 0xc5840037eac815, 0x9cc0d9fc55bac2, 0x19a96bf7ad22445,
+  0x72fdfed2450831, 0x4482f01d812040, 0x17639809402bd6, 0x51702de1c5985e, 0xfd79fb9b897b89,
+  0xaa52c5cb877ff9, 0x3c096dd0fb5a37, 0xae7a65884404af, 0x181c883e1d7a9ab, 0x24723d5b353864,
+  0xe8f5c2dbeed783, 0xc21608e327933f, 0xa3106a7848a280, 0x1724d7f0c8527f1, 0xc52d7888d1c1cf,
+  0xf18db6c9206c57, 0xe30140315d353c, 0xf8275d3ccd96ce, 0x4191f772f69ee8, 0xd87a0d17eda2b4,
+  0x69c84dc021e757, 0x274a26fb2279f5,
+  0x205d59c623351c, 0x7a6fa484ca864d, 0xc95aee54ea028, 0x25460f63095a7d, 0x10069e27ce544a7,
+  0xbf178a74cda915, 0x1ca42ada47fc1, 0x19d0be7636ae55, 0xe0fe9d1b6a1404, 0x1c76566f745fe8b,
+  0x7b922a2ba475b9, 0x6f5f493acd338a, 0x8d010a732e62a1, 0x9439b341ad03f9, 0xc97e869b406e2b,
+  0xbc10e99a5a0078, 0xdef71c943ec14, 0xb4206ab64257e9, 0xf5033e615644a4, 0xf7fbbf124906e3,
+  0xd4278579e5fb8f, 0xa80380ead31cf7, 0x1faf794a4d34811, 0xc254c9d13b1aa4, 0x622135df61e143,
+  0x4dcf1ff3ce7e57, 0x458142659016f7,
+  0xfe2f7d59b4cc80, 0x327eee989796be, 0x30f3a560cbee44, 0xdb0dadb1bdd39a, 0x8796806c6c6e45,
+  0x32686f7048d406, 0x66de8547c2ed8f, 0x20a568621c3cb6, 0xce5ccb9d0ded41, 0x488e3d9b9ff6a6,
+  0x95be89effecf99, 0x8899641d2bd4fd, 0x83d8bd3c40b5d3, 0x8399663c8a71e8, 0x6f03479ba9310b,
+  0x48a4ced2c37a7f, 0x7ff8d8943a26fb, 0x9e7359e1a1dde, 0x105a215012be482, 0x668a9cacceb311,
+  0x62bf3dbe388aae, 0x8bf79deda364a5, 0xc7d6ad07b5cbcd, 0xcefcefd96680db, 0x95892b73f54cd,
+  0xf132c410d3f9a5, 0x6dc0697c55b98f,
+  0x13ea104fdd80e49, 0xdddffd06576c97, 0x93f0a555e0fbc3, 0x3cd109653dc6e7, 0xd5734c38462816,
+  0x9a5e2fbd172b8e, 0xdfc518353740a0, 0xde2c08754634e8, 0x1f1845360284fb, 0x1cdf7bf26d25141,
+  0x979af831977baa, 0xc83e668280d8ee, 0x8fb429dbdaed16, 0x7fd590e3f01844, 0xf8485439ac6271,
+  0xf49492a00b320f, 0x78bf7118389c8, 0x78c8f502e4711f, 0x12be226a8e4c8be, 0xacbbcbf85e010f,
+  0xb450f794801713, 0x4d291e6903de91, 0x180dc7b5f8a7980, 0xf0f8a17cc2c68c, 0x387659f62ff06a,
+  0x758dda5da4149a, 0xcd542f4ee86f4b,
+  0x15b007da8e73df1, 0x1de550595b3c87, 0x7369f4f42aa877, 0x77870c46640bf8, 0xba5b1cb2f8f2b7,
+  0x93a11a441be5b7, 0xc284a8af121141, 0xb39c2be960c6c8, 0xca1ca900d22feb, 0x85151e74eea788,
+  0xe4fe59f8c8f70, 0x350d32554cb879, 0x4c4bcfd5b71bfe, 0xe108a90266e823, 0x29bdb3056942d1,
+  0x2926f11c1c35be, 0x612d542a09695e, 0xd0d803ef08967e, 0x87889100d00095, 0xe0c73dc4c97d4f,
+  0x17f0b7c0e0b81f, 0x62e5e5109b71a3, 0x163bfed715e89eb, 0x4027606d90e163, 0xe7b9fd1ed7a736,
+  0x426a28882bf4b2, 0xdf5b1aee184e2e,
+  0x11c03ac0aa0491b, 0x8212d53cac7ba, 0x65ccd64798e4fd, 0xdbdbfea715b4ba, 0x860ad3a413150e,
+  0xe4bb2b4b478ffc, 0xd12d31aaffe096, 0xda97195619666, 0xd124dd393b3210, 0x5d8bdf6821afe0,
+  0x11c3ca97f4c36d, 0xc3a19002eda189, 0x58f7cbae567f95, 0x8ff5a5c3e9ea0d, 0xad322b595ba3e5,
+  0x20e38815a4ed15, 0xa679cda59abd37, 0xf9868ab1c43f07, 0x1533a74e1844b55, 0x676f45b8f6a7b8,
+  0xc28328fcc6282f, 0x1be5759b8de8f0, 0x7bcd0f233c9d, 0xb4e382abd8e01a, 0x525ad0d5d2924a,
+  0xfa4ab911fa0322, 0xf3353dd639f316,
+  0x1bb4e0da4ee796c, 0x2e50e7a91e1c46, 0x1cb5515437f87c, 0x2aefe4e0984674, 0x18ad061f5c7d27b,
+  0xfa269d75fd2211, 0x9a7df2d6239b97, 0x1c390918f9dae9, 0xf87201af65b4, 0x19548591d774f48,
+  0x12da359eaf892f, 0xcc9b59529f8e11, 0x18760e6744708, 0xc859a5feb46e56, 0xcb366d0cf4b5b2,
+  0x2f69ccc84523e3, 0x9a10a7a1c0543b, 0x9e6ff124f0c910, 0x51f326e49f2a73, 0xd99a6cd682ca48,
+  0x221a357306ba19, 0x80a0a31c635775, 0xb65bca7e659fe1, 0x875891bd153669, 0x4f0654cb08f700,
+  0xdaa7773fcd8a87, 0xc0814883af85a0,
+  0x59bfa7b5a39abe, 0x300a28acdfa602, 0x939c1f1302f82f, 0x517653e1bc6fbc, 0x42d3f1994e924d,
+  0x6ca276c14ad38a, 0x86a50d39ecf179, 0xd1a4155ee8600, 0x77cc4881085627, 0x14a4524ccdd2b6c,
+  0x1800d845c8cbd3, 0x6f8deba6c18ce6, 0xee3b18b43cdb36, 0x37f44cf4437ddb, 0x7bbb5e898e70b5,
+  0xd7177abbe6356e, 0x777c0d2aec285, 0x935ff59b42a65b, 0x1c4f29fbcf53b78, 0xf893c97e52ff67,
+  0x6edfee9dc12d77, 0x8a88d3090e339e, 0x7e1112587c380f, 0xc76ae8faa0e64e, 0xf109c426fcda6b,
+  0x377d83e8934044, 0x8b45f765fe87a4,
+  0x120e7728488802e, 0xc33a5ecc89a77f, 0x2a4fb99458b2a4, 0x5574eda27efc2b, 0x11142b5bbc6bf98,
+  0x9d18dc05fa0edc, 0x4bc1f12b98c534, 0xf2e86f8b1eb62c, 0x6d2dee07c15c90, 0x1e10ab4bd742af1,
+  0xc60371a7352ee2, 0x67fb1fa9bbac0b, 0x2189f8920e26f8, 0x12f68696d51e4cb, 0x2542a18500e733,
+  0xab4d16580a781f, 0x2d112df79c0717, 0x9b8b6227c92c4e, 0x9b9a9c4bc4eb4a, 0xbaead6a802727d,
+  0xc8bee6c80693e9, 0xbd8a9e7f17a235, 0x17073713cba37ee, 0x311e027d7eef5a, 0xdd3d1dc9d6079a,
+  0x7f238238b464f6, 0xcc76c766f66741,
+  0xebeba00559a3ae, 0x4471d1e4a9d2ad, 0xdd25997ad1d8aa, 0x33dcafa0329113, 0x3ec34891683973,
+  0x60257a65904730, 0x383756bdde7d50, 0x63279a1c45fc20, 0x83abbbed760a29, 0x30b4bf01f149e7,
+  0x343efbc406baa6, 0x8cc2f4625293c4, 0xec73b9e3fbcc4c, 0xf1e2f921d72ffe, 0xc13013d7e22445,
+  0xb0ef8d401a27cf, 0x9fccc8124a240, 0x8ba17f36bee6f7, 0xfaa9969162ba80, 0xbbafbe70eb6146,
+  0x763cbe5f3c987b, 0x8ec1c0ae4ae7fb, 0xe671026b6413b0, 0x13e6de4c0c349c, 0x2a3f9f161293f5,
+  0xeaa7e6d200484d, 0xa8d29f3dd1d414,
+  0x795adf06f634db, 0x5e8cad0f6318f7, 0x2c3cebaf926238, 0xcedc30f76f29fc, 0xc73d12a37085e8,
+  0xa08e863bb3bfb4, 0x986c4bb8ace59c, 0x2e92159fffafe8, 0x9a568aef8dadce, 0x3f96f28960856,
+  0x33d8683a21ab53, 0x488d3f2f07a16c, 0x6d05cccbacb14b, 0x1937560fb02badd, 0x8f04e66f81f290,
+  0x187fbf0037a765, 0x7da327b0df4666, 0x108ffe70dc20b3, 0xdf01839cd8df3c, 0x3d40116cf5e6ba,
+  0x6742ab5b055992, 0x3e788491fea023, 0x17a334d0b0307a5, 0x7331c845a8a8e2, 0xa629f577932a02,
+  0x2590fc095267de, 0xe995ca27a9b8f2,
+  0x4de33ecc8ae42f, 0xdf837f5b96a5eb, 0xf3ff4cf585dc26, 0x97ab7361165554, 0x1fb5472a8e5b156,
+  0xf1beeafc77ec37, 0x1dc84edeaaba18, 0xb9cc8128454136, 0x313a8ab66f8c41, 0x1f1c098c7be89b,
+  0x6b7e99bccd3be0, 0xf4361e15e185d2, 0xabc3f5f17d0c3a, 0x18ee84c74319ffc, 0xa882b44d598f3b,
+  0xffc8cdee47eeee, 0x3fec61c0654c2a, 0x7d212b4833b6cc, 0x1ad7725d3121e88, 0x27f06c109c03b0,
+  0x3989dfd5c4ed78, 0xe8e89ff1e43871, 0xc6bbfdefef139, 0xd1f87b78825925, 0xac8b2b30e63bad,
+  0xc4585d1229046d, 0xf35d108ea86cbe,
+  0x916983b7bf5b1f, 0x84a7a0996e22bf, 0x4be2f00c717a48, 0xd3cf5c177cc7a, 0x9d219a8d072897,
+  0xf393f25bcc9ca1, 0x33b5d7446e1fa9, 0x8e8afcc812a83e, 0xce80dff8b940a9, 0x1df9a0db15aefcb,
+  0xba23cbdbf06bcb, 0x88f61fe1afa08b, 0xa349b9e640a3a, 0x322360a71ff957, 0x3c79dcd11e91d1,
+  0xe05b9878250e0b, 0x8de95f08dcb2c9, 0x8b8dc5b4406ae6, 0x1b038767292b711, 0xe64b89857a84fd,
+  0xcf00e43ca36129, 0xefd8e0880a0ee, 0x25fa8ff13d0d51, 0x4ac4efb61645c4, 0x1c6dac9380eb1a,
+  0x74ec297c8fe2b9, 0x1f7f5732f1982b,
+  0x208f0b14ad512a, 0x65fd667a012043, 0xd5253d4d36fa56, 0xb4f96454954e3, 0x1abc50c6e4673cf,
+  0x5f6efb340976b0, 0xae1cd0d37143b2, 0x9bc88d3be834b3, 0xf8745f8707c799, 0x1c9422205d1ec62,
+  0x3dc30aa1051c4b, 0x14f54c6f01849f, 0xb04f746fbab39a, 0x2306c241673dde, 0x7bb4eb80959d10,
+  0x9a7b6a5a59f93d, 0xd8f72a65a19710, 0x4c5b2964ff06f8, 0x18dca74977c2d33, 0xc4c88ddb7b7e0e,
+  0xc1fe2d8912d6ba, 0x33521e394baa9f, 0x12e159132b9b499, 0x2c988cb8d99335, 0xb39fb1dc68140e,
+  0x5af0b58c49e6e6, 0x6c2c7915685318,
+  0x1966129e465b8fd, 0x13e0493179e93a, 0x34833fe6f12c3a, 0x6689e452116f34, 0x17027a1baa41567,
+  0xc7eb327bfb0595, 0x8df07601454640, 0x49d462a2e5ddd0, 0xb7664e7aee5f38, 0x1f273bb45d04ec5,
+  0x6785fd4a4b4de7, 0x75999225659ac8, 0x1194d00a85c0ae, 0x156957bb43d96f3, 0xce1de99f06e0f4,
+  0x98cb1a9c94d8e3, 0x9618ac177705b5, 0xe491ce6fc8fd59, 0x1379a12371d0628, 0xc23bc1b2f18b32,
+  0xb970370298a3c4, 0x7c3d62c9139e77, 0x6a31cb313ceb81, 0x6346b1c07aef92, 0xa2fbcdbd24885,
+  0xfe7858a7dde564, 0x38e050b807f680,
+  0x1018a58224dc40e, 0x2543a69a872fca, 0xd88f9a093f38ef, 0xf851d532247ae1, 0x416a3ff9d631b8,
+  0x176f3a6f19bf82, 0x3ab2198411c6a7, 0x8f6d731211e7f, 0xda55859e5008ed, 0x133c8276606fe71,
+  0xe0a4a8a3548c40, 0x48ce4afd2a4c52, 0xbd5f90ee6783f9, 0x2a8a28544cb295, 0xa08d23bbae0aa3,
+  0x80cf888795c3b4, 0x382bb20680e3bc, 0x39b7a6b1e57d1a, 0xe94adb9f757f8c, 0x72a97dc7c738a4,
+  0xb14e481df00352, 0xa9c689420c5854, 0x1a36ff81bd71a73, 0xb32485e748500b, 0x6a0718f12ba6ba,
+  0x41acc8a115d9e5, 0x8cf099596f9f2b,
+  0x167c8eacab06c3c, 0xa6f5badb3bfcbf, 0x1da44ace874042, 0x5cda8efd96b70a, 0x1d775a93180307a,
+  0xf025426cd32d39, 0xefffc0ad504c51, 0x7e335c0d3edaf, 0xce91dfe26d5430, 0x25c3656529fa73,
+  0xdebd83bf06d9f0, 0x2944bb6bfe9f8e, 0x8e82c44177e4d3, 0x760201acc80ca, 0x2b05eed580744e,
+  0xb084db5db0c14a, 0xbc7252342236d2, 0x6bf4d416521d75, 0x10b24f8178b4a05, 0x6ef9e334b5340f,
+  0xd441bfd43ad947, 0xc8169d685c0bb2, 0x171c5db4857fbcf, 0x62b563a879082c, 0x59117e39552941,
+  0x2514d694f4363d, 0x455c4ee1c3516,
+};
+
+static void pad_scalar(uint8_t *k, const uint8_t *scalar) {
+  memset(k, 0, PADDED_BYTES);
+  memcpy(k, scalar, 64);
+}
+
+static inline uint32_t scalar_bit(const uint8_t *k, size_t index) {
+  return (uint32_t)k[index / 8] >> index % 8 & 1;
+}
+
+/* The index and the sign for TEETH bits of k. If the top one is clear, the digit is minus that of
+ * the opposite bits. */
+static inline void read_digit(point_word *bits, const uint8_t *k, size_t first, size_t stride) {
+  uint32_t negative = scalar_bit(k, first + (TEETH - 1) * stride) ^ 1;
+  bits[0] = scalar_bit(k, first) ^ negative;
+  bits[1] = scalar_bit(k, first + stride) ^ negative;
+  bits[2] = scalar_bit(k, first + 2 * stride) ^ negative;
+  bits[3] = scalar_bit(k, first + 3 * stride) ^ negative;
+  bits[4] = negative;
+}
+
+static void multiply_base(point_word *r, const uint8_t *scalar) {
+  M996558_C64_ALIGNED point_word addend[ADDEND_WORDS];
+  point_word bits[TEETH];
+  uint8_t k[PADDED_BYTES];
+  pad_scalar(k, scalar);
+  memcpy(r, comb_start, sizeof comb_start);
+  for (size_t round = SPACING; round--;) {
+    for (size_t row = 0; row < ROWS; row++) {
+      read_digit(bits, k, round + row * TEETH * SPACING, SPACING);
+      m996558_c64_kernel_point_scan_base(addend, comb_table + row * ENTRIES * ENTRY_WORDS, bits);
+      m996558_c64_kernel_point_add_affine(r, r, addend);
+    }
+    if (round) m996558_c64_kernel_point_double(r, r);
+  }
+}
+
+/* X, Y and Z, for scalar code. */
+static void read_point(element *xyz, const point_word *p) {
+  for (size_t c = 0; c < 3; c++) memcpy(xyz[c].limb, p + 9 * c, sizeof xyz[c].limb);
+}
 
 LW_NOINLINE static int scalarmult_base(uint8_t *out, const uint8_t *scalar) {
-  enum { LIMBS = 9, DOUBLINGS = 2, STEPS = SCALAR_BITS - DOUBLINGS };
-  uint64_t state[4 * LIMBS], swaps[STEPS];
+  M996558_C64_ALIGNED point_word sum[POINT_WORDS];
+  element xyz[3], part;
   projective result;
   clamped k;
   clamp(&k, scalar);
-  for (size_t i = 0; i < STEPS; i++)
-    swaps[i] = bit_of(&k, DOUBLINGS + i) ^ bit_of(&k, DOUBLINGS + i - 1);
-  memcpy(state, table_start, sizeof state);
-  m996558_c64_kernel_table_ladder(state, table, swaps, STEPS);
-
-  /* This is S + (k / 2^DOUBLINGS) P, and the doublings remove S. */
-  move_if(state, state + 2 * LIMBS, sizeof state / 2, bit_of(&k, SCALAR_BITS - 1) ^ 1);
-  m996558_c64_kernel_double(state, DOUBLINGS);
-  encode(result.x, state);
-  encode(result.z, state + LIMBS);
+  multiply_base(sum, k.byte);
+  read_point(xyz, sum);
+  m996558_c64_kernel_add(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.x, part.limb);
+  m996558_c64_kernel_sub(part.limb, xyz[2].limb, xyz[1].limb);
+  encode(result.z, part.limb);
   return divide_one(out, &result);
 }
 
@@ -4446,7 +7082,7 @@ LW_NOINLINE static int scalarmult_batch(uint8_t *out, const uint8_t *scalars, co
   element scratch[2 * POINTS_PER_INVERSION];
   int status = 0;
   for (size_t left = n, count; left; left -= count) {
-    count = left < POINTS_PER_INVERSION ? left : POINTS_PER_INVERSION;
+    count = left < POINTS_PER_INVERSION ? left : (size_t)POINTS_PER_INVERSION;
     size_t first = n - left, i = 0;
     const uint8_t *k = scalars + first * SCALAR_BYTES, *x = points + first * BYTES;
     for (; i < count; i++) single_multiply(results + i, k + i * SCALAR_BYTES, x + i * BYTES);
@@ -4470,17 +7106,17 @@ static inline void clear(void *area, size_t size) {
 }
 
 LW_NOINLINE static void wipe_after_single(void) {
-  uint8_t area[15360 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[18432 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_base(void) {
-  uint8_t area[17920 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[28416 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
 LW_NOINLINE static void wipe_after_batch(void) {
-  uint8_t area[33792 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
+  uint8_t area[36864 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
 
@@ -4488,7 +7124,6 @@ LW_NOINLINE static void wipe_after_step(void) {
   uint8_t area[8192 + LIMBWRIGHT_EXTRA_WIPE_BYTES];
   clear(area, sizeof area);
 }
-
 int m996558_c64_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
   int status = scalarmult(out, scalar, point);
   wipe_after_single();
@@ -4525,3 +7160,5 @@ int m996558_c64_ladder_finish(uint8_t *out, const m996558_c64_state *state, unsi
   wipe_after_single();
   return status;
 }
+
+#endif

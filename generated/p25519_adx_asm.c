@@ -9,6 +9,20 @@
 
 #include "p25519_adx_asm.h"
 
+int p25519_adx_asm_supported(void) {
+#if defined(__x86_64__) && !defined(__ILP32__)
+  uint32_t a, b, c, d;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(0), "c"(0));
+  if (a < 7) return 0;
+  __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+  return (b & 0x80100) == 0x80100; /* bmi2, adx */
+#else
+  return 0;
+#endif
+}
+
+#if defined(__x86_64__) && !defined(__ILP32__)
+
 #include <string.h>
 
 /* The proved kernels, which p25519_adx_asm_asm.S defines and describes. */
@@ -30,6 +44,14 @@ void p25519_adx_asm_kernel_carry(uint64_t *r, const uint64_t *a);
 void p25519_adx_asm_kernel_mul_wide(uint64_t *r, const uint64_t *a, const uint64_t *b);
 void p25519_adx_asm_kernel_reduce(uint64_t *r, const uint64_t *a);
 void p25519_adx_asm_kernel_mul_small(uint64_t *r, const uint64_t *a, const uint64_t *k);
+void p25519_adx_asm_kernel_gcd_start(uint64_t *f, uint64_t *g, uint64_t *d, uint64_t *e,
+                                     const uint64_t *a);
+void p25519_adx_asm_kernel_divsteps(uint64_t *low, uint64_t *matrix);
+void p25519_adx_asm_kernel_gcd_remainders(uint64_t *new_f, uint64_t *new_g, const uint64_t *f,
+                                          const uint64_t *g, const uint64_t *matrix);
+void p25519_adx_asm_kernel_gcd_cofactors(uint64_t *new_d, uint64_t *new_e, const uint64_t *de,
+                                         const uint64_t *matrix);
+void p25519_adx_asm_kernel_gcd_finish(uint64_t *r, const uint64_t *d, const uint64_t *negative);
 
 /* The rest only moves data and calls the kernels. It is tested, not proved. */
 
@@ -82,6 +104,17 @@ static const uint16_t fe_wide_places[] = {0, 0, 1, 64, 2, 128, 3, 192, 4, 256, 5
 static const uint32_t fe_wide_limit[] = {1, 0, 0, 0, 0, 0, 0, 0, 0xfffffffe, 0xffffffff, 0xffffffff,
   0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0, 0};
 static const uint64_t word2_most[] = {0xffffffff};
+static const uint64_t cofactor_most[] = {0xfffffeffffffffed, 0xffffffffffffffff, 0xffffffffffffffff,
+  0x7fffffffffffffff};
+static const uint64_t matrix_most[] = {0x1fffffffffffffff};
+static const uint64_t quotient_most[] = {0xfffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0xffffffffffffffff, 15};
+static const uint32_t cofactor2_limit[] = {0xffffffd9, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0, 0};
+static const uint64_t residue_or_p_most[] = {0xffffffffffffffff, 0xffffffffffffffff,
+  0xffffffffffffffff, 0x7fffffffffffffff};
+static const uint32_t residue_or_p_limit[] = {0xffffffed, 0xffffffff, 0xffffffff, 0xffffffff,
+  0xffffffff, 0xffffffff, 0xffffffff, 0x7fffffff, 0, 0};
 
 static void check_fe(const uint64_t *x, size_t n) {
   for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, fe_most, 1);
@@ -107,6 +140,44 @@ static void check_fe_wide(const uint64_t *x, size_t n) {
 
 static void check_word2(const uint64_t *x, size_t n) {
   for (; n; n--, x += 1) lw_check_words(x, sizeof *x, 1, 1, word2_most, 1);
+}
+
+static void check_cofactor(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, cofactor_most, 4);
+}
+
+static void check_low_words(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 3) lw_check_words(x, sizeof *x, 3, 1, fe_most, 1);
+}
+
+static void check_matrix(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) lw_check_words(x, sizeof *x, 4, 1, matrix_most, 1);
+}
+
+static void check_quotient(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 6) lw_check_words(x, sizeof *x, 6, 1, quotient_most, 6);
+}
+
+static void check_cofactor2(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, fe_most, 1);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_cofactors(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 8) {
+    lw_check_words(x, sizeof *x, 8, 1, fe_most, 1);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+    lw_check_value(x + 4, sizeof *x, 1, words_places, 4, cofactor2_limit, 10);
+  }
+}
+
+static void check_residue_or_p(const uint64_t *x, size_t n) {
+  for (; n; n--, x += 4) {
+    lw_check_words(x, sizeof *x, 4, 1, residue_or_p_most, 4);
+    lw_check_value(x, sizeof *x, 1, words_places, 4, residue_or_p_limit, 10);
+  }
 }
 
 #define p25519_adx_asm_kernel_from_words(r, a) \
@@ -145,6 +216,22 @@ static void check_word2(const uint64_t *x, size_t n) {
   (check_fe_wide(a, 1), p25519_adx_asm_kernel_reduce(r, a), check_fe(r, 1))
 #define p25519_adx_asm_kernel_mul_small(r, a, k) \
   (check_fe(a, 1), check_word2(k, 1), p25519_adx_asm_kernel_mul_small(r, a, k), check_fe(r, 1))
+#define p25519_adx_asm_kernel_gcd_start(f, g, d, e, a) \
+  (check_words(a, 1), p25519_adx_asm_kernel_gcd_start(f, g, d, e, a), check_fe(f, 1), \
+   check_fe(g, 1), check_cofactor(d, 1), check_cofactor(e, 1))
+#define p25519_adx_asm_kernel_divsteps(low, matrix) \
+  (check_low_words(low, 1), check_matrix(matrix, 1), p25519_adx_asm_kernel_divsteps(low, matrix), \
+   check_low_words(low, 1), check_matrix(matrix, 1))
+#define p25519_adx_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix) \
+  (check_fe(f, 1), check_fe(g, 1), check_matrix(matrix, 1), \
+   p25519_adx_asm_kernel_gcd_remainders(new_f, new_g, f, g, matrix), check_quotient(new_f, 1), \
+   check_quotient(new_g, 1))
+#define p25519_adx_asm_kernel_gcd_cofactors(new_d, new_e, de, matrix) \
+  (check_cofactors(de, 1), check_matrix(matrix, 1), p25519_adx_asm_kernel_gcd_cofactors(new_d, \
+   new_e, de, matrix), check_cofactor2(new_d, 1), check_cofactor2(new_e, 1))
+#define p25519_adx_asm_kernel_gcd_finish(r, d, negative) \
+  (check_cofactor2(d, 1), check_word(negative, 1), p25519_adx_asm_kernel_gcd_finish(r, d, \
+   negative), check_residue_or_p(r, 1))
 #endif
 
 /* Hides a mask from the optimiser, which could otherwise turn its use into a branch. */
@@ -436,33 +523,45 @@ void p25519_adx_asm_sqr_n(p25519_adx_asm_fe *r, const p25519_adx_asm_fe *a, size
   for (; n; n--, a = r) p25519_adx_asm_sqr(r, a);
 }
 
-/* r = a^(p - 2), in 254 squarings and 11 multiplications. */
+/* Inverts x < p in place, in 600 half-delta divsteps; 0 gives 0 or p. Each round takes up to 60
+ *     steps on the low words of f and g, then applies their matrix to (f, g) and to (d, e).
+ * The matrix starts as a negative multiple of the identity, so that its entries fit. In the end
+ *     the low word of f stands for 1 or -1, which is x d. */
+static void invert_words(uint64_t *x) {
+  static const uint64_t first_matrix[2][4] = {
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+    { 0xfffffffffffffff, 0x1000000000000000, 0x1000000000000000, 0xfffffffffffffff },
+  };
+  /* Each has an old and a new value. f and g start at their second word, and e follows d. */
+  uint64_t f[2][6], g[2][6], de[2][2 * 4], matrix[2][4];
+  uint64_t low[3] = { 0, 0x8000000000000000u };
+  size_t now = 0, other = 1;
+  p25519_adx_asm_kernel_gcd_start(f[now] + 1, g[now] + 1, de[now], de[now] + 4, x);
+  for (size_t done = 0; done < 10; done++, other = now, now ^= 1) {
+    size_t batches = 3, kind = 0;
+    if (done) {
+      batches = 3;
+      kind = 1;
+    }
+    low[0] = f[now][1];
+    low[2] = g[now][1];
+    memcpy(matrix[now], first_matrix[kind], sizeof *matrix);
+    p25519_adx_asm_kernel_divsteps(low, matrix[now]);
+    /* d and e lag a round behind, so that the processor updates them between batches. */
+    if (done) p25519_adx_asm_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+    for (; batches > 1; batches--) p25519_adx_asm_kernel_divsteps(low, matrix[now]);
+    if (done < 9) p25519_adx_asm_kernel_gcd_remainders(f[other], g[other], f[now] + 1, g[now] + 1, matrix[now]);
+  }
+  p25519_adx_asm_kernel_gcd_cofactors(de[now], de[now] + 4, de[other], matrix[other]);
+  const uint64_t negative = opaque((uint32_t)low[0] >> 1 & 1);
+  p25519_adx_asm_kernel_gcd_finish(x, de[now], &negative);
+}
+
 static void invert(p25519_adx_asm_fe *r, const p25519_adx_asm_fe *a) {
-  p25519_adx_asm_fe t[4];
-  t[0] = *a;
-  p25519_adx_asm_sqr_n(&t[1], &t[0], 1);
-  p25519_adx_asm_sqr_n(&t[2], &t[1], 2);
-  p25519_adx_asm_mul(&t[2], &t[2], &t[0]);
-  p25519_adx_asm_mul(&t[0], &t[2], &t[1]);
-  p25519_adx_asm_sqr_n(&t[1], &t[0], 1);
-  p25519_adx_asm_mul(&t[1], &t[1], &t[2]);
-  p25519_adx_asm_sqr_n(&t[2], &t[1], 5);
-  p25519_adx_asm_mul(&t[2], &t[2], &t[1]);
-  p25519_adx_asm_sqr_n(&t[3], &t[2], 5);
-  p25519_adx_asm_mul(&t[3], &t[3], &t[1]);
-  p25519_adx_asm_sqr_n(&t[1], &t[3], 15);
-  p25519_adx_asm_mul(&t[1], &t[1], &t[3]);
-  p25519_adx_asm_sqr_n(&t[3], &t[1], 30);
-  p25519_adx_asm_mul(&t[3], &t[3], &t[1]);
-  p25519_adx_asm_sqr_n(&t[1], &t[3], 60);
-  p25519_adx_asm_mul(&t[1], &t[1], &t[3]);
-  p25519_adx_asm_sqr_n(&t[3], &t[1], 120);
-  p25519_adx_asm_mul(&t[3], &t[3], &t[1]);
-  p25519_adx_asm_sqr_n(&t[3], &t[3], 10);
-  p25519_adx_asm_mul(&t[3], &t[3], &t[2]);
-  p25519_adx_asm_sqr_n(&t[3], &t[3], 5);
-  p25519_adx_asm_mul(&t[3], &t[3], &t[0]);
-  *r = t[3];
+  uint64_t words[4];
+  p25519_adx_asm_kernel_to_words(words, a->limb);
+  invert_words(words);
+  p25519_adx_asm_kernel_from_words(r->limb, words);
 }
 
 /* r = a^(((p - 1) / 2^2 - 1) / 2), in 251 squarings and 11 multiplications. */
@@ -604,3 +703,5 @@ unsigned p25519_adx_asm_sqrt(p25519_adx_asm_fe *r, const p25519_adx_asm_fe *a) {
   p25519_adx_asm_one(&one);
   return p25519_adx_asm_sqrt_ratio(r, a, &one);
 }
+
+#endif

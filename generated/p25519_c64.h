@@ -26,7 +26,10 @@ extern "C" {
 /* Bytes are little-endian unless a name says otherwise, and an array of them holds each lane in
  * turn. Any output may alias any input of its type. Conditions and answers are bit masks, with bit
  * i for lane i. Only sizes, counts and lane numbers are public: no branch or address depends on
- * anything else. */
+ * anything else. Equations hold mod p, in each lane, and each type states its bounds.
+ * All limb arithmetic is in proved kernels. "Proved" marks a function that `limbwright audit`
+ *     proves whole, and "Tested" one whose C between the kernels is tested. The C compiler is
+ *     trusted. */
 #define P25519_C64_BYTES 32
 #define P25519_C64_LANES 1
 #define P25519_C64_LIMBS 5
@@ -55,66 +58,98 @@ typedef struct {
   P25519_C64_ALIGNED uint64_t limb[10 * P25519_C64_LANES];
 } p25519_c64_fe_wide;
 
-/* Constants, the same in every lane. */
+/* r = 0. Proved. */
 void p25519_c64_zero(p25519_c64_fe *r);
+/* r = 1. Proved. */
 void p25519_c64_one(p25519_c64_fe *r);
+/* r = value, in every lane. Tested. */
 void p25519_c64_from_u64(p25519_c64_fe *r, uint64_t value);
-void p25519_c64_root_of_unity(p25519_c64_fe *r); /* of order 2^TWO_ADICITY: the least non-square's power */
+/* r = the power of the least non-square that has order 2^TWO_ADICITY. Proved. */
+void p25519_c64_root_of_unity(p25519_c64_fe *r);
 
-/* Encoding. Input may have any value, and is taken mod p. Output is canonical. */
+/* r = in, which may have any value. Proved. */
 void p25519_c64_from_bytes(p25519_c64_fe *r, const uint8_t *in);
+/* out = a, below p. Proved. */
 void p25519_c64_to_bytes(uint8_t *out, const p25519_c64_fe *a);
+/* As from_bytes, big-endian. Tested. */
 void p25519_c64_from_bytes_be(p25519_c64_fe *r, const uint8_t *in);
+/* As to_bytes, big-endian. Tested. */
 void p25519_c64_to_bytes_be(uint8_t *out, const p25519_c64_fe *a);
-unsigned p25519_c64_from_bytes_strict(p25519_c64_fe *r, const uint8_t *in); /* bit set if below p */
-void p25519_c64_from_wide_bytes(p25519_c64_fe *r, const uint8_t *in, size_t size); /* size bytes a lane */
-
-/* One lane, taken mod LANES, as BYTES bytes. set_lane keeps the other lanes of r. */
+/* As from_bytes; the bit is set if in is below p. Tested. */
+unsigned p25519_c64_from_bytes_strict(p25519_c64_fe *r, const uint8_t *in);
+/* r = in, which has `size` bytes a lane. Tested. */
+void p25519_c64_from_wide_bytes(p25519_c64_fe *r, const uint8_t *in, size_t size);
+/* out = one lane of a, taken mod LANES, as BYTES bytes. Tested. */
 void p25519_c64_get_lane(uint8_t *out, const p25519_c64_fe *a, unsigned lane);
+/* One lane of r = in, of BYTES bytes. The other lanes are kept. Tested. */
 void p25519_c64_set_lane(p25519_c64_fe *r, const uint8_t *in, unsigned lane);
-
-/* LIMBS * LANES raw limbs, laid out as in an element. Output is below p, with each limb within its
- * width. On input, bits above a limb's width are ignored. The last limb is 51 bits wide. */
+/* r = LIMBS * LANES raw limbs, laid out as in an element. Bits above a limb's width are ignored.
+ * The last limb is 51 bits wide. Tested. */
 void p25519_c64_from_limbs(p25519_c64_fe *r, const uint64_t *in);
+/* out = a's raw limbs: below p, and each within its width. Tested. */
 void p25519_c64_to_limbs(uint64_t *out, const p25519_c64_fe *a);
 
+/* r = a + b. Proved. */
 void p25519_c64_add(p25519_c64_fe *r, const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* r = a - b. Proved. */
 void p25519_c64_sub(p25519_c64_fe *r, const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* r = -a. Proved. */
 void p25519_c64_neg(p25519_c64_fe *r, const p25519_c64_fe *a);
+/* r = a b. Proved. */
 void p25519_c64_mul(p25519_c64_fe *r, const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* r = a k, for any k. Tested. */
 void p25519_c64_mul_small(p25519_c64_fe *r, const p25519_c64_fe *a, uint32_t k);
+/* r = a^2. Proved. */
 void p25519_c64_sqr(p25519_c64_fe *r, const p25519_c64_fe *a);
-void p25519_c64_sqr_n(p25519_c64_fe *r, const p25519_c64_fe *a, size_t n); /* r = a^(2^n) */
-
-/* r = a^e, for an e of `size` bytes that all lanes share. 0^0 is 1. */
+/* r = a^(2^n). Tested. */
+void p25519_c64_sqr_n(p25519_c64_fe *r, const p25519_c64_fe *a, size_t n);
+/* r = a^e, for an e of `size` bytes that all lanes share. 0^0 is 1. Tested. */
 void p25519_c64_pow(p25519_c64_fe *r, const p25519_c64_fe *a, const uint8_t *e, size_t size);
-
-/* 0 gives 0. A batch needs one inversion in all, or one for every 16 elements if r is a. */
+/* r = 1 / a, and 0 gives 0. Proved, assuming the published bound by which 600 divsteps are
+ *     enough. */
 void p25519_c64_inv(p25519_c64_fe *r, const p25519_c64_fe *a);
+/* r[i] = 1 / a[i] for i below n, by one inversion, or one for every 16 if r is a. Tested. */
 void p25519_c64_inv_batch(p25519_c64_fe *r, const p25519_c64_fe *a, size_t n);
-
-/* The even root: of a, or the r with r^2 * v = u. If there is none, 0 and a clear bit. */
+/* r = the even root of a. If there is none, 0 and a clear bit. Tested. */
 unsigned p25519_c64_sqrt(p25519_c64_fe *r, const p25519_c64_fe *a);
+/* r = the even number with r^2 v = u. If there is none, 0 and a clear bit. Tested. */
 unsigned p25519_c64_sqrt_ratio(p25519_c64_fe *r, const p25519_c64_fe *u, const p25519_c64_fe *v);
 
+/* Whether a = b. Tested. */
 unsigned p25519_c64_equal(const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* Whether a = 0. Tested. */
 unsigned p25519_c64_is_zero(const p25519_c64_fe *a);
-unsigned p25519_c64_is_square(const p25519_c64_fe *a); /* 0 is one */
-unsigned p25519_c64_sign(const p25519_c64_fe *a); /* bit set if the canonical value is odd */
+/* Whether a is a square, as 0 is. Tested. */
+unsigned p25519_c64_is_square(const p25519_c64_fe *a);
+/* Whether a, taken below p, is odd. Tested. */
+unsigned p25519_c64_sign(const p25519_c64_fe *a);
+/* r = b where take_b is set, and a elsewhere. Proved. */
 void p25519_c64_select(p25519_c64_fe *r, const p25519_c64_fe *a, const p25519_c64_fe *b,
                        unsigned take_b);
+/* (a, b) = (b, a) where swap is set. Proved. */
 void p25519_c64_cswap(p25519_c64_fe *a, p25519_c64_fe *b, unsigned swap);
 
-/* Lazy forms, which put off the carry or the reduction. */
+/* r = a + b, not carried. Proved. */
 void p25519_c64_add_lazy(p25519_c64_fe_lazy *r, const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* r = a - b, not carried. Proved. */
 void p25519_c64_sub_lazy(p25519_c64_fe_lazy *r, const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* r = a. Tested. */
 void p25519_c64_relax(p25519_c64_fe_lazy *r, const p25519_c64_fe *a);
+/* r = a, carried. Proved. */
 void p25519_c64_carry(p25519_c64_fe *r, const p25519_c64_fe_lazy *a);
+/* r = a b. Proved. */
 void p25519_c64_mul_lazy(p25519_c64_fe *r, const p25519_c64_fe_lazy *a,
                          const p25519_c64_fe_lazy *b);
+/* r = a^2. Proved. */
 void p25519_c64_sqr_lazy(p25519_c64_fe *r, const p25519_c64_fe_lazy *a);
+/* r = a b, not reduced. Proved. */
 void p25519_c64_mul_wide(p25519_c64_fe_wide *r, const p25519_c64_fe *a, const p25519_c64_fe *b);
+/* r = a, reduced. Proved. */
 void p25519_c64_reduce(p25519_c64_fe *r, const p25519_c64_fe_wide *a);
+
+/* 1 if this processor and system can run the code, and otherwise 0. Keep the answer: asking can be
+ * slow. Where the compiler cannot build this target, no other function is defined. Tested. */
+int p25519_c64_supported(void);
 
 #ifdef __cplusplus
 }
