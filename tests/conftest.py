@@ -1,5 +1,7 @@
 """The three tiers of tests, and a proof cache that lasts for one run."""
 
+import gc
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -18,6 +20,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    gc.set_threshold(200_000)  # as the command does, or planning is much slower
     for name, meaning in _TIERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
 

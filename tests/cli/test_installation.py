@@ -32,7 +32,7 @@ def as_git_url(clone):
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
 def test_an_installed_command_generates_what_the_checkout_does(package, clone):
     run_process(sys.executable, "-m", "venv", "venv")
-    run_process("venv/bin/pip", "install", package(clone), PYTHONPATH="")
+    run_process("venv/bin/pip", "install", "--no-compile", package(clone), PYTHONPATH="")
     shutil.rmtree(clone)
     run_process("venv/bin/limbwright", "generate", *SELECTION, "-o", "installed", PYTHONPATH="")
     succeed("generate", *SELECTION, "-o", "checkout")

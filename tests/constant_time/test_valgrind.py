@@ -12,6 +12,7 @@ from limbwright import api
 from limbwright.requests import select
 from limbwright.targets import TARGETS
 from support.builds import installed, installed_compiler
+from support.cases import tiers
 
 NAMES = ("small_field", "dense_field", "small_curve", "small_line")
 UNDER_VALGRIND = ("c64", "c32", "bmi2_asm", "adx_asm", "sse2", "avx2", "avx2_asm")
@@ -83,7 +84,7 @@ def test_the_command_reports_each_entry(tmp_path, monkeypatch):
 @pytest.mark.matrix
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("family", ["gcc", "clang"])
-@pytest.mark.parametrize("target", UNDER_VALGRIND)
+@pytest.mark.parametrize("target", tiers(matrix=UNDER_VALGRIND))
 def test_no_build_leaks(sources_of, tmp_path, target, family, level):
     # Montgomery form and the Kummer line join in only some builds, to keep the tier short.
     names = NAMES if level == "-O2" and target in ("c64", "adx_asm", "avx2_asm") else NAMES[::2]

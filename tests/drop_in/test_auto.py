@@ -15,7 +15,7 @@ from drop_in.entries import (
     tool,
     write,
 )
-from harness import constant_time, rfc7748
+from harness import constant_time
 from harness.runner import PLATFORMS
 from limbwright.audit.c.dispatcher import audit_dispatcher
 from limbwright.bench import processor
@@ -28,11 +28,13 @@ SHOW_TARGET = """#include <stdio.h>
 #include "small_curve.h"
 int main(void) { return printf("%s", small_curve_target()) < 0; }
 """
-NAME_DRIVER = """#include "curve25519.h"
+BOTH_WAYS = """#include "auto_small_curve_c64.h"
 #include "driver.h"
+#include "small_curve.h"
 void run(const uint8_t *in, size_t size, uint8_t *out) {
-  (void)in, (void)size;
-  memcpy(out, curve25519_target(), 8);
+  memcpy(out, small_curve_target(), 8);
+  small_curve_scalarmult(out + 16, in, in + size / 2);
+  auto_small_curve_c64_scalarmult(out + 32, in, in + size / 2);
 }
 """
 
@@ -119,13 +121,12 @@ def test_older_processors_fall_back(tmp_path):
 @pytest.mark.matrix
 def test_a_processor_with_ifma_gets_it(tmp_path):
     machine = installed(PLATFORMS["bochs"])
-    write(tmp_path, "curve25519", "auto")
-    driver = tmp_path / "driver" / "name.c"
-    driver.parent.mkdir()
-    driver.write_text(NAME_DRIVER)
-    program = machine.build([driver, *sources(tmp_path)], [tmp_path], driver.parent)
-    assert program.run(b"", 8) == b"ifma_asm"
-    rfc7748.check(machine, tmp_path, "curve25519", "auto", tmp_path / "vectors")
+    write(tmp_path, "small_curve", "auto")
+    (tmp_path / "main.c").write_text(BOTH_WAYS)
+    program = machine.build(sources(tmp_path), [tmp_path], tmp_path / "work", flags=["-O0"])
+    reply = program.run(bytes(range(1, 33)), 48)
+    assert reply[:8] == b"ifma_asm"
+    assert reply[16:32] == reply[32:] != bytes(16)
 
 
 @on_x86

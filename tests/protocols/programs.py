@@ -10,6 +10,7 @@ import pytest
 
 from harness.tools import host_compiler, run_tool
 from limbwright.bench import processor
+from support.cases import tiers
 from support.checkout import CHECKOUT
 
 EXAMPLE = CHECKOUT / "examples/protocols"
@@ -22,8 +23,8 @@ ALL = (*EDDSA, "p384", *QDSA)
 
 def on(*cases):
     """Runs a test on each NAME or NAME:TARGET. Only portable Ed25519 is in the quick tier."""
-    marked = [pytest.param(c, marks=() if c == "ed25519" else pytest.mark.matrix) for c in cases]
-    return pytest.mark.parametrize("program", marked, indirect=True)
+    quick = [case for case in cases if case == "ed25519"]
+    return pytest.mark.parametrize("program", tiers(quick, cases), indirect=True)
 
 
 def flip(data, bit):
