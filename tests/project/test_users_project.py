@@ -19,8 +19,9 @@ COMMAND = (sys.executable, "-m", "limbwright")
 
 # Signals itself once the first file is replaced. The system may hand a signal to any thread.
 SIGNALLED_IN_MID_WRITE = """
-import os, sys, threading, time
+import os, signal, sys, threading, time
 from limbwright import cli
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 number, replace = int(sys.argv.pop(1)), os.replace
 def replace_and_signal(source, target):
     replace(source, target)
