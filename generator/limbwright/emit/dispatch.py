@@ -10,7 +10,7 @@ from limbwright.units.unit import Unit
 # Fastest first, as measured; the first that the compiler and processor can run is used.
 VARIANTS = ("ifma_asm", "avx2_asm", "adx_asm", "arm64_asm", "c64", "c32")
 # The right-to-left ladder reads its table in scalar code.
-_WITH_A_TABLE = ("adx_asm", "ifma_asm", "avx2_asm", "arm64_asm", "c64", "c32")
+_WITH_A_TABLE = ("adx_asm", *(name for name in VARIANTS if name != "adx_asm"))
 
 _PARAMETERS = {
     "scalarmult": ("uint8_t *out", "const uint8_t *scalar", "const uint8_t *point"),
