@@ -5,7 +5,7 @@ import pytest
 
 from limbwright.project.proving import public_key
 from limbwright.prover import solver
-from limbwright.prover.postconditions import LADDER
+from limbwright.prover.postconditions.ladders import LADDER
 from support.command_line import TINY, contents, succeed
 
 

@@ -14,7 +14,7 @@ from limbwright.cli.report import report
 from limbwright.errors import InputError
 from limbwright.project.proving import public_key
 from limbwright.project.requests import select
-from limbwright.prover.postconditions import LADDER
+from limbwright.prover.postconditions.ladders import LADDER
 from limbwright.prover.verdict import Status, Verdict, prove_kernel
 from limbwright.report import findings
 from limbwright.report.page import render_page

@@ -27,7 +27,7 @@ from limbwright.library.writer import Writer, array, constant, limbs_of, procedu
 from limbwright.limbs.builder import Unworkable
 from limbwright.limbs.design import Design
 from limbwright.limbs.representations import open_field
-from limbwright.prover.postconditions import FIELD
+from limbwright.prover.postconditions.fields import FIELD
 from limbwright.spec.model import Budget
 
 

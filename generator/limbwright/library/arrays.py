@@ -7,7 +7,7 @@ from limbwright.ir.procedure import Hint, Procedure
 from limbwright.library.inversion import Inversion
 from limbwright.library.offering import Offering
 from limbwright.library.writer import Writer, array, octets, procedure
-from limbwright.prover.postconditions import ARRAYS, decodes, dot_below, encodes
+from limbwright.prover.postconditions.fields import ARRAYS, decodes, dot_below, encodes
 from limbwright.prover.procedures.claims import Argument, Claims
 from limbwright.prover.procedures.logic import Sym
 

@@ -13,7 +13,7 @@ from limbwright.library.formula_calls import Calls, by_kernel
 from limbwright.library.inversion import Inversion
 from limbwright.library.writer import Writer, array, octets
 from limbwright.limbs.builder import Unworkable
-from limbwright.prover.postconditions import maps_rows, rounds_of
+from limbwright.prover.postconditions.field_formulas import maps_rows, rounds_of
 from limbwright.prover.procedures.claims import Claims
 from limbwright.prover.procedures.cuts import outputs
 from limbwright.prover.procedures.logic import Sym, bit

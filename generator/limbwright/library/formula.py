@@ -13,13 +13,13 @@ from limbwright.library.shelf import Shelf
 from limbwright.library.writer import Writer, array, limbs_of, octets, procedure
 from limbwright.limbs.design import Design
 from limbwright.maths.digits import ceil_div
-from limbwright.prover import postconditions
+from limbwright.prover.postconditions.formulas import FORMULA, state_after
 from limbwright.prover.procedures.claims import Claims
 from limbwright.prover.procedures.logic import Sym
 
 
 class FormulaFunctions(Offering):
-    statements = postconditions.FORMULA
+    statements = FORMULA
 
     def __init__(
         self, kernel: Kernel, arrays: Sequence[Values], design: Design, shelf: Shelf
@@ -121,7 +121,7 @@ class FormulaFunctions(Offering):
         w.takes(count)
 
         def invariant(c: Claims, done: Sym) -> None:
-            c[state].equals(postconditions.state_after(c, done))
+            c[state].equals(state_after(c, done))
 
         if bits is None:
             w.call(self.kernel, state, *inputs, count, invariant=invariant)

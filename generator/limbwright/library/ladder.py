@@ -38,7 +38,7 @@ from limbwright.limbs.field import Bounds
 from limbwright.limbs.representations import open_field
 from limbwright.maths.shape import trailing_zeros
 from limbwright.prover.laws import Law
-from limbwright.prover.postconditions import product_x
+from limbwright.prover.postconditions.ladders import product_x
 from limbwright.prover.procedures.claims import Claims
 
 STEPS_PER_CALL = Number(64, "STEPS_PER_CALL")

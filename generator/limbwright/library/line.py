@@ -8,7 +8,7 @@ from limbwright.library.field import Field
 from limbwright.library.writer import Author, Writer, array, constant, nonzero, octets, procedure
 from limbwright.maths.digits import bytes_for
 from limbwright.maths.shape import trailing_zeros
-from limbwright.prover.postconditions import clamped
+from limbwright.prover.postconditions.ladders import clamped
 from limbwright.prover.procedures.claims import Argument, Claims
 from limbwright.prover.procedures.logic import Sym, congruent, inverse, residue
 from limbwright.spec.model import Curve

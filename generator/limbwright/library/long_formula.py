@@ -12,7 +12,7 @@ from limbwright.library.formula_calls import Calls
 from limbwright.library.inversion import Inversion
 from limbwright.library.tower import Linear
 from limbwright.library.writer import Writer, array, limbs_of, octets, procedure
-from limbwright.prover.postconditions import state_after
+from limbwright.prover.postconditions.formulas import state_after
 from limbwright.prover.procedures.claims import Claims
 from limbwright.prover.procedures.logic import Sym
 

@@ -6,7 +6,7 @@ from limbwright.ir.data import MASK, Expr, Place, Variable
 from limbwright.ir.procedure import Hint, Procedure
 from limbwright.library.subgroups import Subgroups
 from limbwright.library.writer import Writer, array, octets, procedure
-from limbwright.prover.postconditions import given_point, solved_point
+from limbwright.prover.postconditions.groups import given_point, solved_point
 from limbwright.prover.procedures.claims import Argument, Claims
 from limbwright.prover.procedures.logic import (
     Sym,

@@ -25,7 +25,7 @@ from limbwright.library.writer import (
 )
 from limbwright.maths import combs
 from limbwright.maths.groups import Point
-from limbwright.prover import postconditions
+from limbwright.prover.postconditions.groups import GROUP
 from limbwright.prover.procedures.claims import Claims
 
 WINDOW, ENTRIES = Number(WINDOW_BITS, "WINDOW"), Number(1 << WINDOW_BITS - 1, "ENTRIES")
@@ -35,7 +35,7 @@ _TABLE_BYTES = 24 << 10  # stays in a first-level cache, beside the working data
 class Points(Offering):
     """`field` is in scalar code. Writing a procedure may raise `Unworkable`."""
 
-    statements = postconditions.GROUP
+    statements = GROUP
     wipes = True
     START_NOTE = (
         "Bit b of a scalar stands for the digit 2b - 1, so those of k sum to 2k - (2^N - 1), "

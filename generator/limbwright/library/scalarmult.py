@@ -8,8 +8,7 @@ from limbwright.library.ladder import Ladder
 from limbwright.library.line import stands_for
 from limbwright.library.offering import Offering
 from limbwright.library.writer import Writer, octets, procedure
-from limbwright.prover import postconditions
-from limbwright.prover.postconditions import any_degenerate, product_x
+from limbwright.prover.postconditions.ladders import LADDER, any_degenerate, product_x
 from limbwright.prover.procedures.claims import Argument, Claims
 from limbwright.prover.procedures.logic import Sym, least, residue
 
@@ -18,7 +17,7 @@ FixedBase = Callable[[Writer, Place, Place], None]
 
 
 class Scalarmult(Offering):
-    statements = postconditions.LADDER
+    statements = LADDER
     wipes = True
 
     def __init__(self, single: Ladder, batch: Ladder | None, fixed_base: FixedBase | None) -> None:

@@ -6,7 +6,7 @@ from limbwright.ir.data import U32, Array, Number, Variable, bytes_in, fixed
 from limbwright.ir.procedure import Procedure
 from limbwright.library.point_encodings import PointEncodings
 from limbwright.library.writer import Writer, array, octets, procedure
-from limbwright.prover.postconditions import sum_of_products
+from limbwright.prover.postconditions.groups import sum_of_products
 from limbwright.prover.procedures.claims import Argument, Claims
 from limbwright.prover.procedures.logic import Sym, bit, less
 

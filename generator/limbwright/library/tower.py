@@ -24,7 +24,7 @@ from limbwright.library.inversion import Inversion
 from limbwright.library.roots import Roots
 from limbwright.library.writer import Writer, array, constant, limbs_of, procedure
 from limbwright.maths.towers import Element, Row, Tower
-from limbwright.prover.postconditions import EXTENSION
+from limbwright.prover.postconditions.extensions import EXTENSION
 
 
 class Coordinates(Inversion):

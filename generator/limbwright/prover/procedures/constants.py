@@ -4,6 +4,7 @@ from itertools import product
 
 from limbwright.ir.data import Constant, Holds, Limbs, extent, fixed
 from limbwright.prover.procedures.algebra import UNIVERSE, Gap, Sym
+from limbwright.prover.procedures.groups import Held
 from limbwright.prover.procedures.logic import bits_of
 from limbwright.prover.procedures.memory import Cell, Layer, Memory
 from limbwright.prover.procedures.values import Values, letters_in, parts_of
@@ -30,7 +31,7 @@ def constant_memory(constant: Constant, values: Values) -> Memory:
         UNIVERSE.remembered[constant] = [(curve.constant(n, each), each) for n, each in pairs]
     points = UNIVERSE.remembered[constant]
     for point, coordinates in points:
-        curve.hold(point, coordinates, is_affine=coordinates.get("Z", 1) == 1)
+        curve.hold(Held(point, coordinates, is_affine=coordinates.get("Z", 1) == 1))
 
     def entry(index: Sym) -> list[Cell]:
         """An index that is not known gives one of the points that its bits allow."""

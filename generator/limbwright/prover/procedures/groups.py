@@ -1,8 +1,8 @@
-"""Points of an Edwards or Weierstrass curve, and what the kernels on them do.
+"""Points of an Edwards or Weierstrass curve, and the coordinates that stand for them.
 
 A point is a sum of unknown points, each times a polynomial in bits. Its coordinates are known by
-the letters of specs/formulas.yaml. The lemmas behind each rule are those of `laws.law_breach`.
-The coordinates are those of an isomorphic curve, on which the laws are checked.
+the letters of specs/formulas.yaml. They are those of an isomorphic curve, on which the laws are
+checked.
 
 If the spec admits only the subgroup, every unknown point lies in it, but for those that `consider`
 makes. No type or claim accepts these outsiders, and a law gives them only doubtful coordinates.
@@ -11,14 +11,11 @@ makes. No type or claim accepts these outsiders, and a law gives them only doubt
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from math import isqrt
 
-from limbwright.ir.kernel import Kernel
 from limbwright.maths.groups import Point, group_of, rescaled, stretches
 from limbwright.maths.shape import signed_powers
 from limbwright.maths.subset_sums import may_vanish
-from limbwright.prover.laws import Law
 from limbwright.prover.procedures.algebra import (
     UNIVERSE,
     Atom,
@@ -97,7 +94,7 @@ def _has_order(known: Sym) -> Sym:
 
 
 @dataclass(frozen=True)
-class _Held:
+class Held:
     point: Sym
     coordinates: Coordinates
     is_affine: bool
@@ -110,13 +107,13 @@ class Curve:
         """`name` gives the arguments of an unknown that is like no other."""
         self.spec, self.facts, self.p, self.a = spec, facts, UNIVERSE.p, spec.constants["a"]
         self.is_edwards, self.base_point = spec.model == "edwards", _point("B")
-        self._held: dict[Sym, list[_Held]] = {}  # by the coordinate in which the scale shows
+        self._held: dict[Sym, list[Held]] = {}  # by the coordinate in which the scale shows
         self._located: dict[Sym, tuple[Sym, Sym, Sym]] = {}
         self._finite = {self.base_point}
         self._name, self._outsiders = name, set[Atom]()
-        self._inner = rescaled(spec.model, self.p, spec.constants, spec.scale)
+        self.inner = rescaled(spec.model, self.p, spec.constants, spec.scale)
         self._stretches = stretches(spec.model, self.p, spec.scale)
-        self._is_twisted = (self._inner["a"] + 1) % self.p == 0  # it decides a cached point's form
+        self.is_twisted = (self.inner["a"] + 1) % self.p == 0  # it decides a cached point's form
         self._group = group_of(spec.model, self.p, spec.constants)
         self._halves = self._halves_of_base()
         UNIVERSE.assumed.update({PRIME, GROUP_LAW}, () if self.is_edwards else {PRIME_ORDER})
@@ -125,7 +122,7 @@ class Curve:
         return _point(*self._name())
 
     def times(self, scalar: Sym, point: Sym) -> Sym:
-        return self._reduced(bit_by_bit(scalar) * point)
+        return self.reduced(bit_by_bit(scalar) * point)
 
     def sum_below(self, count: Sym, term: Callable[[Sym], Sym]) -> Sym:
         """Of the points term(i), for i below count."""
@@ -142,7 +139,7 @@ class Curve:
             raise Gap("a sum may have fewer terms than it seems to")
         return summed(checked, count, lambda *name: _point("sum", *name))
 
-    def _reduced(self, point: Sym) -> Sym:
+    def reduced(self, point: Sym) -> Sym:
         base, n = (self.base_point.atom, 1), self.spec.order
         if base[0] not in point.atoms:
             return point
@@ -151,7 +148,7 @@ class Curve:
     def _factors(self, point: Sym) -> dict[Atom, Sym]:
         """Of each unknown point."""
         parts: dict[Atom, dict[Monomial, int]] = {}
-        for monomial, factor in self._reduced(point).terms.items():
+        for monomial, factor in self.reduced(point).terms.items():
             points = [pair for pair in monomial if pair[0].maker is _point]
             if len(points) != 1 or points[0][1] != 1:
                 raise Gap("a claim multiplies points, or adds a number to one")
@@ -163,7 +160,7 @@ class Curve:
         """Enough for them to be one point. It is not necessary, so it must never be assumed."""
         difference = left - right
         has_images = [any(map(_preimage, side.atoms)) for side in (left, right)]
-        if has_images.count(True) == 1 and not self._is_outsider(difference):
+        if has_images.count(True) == 1 and not self.is_outsider(difference):
             difference = _with_preimages(difference, self._endomorphism[1]) % self.spec.order
         parts = self._factors(difference).items()
         factors = (factor for each, factor in parts if self.is_infinite(each.value) != 1)
@@ -171,15 +168,15 @@ class Curve:
 
     # The subgroup
 
-    def _is_outsider(self, point: Sym) -> bool:
+    def is_outsider(self, point: Sym) -> bool:
         return not self._outsiders.isdisjoint(point.atoms)
 
     def in_subgroup(self, point: Sym) -> Sym:
         """Whether n times it is the identity."""
         is_promised = self.spec.subgroup_only or not self.is_edwards
-        if is_promised and not self._is_outsider(point):
+        if is_promised and not self.is_outsider(point):
             return ONE
-        return self.same(self._reduced(point * self.spec.order), ZERO)
+        return self.same(self.reduced(point * self.spec.order), ZERO)
 
     @property
     def cofactor(self) -> int:
@@ -223,7 +220,7 @@ class Curve:
     def image(self, point: Sym) -> Sym:
         """r times it. Each unknown point gives another, so that factors stay small."""
         _ = self._endomorphism
-        if self._is_outsider(point) or any(map(_preimage, point.atoms)):
+        if self.is_outsider(point) or any(map(_preimage, point.atoms)):
             raise Gap("the endomorphism is not known to act on that point")
         parts = self._factors(point).items()
         return Sym.total((factor * _point(_IMAGE, each.value), 1) for each, factor in parts)
@@ -242,7 +239,7 @@ class Curve:
             return ONE if point == 0 else self._located[point][2]
         if (key := (Curve.is_infinite, point)) not in UNIVERSE.remembered:
             UNIVERSE.remembered[key] = self._without_its_factor(point)
-        if not self._is_outsider(alone := UNIVERSE.remembered[key]):
+        if not self.is_outsider(alone := UNIVERSE.remembered[key]):
             point = alone
         if point in self._finite or self.facts.states(1 - _infinite(point)):
             return ZERO
@@ -305,33 +302,33 @@ class Curve:
         x, y = x * self._stretches[0] % self.p, y * self._stretches[1] % self.p
         if "W" in letters:
             return {"X": x * scale * scale, "W": 2 * y * scale**3 % self.p, "Z": scale}
-        k = x * y * self._inner.get("d", 0) * (2 if self._is_twisted else 1)
+        k = x * y * self.inner.get("d", 0) * (2 if self.is_twisted else 1)
         every = {"X": x, "Y": y, "Z": z, "T": x * y, "M": y - x, "P": y + x, "D": 2 * z, "K": k}
         return {letter: in_field(every[letter] * scale) for letter in letters}
 
     def coordinates(self, point: Sym, letters: str, is_affine: bool = False) -> dict[str, Sym]:
         """Any that stand for the point. Only projective ones can hold the point at infinity."""
-        point, is_affine = self._reduced(point), is_affine or not {"Z", "D"} & set(letters)
+        point, is_affine = self.reduced(point), is_affine or not {"Z", "D"} & set(letters)
         infinite = self.is_infinite(point)
         if infinite != 0 and set(letters) != set("XYZ"):
             raise Gap(f"the coordinates {letters} may have to hold the point at infinity")
         scale = ONE if is_affine else unit(*self._name())
         x, y, z = self.x(point), self.y(point) + infinite, 1 - infinite
         spelled = self._spelled(letters, x, y, z, scale)
-        self.hold(point, spelled, is_affine)
+        self.hold(Held(point, spelled, is_affine))
         return spelled
 
-    def hold(self, point: Sym, coordinates: Coordinates, is_affine: bool) -> None:
-        self._held.setdefault(_key(coordinates), []).append(_Held(point, coordinates, is_affine))
+    def hold(self, held: Held) -> None:
+        self._held.setdefault(_key(held.coordinates), []).append(held)
 
-    def _doubtful(self, point: Sym, letters: str) -> dict[str, Sym]:
+    def doubtful(self, point: Sym, letters: str) -> dict[str, Sym]:
         """Any multiple of its projective coordinates. Where an Edwards Z is 0, no more is known."""
         scale, infinite = unknown(self.facts.name()), self.is_infinite(point)
         x, y, z = self.x(point), self.y(point) + infinite, 1 - infinite
         spelled = self._spelled(letters, x, y, z, scale)
         for letter in letters.replace("Z", "") if self.is_edwards else ():
             spelled[letter] += vanishes(scale) * unknown(self.facts.name())
-        self._held.setdefault(_key(spelled), []).append(_Held(point, spelled, False, True))
+        self.hold(Held(point, spelled, is_affine=False, is_doubtful=True))
         return spelled
 
     def unless_zero(self, point: Sym, letters: str) -> dict[str, Sym]:
@@ -339,13 +336,12 @@ class Curve:
         if "Z" not in letters:
             raise Gap(f"the coordinates {letters} cannot show a failure")
         spelled = {letter: atom(_unrelated, *self._name()) for letter in letters}
-        held = _Held(self._reduced(point), spelled, is_affine=False, may_fail=True)
-        self._held.setdefault(_key(spelled), []).append(held)
+        self.hold(Held(self.reduced(point), spelled, is_affine=False, may_fail=True))
         return spelled
 
-    def _found(
+    def found(
         self, given: Coordinates, may_doubt: bool = False, may_fail: bool = False
-    ) -> _Held | None:
+    ) -> Held | None:
         needs_affine = not {"Z", "D"} & given.keys()
         for held in self._held.get(_key(given), ()):
             suits = (held.is_affine or not needs_affine) and (may_doubt or not held.is_doubtful)
@@ -357,8 +353,8 @@ class Curve:
 
     def point_in(self, given: Coordinates, what: str, may_fail: bool = False) -> Sym:
         """Raises `Gap` unless they are those of a point that its type may hold."""
-        if held := self._found(given, may_fail=may_fail):
-            if self._is_outsider(held.point):
+        if held := self.found(given, may_fail=may_fail):
+            if self.is_outsider(held.point):
                 raise Gap(f"{what} may lie outside the subgroup")
             return held.point
         if not set("XYZ") <= given.keys() <= set("XYZT"):
@@ -377,11 +373,11 @@ class Curve:
             raise Gap(f"{what} is not known to lie in the subgroup")
         point = self.any_point()
         self._located[point] = *affine, infinite
-        self.hold(point, given, z == 1)
+        self.hold(Held(point, given, z == 1))
         return point
 
     def stand_for(self, given: Coordinates, point: Sym, what: str, may_fail: bool = False) -> Sym:
-        if given.keys() == set("XY") and not self._found(given):
+        if given.keys() == set("XY") and not self.found(given):
             wanted = self._spelled("XY", self.x(point), self.y(point), ONE, ONE)
             alike = (congruent(given[letter], wanted[letter]) for letter in wanted)
             return all_of(1 - self.is_infinite(point), *alike)
@@ -415,132 +411,16 @@ class Curve:
         x, y, z = map(Sym.of, (*total, 1) if total else (0, 1, 0))
         if self._spelled("".join(given), x, y, z, ONE) != given or not (total or "Z" in given):
             raise Gap("a constant point is not the multiple of the base point that it should be")
-        return self._reduced(self.base_point * (halves * (self.spec.order // 2 + 1)))
+        return self.reduced(self.base_point * (halves * (self.spec.order // 2 + 1)))
 
     def chosen(self, bits: Sequence[Sym], points: Sequence[Sym]) -> Sym:
         """The point at the index that has these bits."""
         are_finite = all(self.is_infinite(each) == 0 for each in points)
         for each in bits:
             points = [choice(each, *pair) for pair in zip(points[::2], points[1::2], strict=True)]
-        point = self._reduced(points[0])
+        point = self.reduced(points[0])
         self._finite.update([point] if are_finite else [])
         return point
-
-    # Kernels. Each rule gives the outputs by name, or None if it does not apply to these inputs.
-
-    def by_law(self, law: Law, given: Mapping[str, Sym]) -> dict[str, Sym] | None:
-        inputs, outputs, operands, letters = self._roles(law)
-        found, values = [], (given[name] for name in inputs)
-        is_projective, is_jacobian = law.points is not None, law.kind.startswith("jacobian")
-        for own in operands:
-            coordinates = dict(zip(own, values, strict=False))
-            if not (held := self._found(coordinates, is_projective, is_jacobian)):
-                return None
-            found.append(held)
-        points = [each.point for each in found]
-        is_doubtful = any(each.is_doubtful or self._is_outsider(each.point) for each in found)
-        total = self._reduced(2 * points[0] if "double" in law.kind else sum(points, ZERO))
-        spell: Callable[[Sym, str], Coordinates] = self.coordinates
-        if is_jacobian:
-            if is_doubtful:
-                return None
-            met = [*points, total, *(points[0] - each for each in points[1:])]
-            if any(each.may_fail for each in found) or not self._are_finite(met):
-                spell = self.unless_zero
-        elif "mixed" in law.kind and not self._are_finite(points[1:]):
-            return None
-        elif is_doubtful and is_projective:
-            spell = self._doubtful
-        result = spell(total, letters[: len(outputs)])
-        return {name: result[letter] for name, letter in zip(outputs, letters, strict=False)}
-
-    def _are_finite(self, points: Sequence[Sym]) -> bool:
-        return all(self.is_infinite(self._reduced(each)) == 0 for each in points)
-
-    def _roles(self, law: Law) -> tuple[Sequence[str], Sequence[str], Sequence[str], str]:
-        """The kernel's inputs and outputs; the letters of each operand, and of the result."""
-        own = law.points.constants if law.points else {k: (v,) for k, v in law.constants.items()}
-        wanted = {key: (value,) for key, value in self._inner.items()}
-        if own != wanted or law.kind.startswith(("edwards", "cache")) != self.is_edwards:
-            raise Gap(f"the law {law.kind} is for another curve")
-        if law.odd_order and not self.spec.subgroup_only:
-            raise Gap(f"the law {law.kind} is claimed only for points of odd order")
-        cached = "MPDK" if self._is_twisted else "XYZK"
-        operands, letters = {
-            "edwards-cached-add": (["XYZT", cached], "XYZT"),
-            "edwards-mixed-add": (["XYZT", cached[:2] + "K"], "XYZT"),
-            "edwards-double": (["XYZ"], "XYZT"),
-            "weierstrass-add": (["XYZ", "XYZ"], "XYZ"),
-            "weierstrass-mixed-add": (["XYZ", "XY"], "XYZ"),
-            "weierstrass-double": (["XYZ"], "XYZ"),
-            "cache": (["XYZT"], cached),
-            "jacobian_start": (["XY"], "XWZ"),
-            "jacobian_double": (["XWZ"], "XWZ"),
-            "jacobian_add": (["XWZ", "XY"], "XWZ"),
-            "jacobian_finish": (["XWZ"], "XYZ"),
-        }[law.kind]
-        if law.points:
-            has_operands = len(law.points.inputs) == len("".join(operands))
-            if not (law.complete and law.points.name == law.kind and has_operands):
-                raise Gap(f"the law {law.kind} is not claimed for every point")
-            return law.points.inputs, law.points.outputs, operands, letters
-        inputs = [c + ("2" if own == "XY" else "1") for own in operands for c in own]
-        return inputs, [f"{letter}3" for letter in letters], operands, letters
-
-    def is_selection(self, kernel: Kernel) -> bool:
-        """Whether, for each value of its bits, it gives one of its points or the negative."""
-        if (key := (Curve.is_selection, id(kernel))) not in UNIVERSE.remembered:
-            UNIVERSE.remembered[key] = self._selections(kernel)
-        return bool(UNIVERSE.remembered[key])
-
-    def by_selection(self, kernel: Kernel, given: Mapping[str, Sym]) -> dict[str, Sym] | None:
-        names, cases = UNIVERSE.remembered[Curve.is_selection, id(kernel)]
-        letters, bits = "".join(name[0] for name in kernel.equations), list[Sym]()
-        for name in reversed(names):  # a bit that is known leaves half of the cases
-            value, half = self.facts.simplified(given[name]), 1 << names.index(name)
-            if not value.lies_in(0, 1):
-                return None
-            if value.number is None:
-                bits.insert(0, value)
-            else:
-                cases = [case for i, case in enumerate(cases) if i // half % 2 == value.number]
-        found = [self._found({c: given[c + suffix] for c in letters}) for suffix, _ in cases]
-        if len(held := list(filter(None, found))) < len(found):
-            return None
-        points = [each.point * sign for each, (_, sign) in zip(held, cases, strict=True)]
-        are_affine = all(each.is_affine for each in held)
-        result = self.coordinates(self.chosen(bits, points), letters, are_affine)
-        return {name: result[name[0]] for name in kernel.equations}
-
-    def _selections(self, kernel: Kernel) -> tuple[list[str], list[tuple[str, int]]] | None:
-        """The kernel's bits; and for each index, the suffix of the point's names and its sign."""
-        flags = (each for each in kernel.parameters if each.read and max(each.bounds) == 1)
-        names = [element.name for each in flags for element in each.elements]
-        letters = [name[0] for name in kernel.equations]
-        distinct = set(letters)
-        if len(distinct) < len(letters) or not distinct & set("YP") or distinct - set("XYZTMPDK"):
-            return None
-        negated, cases = "XTK" if self.is_edwards else "Y", []
-        for values in product((0, 1), repeat=len(names)):
-            clear = {name for name, value in zip(names, values[::-1], strict=True) if not value}
-            results = {}
-            for name, equation in kernel.equations.items():
-                terms: dict[tuple[str, ...], int] = {}
-                for monomial, factor in equation.terms.items():
-                    if clear.isdisjoint(monomial):
-                        rest = tuple(each for each in monomial if each not in names)
-                        terms[rest] = (terms.get(rest, 0) + factor) % self.p
-                results[name[0]] = {m: factor for m, factor in terms.items() if factor}
-            suffix = next((m[0][1:] for m in results[letters[0]] if m), "")
-            same = {c: {(c + suffix,): 1} for c in letters}
-            opposite = {
-                c: {({"M": "P", "P": "M"}.get(c, c) + suffix,): self.p - 1 if c in negated else 1}
-                for c in letters
-            }
-            if results not in (same, opposite):
-                return None
-            cases.append((suffix, 1 if results == same else -1))
-        return names, cases
 
 
 def _key(coordinates: Coordinates) -> Sym:

@@ -9,6 +9,7 @@ from limbwright.prover import inversion_run
 from limbwright.prover.inversion import Gcd
 from limbwright.prover.inversion_run import InversionRun
 from limbwright.prover.laws import Law
+from limbwright.prover.procedures import group_kernels
 from limbwright.prover.procedures.algebra import UNIVERSE, Gap, Sym
 from limbwright.prover.procedures.logic import bit_range, inverse, residue
 from limbwright.prover.procedures.memory import Cell, Element, element_in, plain, put
@@ -74,9 +75,9 @@ class KernelCalls:
             return values.line.by_law(law, given, rounds if kernel.loop else [given]) or {}
         if values.subject.group and not kernel.loop:
             if law:
-                return values.curve.by_law(law, given) or {}
-            if values.curve.is_selection(kernel):
-                return values.curve.by_selection(kernel, given) or {}
+                return group_kernels.by_law(values.curve, law, given) or {}
+            if group_kernels.is_selection(values.curve, kernel):
+                return group_kernels.by_selection(values.curve, kernel, given) or {}
         for each in rounds:
             before = given | each
             given = given | {name: evaluated(e, before) for name, e in kernel.equations.items()}
