@@ -10,7 +10,7 @@ from typing import Any
 
 WORD = 64
 ONES = 2**WORD - 1
-_HALF = 32
+HALF = WORD // 2
 
 
 class Node:
@@ -165,15 +165,15 @@ class Graph:
 
     def pair(self, low: Node, high: Node) -> Node:
         """The word with these halves. Its halves are found again by `shr` and `and_`."""
-        low, high = self.truncate(low, _HALF), self.truncate(high, _HALF)
+        low, high = self.truncate(low, HALF), self.truncate(high, HALF)
         if high is self.zero:
             return low
-        return self._binary("pair", low, high, low.ones | high.ones << _HALF)
+        return self._binary("pair", low, high, low.ones | high.ones << HALF)
 
     def halves(self, a: Node) -> tuple[Node, Node]:
         if a.op == "pair":
             return a.args[0], a.args[1]
-        return self.truncate(a, _HALF), self.shr(a, _HALF)
+        return self.truncate(a, HALF), self.shr(a, HALF)
 
     def _by_halves(self, how: Callable[[Node, Node], Node], a: Node, b: Node) -> Node | None:
         """A bitwise operation on a pair is one on each half."""
@@ -188,8 +188,8 @@ class Graph:
         return self.truncate(self.shr(self.linear(((a, 1), (b, -1))), bits), 1)
 
     def shr(self, a: Node, count: int) -> Node:
-        if a.op == "pair" and count >= _HALF:
-            return self.shr(a.args[1], count - _HALF)
+        if a.op == "pair" and count >= HALF:
+            return self.shr(a.args[1], count - HALF)
         if a.op == "const":
             return self.const(a.number >> count)
         if a.op == "shr":
@@ -312,7 +312,7 @@ _MEANINGS: Mapping[str, Callable[..., int]] = {
     "borrow": lambda _, a, b: int(a < b),
     "shr": lambda count, a: a >> count,
     "and": lambda _, a, b: a & b,
-    "pair": lambda _, low, high: low | high << _HALF,
+    "pair": lambda _, low, high: low | high << HALF,
     "or": lambda _, a, b: a | b,
     "select": lambda _, bit, if_clear, if_set: if_set if bit else if_clear,
 }

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from limbwright.audit.graph import WORD, Graph, Node
+from limbwright.audit.graph import HALF, WORD, Graph, Node
 
-HALF = 32
 Words = Sequence[Node]
 
 

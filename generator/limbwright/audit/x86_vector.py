@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from limbwright.audit.findings import Refusal
-from limbwright.audit.graph import WORD, Node
+from limbwright.audit.graph import HALF, WORD, Node
 from limbwright.audit.machine import Lanes
 from limbwright.audit.narrow_lanes import (
-    HALF,
     in_lanes,
     lanes_of,
     minimum,

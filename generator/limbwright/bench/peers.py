@@ -102,9 +102,9 @@ def _s2n_flags(p: int, s2n: Archives) -> list[str]:
 
 
 def of_group(curve: GroupCurve, s2n: Archives) -> Iterator[Implementation]:
-    p = curve.prime.modulus
+    p, library = curve.prime.modulus, Library()
     for name, (in_openssl, function) in _NAMED_GROUPS.items():
-        known = Library().find(name)
+        known = library.find(name)
         if (known.prime.modulus, known.facts()) != (p, curve.facts()):
             continue
         flags, operations = (f"-DCURVE={in_openssl}", f"-DSIZE={bytes_for(p)}"), GROUP_OPERATIONS

@@ -43,7 +43,7 @@ def fiat_unit(command: Command) -> FiatUnit:
     design = next((x.design for x in routines if "_mul" in f"_{x.kernel.name}"), routines[0].design)
     roots = tuple(_calling(each.kernel) for each in routines)
     module = Module(f"Arithmetic mod {command.prime.expression}.", (), {}, (), roots)
-    plans = [Plan("field", (Candidate(design, cost=0),))]
+    plans = [Plan("field", "field", (Candidate(design, cost=0),))]
     return FiatUnit(command.prime, design.target, plans, module, routines, {}, command, chosen)
 
 

@@ -25,7 +25,7 @@ from limbwright.maths.digits import bytes_for
 from limbwright.maths.groups import Edwards
 from limbwright.maths.shape import trailing_zeros
 from limbwright.prover.laws import Law
-from limbwright.prover.postconditions import clamped, product_x
+from limbwright.prover.postconditions.ladders import clamped, product_x
 from limbwright.prover.procedures.claims import Claims
 from limbwright.spec.groups import LEAST_ORDER_BITS, GroupCurve
 from limbwright.spec.model import Curve, Orders, Pins, Scalars

@@ -116,7 +116,7 @@ def plan_field(
     target: Target,
     pins: Pins,
     complete: Callable[[Design], object],
-    title: str = "field",
+    part: str = "field",
     sums: float = _USUAL_SUMS,
 ) -> Plan:
     """`complete` builds all that the winner must provide, and raises `Unworkable` if it cannot.
@@ -124,6 +124,7 @@ def plan_field(
     The code that uses the field is taken to have `sums` sums or differences for each product.
     """
     candidates = field_candidates(modulus, target, pins)
+    title = f"scalar field, on {target.name}" if part == "scalar" else part
     if pins.budget.small:
         candidates, title = list(map(_by_size, candidates)), f"{title}, by its count of operations"
     else:
@@ -136,7 +137,7 @@ def plan_field(
                 candidate.design, failure=str(reason)
             )
         else:
-            return Plan(title, tuple(candidates))
+            return Plan(part, title, tuple(candidates))
     raise refusal(candidates, target, pins, lambda: plan_field(modulus, target, Pins(), complete))
 
 

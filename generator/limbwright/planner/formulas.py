@@ -59,4 +59,4 @@ def plan_formula(source: ProgramKernel, target: Target, pins: Pins) -> tuple[Pla
     best = ranked([*tried.values()])[0].design
     kernel = formula_kernel(source, best, kernels[best])
     tried[best] = assess(best, lambda: [kernel], schedule)
-    return Plan("formula", tuple(tried.values())), kernel
+    return Plan("field", "formula", tuple(tried.values())), kernel

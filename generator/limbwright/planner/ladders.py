@@ -86,4 +86,4 @@ def plan_ladder(curve: Curve, target: Target, given: Pins, part: str = "ladder")
         for value in choices[choice]:
             change: dict[str, Any] = {choice: value}
             consider(replace(design, strategy=replace(design.strategy, **change)), schedule)
-    return Plan(_TITLES[part], tuple(tried.values()))
+    return Plan(part, _TITLES[part], tuple(tried.values()))

@@ -39,6 +39,7 @@ def ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
 class Plan:
     """The candidates for one part of the output. At least one of them works."""
 
+    part: str  # as a spec's pins and tuning records name it
     title: str
     candidates: tuple[Candidate, ...]
 

@@ -46,7 +46,7 @@ def plan_lanes(curve: GroupCurve, target: Target, pins: Pins) -> Plan | None:
             :_STRATEGIES_TRIED
         ]:
             consider(design)
-        return Plan("points", tuple(tried.values()))
+        return Plan("ladder", "points", tuple(tried.values()))
     if pins.layout or pins.strategy.keys() - UNIT_CHOICES or pins.schedule:
         why = next((each.failure for each in tried.values()), "no folding layout has those choices")
         raise InputError(

@@ -12,14 +12,12 @@ from limbwright.planner.fields import field_candidates
 from limbwright.planner.formulas import formula_kernel, program_of
 from limbwright.planner.ladders import fitting_schedules
 from limbwright.planner.plan import Candidate, Plan, ranked
-from limbwright.spec.choices import PARTS
 from limbwright.spec.groups import GroupCurve
 from limbwright.spec.model import Curve, Formula, Pins, Subject
 from limbwright.units.groups import GroupUnit
 from limbwright.units.unit import PinsFor, Unit
 
 _LADDERS = ("ladder", "batch", "base")
-_OTHER_WORDS = {"points": "ladder", "formula": "field"}
 _PRODUCTS, _STEP = "mul + sqr", "step"
 
 
@@ -86,12 +84,10 @@ class Part:
 
 
 def plans_by_part(unit: Unit) -> dict[str, Plan]:
-    """A plan's title starts with the name of its part, or with another word for it."""
     parts: dict[str, Plan] = {}
     for plan in unit.plans:
-        word = plan.title.split()[0].rstrip(",")
-        parts.setdefault(_OTHER_WORDS.get(word, word), plan)  # a comb's points follow the ladder
-    return {name: plan for name, plan in parts.items() if name in PARTS}
+        parts.setdefault(plan.part, plan)  # a comb's points follow the ladder
+    return parts
 
 
 def _judged_by(unit: Unit, part: str) -> str:

@@ -58,8 +58,7 @@ def group_unit(curve: GroupCurve, target: Target, pins_for: PinsFor) -> GroupUni
         return group, _module(group)
 
     scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
-    title = f"scalar field, on {partner.name}"
-    plan = plan_field(curve.prime.modulus, partner, scalar_pins, build, title, _SUMS_PER_PRODUCT)
+    plan = plan_field(curve.prime.modulus, partner, scalar_pins, build, "scalar", _SUMS_PER_PRODUCT)
     group, module = build(plan.best.design)
     plans, shelf = [lanes, plan] if lanes else [plan], group.field.shelf
     routines = shelf.called_by(module)

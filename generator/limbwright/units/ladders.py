@@ -154,8 +154,7 @@ def ladder_unit(curve: Curve, target: Target, pins_for: PinsFor) -> LadderUnit:
         return single, _module(curve, Scalarmult(single, batch, fixed_base(line, single, double)))
 
     scalar_pins = replace(pins_for(partner), schedule=None, tuned=pins.tuned).for_part("scalar")
-    title = f"scalar field, on {partner.name}"
-    scalar = plan_field(curve.prime.modulus, partner, scalar_pins, build, title)
+    scalar = plan_field(curve.prime.modulus, partner, scalar_pins, build, "scalar")
     single, module = build(scalar.best.design)
     field, last = single.line.field, [plans.pop("base_ladder", None), lanes]
     every_plan = [*plans.values(), scalar, *filter(None, last)]

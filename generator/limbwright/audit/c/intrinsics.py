@@ -8,9 +8,8 @@ from typing import Any
 from limbwright.audit.c.parsing import VECTOR_TYPES
 from limbwright.audit.c.values import INT, LONG, UINT, UNSIGNED, Opaque, Type, require
 from limbwright.audit.findings import Refusal
-from limbwright.audit.graph import WORD, Graph, Node
+from limbwright.audit.graph import HALF, WORD, Graph, Node
 from limbwright.audit.narrow_lanes import (
-    HALF,
     in_lanes,
     lanes_of,
     mask_of,

@@ -24,8 +24,8 @@ from limbwright.audit.c.values import (
     require,
 )
 from limbwright.audit.findings import Refusal
-from limbwright.audit.graph import WORD, Graph, Node
-from limbwright.audit.narrow_lanes import HALF, lanes_of, words_of
+from limbwright.audit.graph import HALF, WORD, Graph, Node
+from limbwright.audit.narrow_lanes import lanes_of, words_of
 from limbwright.audit.reference import Place, first_difference, places, reference
 from limbwright.ir.kernel import Kernel
 

@@ -7,8 +7,8 @@ from typing import Any
 from limbwright.audit.c.intrinsics import INTRINSICS, MASK
 from limbwright.audit.c.values import INT, Integer, Type, require
 from limbwright.audit.findings import Refusal
-from limbwright.audit.graph import WORD
-from limbwright.audit.narrow_lanes import HALF, lanes_of, words_of
+from limbwright.audit.graph import HALF, WORD
+from limbwright.audit.narrow_lanes import lanes_of, words_of
 from limbwright.audit.native import syntax as s
 from limbwright.audit.native.kernels import KernelRun, Typed
 
