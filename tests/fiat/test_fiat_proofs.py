@@ -1,12 +1,15 @@
 """A wrong kernel, bound or file of a stand-in is not proved."""
 
+import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
 from fiat.running import entry_of
-from limbwright.audit.findings import Kind
+from limbwright.audit.fiat.wrappers import prove_wrapper
+from limbwright.audit.findings import Kind, Refusal
+from limbwright.audit.native import syntax as s
 from limbwright.fiat import arithmetic
 from limbwright.ir.operations import Code, Operation
 from limbwright.project.cache import kernel_key
@@ -101,7 +104,7 @@ def test_code_for_other_bounds_than_the_contracts_is_not_printed(monkeypatch):
 
 @cache
 def _proved(language):
-    entry = entry_of(MONTGOMERY.format(language) + " add selectznz to_bytes")
+    entry = entry_of(MONTGOMERY.format(language) + " add selectznz to_bytes from_bytes")
     return entry, prove_units(entry.units)[0]
 
 
@@ -133,3 +136,61 @@ def test_the_audit_reads_the_file_on_disk(language, old, new, failing, tmp_path)
     (tmp_path / name).write_text(text.replace(old, new))
     public = [each for each in audit_fiat(entry, proof, tmp_path) if each.kind is Kind.PUBLIC]
     assert sum(not each.passed for each in public) == (len(public) if failing == "all" else failing)
+
+
+def _audited_as_printed(language, change, directory, monkeypatch):
+    """As if the printer wrote the changed text, so that comparing with it finds nothing."""
+    entry, proof = _proved(language)
+    printer = type(entry.language)
+    original = printer.body
+
+    def body(self, contract, callee):
+        return change("\n".join(original(self, contract, callee))).split("\n")
+
+    monkeypatch.setattr(printer, "body", body)
+    [(name, text)] = entry.files("limbwright").items()
+    (directory / name).write_text(text)
+    return [each for each in audit_fiat(entry, proof, directory) if not each.passed]
+
+
+_WRONG_WRAPPERS = [
+    (r"r\[1\] >> 8", "r[0] >> 8", "does not get the kernel's result"),
+    (r"r\[1\] >> 8", "r[1] >> 9", "does not get the kernel's result"),
+    (r"r\[1\] >> 8", "r[1] >> 32", "count is too large"),
+    (r"r\[1\] >> 8", "r[2] >> 8", "a word of a variable"),
+    (r"r\[1\] >> 8", "arg1[1] >> 8", "may have changed|a word of a variable"),
+    (r"\nout1\[7\] = .*", "", "does not get the kernel's result"),
+    (r"out1\[7\]", "out1[8]", "a word of a variable"),
+    (r"out1\[7\]", "r[0]", "no output"),
+    (r"out1\[4\] = .*r\[1\].*?(;?)\n", r"out1[4] = r[1]\1\n", "a store converts"),
+    (r"arg1\[5\]", "arg1[6]", "something else for a"),
+    (r"<< ?16", "<< 15", "overlap"),
+    (r"\|", "^", "no variable"),
+    (r"(\(uint32_t\)|uint32)?\(?(arg1\[5\])( as u32)?\)?( ?<<)", r"\2\4", "a byte"),
+    (r"arg2, arg3\)", "arg3, arg2)", "something else for a"),
+    (r"arg2, arg3\)", "arg2, arg2)", "one array for each"),
+    (r"(?i)(kernel_?)add\(", r"\1sub(", "does not belong"),
+    (r"(?i).*kernel_?add\(.*", r"\g<0>\n\g<0>", "does not belong"),
+    (r"(?i).*kernel_?add\(.*", "", "does not call"),
+    (r"(?i)(.*kernel_?to_?bytes.*)\n(.*)", r"\2\n\1", "does not belong"),
+]
+
+
+@pytest.mark.xdist_group("fiat_audit")
+@pytest.mark.parametrize("language", ["C", "Rust", "Go"])
+@pytest.mark.parametrize(("old", "new", "reason"), _WRONG_WRAPPERS)
+def test_the_audit_does_not_trust_the_printer_of_public_functions(
+    language, old, new, reason, tmp_path, monkeypatch
+):
+    failures = _audited_as_printed(language, partial(re.sub, old, new), tmp_path, monkeypatch)
+    assert failures
+    assert all(each.kind is Kind.PUBLIC and re.search(reason, each.reason) for each in failures)
+
+
+@pytest.mark.xdist_group("fiat_audit")
+def test_limbs_are_not_taken_for_the_bytes_of_a_number():
+    entry = entry_of("unsaturated_solinas p61 32 3 '2^61 - 1' carry")
+    kernel = entry.language.kernels[-1]
+    as_bytes = s.Pointer(s.Array(s.UNSIGNED[8], 12))
+    with pytest.raises(Refusal, match="cannot hold"):
+        prove_wrapper(s.Function((("out1", as_bytes), ("arg1", as_bytes)), (), ()), "k", kernel)

@@ -5,6 +5,9 @@ import shlex
 import pytest
 
 from fiat.running import check_outputs, entry_of, need, outputs_of
+from limbwright.project.cache import ProofCache
+from limbwright.project.fiat_auditing import audit_fiat
+from limbwright.project.proving import prove_units
 from support.cases import tiers
 from support.command_line import limbwright, run_process, succeed
 
@@ -25,11 +28,14 @@ SMALL = (SOLINAS, NARROW, MONTGOMERY, ONE_WORD)
         [each.format(flags) for each in SMALL for flags in ("", IN_RUST, IN_GO)],
     ),
 )
-def test_the_printed_file_is_right_and_clean(command, tmp_path):
-    language = entry_of(command).language
+def test_the_printed_file_is_right_audited_and_clean(command, tmp_path):
+    entry = entry_of(command)
+    language = entry.language
     source = tmp_path / language.command.file
     source.write_text(succeed("fiat", *shlex.split(command)).out)
     check_outputs(language, outputs_of(language, source, tmp_path))
+    [proof] = prove_units(entry.units, ProofCache())
+    assert [each for each in audit_fiat(entry, proof, tmp_path) if not each.passed] == []
     if source.suffix == ".go":
         assert run_process("gofmt", "-l", source) == ""
         run_process("go", "vet", tmp_path / "main.go", source)

@@ -20,7 +20,7 @@ from limbwright.units.unit import Routine, Unit
 
 @dataclass(frozen=True)
 class FiatUnit(Unit):
-    """A function only hands its operands to its kernel, so that kernel's proof is its own."""
+    """A function only hands its operands to its kernel, as the audit shows of the printed file."""
 
     kind = "fiat"
 

@@ -1,8 +1,4 @@
-"""A public function hands its operands to its kernel, each as an array of words.
-
-The audit compares these lines with the generator's, so this file and its three languages' spellings
-of them are trusted. The kernels' printers are not.
-"""
+"""A public function hands its operands to its kernel, each as an array of words."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence

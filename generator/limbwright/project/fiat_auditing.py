@@ -1,9 +1,15 @@
 """Audits a file that stands in for fiat-crypto's."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from limbwright.audit import fiat
+from limbwright.audit.fiat.c import read_c
+from limbwright.audit.fiat.files import StandIn, read_source
+from limbwright.audit.fiat.go import read_go
+from limbwright.audit.fiat.rust import read_rust
+from limbwright.audit.fiat.wrappers import WRAPPER_FACTS, prove_wrapper
 from limbwright.audit.findings import FunctionResult, Kind, Refusal, Status
 from limbwright.audit.native.kernels import KERNEL_FACTS
 from limbwright.audit.standing import given, standing
@@ -11,9 +17,9 @@ from limbwright.fiat.c import C
 from limbwright.fiat.entry import FiatEntry
 from limbwright.fiat.go import Go
 from limbwright.fiat.rust import KERNELS
+from limbwright.ir.kernel import Kernel
 from limbwright.project.proving import UnitProof
 
-_WRAPPER_FACT = "it is the generator's text, which only hands its operands to its kernel"
 _ASSUMPTION = "The arguments are within the bounds that fiat-crypto states."
 
 
@@ -21,18 +27,32 @@ def public_names(entry: FiatEntry) -> list[str]:
     return list(map(entry.language.symbol, entry.language.unit.contracts.values()))
 
 
-def _read(entry: FiatEntry, directory: Path) -> fiat.Check:
+def _read(entry: FiatEntry, directory: Path) -> StandIn:
     language = entry.language
-    source = fiat.read_source(directory / language.command.file)
+    source = read_source(directory / language.command.file)
     if isinstance(language, C):
         ends = language.opening(), language.closing()
-        return fiat.read_c(source, *ends, language.private, directory)
+        return read_c(source, *ends, language.private, directory)
     if isinstance(language, Go):
         kernels = list(map(language.kernel_symbol, language.kernels))
         raw_header = "\n".join(language.command.raw_header).strip()
         package = language.names.package
-        return fiat.read_go(source, entry.alone(), package, kernels, language.choose, raw_header)
-    return fiat.read_rust(source, entry.alone(), KERNELS)
+        return read_go(source, entry.alone(), package, kernels, language.choose, raw_header)
+    return read_rust(source, entry.alone(), KERNELS, language.word)
+
+
+def _prove(read: StandIn, name: str, callee: str, kernel: Kernel) -> None:
+    prove_wrapper(read.public_function(name), callee, kernel)
+
+
+def _unless_refused(result: FunctionResult, check: Callable[[], object]) -> FunctionResult:
+    try:
+        check()
+    except Refusal as refusal:
+        return result.refused(refusal.reason, refusal.status)
+    except RecursionError:
+        return result.refused("it nests too deeply")
+    return result
 
 
 def audit_fiat(entry: FiatEntry, proof: UnitProof, directory: Path) -> list[FunctionResult]:
@@ -40,23 +60,17 @@ def audit_fiat(entry: FiatEntry, proof: UnitProof, directory: Path) -> list[Func
     language, file = entry.language, entry.language.command.file
     below, wrappers = list[FunctionResult](), list[FunctionResult]()
     try:
-        check = _read(entry, directory)
+        read = _read(entry, directory)
     except Refusal as refusal:
         below.append(FunctionResult(file, file, refusal.status, refusal.reason, kind=Kind.FILE))
     else:
         for kernel, name in zip(language.kernels, public_names(entry), strict=True):
             symbol = language.kernel_symbol(kernel)
-            result = FunctionResult(symbol, file, Status.PROVED, "", KERNEL_FACTS)
-            try:
-                check(symbol, kernel)
-            except Refusal as refusal:
-                result = result.refused(refusal.reason, refusal.status)
-            except RecursionError:
-                result = result.refused("it nests too deeply")
-            below.append(given(result, proof.verdicts[kernel.name]))
-            wrappers.append(
-                FunctionResult(name, file, Status.PROVED, "", (_WRAPPER_FACT,), (), False)
-            )
+            own = FunctionResult(symbol, file, Status.PROVED, "", KERNEL_FACTS)
+            own = _unless_refused(own, partial(read.prove_kernel, symbol, kernel))
+            below.append(given(own, proof.verdicts[kernel.name]))
+            wrapper = FunctionResult(name, file, Status.PROVED, "", WRAPPER_FACTS, arithmetic=False)
+            wrappers.append(_unless_refused(wrapper, partial(_prove, read, name, symbol, kernel)))
     public = []
     for kernel, name in zip(language.kernels, public_names(entry), strict=True):
         result = standing(name, [language.kernel_symbol(kernel)], wrappers + below, file)

@@ -1,0 +1,1 @@
+"""Audits a file that stands in for fiat-crypto's."""
