@@ -72,6 +72,20 @@ def test_a_field_runs_on_other_architectures(platform, tmp_path):
     assert_passes(*machine.emulator, program)
 
 
+@pytest.mark.matrix
+@pytest.mark.parametrize(
+    ("name", "function", "order"),
+    [
+        ("curve448", "scalarmult", "ifma_asm avx2_asm adx_asm"),
+        ("babybear", "array_mul", "ifma_asm avx2_asm adx_asm bmi2_asm"),
+        ("goldilocks2", "array_add", "ifma_asm avx2_asm adx_asm bmi2_asm"),
+        ("jubjub", "mul", "adx_asm bmi2_asm"),
+    ],
+)
+def test_close_estimates_fall_in_the_order_that_was_measured(name, function, order):
+    assert _order(_auto(name).dispatch, function) == [*order.split(), "arm64_asm", "c64", "c32"]
+
+
 def test_variants_of_one_layout_may_share_a_value_and_others_may_not():
     dispatch = entry("small_field", "auto").dispatch
     assert _order(dispatch, "mul") == ["adx_asm", "bmi2_asm", "arm64_asm", "c64", "c32"]

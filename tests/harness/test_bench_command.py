@@ -37,6 +37,12 @@ def test_an_own_prime_gets_figures_and_a_foreign_target_gets_none(tmp_path):
     assert words >= {"tiny, mul", "c64"} and FOREIGN not in words
 
 
+@pytest.mark.matrix
+def test_a_field_on_auto_is_timed_in_one_lane():
+    rows = json.loads(invoke(*TINY, "-t", "auto", "--rounds", 1, "--no-peers", "--json").stdout)
+    assert {(row["contender"], row["lanes"]) for row in rows["timings"]} == {("auto", 1)}
+
+
 def test_each_kind_in_a_spec_gets_its_table(tmp_path):
     (tmp_path / "spec.yaml").write_text(
         "primes: {small: {modulus: 2^31 - 1}}\n"

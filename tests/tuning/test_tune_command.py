@@ -91,11 +91,25 @@ def test_every_kind_is_tuned(name, spec, judges):
     assert_reproduced(report, name, "avx2_asm", "spec.yaml")
 
 
+@pytest.mark.matrix
+def test_auto_is_tuned_through_its_variants_and_uses_their_records():
+    if obstacle := processor.obstacle("adx_asm"):
+        pytest.skip(obstacle)
+    flags = ("-t", "auto,adx_asm", "--budget", 0.5, "-o", "spec.yaml", "--json")
+    report = json.loads(invoke("line", *flags).stdout)
+    tuned = {entry["target"]: entry["parts"]["ladder"]["tuned"] for entry in report["entries"]}
+    units = Resolver().entry(Request("line", "auto", (Path("spec.yaml"),))).units
+    here = [x for x in units if x.target.assembly and not processor.obstacle(x.target.name)]
+    assert len(report["entries"]) == len({"adx_asm", *(each.target.name for each in here)})
+    for unit in here:
+        assert unit.plans[0].best.design.strategy.choices() == tuned[unit.target.name]["strategy"]
+    assert report["left_out"][-1].startswith("arm64_asm")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (("small", "-t", FOREIGN), "nothing to time"),
-        (("line", "-t", "auto"), "no code of its own"),
         (("small", "--budget", "nan"), "above 0"),
         (("small", "--parts", "laddr"), "unknown part"),
         (("small", "--parts", "ladder"), "no part called ladder"),

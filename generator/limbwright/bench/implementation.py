@@ -6,6 +6,7 @@ from pathlib import Path
 
 from limbwright.bench.timer import HERE
 from limbwright.bench.toolchain import compile_c
+from limbwright.targets import AUTO
 
 ADAPTERS = HERE / "adapters"
 
@@ -60,7 +61,7 @@ def generated(
     macros: Sequence[str] = (),
 ) -> Implementation:
     """Our own code. Its header lies beside its sources."""
-    stem = name if target == "auto" else f"{name}_{target}"
+    stem = name if target == AUTO else f"{name}_{target}"
     flags = (f"-DENTRY={stem}", f"-DENTRY_UPPER={stem.upper()}", f'-DENTRY_HEADER="{stem}.h"')
     return Implementation(
         target,

@@ -20,7 +20,7 @@ from limbwright.errors import InputError
 from limbwright.spec import Curve, Extension, Prime, Subject
 from limbwright.spec.groups import GroupCurve
 from limbwright.spec.model import Formula
-from limbwright.targets import TARGETS
+from limbwright.targets import AUTO, TARGETS
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Kind:
     macros: Callable[[Any], Sequence[str]] = lambda _: ()  # for the adapter
 
     def generated(self, subject: Subject, target: str, sources: Sequence[Path]) -> Implementation:
-        lanes = TARGETS[target].lanes if self.fills_lanes(subject) else 1
+        lanes = TARGETS[target].lanes if target != AUTO and self.fills_lanes(subject) else 1
         macros = self.macros(subject)
         return generated(
             subject.name, target, sources, self.adapter, self.operations, lanes, macros

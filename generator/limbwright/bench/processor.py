@@ -7,7 +7,7 @@ from typing import Any
 
 import cpuinfo  # type: ignore[import-untyped]
 
-from limbwright.targets import TARGETS
+from limbwright.targets import AUTO, TARGETS
 
 _ALIASES = {"amd64": "x86_64", "arm64": "aarch64"}
 
@@ -28,7 +28,7 @@ def features() -> frozenset[str]:
 
 def architecture_of(target: str) -> str | None:
     """The architecture that a target needs, or None if it runs on any."""
-    return None if target == "auto" else TARGETS[target].architecture
+    return None if target == AUTO else TARGETS[target].architecture
 
 
 def obstacle(target: str) -> str | None:

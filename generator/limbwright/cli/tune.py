@@ -24,6 +24,7 @@ from limbwright.errors import InputError, Origin
 from limbwright.output import Request
 from limbwright.printers.summary import aligned
 from limbwright.project.pinning import pins_for, unknown_word
+from limbwright.project.requests import Selection
 from limbwright.project.workers import worker_pool
 from limbwright.spec import Library, Prime, Subject, parse_prime
 from limbwright.spec.choices import PARTS
@@ -107,13 +108,10 @@ def _jobs(
     output: Path, names: Sequence[str], specs: Sequence[Path], **selection: Any
 ) -> tuple[list[_Job], list[str]]:
     """The output is read as the last spec, so that its names, pins and records count."""
-    if AUTO in ",".join(selection["targets"]).split(","):
-        remedy = "Tune the targets that it chooses among, such as adx_asm and avx2_asm."
-        raise InputError("auto has no code of its own to tune", remedy, Origin("--target"))
     others = [spec for spec in specs if os.path.realpath(spec) != os.path.realpath(output)]
     every = [*others, output] if records.has_entries(output) else others
     selected = api.load(*names, specs=every if names else specs, **selection)
-    requests, skipped = runnable(selected)
+    requests, skipped = runnable(_with_variants(selected))
     library, jobs = selected.resolver.library(every), []
     for request in requests:
         subject, definition = _subject(request, library)
@@ -122,6 +120,18 @@ def _jobs(
             _Job(replace(request, specs=(*others, output), prime=None), subject, definition)
         )
     return jobs, skipped
+
+
+def _with_variants(selected: Selection) -> list[Request]:
+    """`auto` stands for its variants in assembly, whose records it uses."""
+    requests: dict[tuple[str, str], Request] = {}
+    for request in selected:
+        targets = [request.target]
+        if request.target == AUTO:
+            units = selected.resolver.entry(request).units
+            targets = [each.target.name for each in units if each.target.assembly]
+        requests |= {(request.name, each): replace(request, target=each) for each in targets}
+    return list(requests.values())
 
 
 def _subject(request: Request, library: Library) -> tuple[Subject, records.Edits]:
