@@ -2,7 +2,9 @@
 
 import pytest
 
+from limbwright.ir.operations import Code
 from limbwright.kernels.packing import plan_packing
+from limbwright.project.auditing import audit_unit
 from limbwright.project.proving import prove_units
 from limbwright.spec import Formula, Library
 from limbwright.spec.formula_meaning import meaning
@@ -72,6 +74,14 @@ def test_the_kummer_check_accepts_a_sum_alone(name):
     assert zeros(twice, base, base) == [True, False]
     assert zeros(twice, base, base[::-1]) == [False, True]
     assert zeros(twice, base, double(*twice)) == [False, False]
+
+
+@pytest.mark.matrix
+def test_more_blend_patterns_than_mask_registers(tmp_path):
+    unit = unit_of("p256_add_4way", "ifma_asm")
+    assert len({x.imm for x in unit.kernel.live_operations() if x.code is Code.BLEND}) > 6
+    Compiled(unit, tmp_path)
+    assert [each for each in audit_unit(prove_units([unit])[0], tmp_path) if not each.passed] == []
 
 
 @pytest.mark.exhaustive

@@ -18,7 +18,9 @@ from limbwright.ir.kernel import Kernel
 from limbwright.ir.operations import Code, Operation, Value
 from limbwright.targets import Target
 
-CONDITION = "%k7"  # the other mask registers hold blend patterns
+CONDITION = "%k7"
+_PATTERN_REGISTERS = 6  # the masks below it, which hold blend patterns
+_ALL_ONES = (1 << 64) - 1
 
 
 class Register(str):
@@ -78,7 +80,7 @@ class X86Vector(InstructionSet):
         match code:
             case Code.ADD | Code.SUB:
                 self._binary(f"vp{code.value}q", result, x)
-            case Code.AND if self.number(x[1]) == (1 << 64) - 1:
+            case Code.AND if self.number(x[1]) == _ALL_ONES:
                 self.emit(Instruction("", (result,), x[:1], tied=True))
             case Code.AND | Code.XOR:
                 self._binary(f"vp{code.value}{'q' * self.evex}", result, x)
@@ -129,15 +131,24 @@ class X86Vector(InstructionSet):
         elif alternates and odd in self._swapped:
             self._binary("vpunpcklqdq", result, (even, self._swapped[odd]))
         elif self.evex:
-            pattern = sum(side << lane for lane, side in enumerate(sides))
-            mask = self._patterns.setdefault(pattern, f"%k{len(self._patterns) + 1}")
-            assert mask != CONDITION, "more blend patterns than mask registers"
-            self.emit(Instruction(f"vpblendmq {{1}}, {{0}}, {{d0}}{{{{{mask}}}}}", (result,), x, 1))
+            self._masked_blend(result, sides, x)
         else:
             pattern = sum(3 * side << 2 * lane for lane, side in enumerate(sides))
             inverse = pattern ^ (1 << 2 * len(sides)) - 1
             text, other = (f"vpblendd ${n:#x}, {{1}}, {{0}}, {{d0}}" for n in (pattern, inverse))
             self.emit(Instruction(text, (result,), x, 1, swap=(0, 1), swapped_text=other))
+
+    def _masked_blend(self, result: Value, sides: Sequence[int], x: Sequence[Value]) -> None:
+        """Once the mask registers are taken, a constant serves as the mask."""
+        pattern = sum(side << lane for lane, side in enumerate(sides))
+        if pattern in self._patterns or len(self._patterns) < _PATTERN_REGISTERS:
+            mask = self._patterns.setdefault(pattern, f"%k{len(self._patterns) + 1}")
+            self.emit(Instruction(f"vpblendmq {{1}}, {{0}}, {{d0}}{{{{{mask}}}}}", (result,), x, 1))
+            return
+        taken = self.constant(*(side * _ALL_ONES for side in sides))
+        difference = self._binary("vpxorq", self.temporary("difference"), x)
+        change = self._binary("vpandq", self.temporary("change"), (difference, taken))
+        self._binary("vpxorq", result, (x[0], change))
 
     def _permute(self, result: Value, sources: Sequence[int], source: Value) -> None:
         if (pattern := pair_shuffle(sources)) is not None:
