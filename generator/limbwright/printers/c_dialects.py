@@ -217,6 +217,8 @@ class X86Intrinsics(Dialect):
 class Neon(Dialect):
     """Two 32-bit limbs in a 64-bit register, and their two columns in a 128-bit one."""
 
+    unsigned = "u"  # a literal's suffix
+
     def __init__(self, prefix: str) -> None:
         self.hide = f"{prefix}lw_hide64"
         self.mask_barrier = Barrier(self.hide, self.type(32), "w")
@@ -225,7 +227,7 @@ class Neon(Dialect):
         return "uint64x2_t" if bits == 64 else "uint32x2_t"
 
     def constant(self, lanes: Sequence[int], bits: int) -> str:
-        numbers = [f"{literal(n)}u" for n in lanes]
+        numbers = [literal(n) + self.unsigned for n in lanes]
         if len(lanes) == 1:
             return f"vdupq_n_u64({numbers[0]})" if bits == 64 else f"vdup_n_u32({numbers[0]})"
         if bits == 64:

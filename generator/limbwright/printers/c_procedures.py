@@ -21,6 +21,7 @@ from limbwright.ir.procedure import (
     is_written,
     pointee,
 )
+from limbwright.printers.branches import chain
 from limbwright.printers.c_expressions import Scope
 from limbwright.printers.c_names import Names
 from limbwright.printers.c_support import NOINLINE, eraser
@@ -104,18 +105,13 @@ def _loop_control(loop: Loop, scope: Scope) -> str:
     return f"size_t {i} = {start}; {scope.condition(loop.index < loop.stop)}; {advance}"
 
 
-def _branch(branch: Branch, scope: Scope, depth: int, opening: str = "if") -> Iterator[str]:
-    margin = _INDENT * depth
-    yield f"{margin}{opening} ({scope.condition(branch.condition)}) {{"
-    yield from _block(branch.then, scope.nested(), depth + 1)
-    match branch.otherwise:
-        case (Branch() as only,):
-            yield from _branch(only, scope, depth, "} else if")
-            return
-        case (_, *_):
-            yield f"{margin}}} else {{"
-            yield from _block(branch.otherwise, scope.nested(), depth + 1)
-    yield f"{margin}}}"
+def _branch(branch: Branch, scope: Scope, depth: int) -> Iterator[str]:
+    return chain(
+        branch,
+        lambda each: f"({scope.condition(each.condition)})",
+        lambda block: _block(block, scope.nested(), depth + 1),
+        _INDENT * depth,
+    )
 
 
 def _simple(statement: Statement, scope: Scope) -> str:

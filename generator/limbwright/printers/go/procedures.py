@@ -23,6 +23,7 @@ from limbwright.ir.procedure import (
     walk,
 )
 from limbwright.passes.go_package import Part
+from limbwright.printers.branches import chain
 from limbwright.printers.go import syntax
 from limbwright.printers.go.expressions import Scope, fixed_length, passed_type, type_text
 from limbwright.printers.go.kernels import words_in
@@ -112,17 +113,12 @@ class _Body:
         yield from indented(self.block(loop.body, scope))
         yield "}"
 
-    def _branch(self, branch: Branch, scope: Scope, opening: str = "if") -> Iterator[str]:
-        yield f"{opening} {text(scope.condition(branch.condition))} {{"
-        yield from indented(self.block(branch.then, scope.nested()))
-        match branch.otherwise:
-            case (Branch() as only,):
-                yield from self._branch(only, scope, "} else if")
-                return
-            case (_, *_):
-                yield "} else {"
-                yield from indented(self.block(branch.otherwise, scope.nested()))
-        yield "}"
+    def _branch(self, branch: Branch, scope: Scope) -> Iterator[str]:
+        return chain(
+            branch,
+            lambda each: text(scope.condition(each.condition)),
+            lambda block: indented(self.block(block, scope.nested())),
+        )
 
 
 def _simple(statement: Statement, scope: Scope) -> str:

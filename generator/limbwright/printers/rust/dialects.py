@@ -95,17 +95,11 @@ class RustX86(X86Intrinsics):
 
 
 class RustNeon(Neon):
+    unsigned = ""
+
     def __init__(self) -> None:
         super().__init__("")
         self.hide = "hide_vector"
-
-    def constant(self, lanes: Sequence[int], bits: int) -> str:
-        low, high = literal(lanes[0]), literal(lanes[-1])
-        if len(lanes) == 1:
-            return f"vdupq_n_u64({low})" if bits == 64 else f"vdup_n_u32({low})"
-        if bits == 64:
-            return f"vcombine_u64(vcreate_u64({low}), vcreate_u64({high}))"
-        return f"vset_lane_u32({high}, vdup_n_u32({low}), 1)"
 
     def load(self, array: str, index: int, shared: bool) -> str:
         return f"vdup_n_u32({array}[{index}])" if shared else f"load_neon({array}, {index})"

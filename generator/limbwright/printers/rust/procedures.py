@@ -22,6 +22,7 @@ from limbwright.ir.procedure import (
     written_places,
 )
 from limbwright.passes.flattening import REST
+from limbwright.printers.branches import chain
 from limbwright.printers.rust.expressions import Names, Scope, is_secret, type_text
 from limbwright.printers.rust.layout import comment, indented, signature
 from limbwright.units.unit import Routine
@@ -77,18 +78,12 @@ class ProcedurePrinter:
         )
         yield from (f"while {scope.condition(test)} {{", *indented(body), "}")
 
-    def _branch(self, branch: Branch, scope: Scope, opening: str = "if") -> Iterator[str]:
-        assert isinstance(branch.condition, Compare)
-        yield f"{opening} {scope.condition(branch.condition)} {{"
-        yield from indented(self._block(branch.then, scope.nested()))
-        match branch.otherwise:
-            case (Branch() as only,):
-                yield from self._branch(only, scope, "} else if")
-                return
-            case (_, *_):
-                yield "} else {"
-                yield from indented(self._block(branch.otherwise, scope.nested()))
-        yield "}"
+    def _branch(self, branch: Branch, scope: Scope) -> Iterator[str]:
+        def condition(each: Branch) -> str:
+            assert isinstance(each.condition, Compare)
+            return scope.condition(each.condition)
+
+        return chain(branch, condition, lambda block: indented(self._block(block, scope.nested())))
 
     def _simple(self, statement: Statement, scope: Scope) -> str:
         match statement:
