@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from limbwright.backend.order import demand_order
 from limbwright.ir.kernel import Kernel
 from limbwright.ir.operations import Code, Operation, Value
-from limbwright.targets import Target
+from limbwright.targets import Multiplier, Target
 
 Price = tuple[float, float]  # cycles of issue, and of latency
 
@@ -41,6 +41,8 @@ _OTHER: Price = (0.27, 1)
 # Each pair is for scalar code, then vector code.
 _REGISTER_LIFETIME = (120, 36)  # a value that is needed more operations later than this is spilled
 _LATENCY_SHARE = (0.2, 0.15)  # how much of the critical path the other work fails to hide
+# With IFMA, lanes that share one computation mostly wait. Fitted to packed formulas on Zen 5.
+_FUSED_ISSUE_SHARE, _FUSED_LATENCY_SHARE = 0.75, 1.85
 _SPILL = (0.35, 0.1)
 _FACTORS_IN_REGISTERS = 15
 _ONE_FLAG_PENALTY = 1.5
@@ -58,14 +60,17 @@ def estimate(kernel: Kernel, target: Target) -> float:
         issue += cost
         start = max((ready[value] for value in operation.operands), default=0.0)
         ready.update(dict.fromkeys(operation.results, start + latency))
-    share = _LATENCY_SHARE[vector]
-    path = max(ready.values())
-    total = issue + share * path
+    path, share = max(ready.values()), _LATENCY_SHARE[vector]
+    is_uncached = vector and kernel.loop and len(operations) > _CACHED_OPERATIONS
+    fetch = _UNCACHED_PENALTY if is_uncached else 1
+    width = _FULL_WIDTH_PENALTY if kernel.lanes == 8 else 1
     if not vector:  # a short kernel mostly waits
-        total = max(total, path + share * issue)
-    if vector and kernel.loop and len(operations) > _CACHED_OPERATIONS:
-        total *= _UNCACHED_PENALTY
-    return round(total * (_FULL_WIDTH_PENALTY if kernel.lanes == 8 else 1), 1)
+        total = max(issue + share * path, path + share * issue)
+    elif target.multiplier is Multiplier.FUSED_52 and not kernel.lanewise:
+        total = _FUSED_ISSUE_SHARE * issue * fetch * width + _FUSED_LATENCY_SHARE * path
+    else:
+        total = (issue + share * path) * fetch * width
+    return round(total, 1)
 
 
 def _price(operation: Operation, target: Target) -> Price:

@@ -17,6 +17,7 @@ from limbwright.units.unit import Unit
 _FOR_ONE_TARGET = ("from_limbs", "to_limbs", "ladder_start", "ladder_step", "ladder_finish")
 # Timings overrule the estimates here: neither a second carry flag nor IFMA has ever cost time.
 _NO_SLOWER = {"adx_asm": "bmi2_asm", "ifma_asm": "avx2_asm"}
+_ALSO_PRESENT = {"ifma_asm": ("adx",)}  # in every processor that can run it
 
 
 def plan_routes(units: Sequence[Unit]) -> Routes:
@@ -62,7 +63,8 @@ def _fastest_first(units: Sequence[Unit], family: Sequence[Procedure]) -> tuple[
             times[richer] = min(times[richer], times[poorer])
     order: list[Unit] = []
     for unit in sorted(rivals, key=lambda each: times[each.target.name]):
-        if not any(set(each.target.features) <= set(unit.target.features) for each in order):
+        present = {*unit.target.features, *_ALSO_PRESENT.get(unit.target.name, ())}
+        if not any(present.issuperset(each.target.features) for each in order):
             order.append(unit)  # otherwise, wherever it can run, a faster one can
     return (*order, *others)
 
