@@ -42,7 +42,7 @@ _OTHER: Price = (0.27, 1)
 _REGISTER_LIFETIME = (120, 36)  # a value that is needed more operations later than this is spilled
 _LATENCY_SHARE = (0.2, 0.15)  # how much of the critical path the other work fails to hide
 # With IFMA, lanes that share one computation mostly wait. Fitted to packed formulas on Zen 5.
-_FUSED_ISSUE_SHARE, _FUSED_LATENCY_SHARE = 0.75, 1.85
+_FUSED_ISSUE_SHARE, _FUSED_LATENCY_SHARE = 0.55, 1.35
 _SPILL = (0.35, 0.1)
 _FACTORS_IN_REGISTERS = 15
 _ONE_FLAG_PENALTY = 1.5
