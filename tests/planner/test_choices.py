@@ -4,6 +4,7 @@ import pytest
 
 from limbwright.errors import InputError
 from limbwright.maths.shape import family
+from limbwright.prover.verdict import Status, prove_kernel
 from support.cases import Case, assert_proved
 from support.command_line import succeed
 
@@ -94,3 +95,9 @@ def test_a_flag_overrides_only_its_own_pin_in_a_spec(tmp_path):
         [plan] = succeed("explain", "--spec", spec, "--json", *flags).json()
         tried = {(each["layout"], each["strategy"]["carry"]) for each in plan["candidates"]}
         assert tried == {(layout, "parallel")}
+
+
+def test_a_fold_is_proved_where_a_word_of_its_constant_recurs():
+    pins = {"layout": "12x32", "strategy": "reduction=fold"}
+    [reduce] = (x for x in Case("p384", "c32", pins).unit().routines if x.kernel.name == "reduce")
+    assert prove_kernel(reduce.kernel).status is Status.PROVED

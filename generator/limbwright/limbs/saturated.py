@@ -144,8 +144,19 @@ class SaturatedFold(Saturated):
         taps = signed_powers(self.wrap)
         if exact.count(self.wrap) > 1 and len(taps) <= 2 and all(sign > 0 for sign, _ in taps):
             return self._fold_by_shifts(low, high)
-        for offset, word in enumerate(exact.constant(self.wrap).words):
-            if not self.builder.is_zero(word):
+        return self._fold_by_rows(low, high)
+
+    def _fold_by_rows(self, low: Number, high: Number) -> Number:
+        """A row that recurs is multiplied once. The prover could not follow a second copy."""
+        exact, rows = self.exact, dict[int, Number]()
+        digits = self.digits(self.wrap, exact.count(self.wrap))
+        words = exact.constant(self.wrap).words
+        for offset, (digit, word) in enumerate(zip(digits, words, strict=True)):
+            if digit > 1 and digits.count(digit) > 1:
+                if digit not in rows:
+                    rows[digit] = exact.add_row(exact.constant(0), high, word)
+                low = exact.add(low, rows[digit], offset)
+            elif digit:
                 low = exact.add_row(low, high, word, offset)
         return low
 
