@@ -108,3 +108,11 @@ def test_a_variant_cannot_use_a_number_that_differs_between_builds(tmp_path):
     [path] = tmp_path.glob("*/*_c64_code.go")
     path.write_text(path.read_text().replace("r[0] =", "r[first] ="))
     assert "fixed word" in flaws(case, tmp_path)[0]
+
+
+def test_a_field_without_c32_has_c64_on_every_architecture(tmp_path):
+    write_module([case := "p480 auto functions=add"], tmp_path)
+    assert not list(tmp_path.glob("p480/*c32*"))
+    assert flaws(case, tmp_path) == []
+    go("build", "./p480", cwd=tmp_path, GOARCH="arm64")
+    go("build", "./p480", cwd=tmp_path, GOARCH="arm")

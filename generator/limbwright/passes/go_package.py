@@ -214,11 +214,13 @@ def package_of(
     modules = list(map(shipped_module, units, options))
     public = dispatch.module if dispatch else modules[0]
     types = frozenset(each for each in public.structs if each.exported)
+    # A few long primes have no c32, and math/bits has 64-bit words on every architecture.
+    has_narrow = any(each.target.word == 32 for each in units)
     variants = []
     for unit, module in zip(units, modules, strict=True):
         target = unit.target
         constraint, prefix = _constraint_of(target), target.name.removesuffix("_asm")
-        if dispatch and not target.assembly:
+        if dispatch and has_narrow and not target.assembly:
             constraint = _WIDE if target.word == 64 else f"!({_WIDE})"
         file = f"{unit.identifier}_code.go"
         variants.append(Part(module, file, constraint, prefix, types, unit))
@@ -235,7 +237,7 @@ def _builds(variants: Sequence[Part]) -> Iterator[tuple[str, str, list[Part]]]:
     """Every build meets exactly one of these constraints, and has the variants beside it."""
 
     def having(*constraints: str) -> list[Part]:
-        return [each for each in variants if each.constraint in constraints]
+        return [each for each in variants if each.constraint in ("", *constraints)]
 
     for goarch in GOARCH.values():
         constraint = f"{goarch} && {_WITH_ASSEMBLY}"
