@@ -1,5 +1,6 @@
 """What the audit found out about one function."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
@@ -55,6 +56,15 @@ class FunctionResult:
 
     def refused(self, reason: str, status: Status = Status.FAILED) -> "FunctionResult":
         return replace(self, status=status, reason=reason, checked=())
+
+    def unless_refused(self, check: Callable[[], object]) -> "FunctionResult":
+        try:
+            check()
+        except Refusal as refusal:
+            return self.refused(refusal.reason, refusal.status)
+        except RecursionError:
+            return self.refused("it nests too deeply")
+        return self
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "status": self.status.value, "kind": self.kind.value}

@@ -1,6 +1,5 @@
 """Audits a file that stands in for fiat-crypto's."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -45,16 +44,6 @@ def _prove(read: StandIn, name: str, callee: str, kernel: Kernel) -> None:
     prove_wrapper(read.public_function(name), callee, kernel)
 
 
-def _unless_refused(result: FunctionResult, check: Callable[[], object]) -> FunctionResult:
-    try:
-        check()
-    except Refusal as refusal:
-        return result.refused(refusal.reason, refusal.status)
-    except RecursionError:
-        return result.refused("it nests too deeply")
-    return result
-
-
 def audit_fiat(entry: FiatEntry, proof: UnitProof, directory: Path) -> list[FunctionResult]:
     """Its public functions come first."""
     language, file = entry.language, entry.language.command.file
@@ -67,10 +56,10 @@ def audit_fiat(entry: FiatEntry, proof: UnitProof, directory: Path) -> list[Func
         for kernel, name in zip(language.kernels, public_names(entry), strict=True):
             symbol = language.kernel_symbol(kernel)
             own = FunctionResult(symbol, file, Status.PROVED, "", KERNEL_FACTS)
-            own = _unless_refused(own, partial(read.prove_kernel, symbol, kernel))
+            own = own.unless_refused(partial(read.prove_kernel, symbol, kernel))
             below.append(given(own, proof.verdicts[kernel.name]))
             wrapper = FunctionResult(name, file, Status.PROVED, "", WRAPPER_FACTS, arithmetic=False)
-            wrappers.append(_unless_refused(wrapper, partial(_prove, read, name, symbol, kernel)))
+            wrappers.append(wrapper.unless_refused(partial(_prove, read, name, symbol, kernel)))
     public = []
     for kernel, name in zip(language.kernels, public_names(entry), strict=True):
         result = standing(name, [language.kernel_symbol(kernel)], wrappers + below, file)

@@ -1,6 +1,6 @@
 """Gives every part of a C file its verdict. "Proved" here means equal to the IR."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -118,15 +118,6 @@ class CAudit:
         variants = (VARIANT, SPLIT_VARIANT) if self.text.products else (VARIANT,)
         return FunctionResult(name, file, Status.PROVED, "", facts, variants, arithmetic, kind)
 
-    def _judged(self, proved: FunctionResult, check: Callable[[], None]) -> FunctionResult:
-        try:
-            check()
-        except Refusal as refusal:
-            return proved.refused(refusal.reason, refusal.status)
-        except RecursionError:
-            return proved.refused("it nests too deeply")
-        return proved
-
     def _function(self, symbol: str) -> Function:
         require(symbol in self.program.functions, "it is not declared")
         return self.program.functions[symbol]
@@ -135,8 +126,8 @@ class CAudit:
         name, source = f"{self.naming.identifier}.h", self.source
         proved = replace(self._result(name, Kind.FILE, *_HEADER_FACTS), file=name)
         given = self._header, self.text.macros, source.module, self.naming, source.target
-        return self._judged(
-            proved, lambda: check_header(*given, source.tested, source.shared_alignment)
+        return proved.unless_refused(
+            lambda: check_header(*given, source.tested, source.shared_alignment)
         )
 
     def kernel(self, kernel: Kernel) -> FunctionResult:
@@ -152,7 +143,7 @@ class CAudit:
                 self._used |= prove_kernel(self.program, function, kernel)
 
         facts = [*_KERNEL_FACTS, *([_LOOP_FACT] if kernel.loop else [])]
-        return self._judged(self._result(symbol, Kind.KERNEL, *facts), check)
+        return self._result(symbol, Kind.KERNEL, *facts).unless_refused(check)
 
     def procedure(self, procedure: Procedure) -> FunctionResult:
         symbol, target = self.naming.symbol(procedure), self.source.target
@@ -176,7 +167,7 @@ class CAudit:
 
         kind = Kind.PUBLIC if procedure.exported else Kind.PROCEDURE
         facts = _PROCEDURE_FACT, f"as {' and as '.join(models)}"
-        return self._judged(self._result(symbol, kind, *facts), check)
+        return self._result(symbol, kind, *facts).unless_refused(check)
 
     def constants(self) -> Iterator[FunctionResult]:
         wanted = set(map(self.naming.constant, self.source.module.constants))
@@ -188,7 +179,7 @@ class CAudit:
     def products(self) -> Iterator[FunctionResult]:
         for name in self.text.products:
             proved = self._result(name, Kind.HELPER, *SPLIT_FACTS)
-            yield self._judged(proved, partial(self._split.prove, name))
+            yield proved.unless_refused(partial(self._split.prove, name))
 
     def results(self) -> list[FunctionResult]:
         module, target = self.source.module, self.source.target

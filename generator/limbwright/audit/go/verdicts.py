@@ -55,13 +55,7 @@ def _judged(
     name: str, file: str, kind: Kind, facts: tuple[str, ...], check: Callable[[], object]
 ) -> FunctionResult:
     proved = FunctionResult(name, file, Status.PROVED, "", facts, (), kind is Kind.KERNEL, kind)
-    try:
-        check()
-    except Refusal as refusal:
-        return proved.refused(refusal.reason, refusal.status)
-    except RecursionError:
-        return proved.refused("it nests too deeply")
-    return proved
+    return proved.unless_refused(check)
 
 
 class _Audit:

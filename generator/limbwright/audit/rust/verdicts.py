@@ -57,13 +57,7 @@ class _Audit:
         proved = FunctionResult(
             name, self.file, Status.PROVED, "", facts, (), kind is Kind.KERNEL, kind
         )
-        try:
-            check()
-        except Refusal as refusal:
-            return proved.refused(refusal.reason, refusal.status)
-        except RecursionError:
-            return proved.refused("it nests too deeply")
-        return proved
+        return proved.unless_refused(check)
 
     def item(self, *path: str) -> Item:
         require(path in self.found, "the file does not define it")
