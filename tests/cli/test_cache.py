@@ -51,6 +51,7 @@ def test_no_cache_records_nothing(proved):
     assert cached_keys() == set()
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize(
     ("command", "mode", "trusted"),
     [

@@ -92,6 +92,7 @@ def test_after_a_spec_is_edited_check_fails_until_generate_brings_it_up_to_date(
     assert "2x16" in header
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("exists", [True, False], ids=["old folder", "no folder"])
 def test_a_failed_proof_leaves_the_folder_as_it_was(exists, monkeypatch):
     if exists:

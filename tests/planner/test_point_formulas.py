@@ -30,6 +30,7 @@ def test_a_spec_decides_for_one_target_and_the_flag_overrides_it(tmp_path):
     assert inlines("small_a0", specs=spec, strategy="formulas=inlined")
 
 
+@pytest.mark.matrix
 def test_a_large_multiplication_is_called_unless_pinned():
     assert not inlines("nistp256", targets="c32")
     assert inlines("nistp256", targets="c32", strategy="formulas=inlined")

@@ -138,6 +138,7 @@ def signalled(number):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda n: n.name)
 def test_an_interrupt_in_mid_write_leaves_the_new_folder(number):
     signalled(number)
@@ -151,6 +152,7 @@ def test_a_kill_in_mid_write_is_reported_and_then_mended():
     succeed("check", OUT)
 
 
+@pytest.mark.matrix
 def test_two_commands_at_once_both_land():
     runs = [
         subprocess.Popen([*COMMAND, "generate", *TINY, "-t", target, "-o", OUT])

@@ -137,6 +137,7 @@ def test_kernels_that_do_not_fit_together_are_refused(part, change, complaint):
     assert complaint in gcd_breach(replace(gcd, **{part: change(getattr(gcd, part))}))
 
 
+@pytest.mark.matrix
 def test_only_divsteps_add_an_assumption():
     fermat = Case("f", "c64", {"strategy": "inversion=fermat"}, hex(P)).unit()
     assumed = [

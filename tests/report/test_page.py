@@ -19,6 +19,8 @@ from limbwright.prover.verdict import Status, Verdict, prove_kernel
 from limbwright.report import findings
 from limbwright.report.page import render_page
 
+pytestmark = pytest.mark.xdist_group("report_page")  # so that the page is made once
+
 SPEC = """
 primes:
   tiny: {modulus: 2^31 - 1}
