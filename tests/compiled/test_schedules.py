@@ -58,7 +58,7 @@ SAVINGS = [
 ]
 
 
-@pytest.mark.parametrize("case", tiers(SAVINGS[:1], SAVINGS))
+@pytest.mark.parametrize("case", tiers([], SAVINGS))
 def test_a_ladder_with_fewer_carries_is_proved_and_right(case, tmp_path):
     build = Build(case, tmp_path)
     chosen = str(build.unit.single.design.strategy).split()

@@ -113,12 +113,11 @@ def test_each_function_alone_builds_without_a_warning(case, tmp_path):
         run_tool([installed_compiler("clang"), *STRICT, *checks, "-fsyntax-only", *files])
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize(
     ("name", "flag", "old", "new"),
     [
-        pytest.param(
-            "small_curve", "--functions=scalarmult", "bit ^ above", "bit", marks=pytest.mark.matrix
-        ),
+        ("small_curve", "--functions=scalarmult", "bit ^ above", "bit"),
         ("small_field", "--functions=is_zero", "bits |= ", "bits &= "),
         ("small_field", "--functions=add", "void small_field_c64_add", "void f"),
         ("small_field", "--functions=add", "_kernel_add(r->", "_kernel_sub(r->"),
